@@ -13,8 +13,8 @@ from engine.five_parsecs.ai.orders import plan_activation
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.firing.aim import Aim, Firer
 from engine.five_parsecs.tablet.maps import sight_map
-from engine.play.dice import roll_through
-from engine.play.shading import SIGHT_CELL, TROOPER
+from engine.play.dice import run_with_seeded_dice
+from engine.play.shading import ORDINARY_FIGURE, SIGHT_CELL
 from engine.table.layouts import generated_table
 from engine.table.pieces import Figure
 from engine.table.resting import resting_place
@@ -47,7 +47,7 @@ def map_of(table, figure):
 
 
 def order_of(table, figure):
-    return roll_through(plan_activation(table, figure), seed=0)
+    return run_with_seeded_dice(plan_activation(table, figure), seed=0)
 
 
 def cell_by_cell(table, figure):
@@ -57,7 +57,7 @@ def cell_by_cell(table, figure):
         np.meshgrid(*(np.arange(SIGHT_CELL / 2, side, SIGHT_CELL) for side in table.size)), axis=-1
     ).reshape(-1, 2)
     sample = np.random.default_rng(0).choice(cells, SAMPLED_CELLS, replace=False)
-    places = field.scene.stance(TROOPER).elsewhere(sample, field.scene.surface_at(sample))
+    places = field.scene.stance(ORDINARY_FIGURE).elsewhere(sample, field.scene.surface_at(sample))
     firer = Firer.standing(field, field.combatant(figure))
     return sum(timed(Aim, firer, places[row : row + 1])[0] for row in range(len(sample))) * len(cells) / len(sample)
 

@@ -13,13 +13,13 @@ from pathlib import Path
 
 import cv2
 
-from server.bench.scenes import USUAL, Scene, film
+from server.bench.scenes import DEFAULT_SCENE, Scene, render_footage
 from server.bench.timing import scan_times, timed
 from vision.reading.codes import dictionary
 
 ROUNDS = 11
 KINDS = "first", "moved", "still"
-SCENES = USUAL, Scene("60 figures", 60, 48), Scene("Dim light", 14, 36, light=0.25, noise=5)
+SCENES = DEFAULT_SCENE, Scene("60 figures", 60, 48), Scene("Dim light", 14, 36, light=0.25, noise=5)
 
 
 def compare(scene):
@@ -51,7 +51,7 @@ def main():
     print("|---|---|---|---|---|---|---|---|")
     gains = defaultdict(list)
     for recipe in SCENES:
-        scene = film(recipe)
+        scene = render_footage(recipe)
         (medians, count), megabytes = compare(scene), peak_megabytes(scene)
         for cores, ms in medians.items():
             times = (f"{ms[kind]:.1f} ms, {ms['opencv'] / ms[kind]:.1f}x" for kind in KINDS)

@@ -109,7 +109,7 @@ def endure(app, client, frames):
                 checks.append(timed(client.ask, "/healthz")[0])
                 answers.append(play(session, client))
                 for _ in range(FRAMES_AN_ANSWER):
-                    app.camera.loop.look()
+                    app.camera.loop.read_frame()
         memory.append(megabytes())
         times = (f"{ms:.0f} ms" for ms in (statistics.median(answers), max(answers), max(checks)))
         cells = row * frames // ROWS, session.battle_id, *times, min(map(len, views)), f"{memory[-1]:.0f} MB"
@@ -127,7 +127,7 @@ def main(frames=20_000):
         app = App(Setup(rule_set("five-parsecs"), "demo", kit, opening_layout), Store(Path(folder)))
         camera = Webcam(kit, opening_layout(kit))
         app.camera.attach(camera, Optics(camera.pose.lens))
-        app.camera.loop.look()
+        app.camera.loop.read_frame()
         app.photographer.start()
         app.maintenance.start()
         Thread(target=hosting.web_server(create_app(app), listener).run, daemon=True).start()

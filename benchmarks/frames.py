@@ -25,13 +25,13 @@ from engine.play.log import Entry
 from engine.rulesets import rule_set
 from server.app import App
 from server.battle.session import Setup
-from server.bench.scenes import Scene, film
+from server.bench.scenes import Scene, render_footage
 from server.storage.store import Store
 from vision.cameras.simulated import SimulatedCamera
 from vision.frames import Frame, jpeg_of
 from vision.reading.codes import dictionary
+from vision.rectification import rectified_table
 from vision.scanner import Scanner
-from vision.straightening import straightened
 
 ROUNDS, ENTRIES, SQUAD = 21, 1000, 5
 
@@ -44,7 +44,7 @@ def under_way(footage, store):
     )
     frame = Frame(footage.frames[0][0], footage.frames[0][0], "benchmark", None)
     scan = scanner.scan(frame)
-    session.look_through(SimulatedCamera(footage.kit, footage.truths[0], scan.pose))
+    session.set_camera(SimulatedCamera(footage.kit, footage.truths[0], scan.pose))
     session.see(frame, scan)
     mover = footage.truths[0].figures[0]
     figures = sorted(session.game.state.table.figures, key=lambda each: math.dist(each.at, mover.at))
@@ -81,12 +81,12 @@ def one_round(scanner, session, grey, times):
     scan = stage("Reading the frame", lambda: scanner.scan(frame, session.game.state.table.terrain))
     stage("The move, its shots, saving, and its views", lambda: session.see(frame, scan))
     assert session.game.ask.key == "activation"
-    stage("The picture, as JPEG", lambda: jpeg_of(straightened(frame, scan.pose, scan.observations.scenery)))
+    stage("The picture, as JPEG", lambda: jpeg_of(rectified_table(frame, scan.pose, scan.observations.scenery)))
 
 
 def main():
     cv2.setNumThreads(1)
-    footage, times, profile = film(Scene("60 figures", 60, 48, step=3)), defaultdict(list), cProfile.Profile()
+    footage, times, profile = render_footage(Scene("60 figures", 60, 48, step=3)), defaultdict(list), cProfile.Profile()
     settings = cv2.aruco.DetectorParameters()
     settings.minMarkerPerimeterRate = 0.01
     detector, baselines = cv2.aruco.ArucoDetector(dictionary(footage.kit.dictionary), settings), []

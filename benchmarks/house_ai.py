@@ -7,7 +7,7 @@ import argparse
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 
-from engine.fubar.armies.armoury import READY_MADE
+from engine.fubar.armies.catalogue import READY_MADE
 from engine.fubar.battlefield import Battlefield
 from engine.fubar.muster.scenario import strength_of
 from engine.play.simulation import simulate

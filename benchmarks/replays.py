@@ -17,7 +17,7 @@ from engine.play.simulation import simulate
 from engine.rulesets import rule_set
 from server.app import App
 from server.battle.session import Setup
-from server.library.transfers import shelve
+from server.library.transfers import add_to_library
 from server.replays.exports import export
 from server.replays.recording import Recording
 from server.storage.store import Store
@@ -71,7 +71,7 @@ def seek_times(recordings, folder):
 def library_of(count, recording, folder):
     store = Store(folder / str(count))
     for _ in range(count):
-        shelve(store, recording)
+        add_to_library(store, recording)
     return create_app(App(Setup(RULES, "bench", new_kit((36, 36))), store)).test_client()
 
 
@@ -97,7 +97,7 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         print("| | Baseline | Large | Ratio |\n|---|---|---|---|")
-        row(f"A seek, in {len(usual.film)} steps and in {len(long.film)}", seek_times([usual, long], folder))
+        row(f"A seek, in {len(usual.steps)} steps and in {len(long.steps)}", seek_times([usual, long], folder))
         libraries = [library_of(count, usual, folder) for count in (10, 1000)]
         paths = {"The list": "battles", "The overview": "overview", "A search that finds none": "battles?search=zebra"}
         for title, path in paths.items():

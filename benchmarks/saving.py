@@ -14,8 +14,8 @@ from engine.play.log import Replay
 from engine.play.simulation import simulate
 from engine.play.state import State
 from engine.rulesets import rule_set
+from server.storage.battle_summary import BattleSummary
 from server.storage.battles import NO_SOURCE
-from server.storage.cards import Card
 from server.storage.store import Store
 
 RULES = rule_set("five-parsecs")
@@ -35,7 +35,10 @@ def measured(work, *arguments):
 def main():
     """A checkpoint follows every save, as it does when the player takes over two seconds for each action."""
     game, costs = simulate(RULES, None, None, 0), {"A save": [], "The checkpoint after it": []}
-    empty, card = Replay(rules=RULES.name, seed=0, start=game.start, log=()), Card.of(game.log, State(game.start))
+    empty, card = (
+        Replay(rules=RULES.name, seed=0, start=game.start, log=()),
+        BattleSummary.of(game.log, State(game.start)),
+    )
     with tempfile.TemporaryDirectory(dir=Path.cwd()) as folder, closing(Store(Path(folder))) as store:
         for _ in range(BATTLES):
             battle = store.battles.create(NO_SOURCE, empty, card).id

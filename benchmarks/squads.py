@@ -10,7 +10,7 @@ import statistics
 from engine.fubar import battlefield
 from engine.fubar.muster import recruiting
 from engine.fubar.muster.setting_up import BOOK
-from engine.play.dice import roll_through
+from engine.play.dice import run_with_seeded_dice
 from engine.play.state import State
 from engine.rulesets import rule_set
 from engine.squads.arrivals import enter
@@ -53,7 +53,7 @@ def mid_battle(rules, seed):
 
 
 def order_of(rules, table, actor):
-    return roll_through(rule_set(rules).order(table.model_copy(), actor), seed=0)
+    return run_with_seeded_dice(rule_set(rules).order(table.model_copy(), actor), seed=0)
 
 
 def figure_by_figure(table, unit):

@@ -35,7 +35,7 @@ class Collector:
         covered = coverage_map(self.views, self.image_size).astype(float)
         return np.asarray(cv2.resize(covered, GRID[::-1], interpolation=cv2.INTER_AREA))
 
-    def look(self, grey: NDArray[Any]) -> None:
+    def add_frame(self, grey: NDArray[Any]) -> None:
         """Look for the board, and keep the view if it is still and somewhere new.
 
         The same picture given twice is ignored, as it does not show that the board is still.

@@ -32,7 +32,7 @@ class App:
         """Held to change the collection or the camera. It is taken before the battle's lock, and never after."""
         self.settings = SetupSettings(store.settings, setup.source)
         self._kits = KitStore(store.settings, setup.source, setup.kit)
-        self.photographer = Photographer(store.album)
+        self.photographer = Photographer(store.photos)
         self.session = BattleSession(setup, store, self._kits, CameraState(), self.photographer)
         self.publisher = Publisher(self.session)
         self.camera = CameraService(self.settings, self._kits, self.session, source)

@@ -6,8 +6,7 @@ from typing import Annotated, Any, Self
 from pydantic import Field, ValidationError
 
 from calibration.lens import CalibrationError
-from engine.play.marks import Frozen
-from engine.table.records import InputError
+from engine.table.records import Frozen, InputError
 from server.app import App
 from server.formats.errors import explain_briefly
 

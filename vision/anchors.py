@@ -39,7 +39,9 @@ class AnchorLock:
         self._lens_to_use = Optics(last.pose.lens) if last else optics
         detections = self._read_anchors(frame)
         self._rough, self.anchors = self._fit_without_outlier(detections, last)
-        self.stray = next(iter({seen.tag for seen in detections} - {seen.tag for seen in self.anchors}), None)
+        self.misplaced_anchor = next(
+            iter({seen.tag for seen in detections} - {seen.tag for seen in self.anchors}), None
+        )
         """The tag of an anchor that has been knocked out of place, and is left out."""
         self.estimate = replace(self._rough, perturbed=last.perturbed) if last else self._rough
         if not last and np.isfinite(self._rough.residual):

@@ -56,11 +56,11 @@ class Scan:
 
     observations: Observations
     pose: Pose
-    trust: Accuracy
+    accuracy: Accuracy
     warnings: tuple[str, ...] = ()
     print_scale: float = 1
     """The anchors' apparent size over their size in the kit."""
-    stray: int | None = None
+    misplaced_anchor: int | None = None
     """The tag of an anchor that is out of place."""
     tags: tuple[Detection, ...] = ()
     """All the tags that were read, the anchors among them. There are none while the table is lost."""
@@ -116,7 +116,13 @@ class Scanner:
             accuracy = replace(accuracy, on_a_roof=round(max(accuracy.on_a_roof, error), 3))
         estimate, tags = lock.estimate, (*lock.anchors, *detector.detections)
         return Scan(
-            self._tracker.observations, estimate.pose, accuracy, warnings, estimate.print_scale, lock.stray, tags
+            self._tracker.observations,
+            estimate.pose,
+            accuracy,
+            warnings,
+            estimate.print_scale,
+            lock.misplaced_anchor,
+            tags,
         )
 
     def _ensure_lock(self, frame: Frame) -> _View:
@@ -157,7 +163,7 @@ class Scanner:
 
 
 def _anchor_warnings(lock: AnchorLock, kit: Kit) -> Iterator[str]:
-    if lock.stray is not None:
-        yield f"anchor {lock.stray} is not where the kit says, and is being ignored"
+    if lock.misplaced_anchor is not None:
+        yield f"anchor {lock.misplaced_anchor} is not where the kit says, and is being ignored"
     if abs((scale := lock.estimate.print_scale) - kit.print_scale) > MISPRINT:
         yield f"the anchors look {scale:.0%} of the size in the kit; check the print, the kit and the lens"

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 
 from pydantic import BaseModel
 
-from engine.play.asks import Option, Place, Procedure, Put, Roll
+from engine.play.asks import Option, Place, Placement, Procedure, Roll
 from engine.play.facts import Note, Remove
 from engine.play.fields import BaseProgress
 from engine.play.forms import form_field
 from engine.play.game import Now
 from engine.play.log import Standing
-from engine.play.reading import read
+from engine.play.model_cache import read
 from engine.play.ruleset import Measurement, RuleSet
 from engine.play.sides import RESULTS, SIDES
 from engine.play.state import State
@@ -65,7 +65,7 @@ class Showdown(RuleSet):
         go = Option(key="go", label="Draw" if standing.round else "Start the battle", rank="main")
         movers = tuple(each.id for each in _of(table, "player") if standing.round)
         reply = yield from Place(key="move", prompt="Take your places.", movers=movers, options=(go,))
-        if isinstance(reply, Put):
+        if isinstance(reply, Placement):
             yield reply.move((now().table.figure(reply.figure).position, reply.at), "move")
             return
         for side in SIDES if standing.round else ():

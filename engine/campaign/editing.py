@@ -5,10 +5,19 @@ from typing import Generic, NamedTuple, TypeVar
 
 from pydantic import BaseModel
 
-from engine.campaign.books import Record, StateT
+from engine.campaign.state import Record, StateT
 from engine.play.catalogue import distinct, one_of
 from engine.play.conversion import ConvertedCharacter
-from engine.play.forms import UNDER, Control, Form, FormContext, FormHandler, FormResult, Values, controls_of
+from engine.play.forms import (
+    HEADING_SEPARATOR,
+    Control,
+    Form,
+    FormContext,
+    FormHandler,
+    FormResult,
+    Values,
+    controls_of,
+)
 from engine.play.wording import listed
 from engine.table.records import InputError
 
@@ -40,25 +49,27 @@ class PendingEdit(NamedTuple, Generic[Model]):
         return sorted(shown, key=lambda each: each.field not in self.first)
 
 
-def editor(model: type[StateT], open_edit: Callable[[StateT, FormContext], PendingEdit[Model]]) -> FormHandler:
+def edit_form_handler(
+    model: type[StateT], open_edit: Callable[[StateT, FormContext], PendingEdit[Model]]
+) -> FormHandler:
     def form(context: FormContext) -> Form:
         edit = open_edit(model.of(context.state), context)
         return Form(title=edit.title, button=edit.button, controls=tuple(edit.controls), can_delete=bool(edit.delete))
 
-    def file(context: FormContext, values: Values) -> FormResult:
+    def submit(context: FormContext, values: Values) -> FormResult:
         campaign = model.of(context.state)
         edit = open_edit(campaign, context)
         new = _validated(edit, values)
         changes = _describe_changes(edit, new)
-        return filing(campaign, context, edit.save(new) or changes)
+        return edit_result(campaign, context, edit.save(new) or changes)
 
     def delete(context: FormContext) -> FormResult:
         campaign = model.of(context.state)
         if not (remove := open_edit(campaign, context).delete):
             raise InputError("that cannot be deleted")
-        return filing(campaign, context, remove())
+        return edit_result(campaign, context, remove())
 
-    return FormHandler(form, file, delete)
+    return FormHandler(form, submit, delete)
 
 
 def subject_of(records: Mapping[str, RecordT], context: FormContext) -> RecordT | None:
@@ -108,12 +119,14 @@ def _describe_changes(edit: PendingEdit[Model], new: Model) -> str:
     return f"{edit.title} is edited. {'; '.join(changes)}." if changes else ""
 
 
-def filing(campaign: StateT, context: FormContext, text: str) -> FormResult:
+def edit_result(campaign: StateT, context: FormContext, text: str) -> FormResult:
     return FormResult(facts=tuple(campaign.facts_since(context.state, text)))
 
 
-def visitors_at(context: FormContext, game: str) -> dict[str, ConvertedCharacter]:
+def labelled_visitors(context: FormContext, game: str) -> dict[str, ConvertedCharacter]:
     """List the other game's characters, each under a label of its own that gives its campaign and name."""
     if not (visitors := list(context.visitors())):
         raise InputError(f"there is no {game} campaign with anyone in it")
-    return dict(zip(distinct(f"{each.campaign}{UNDER}{each.name}" for each in visitors), visitors, strict=True))
+    return dict(
+        zip(distinct(f"{each.campaign}{HEADING_SEPARATOR}{each.name}" for each in visitors), visitors, strict=True)
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.campaign.books import OFF_THE_TABLE
+from engine.campaign.state import PLACEHOLDER_TABLE
 from engine.play.forms import FormContext
 from engine.play.log import Entry
 from engine.play.state import State
@@ -21,7 +21,7 @@ def when_last_set(context: FormContext, record: str, field: str) -> tuple[State,
         return bool((state.values.get(record) or {}).get(field))
 
     log = context.log if isinstance(context, CampaignFormContext) else ()
-    found, state = None, State(OFF_THE_TABLE)
+    found, state = None, State(PLACEHOLDER_TABLE)
     for fact in (fact for entry in log for fact in entry.facts):
         before, state = state, state.after([fact])
         if is_set(state) and not is_set(before):

@@ -30,7 +30,7 @@ def journal(log: Sequence[Entry]) -> dict[int, list[Line]]:
     return turns
 
 
-def news(log: Sequence[Entry]) -> list[str]:
+def latest_lines(log: Sequence[Entry]) -> list[str]:
     """List the lines since the player's last action that produced any. A roll of the dice is not an action."""
     lines: list[str] = []
     for entry in reversed(log):

@@ -6,17 +6,17 @@ from typing import Any, NamedTuple, Protocol
 
 from pydantic import JsonValue
 
-from engine.campaign.books import Books
+from engine.campaign.state import CampaignState
 from engine.play.asks import Ask, Procedure
 from engine.play.conversion import ConvertedCharacter
 from engine.play.facts import Fact
 from engine.play.forms import FormContext, FormHandler, Link, Printout, Values
 from engine.play.game import Now
 from engine.play.log import Entry
-from engine.play.marks import Frozen
 from engine.play.ruleset import RuleSet
 from engine.play.state import State
 from engine.table.pieces import Side
+from engine.table.records import Frozen
 
 FOUNDING, RESULT = "founding", "result"
 """The names of the form that starts a campaign, and of the form for a battle that was played elsewhere."""
@@ -31,24 +31,24 @@ class Heading(Frozen):
     ended: str | None
 
 
-class Course(NamedTuple):
+class StepList(NamedTuple):
     """The steps of a campaign, as they are shown to the player."""
 
     titles: Mapping[str, str]
     """The title for each value of the campaign's `step`. Several steps may share a title."""
-    setting_out: Collection[str]
+    setup_steps: Collection[str]
     """The steps that come before the first turn."""
-    around_a_battle: Collection[str]
+    battle_steps: Collection[str]
     """The steps that the campaign can be at while its battle is on the table."""
 
     def awaits_a_result(self, state: State) -> bool:
-        return state.values.get("step") in self.around_a_battle and not state.values.get("report")
+        return state.values.get("step") in self.battle_steps and not state.values.get("report")
 
-    def heading(self, campaign: Books, step: str, summary: str) -> Heading:
+    def heading(self, campaign: CampaignState, step: str, summary: str) -> Heading:
         return Heading(
             name=campaign.name,
-            turn=0 if step in self.setting_out else campaign.turn,
-            steps=tuple(dict.fromkeys(title for each, title in self.titles.items() if each not in self.setting_out)),
+            turn=0 if step in self.setup_steps else campaign.turn,
+            steps=tuple(dict.fromkeys(title for each, title in self.titles.items() if each not in self.setup_steps)),
             step=self.titles[step],
             summary=summary,
             ended=campaign.ended,
@@ -92,7 +92,7 @@ class Panel(Frozen):
 
 class CampaignRules(Protocol):
     battles: RuleSet
-    course: Course
+    step_list: StepList
     forms: Mapping[str, FormHandler]
 
     def next_step(self, now: Now) -> Procedure[None]: ...
@@ -103,7 +103,7 @@ class CampaignRules(Protocol):
 
     def printout(self, context: FormContext) -> Printout: ...
 
-    def travellers(self, state: State) -> Iterable[ConvertedCharacter]:
+    def export_characters(self, state: State) -> Iterable[ConvertedCharacter]:
         """List the characters that another game's campaign can import."""
 
     def opening(self, context: FormContext) -> Iterable[Fact]:
@@ -119,7 +119,7 @@ class CampaignRules(Protocol):
     def stand_in(self, state: State, ask: Ask[Any]) -> JsonValue:
         """Answer any ask except a `Fight` as a simulated player."""
 
-    def made_up_result(self, state: State, chance: Random) -> Values:
+    def random_result(self, state: State, chance: Random) -> Values:
         """Make up random values for the result form."""
 
     def audit(self, log: Sequence[Entry]) -> Iterable[str]:

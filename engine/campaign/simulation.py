@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from random import Random
 
-from engine.campaign.asking import Fight
-from engine.campaign.books import OFF_THE_TABLE
+from engine.campaign.asks import Fight
 from engine.campaign.rules import FOUNDING, RESULT, CampaignRules
+from engine.campaign.state import PLACEHOLDER_TABLE
 from engine.play.audit import replays_to
 from engine.play.forms import FormContext, Values
 from engine.play.game import Game
@@ -28,7 +28,7 @@ class SimulatedCampaign:
 
 def simulate_campaign(rules: CampaignRules, turns: int, seed: int, *, plays_battles: bool = True) -> SimulatedCampaign:
     """Play a campaign for that many turns and audit it. A battle that is not played gets a random result."""
-    game, rng = Game(rules.next_step, OFF_THE_TABLE, seed), Random(seed)
+    game, rng = Game(rules.next_step, PLACEHOLDER_TABLE, seed), Random(seed)
     result, answers = SimulatedCampaign(game), 0
     _submit_form(rules, game, FOUNDING, {})
     while (heading := rules.heading(game.state)).turn <= turns and not heading.ended:
@@ -43,11 +43,11 @@ def simulate_campaign(rules: CampaignRules, turns: int, seed: int, *, plays_batt
         battle = _play_battle(rules, game, rng.getrandbits(48)) if plays_battles else None
         result.faults += [f"turn {heading.turn}'s battle, {fault}" for fault in (battle.faults if battle else ())]
         if not (battle and battle.result):
-            _submit_form(rules, game, RESULT, rules.made_up_result(game.state, rng))
+            _submit_form(rules, game, RESULT, rules.random_result(game.state, rng))
         result.battles += 1
     result.turns, result.ended = max(heading.turn - (not heading.ended), 0), heading.ended
     result.faults += rules.audit(game.log)
-    if not replays_to(OFF_THE_TABLE, game.log, game.state):
+    if not replays_to(PLACEHOLDER_TABLE, game.log, game.state):
         result.faults.append("the log replays to another state")
     return result
 
@@ -61,4 +61,4 @@ def _play_battle(rules: CampaignRules, game: Game, seed: int) -> Simulated:
 
 
 def _submit_form(rules: CampaignRules, game: Game, form: str, values: Values) -> None:
-    game.edit(rules.forms[form].file(FormContext(game.state, {}), values).facts)
+    game.edit(rules.forms[form].submit(FormContext(game.state, {}), values).facts)

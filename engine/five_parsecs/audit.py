@@ -8,7 +8,7 @@ import shapely
 
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.figures.profile import Profile
-from engine.play.audit import STEP, ground_covered, happenings, track_of, trespasses
+from engine.play.audit import STEP, facts_with_states, find_collisions, ground_covered, track_of
 from engine.play.facts import Move, Rolled, Set
 from engine.play.log import Entry
 from engine.table.pieces import Table
@@ -19,14 +19,14 @@ TOLERANCE = 0.15
 def audit(start: Table, log: Sequence[Entry]) -> Iterator[str]:
     activations: Counter[tuple[int, str]] = Counter()
     spent: dict[tuple[int, str], float] = {}
-    for state, fact in happenings(start, log):
+    for state, fact in facts_with_states(start, log):
         if not (isinstance(fact, Move | Set | Rolled) and fact.figure and state.table.has(fact.figure)):
             continue
         table, turn = state.table, (state.values.get("round", 0), fact.figure)
         profile = Profile.of(table.figure(fact.figure))
         faults: list[str] = []
         if isinstance(fact, Move) and fact.kind != "adjustment":
-            faults += [] if _flies(profile) else trespasses(table, fact)
+            faults += [] if _flies(profile) else find_collisions(table, fact)
         if isinstance(fact, Move) and fact.kind == "move":
             spent[turn] = spent.get(turn, 0) + (fact.cost or 0)
             faults += _move_faults(table, fact, spent[turn])

@@ -12,17 +12,17 @@ from engine.five_parsecs.figures.profile import Profile
 from engine.five_parsecs.firing.view import SIGHT_DEPTH, SightRules, View
 from engine.five_parsecs.options import Options
 from engine.play.game import Now
-from engine.table.arrays import HAIR, Floats, Ints
+from engine.table.arrays import EPSILON, Floats, Ints
 from engine.table.contact import CONTACT, touching
-from engine.table.footing import BRUSH, Surveyor
+from engine.table.footing import BRUSH, FloorFinder
 from engine.table.pieces import Side, Table
 from engine.table.scene import scene_of
 from engine.table.stances import Stances
-from engine.table.steps import Tariff, Walker
+from engine.table.steps import MoveCosts, Walker
 
 DASH = 2
 LEAP = 2
-TARIFF = Tariff(door=1, window=2, free_drop=1, difficult_stretch=2, difficult_extra=1)
+TARIFF = MoveCosts(door=1, window=2, free_drop=1, difficult_stretch=2, difficult_extra=1)
 """The costs of moving through terrain (page 11)."""
 FRIEND_DISTANCE = 3
 
@@ -55,7 +55,7 @@ class Battlefield:
 
     def within(self, distance: float, combatant: Combatant) -> list[Combatant]:
         """List the other figures of either side that are within the distance."""
-        near = np.flatnonzero(self.ranges(combatant) <= distance + HAIR)
+        near = np.flatnonzero(self.ranges(combatant) <= distance + EPSILON)
         return [self.combatants[index] for index in near if index != combatant.index]
 
     def near(self, places: Stances, distance: float) -> list[Combatant]:
@@ -109,14 +109,14 @@ class Battlefield:
     def view(self, viewer: Combatant, targets: Stances) -> View:
         return View(self.scene, viewer.stance, targets, self.sight_rules(viewer))
 
-    def surveyor(self, mover: Combatant, keeping_clear_of: Collection[Combatant] = ()) -> Surveyor:
+    def floor_finder(self, mover: Combatant, keeping_clear_of: Collection[Combatant] = ()) -> FloorFinder:
         avoided = {other.index for other in keeping_clear_of}
         others = [
             (other.stance, CONTACT + BRUSH if other.index in avoided else 0)
             for other in self.combatants
             if other is not mover
         ]
-        return Surveyor(self.scene, self.table.size, mover.stance, others, LEAP)
+        return FloorFinder(self.scene, self.table.size, mover.stance, others, LEAP)
 
     def walker(self, mover: Combatant, allowance: float, *targets: Combatant) -> Walker:
         """Make the figure's route finder.
@@ -124,7 +124,7 @@ class Battlefield:
         Contact starts a Brawl, so its routes avoid every opponent but the targets.
         """
         avoided = [other for other in self.combatants if other.opposes(mover) and other not in targets]
-        return Walker(self.surveyor(mover, avoided), TARIFF, allowance)
+        return Walker(self.floor_finder(mover, avoided), TARIFF, allowance)
 
     @cached_property
     def centres(self) -> Floats:

@@ -2,21 +2,21 @@
 
 from typing import Literal
 
-from engine.play.dice import DiceHabit
-from engine.play.settings import Settings, group_of
+from engine.play.dice import DiceMode
+from engine.play.settings import Settings, fields_in_group
 
 Opponent = Literal["solo", "two players", "two crews"]
 
 
 _play, _optional, _easier, _harder, _reading, _house, _star = map(
-    group_of,
+    fields_in_group,
     ("Play", "Optional rules", "Easier", "Harder", "Readings", "House rules", "Stars of the Story still to use"),
 )
 
 
 class Options(Settings):
-    player_dice: DiceHabit = _play("rolled for me", "Your dice")
-    enemy_dice: DiceHabit = _play("rolled for me", "The enemy's dice")
+    player_dice: DiceMode = _play("rolled for me", "Your dice")
+    enemy_dice: DiceMode = _play("rolled for me", "The enemy's dice")
     opponent: Opponent = _play(
         "solo", "Who plays", "Two players: one commands the enemy. Two crews: turns go by Reactions (page 55)."
     )

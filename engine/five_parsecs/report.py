@@ -5,9 +5,8 @@ from typing import Literal, Self
 from engine.five_parsecs.figures.profile import GUEST, Profile, Sheet
 from engine.five_parsecs.options import Options
 from engine.five_parsecs.progress import Progress, fallen
-from engine.play.marks import Frozen
 from engine.play.state import State
-from engine.table.records import InputError
+from engine.table.records import Frozen, InputError
 
 MIN_PAY_FOR_A_WIN = 3
 SHEET_FIELDS = {"reactions", "speed", "combat_skill", "toughness", "tech", "weapons", "gear", "species", "past"}

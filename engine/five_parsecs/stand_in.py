@@ -14,7 +14,7 @@ from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.firing.aim import numbers_to_hit
 from engine.five_parsecs.progress import Progress
 from engine.five_parsecs.turns.activation_preview import is_a_nudge
-from engine.play.asks import Ask, Moving, Put, Rolling, obvious_answer
+from engine.play.asks import Ask, Moving, Placement, Rolling, obvious_answer
 from engine.play.state import State
 
 
@@ -32,6 +32,6 @@ def _activate(state: State, figure: str) -> JsonValue:
     guns = combatant.profile.guns
     would_hold = Progress.of(state).phase == "quick" and guns and not numbers_to_hit(field, combatant, guns)
     route = None if would_hold else choose_move(field, combatant).route
-    if route is None or is_a_nudge(state.table, put := Put(figure=figure, at=route.path[-1])):
+    if route is None or is_a_nudge(state.table, put := Placement(figure=figure, at=route.path[-1])):
         return f"act:{figure}"
     return put.model_dump(mode="json")

@@ -11,7 +11,7 @@ import shapely
 from engine.fubar.battlefield import Battlefield
 from engine.fubar.troops.combatant import Combatant
 from engine.fubar.troops.units import Unit
-from engine.play.audit import ground_covered, happenings, track_of
+from engine.play.audit import facts_with_states, ground_covered, track_of
 from engine.play.facts import Move, Note, Rolled, Set, Strike
 from engine.play.log import Entry
 from engine.play.state import State
@@ -37,7 +37,7 @@ def audit(start: Table, log: Sequence[Entry]) -> Iterator[str]:
     yield from misplacements(start, log)
     tried: Counter[str] = Counter()
     stack: list[_Activation] = []
-    for state, fact in happenings(start, log):
+    for state, fact in facts_with_states(start, log):
         faults: list[str] = []
         if isinstance(fact, Move) and fact.kind == "move":
             faults += (f"{fact.figure} {fault}" for fault in _move_faults(state, fact, stack[0] if stack else None))

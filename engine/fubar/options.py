@@ -2,12 +2,12 @@
 
 from typing import Literal
 
-from engine.play.settings import group_of
+from engine.play.settings import fields_in_group
 from engine.squads.options import SquadOptions, play_option
 
 Style = Literal["house", "simple"]
 
-_house, _commanders, _reading = map(group_of, ("The house scenario and AI", "Commanders", "Readings"))
+_house, _commanders, _reading = map(fields_in_group, ("The house scenario and AI", "Commanders", "Readings"))
 
 
 class Options(SquadOptions):

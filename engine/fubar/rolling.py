@@ -10,7 +10,7 @@ from engine.play.asks import Choose, Dice, Option, Procedure, Roll
 from engine.play.dice import dice_or_count
 from engine.play.game import Now
 from engine.play.wording import counted, faces
-from engine.squads.deciding import agree
+from engine.squads.deciding import decide_yes_or_no
 
 KEEP = "keep"
 KEEPS_POINT_ON = 4
@@ -88,10 +88,17 @@ def take_a_test(
     if die >= needs or not commander:
         return die
     question, hint = f"{what}, needing {needs}+: a {die} fails.", _points_left(commander)
-    is_wise = is_worth_a_point(commander)
+    is_advised = is_worth_a_point(commander)
     if (
-        yield from agree(
-            field, roller.side, "Re-roll it", "Keep it", is_wise=is_wise, key="re-roll", prompt=question, hint=hint
+        yield from decide_yes_or_no(
+            field,
+            roller.side,
+            "Re-roll it",
+            "Keep it",
+            is_advised=is_advised,
+            key="re-roll",
+            prompt=question,
+            hint=hint,
         )
     ):
         yield from spend_a_point(commander, f"to re-roll a {die}")

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 
 from engine.fubar.ai.planning import next_unit, orders_for
-from engine.fubar.armies.armoury import READY_MADE
+from engine.fubar.armies.catalogue import READY_MADE
 from engine.fubar.audit import audit
 from engine.fubar.battlefield import Battlefield
 from engine.fubar.firing.damage import destroyed

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.table.approach import approach
-from engine.table.arrays import HAIR, Bools, Floats, Ints, length
+from engine.table.arrays import EPSILON, Bools, Floats, Ints, length
 from engine.table.footing import GRID
-from engine.table.network import Network
+from engine.table.nav_grid import NavGrid
 from engine.table.routes import DECIMALS, Route
 from engine.table.stances import Stances
 from engine.table.steps import Walker
@@ -20,7 +20,7 @@ MIN_MOVE = 0.25
 """The shortest move that a hand could make with a miniature. Only a move into contact may be shorter."""
 
 
-class Measure:
+class LazyValues:
     """A value for each place, worked out only for those that are asked about."""
 
     def __init__(self, count: int, work_out: Callable[[Ints], Floats | Bools]) -> None:
@@ -31,8 +31,8 @@ class Measure:
             self._values[unknown] = self._work_out(unknown)
         return self._values[rows]
 
-    def then(self, change: Callable[[Floats], Floats | Bools]) -> "Measure":
-        return Measure(len(self._values), lambda rows: change(self[rows]))
+    def then(self, change: Callable[[Floats], Floats | Bools]) -> "LazyValues":
+        return LazyValues(len(self._values), lambda rows: change(self[rows]))
 
     def among(self, allowed: Bools) -> Bools:
         """Return the allowed places where the value is above zero."""
@@ -44,7 +44,7 @@ class Measure:
 class Score(NamedTuple):
     """A value for each place, where higher is better. The reason is given when the chosen place scores above zero."""
 
-    values: Floats | Bools | Measure
+    values: Floats | Bools | LazyValues
     reason: str | None = None
 
 
@@ -60,22 +60,24 @@ class Candidates:
 
     def __init__(self, walker: Walker, goal: Stances) -> None:
         self.allowance = walker.allowance
-        mover, network = walker.surveyor.mover, Network(walker)
-        self._reach = network.reach(walker.allowance)
-        way = approach(network, goal)
+        mover, nav_grid = walker.floor_finder.mover, NavGrid(walker)
+        self._reach = nav_grid.reach(walker.allowance)
+        way = approach(nav_grid, goal)
         self._course = course = way.route
         self.can_arrive = way.arrives
 
         self._steps = np.empty(0, dtype=int)
         at, feet, cost = [mover.at], [mover.feet], [np.zeros_like(mover.feet)]
         if course:
-            self._steps = np.flatnonzero(course.can_stop & (course.cost > 0) & (course.cost <= self.allowance + HAIR))
+            self._steps = np.flatnonzero(
+                course.can_stop & (course.cost > 0) & (course.cost <= self.allowance + EPSILON)
+            )
             at, feet, cost = (
                 [*at, course.at[self._steps]],
                 [*feet, course.z[self._steps]],
                 [*cost, course.cost[self._steps]],
             )
-        self._grid = np.flatnonzero((self._reach.nodes != network.start) & self._worth_judging(walker))
+        self._grid = np.flatnonzero((self._reach.nodes != nav_grid.start) & self._worth_judging(walker))
         grid = self._reach.places[self._grid]
 
         # Judged just as an order will give them, since the best place often lies on the very edge of cover.
@@ -86,11 +88,11 @@ class Candidates:
         self.cost: Floats = np.concatenate([*cost, self._reach.cost[self._grid]])
         self.on_course: Floats = np.concatenate([*cost, np.zeros(len(grid))])
         """How far along the cheapest route each place is; 0 for those off it."""
-        self._is_too_short = self.moves & (length(self.places.at - mover.at) < MIN_MOVE - HAIR) & (self.cost < 1)
+        self._is_too_short = self.moves & (length(self.places.at - mover.at) < MIN_MOVE - EPSILON) & (self.cost < 1)
         if course and way.arrives:
             self._is_too_short &= self.on_course < course.total
         left = np.nan_to_num(way.remaining, posinf=1e3)
-        self.headway: Floats = np.concatenate([*cost, left[network.start] - left[self._reach.nodes[self._grid]]])
+        self.headway: Floats = np.concatenate([*cost, left[nav_grid.start] - left[self._reach.nodes[self._grid]]])
         """How much of the way to the goal each place saves, counted round obstacles."""
 
     @property
@@ -111,7 +113,7 @@ class Candidates:
                     rows = rows[tried == tried.max()]
             place = rows[:1]
             route = self._route(int(place[0]))
-            if place[0] == STAY or (route and route.total <= self.allowance + HAIR):
+            if place[0] == STAY or (route and route.total <= self.allowance + EPSILON):
                 return Choice(
                     route, tuple(score.reason for score in scores if score.reason and score.values[place][0] > 0)
                 )
@@ -120,8 +122,8 @@ class Candidates:
 
     def _worth_judging(self, walker: Walker) -> Bools:
         """Pick every other grid place each way, and all those beside a solid or at the end of the move."""
-        places, scene = self._reach.places, walker.surveyor.scene
-        steps = np.rint((places.at - walker.surveyor.mover.at) / GRID).astype(int)
+        places, scene = self._reach.places, walker.floor_finder.scene
+        steps = np.rint((places.at - walker.floor_finder.mover.at) / GRID).astype(int)
         worthy = (steps % 2 == 0).all(axis=1) | (self._reach.cost > self.allowance - GRID / 2)
         for feature in (scene.features[index] for index in scene.near(places, GRID)):
             if feature.is_solid and not feature.slope:

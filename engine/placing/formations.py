@@ -34,7 +34,7 @@ class Facing(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Drill:
+class FormationSearch:
     """The search for a squad's best formation.
 
     A formation is grown from a seed: each next figure takes its best place within a link of those before it.
@@ -85,7 +85,7 @@ class Drill:
             base = self.bases[figure]
             scores = np.where(spacing.clear - base.reach >= CLEARANCE, self.values[figure], -np.inf)
             scores -= CROWDING * (spacing.clear - base.reach < FINGER_ROOM) + spacing.obstruction
-            linked = np.where(spacing.link - base.waist <= self.link, scores, -np.inf)
+            linked = np.where(spacing.link - base.inradius <= self.link, scores, -np.inf)
             if figure == first and seed is not None:
                 place = seed
             elif not np.isfinite(linked[place := int(linked.argmax())]):
@@ -115,7 +115,7 @@ class _Spacing:
         offsets = self._places.at - at
         apart = length(offsets)
         self.clear = np.minimum(self.clear, apart - base.reach)
-        self.link = np.minimum(self.link, apart - base.waist + np.abs(self._places.feet - feet))
+        self.link = np.minimum(self.link, apart - base.inradius + np.abs(self._places.feet - feet))
         if self._facing is not None:
-            is_in_line = np.abs(cross(offsets, direction(self._facing.point - at))) < base.waist
+            is_in_line = np.abs(cross(offsets, direction(self._facing.point - at))) < base.inradius
             self.obstruction[is_in_line] = self._facing.worth

@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.table.arrays import Floats, Ints, direction
-from engine.table.network import Network
+from engine.table.nav_grid import NavGrid
 from engine.table.stances import Stances
 
 HORIZON = 16
@@ -12,7 +12,7 @@ SIDEWAYS = 6
 NO_WAY = 1000
 
 
-def extent(start: Floats, points: Floats, reach: float, goal: Stances | None) -> Floats:
+def grid_extent(start: Floats, points: Floats, reach: float, goal: Stances | None) -> Floats:
     """Return the extent of a grid from `start` that holds all within reach of the points.
 
     With a goal, it also holds the first part of the way there.
@@ -26,14 +26,14 @@ def extent(start: Floats, points: Floats, reach: float, goal: Stances | None) ->
     return np.array([-offsets.min(axis=0), offsets.max(axis=0)])
 
 
-def way_left(network: Network, nodes: Ints, places: Stances, goal: Stances, near_enough: float) -> Floats:
+def way_left(nav_grid: NavGrid, nodes: Ints, places: Stances, goal: Stances, near_enough: float) -> Floats:
     """Return the distance to the goal from each place, which is at or beside the node in the same row.
 
     Where there is no way, the distance is greater than that of any way.
     """
-    gaps = np.maximum(network.stances(network.stops).gap_to(goal), 0)
-    start = float(network.walker.surveyor.mover.gap_to(goal)[0])
+    gaps = np.maximum(nav_grid.stances(nav_grid.stops).gap_to(goal), 0)
+    start = float(nav_grid.walker.floor_finder.mover.gap_to(goal)[0])
     radius = max(near_enough, start - HORIZON + 2, gaps.min(initial=np.inf) + 0.3)
-    remaining = network.way_to(network.stops[gaps <= radius])[0][nodes]
+    remaining = nav_grid.way_to(nav_grid.stops[gaps <= radius])[0][nodes]
     straight = places.range_to(goal)
     return np.where(np.isfinite(remaining) & (nodes >= 0), remaining + np.minimum(straight, radius), NO_WAY + straight)

@@ -12,10 +12,10 @@ from typing import Any, Generic, Literal, Self, TypeAlias, TypeVar, cast
 from pydantic import JsonValue, ValidationError
 
 from engine.play.facts import Fact, Move, MoveKind
-from engine.play.marks import Frozen, Mark
+from engine.play.marks import Mark
 from engine.play.wording import inches
 from engine.table.pieces import Figure, Side, Table, Uncertainty
-from engine.table.records import InputError, Name, Point, Position
+from engine.table.records import Frozen, InputError, Name, Point, Position
 from engine.table.resting import resting_place
 
 T = TypeVar("T")
@@ -46,7 +46,7 @@ class Option(Frozen):
     """Once there is a Game Master, nobody else is shown it."""
 
 
-class Put(Frozen):
+class Placement(Frozen):
     """The answer that a figure has been put down, on the table or on the tablet."""
 
     figure: Name
@@ -90,7 +90,7 @@ class Ask(Generic[T]):
     options: tuple[Option, ...] = ()
     trying: tuple[Fact, ...] = ()
     """Facts that are shown as if they had happened, though they may yet be taken back."""
-    ghosts: tuple[Put, ...] = ()
+    ghosts: tuple[Placement, ...] = ()
     """Where figures are meant to go. They may be put somewhere else."""
     yields_to_edits: bool = False
     is_secret: bool = False
@@ -139,13 +139,13 @@ class Moving(Ask[T]):
     def read(self, answer: object) -> object:
         if not isinstance(answer, dict):
             return answer if answer == ARRIVED and len(self.ghosts) > 1 else super().read(answer)
-        put = _parsed(Put, answer, '{"figure": id, "at": [x, y, height]}')
+        put = _parsed(Placement, answer, '{"figure": id, "at": [x, y, height]}')
         if put.figure not in self.movers:
             raise InputError(f"it is not for {put.figure!r} to move now")
         return put
 
 
-class Place(Moving[Put | str]):
+class Place(Moving[Placement | str]):
     """Asks the player to move a figure, or to pick an option."""
 
 
@@ -176,7 +176,7 @@ class Roll(Rolling[Dice]):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Attempt(Rolling[Dice | Put | str], Moving[Dice | Put | str]):
+class Attempt(Rolling[Dice | Placement | str], Moving[Dice | Placement | str]):
     """Asks for the dice that start an action. It always waits for the player, who may yet do something else."""
 
     outcomes: tuple[Option, ...] = ()

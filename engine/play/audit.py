@@ -20,7 +20,7 @@ OVERLAP = 0.02
 STEP = 0.2
 
 
-def happenings(start: Table, log: Sequence[Entry]) -> Iterator[tuple[State, Fact]]:
+def facts_with_states(start: Table, log: Sequence[Entry]) -> Iterator[tuple[State, Fact]]:
     """Yield each fact, read back from its stored form, with the state just before it."""
     state = State(start)
     for entry in log:
@@ -31,11 +31,11 @@ def happenings(start: Table, log: Sequence[Entry]) -> Iterator[tuple[State, Fact
 
 def replays_to(start: Table, log: Sequence[Entry], end: State) -> bool:
     """Tell whether the stored form of a log leads from the starting table to that state."""
-    state = State(start).after(fact for _, fact in happenings(start, log))
+    state = State(start).after(fact for _, fact in facts_with_states(start, log))
     return (state.table.as_json(), state.values, state.rolls) == (end.table.as_json(), end.values, end.rolls)
 
 
-def trespasses(table: Table, move: Move) -> Iterator[str]:
+def find_collisions(table: Table, move: Move) -> Iterator[str]:
     """Describe everything that a move passes through or ends on top of."""
     mover, end = table.figure(move.figure), move.path[-1]
     standing = _base(mover, end[:2])

@@ -12,25 +12,24 @@ from pydantic import BeforeValidator
 
 from engine.play.asks import Procedure
 from engine.play.dice import one_die
-from engine.play.marks import Frozen
-from engine.table.records import InputError, Name, suggestion
+from engine.table.records import Frozen, InputError, Name, suggestion
 
 
-class Listed(Frozen):
+class NamedEntry(Frozen):
     """An entry of one of a book's lists."""
 
     name: Name
 
 
-class Row(Listed):
+class D100Row(NamedEntry):
     """An entry of a D100 table."""
 
     up_to: int = 0
 
 
 T = TypeVar("T")
-Entry = TypeVar("Entry", bound=Listed)
-Rolled = TypeVar("Rolled", bound=Row)
+Entry = TypeVar("Entry", bound=NamedEntry)
+Rolled = TypeVar("Rolled", bound=D100Row)
 
 
 def read_data(package: str, file: str) -> dict[str, Any]:
@@ -46,7 +45,7 @@ def _letters(name: str) -> str:
     return re.sub(r"[\W_]", "", name.lower())
 
 
-def spelling(name: str) -> str:
+def lookup_key(name: str) -> str:
     """Reduce a name to the key that it is looked up by, without case, punctuation or a plural s."""
     return _letters(name).removesuffix("s")
 
@@ -58,8 +57,8 @@ class Catalogue(Generic[Entry]):
     """
 
     def __init__(self, kind: str, entries: Iterable[Entry], other_names: Mapping[str, str] | None = None) -> None:
-        self._kind, self._entries = kind, {spelling(entry.name): entry for entry in entries}
-        others = {spelling(other): self._entries.get(spelling(own)) for other, own in (other_names or {}).items()}
+        self._kind, self._entries = kind, {lookup_key(entry.name): entry for entry in entries}
+        others = {lookup_key(other): self._entries.get(lookup_key(own)) for other, own in (other_names or {}).items()}
         self._by_any_name = {other: entry for other, entry in others.items() if entry} | self._entries
 
     @property
@@ -70,18 +69,18 @@ class Catalogue(Generic[Entry]):
         return iter(self._entries.values())
 
     def __contains__(self, name: str) -> bool:
-        return spelling(name) in self._by_any_name
+        return lookup_key(name) in self._by_any_name
 
     def get(self, name: str) -> Entry | None:
-        return self._by_any_name.get(spelling(name))
+        return self._by_any_name.get(lookup_key(name))
 
     def __getitem__(self, name: str) -> Entry:
         if name not in self:
             raise InputError(f"unknown {self._kind} {name[:80]!r}; {suggestion(name[:80], self.names)}")
-        return self._by_any_name[spelling(name)]
+        return self._by_any_name[lookup_key(name)]
 
 
-class Chart(Catalogue[Rolled]):
+class D100Table(Catalogue[Rolled]):
     """A D100 table."""
 
     def __init__(self, kind: str, entries: Iterable[Rolled]) -> None:
@@ -99,7 +98,7 @@ class Chart(Catalogue[Rolled]):
 
 def one_of(kind: str, names: Collection[str], name: str) -> str:
     """Return the one of `names` that best matches a name, or raise an InputError that suggests one."""
-    for simplified in (str, _letters, spelling):
+    for simplified in (str, _letters, lookup_key):
         if found := next((each for each in names if simplified(each) == simplified(name)), None):
             return found
     raise InputError(f"unknown {kind} {name[:80]!r}; {suggestion(name[:80], names)}")
@@ -109,12 +108,12 @@ def any_spelling(words: Iterable[str], other_names: Mapping[str, str]) -> Before
     """Make a validator that turns any spelling of one of the words into that word, and lets all else through."""
     own = {word: word for word in words} | dict(other_names)
     by_letters = {_letters(name): word for name, word in own.items()}
-    by_spelling = {spelling(name): word for name, word in own.items()}
+    by_spelling = {lookup_key(name): word for name, word in own.items()}
 
     def respell(given: object) -> object:
         if not isinstance(given, str):
             return given
-        return by_letters.get(_letters(given)) or by_spelling.get(spelling(given), given)
+        return by_letters.get(_letters(given)) or by_spelling.get(lookup_key(given), given)
 
     return BeforeValidator(respell)
 

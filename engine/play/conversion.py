@@ -1,10 +1,10 @@
 """A character as it passes between one game's campaign and another's."""
 
-from engine.play.marks import Frozen
 from engine.play.wording import listed
+from engine.table.records import Frozen
 
 
-class Armament(Frozen):
+class ConvertedWeapon(Frozen):
     """A weapon in terms that every game can read."""
 
     name: str
@@ -30,7 +30,7 @@ class ConvertedCharacter(Frozen):
     toughness: float
     savvy: float
     is_military: bool
-    weapons: tuple[Armament, ...]
+    weapons: tuple[ConvertedWeapon, ...]
     miniature: str | None = None
     left_behind: tuple[str, ...] = ()
     """The equipment that does not go with it."""

@@ -13,12 +13,12 @@ from engine.table.pieces import Figure, Side, Table
 from engine.table.records import Point
 
 T = TypeVar("T")
-DiceHabit = Literal["rolled for me", "my own dice"]
+DiceMode = Literal["rolled for me", "my own dice"]
 
 
 def are_entered(table: Table, side: Side | None) -> bool:
     """Tell whether the player rolls real dice for that side."""
-    mode: DiceHabit = "my own dice"
+    mode: DiceMode = "my own dice"
     return side is not None and table.options.get(f"{side}_dice") == mode
 
 
@@ -65,7 +65,7 @@ def random_direction() -> Procedure[Point]:
     return math.sin(angle), math.cos(angle)
 
 
-def roll_through(procedure: Procedure[T], seed: int) -> T:
+def run_with_seeded_dice(procedure: Procedure[T], seed: int) -> T:
     """Run a procedure that asks for nothing but dice, on seeded dice, and return its result."""
     reply, rolls = None, 0
     while True:
@@ -80,7 +80,7 @@ def roll_through(procedure: Procedure[T], seed: int) -> T:
         rolls += isinstance(step, Roll)
 
 
-def rehearsed(
+def dry_run(
     procedure: Callable[[Callable[[], State]], Procedure[T]], table: Table, facts: list[Fact] | None = None
 ) -> Procedure[T]:
     """Run a procedure on a battle of its own. Its facts are not logged, but are added to `facts` if that is given."""

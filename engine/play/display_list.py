@@ -9,9 +9,9 @@ from functools import lru_cache
 from statistics import fmean
 from typing import Any, Literal, Self
 
-from engine.play.marks import Frozen
 from engine.play.piece_fields import AnyHazard
 from engine.table.pieces import Objective, Table, truncated
+from engine.table.records import Frozen
 from engine.table.terrain import Terrain
 
 Vertex = tuple[float, float]

@@ -5,9 +5,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, JsonValue
 
-from engine.play.marks import Frozen, Mark
+from engine.play.marks import Mark
 from engine.table.pieces import Figure, Objective, Table
-from engine.table.records import Position
+from engine.table.records import Frozen, Position
 from engine.table.terrain import Terrain
 
 MoveKind = Literal["move", "forced", "adjustment"]

@@ -10,9 +10,8 @@ from pydantic import BaseModel, JsonValue
 from pydantic_core import to_jsonable_python
 
 from engine.play.facts import Set
-from engine.play.marks import Frozen
 from engine.play.state import State
-from engine.table.records import suggestion
+from engine.table.records import Frozen, suggestion
 
 
 def checked_fields(values: Mapping[str, Any], *models: type[BaseModel]) -> dict[str, JsonValue]:

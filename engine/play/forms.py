@@ -8,12 +8,12 @@ from pydantic import BaseModel, Field, JsonValue
 
 from engine.play.conversion import ConvertedCharacter
 from engine.play.facts import Fact
-from engine.play.marks import Frozen
 from engine.play.state import State
 from engine.table.pieces import Figure, Miniature
+from engine.table.records import Frozen
 
 Values = Mapping[str, Any]
-UNDER = " \N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK} "
+HEADING_SEPARATOR = " \N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK} "
 """The separator between a heading and a choice that is listed under it."""
 
 
@@ -105,7 +105,7 @@ class FormHandler(NamedTuple):
     """The functions that build a form and act on it."""
 
     form: Callable[[FormContext], Form]
-    file: Callable[[FormContext, Values], FormResult]
+    submit: Callable[[FormContext, Values], FormResult]
     """Acts on the submitted values. It may raise a pydantic ValidationError."""
     delete: Callable[[FormContext], FormResult] | None = None
     revise: Callable[[FormContext, Values], Form] | None = None

@@ -8,7 +8,7 @@ from engine.play.asks import Ask, Dice, Procedure, Roll
 from engine.play.facts import Fact, Note
 from engine.play.fields import BaseProgress
 from engine.play.game import Now, StepDroppedError
-from engine.play.marks import Frozen
+from engine.table.records import Frozen
 
 
 class KeptDice(Frozen):

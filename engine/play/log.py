@@ -5,10 +5,9 @@ from typing import Annotated, Literal, Protocol
 from pydantic import Field, JsonValue
 
 from engine.play.facts import Fact, Note
-from engine.play.marks import Frozen
 from engine.play.state import State
 from engine.table.pieces import Table
-from engine.table.records import Name
+from engine.table.records import Frozen, Name
 
 LOG_FORMAT = "tablesight-log/1"
 

@@ -4,14 +4,9 @@ from collections.abc import Iterable
 from typing import Annotated, Any, Literal, Self
 
 import shapely
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
-from engine.table.records import Point, Position
-
-
-class Frozen(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
-
+from engine.table.records import Frozen, Point, Position
 
 AreaRole = Literal["reach", "extra-reach", "range", "deployment", "enemy-deployment", "blast", "ghost", "arc", "secret"]
 

@@ -4,9 +4,8 @@ from itertools import count
 
 from engine.play.facts import Set
 from engine.play.forms import Form, FormContext, FormHandler, FormResult, Values, controls_of, form_field
-from engine.play.marks import Frozen
 from engine.table.pieces import MAX_OBJECTIVES, Objective
-from engine.table.records import InputError, Name
+from engine.table.records import Frozen, InputError, Name
 
 
 class Marker(Frozen):

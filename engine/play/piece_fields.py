@@ -4,8 +4,7 @@ from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import BeforeValidator, ConfigDict, ValidationError
 
-from engine.play.marks import Frozen
-from engine.table.records import Name, Record
+from engine.table.records import Frozen, Name, Record
 
 R = TypeVar("R", bound=Record)
 Flag = Annotated[bool, BeforeValidator(bool)]

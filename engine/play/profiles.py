@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from engine.play.ruleset import RuleSet
 from engine.table.pieces import Miniature
-from engine.table.records import plain_word
+from engine.table.records import normalized_word
 
 Piece = TypeVar("Piece", bound=Miniature)
 Fields = dict[str, Any]
@@ -47,7 +47,7 @@ def as_written(miniature: Piece, rules: RuleSet) -> Piece | None:
         own = {key: value for key, value in profile.items() if key in rules.fields}
         unit = str(profile.get("unit") or "").strip()[:80] or None
         return miniature.model_validate(_without(miniature.as_json(), rules.fields) | own | {"unit": unit})
-    if plain_word(miniature.extras.get(PROFILE_FOR)) in (None, rules.name):
+    if normalized_word(miniature.extras.get(PROFILE_FOR)) in (None, rules.name):
         return miniature.model_validate(_without(miniature.as_json(), ()))
     return None
 
@@ -61,7 +61,7 @@ def listed_profiles(miniature: Miniature) -> dict[str, Fields]:
     """Return the entries of the miniature's `profiles`, by game."""
     listed = miniature.extras.get(PROFILES)
     return {
-        str(plain_word(game)): {str(plain_word(key)): value for key, value in profile.items()}
+        str(normalized_word(game)): {str(normalized_word(key)): value for key, value in profile.items()}
         for game, profile in (listed.items() if isinstance(listed, dict) else ())
         if isinstance(profile, dict)
     }

@@ -12,12 +12,12 @@ from engine.play.facts import Fact, Remove, Set
 from engine.play.forms import Control, Form, FormContext, FormHandler, FormResult, Link, Values, controls_of
 from engine.play.game import Now
 from engine.play.log import Badges, Entry, Standing
-from engine.play.marks import Frozen, Mark
-from engine.play.reading import read, read_kept
+from engine.play.marks import Mark
+from engine.play.model_cache import read, read_cached
 from engine.play.settings import Settings
 from engine.play.state import State
 from engine.table.pieces import Figure, Miniature, Table
-from engine.table.records import InputError, Point, Position
+from engine.table.records import Frozen, InputError, Point, Position
 
 
 class Measurement(Frozen):
@@ -122,16 +122,16 @@ class RuleSet(ABC):
             figure = context.state.table.figure(str(context.subject))
             return Form(title=figure.label, button="Save", controls=tuple(self.sheet(figure, context.library)))
 
-        def file(context: FormContext, values: Values) -> FormResult:
+        def submit(context: FormContext, values: Values) -> FormResult:
             figure = context.state.table.figure(str(context.subject))
             fields = self.filled_in(figure, context.library, values)
             return FormResult(facts=(Set(figure=figure.id, values=fields, text=f"{figure.label} is changed."),))
 
-        return {"figure": FormHandler(form, file)}
+        return {"figure": FormHandler(form, submit)}
 
     def check(self, figure: Miniature) -> None:
         """Raise a pydantic ValidationError if the figure cannot play this game."""
-        read_kept(self.profile, figure.extras)
+        read_cached(self.profile, figure.extras)
 
     def badges(self, table: Table) -> Badges:
         return {}
@@ -161,7 +161,7 @@ class RuleSet(ABC):
     def sheet(self, figure: Miniature, library: Values) -> Iterable[Control]:
         """Return the controls for a figure's entry in a roster, with its name first."""
         name = Control(field="name", label="Name", value=figure.label)
-        return name, *controls_of(read_kept(self.profile, figure.extras))
+        return name, *controls_of(read_cached(self.profile, figure.extras))
 
     def filled_in(self, figure: Miniature, library: Values, values: Values) -> dict[str, Any]:
         """Return the fields that a figure has with these changes to its sheet.

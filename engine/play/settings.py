@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict
 
 from engine.play.facts import Set
 from engine.play.forms import Form, FormContext, FormHandler, FormResult, Values, controls_of, form_field
-from engine.play.reading import read_kept
+from engine.play.model_cache import read_cached
 from engine.table.pieces import Table
 
 
@@ -16,7 +16,7 @@ class Settings(BaseModel):
 
     @classmethod
     def of(cls, table: Table) -> Self:
-        return read_kept(cls, table.options)
+        return read_cached(cls, table.options)
 
     def changed(self, text: str = "", **values: Any) -> Set:
         """Return the fact that stores these options, with any further changes, on the table."""
@@ -24,7 +24,7 @@ class Settings(BaseModel):
         return Set(table=True, values={"options": new.model_dump(exclude_defaults=True)}, text=text)
 
 
-def group_of(name: str) -> Any:
+def fields_in_group(name: str) -> Any:
     """Return a `form_field` function that puts its fields under one heading."""
     return lambda default, label, help="", **limits: form_field(default, label, help, group=name, **limits)
 
@@ -35,11 +35,11 @@ def options_form(model: type[Settings], restarts: Collection[str]) -> FormHandle
     def form(context: FormContext) -> Form:
         return Form(title="Options", button="Save", controls=controls_of(model.of(context.state.table)))
 
-    def file(context: FormContext, values: Values) -> FormResult:
+    def submit(context: FormContext, values: Values) -> FormResult:
         old = model.of(context.state.table)
         new = model.model_validate(old.model_dump() | dict(values))
         interrupts = any(getattr(old, name) != getattr(new, name) for name in restarts)
         facts = () if new == old else (new.changed("The options have changed."),)
         return FormResult(facts=facts, interrupts=interrupts)
 
-    return FormHandler(form, file)
+    return FormHandler(form, submit)

@@ -6,12 +6,12 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from engine.play.marks import Shading
-from engine.table.arrays import HAIR, Bools
+from engine.table.arrays import EPSILON, Bools
 from engine.table.pieces import Figure, Size
 from engine.table.scene import Scene
 from engine.table.stances import Stances
 
-TROOPER = Figure(id="trooper", side="enemy", at=(-9, -9), elevation=0)
+ORDINARY_FIGURE = Figure(id="trooper", side="enemy", at=(-9, -9), elevation=0)
 """An ordinary figure, to be imagined anywhere."""
 
 
@@ -38,7 +38,7 @@ def shade_threats(scene: Scene, size: Size, threats: Iterable[Threat]) -> Shadin
     cells = _Cells(scene, size, THREAT_CELL)
     seen, in_the_open = np.zeros((2, len(cells.places)), dtype=bool)
     for firer, reach, exposure in threats:
-        rows = np.flatnonzero((firer.range_to(cells.places) <= reach + HAIR) & ~in_the_open)
+        rows = np.flatnonzero((firer.range_to(cells.places) <= reach + EPSILON) & ~in_the_open)
         if len(rows):
             is_seen, is_open = exposure(cells.places[rows])
             seen[rows] |= is_seen
@@ -52,7 +52,7 @@ class _Cells:
         columns, rows = (np.arange(cell / 2, side, cell) for side in size)
         self._shape = len(rows), len(columns)
         at = np.stack(np.meshgrid(columns, rows), axis=-1).reshape(-1, 2)
-        self.places: Stances = scene.stance(TROOPER).elsewhere(at, scene.surface_at(at))
+        self.places: Stances = scene.stance(ORDINARY_FIGURE).elsewhere(at, scene.surface_at(at))
 
     def shade(self, role: Literal["sight", "threat"], seen: Bools, in_the_open: Bools) -> Shading:
         letters = np.where(in_the_open, "o", np.where(seen, "c", "h")).reshape(self._shape)

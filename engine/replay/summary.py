@@ -6,7 +6,7 @@ from dataclasses import astuple, dataclass
 
 from engine.play.facts import Rolled
 from engine.play.log import Standing
-from engine.replay.film import ReplayStep
+from engine.replay.steps import ReplayStep
 from engine.table.arrays import ground_length
 from engine.table.pieces import Side
 

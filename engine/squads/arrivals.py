@@ -73,7 +73,7 @@ def come_on(
         yield Add(figure=figure.model_copy(update={"miniature": None}) if figure.miniature in in_use else figure)
 
 
-def put_out(prompt: str, reasons: tuple[str, ...] = ()) -> Procedure[None]:
+def ask_to_place(prompt: str, reasons: tuple[str, ...] = ()) -> Procedure[None]:
     yield from Choose(
         key="put out", prompt=prompt, reasons=reasons, options=(Option(key="done", label="Done", rank="main"),)
     )

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from typing import Any, TypeVar
 
-from engine.play.asks import Choose, Menu, Option, Place, Procedure, Put, obvious_answer, unless_edited
+from engine.play.asks import Choose, Menu, Option, Place, Placement, Procedure, obvious_answer, unless_edited
 from engine.squads.field import Field, FieldOf
 from engine.squads.pending_moves import is_a_nudge
 from engine.squads.troops import Squad
@@ -19,10 +19,10 @@ def decide(field: Field, side: Side, ask: Choose) -> Procedure[str]:
     return str(obvious_answer(ask))
 
 
-def agree(field: Field, side: Side, yes: str, no: str, *, is_wise: bool, **ask: Any) -> Procedure[bool]:
+def decide_yes_or_no(field: Field, side: Side, yes: str, no: str, *, is_advised: bool, **ask: Any) -> Procedure[bool]:
     options = (
-        Option(key="yes", label=yes, rank="main" if is_wise else "plain"),
-        Option(key="no", label=no, rank="plain" if is_wise else "main"),
+        Option(key="yes", label=yes, rank="main" if is_advised else "plain"),
+        Option(key="no", label=no, rank="plain" if is_advised else "main"),
     )
     return (yield from decide(field, side, Choose(**ask, options=options))) == "yes"
 
@@ -38,15 +38,15 @@ def pick_a_unit(
     field: Field,
     units: Sequence[Squad],
     menu: Menu[Callable[[], Procedure[None]]],
-    activate: Callable[[Put], Procedure[None]],
+    activate: Callable[[Placement], Procedure[None]],
     **ask: Any,
 ) -> Procedure[None]:
     """Ask which unit acts next. The player picks from the menu, or moves a figure of one of those units."""
     movers = tuple(each.id for unit in units if not unit.markers.away for each in unit.combatants)
     reply = yield from unless_edited(Place(movers=movers, options=menu.options, **ask))
-    if isinstance(reply, Put) and is_a_nudge(field, reply):
+    if isinstance(reply, Placement) and is_a_nudge(field, reply):
         yield reply.adjustment(field.combatant(reply.figure).figure)
-    elif isinstance(reply, Put):
+    elif isinstance(reply, Placement):
         yield from activate(reply)
     elif reply:
         yield from menu[reply]()

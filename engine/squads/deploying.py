@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from shapely.geometry.base import BaseGeometry
 
-from engine.play.asks import Ask, Menu, Option, Place, Procedure, Put, unless_edited
+from engine.play.asks import Ask, Menu, Option, Place, Placement, Procedure, unless_edited
 from engine.play.facts import Fact, Move
 from engine.play.marks import Area
 from engine.play.wording import listed
@@ -32,7 +32,7 @@ def lay_out(field: Field, prompt: str, forms: Sequence[Option], *, can_start: bo
     reply = yield from unless_edited(
         Place(key="setup", prompt=prompt, movers=movers, marks=tuple(cohesion_gaps(field)), options=options)
     )
-    if isinstance(reply, Put):
+    if isinstance(reply, Placement):
         yield reply.settled(field.table).adjustment(field.table.figure(reply.figure))
     return reply == start.key
 
@@ -73,14 +73,14 @@ def adjust_deployment(
             options=menu.options,
         )
     )
-    if isinstance(reply, Put):
+    if isinstance(reply, Placement):
         yield from _shift(field, reply, worth(field.combatant(reply.figure).unit))
     elif reply:
         yield from menu[reply]()
     return reply == DONE
 
 
-def _shift(field: Field, put: Put, worth: PlaceScore) -> Iterator[Fact]:
+def _shift(field: Field, put: Placement, worth: PlaceScore) -> Iterator[Fact]:
     """Move a deployed figure. Figures with no miniature go with the one that leads them."""
     combatant = field.combatant(put.figure)
     unit = field.unit_of(combatant)

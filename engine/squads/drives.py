@@ -6,23 +6,23 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.placing.headway import extent, way_left
+from engine.placing.headway import grid_extent, way_left
 from engine.squads.field import Field
 from engine.squads.hulls import forwards
 from engine.squads.troops import SquadCombatant
 from engine.table.arrays import Floats
 from engine.table.features import Feature
-from engine.table.footing import Surveyor
-from engine.table.network import Network
+from engine.table.footing import FloorFinder
+from engine.table.nav_grid import NavGrid
 from engine.table.scene import Scene
 from engine.table.shapes import Base
 from engine.table.stances import Stances
-from engine.table.steps import Tariff, Walker
+from engine.table.steps import MoveCosts, Walker
 
 STAY = 0
 """The index of the pose in which the vehicle stands now."""
 LOOK_AHEAD = 2
-FLAT_TARIFF = Tariff(door=0, window=0, free_drop=0, difficult_stretch=1, difficult_extra=0)
+FLAT_TARIFF = MoveCosts(door=0, window=0, free_drop=0, difficult_stretch=1, difficult_extra=0)
 
 
 class VehiclePoses(ABC):
@@ -39,7 +39,7 @@ class VehiclePoses(ABC):
     @cached_property
     def places(self) -> Stances:
         """The poses, each with a round base as wide as the hull."""
-        return Stances(Base(radius=self._body.base.waist), self._body.height, self.at, self._elevations())
+        return Stances(Base(radius=self._body.base.inradius), self._body.height, self.at, self._elevations())
 
     def distance_left(self, goal: Stances) -> Floats:
         """Return the driving distance from each pose to the goal. One that points the right way is nearer."""
@@ -47,7 +47,7 @@ class VehiclePoses(ABC):
         scene = Scene(tuple(each.piece.model_copy(update=walled_off) for each in self._barriers))
         points = np.concatenate([self.at, self.at + LOOK_AHEAD * forwards(self.headings)])
         flat = self.places.elsewhere(points, np.zeros(len(points)))
-        walker = Walker(Surveyor(scene, self._size, flat[:1], []), FLAT_TARIFF, np.inf)
-        network = Network(walker, extent(self.at[STAY], self.at, LOOK_AHEAD, goal))
-        here, ahead = way_left(network, network.nearest_nodes(flat), flat, goal, near_enough=1).reshape(2, -1)
+        walker = Walker(FloorFinder(scene, self._size, flat[:1], []), FLAT_TARIFF, np.inf)
+        nav_grid = NavGrid(walker, grid_extent(self.at[STAY], self.at, LOOK_AHEAD, goal))
+        here, ahead = way_left(nav_grid, nav_grid.nearest_nodes(flat), flat, goal, near_enough=1).reshape(2, -1)
         return np.asarray(here + np.clip(ahead - here, -LOOK_AHEAD, LOOK_AHEAD) / 2)

@@ -11,16 +11,16 @@ from scipy.sparse.csgraph import connected_components
 
 from engine.play.facts import Fact
 from engine.play.game import Now
-from engine.play.reading import Same
+from engine.play.model_cache import ByIdentity
 from engine.play.state import State
 from engine.play.wording import first_that_holds
 from engine.squads.options import SquadOptions
 from engine.squads.trips import Trip, facts_of
 from engine.squads.troops import Squad, SquadCombatant, SquadMarkers, T_co
-from engine.table.arrays import HAIR, Floats
+from engine.table.arrays import EPSILON, Floats
 from engine.table.grouping import grouped
 from engine.table.pieces import Figure, Side, Table
-from engine.table.records import InputError, plain_word, suggestion
+from engine.table.records import InputError, normalized_word, suggestion
 from engine.table.scene import Scene, scene_of
 from engine.table.stances import Stances
 
@@ -60,7 +60,7 @@ class FieldOf(ABC, Generic[T_co, U_co]):
     @classmethod
     def on(cls, table: Table) -> Self:
         """Return the field for a table. It is cached, with all that it has worked out."""
-        return cast(Self, _field(cls, Same(table)))
+        return cast(Self, _field(cls, ByIdentity(table)))
 
     @classmethod
     def of(cls, now: Now) -> Self:
@@ -111,7 +111,7 @@ class FieldOf(ABC, Generic[T_co, U_co]):
         if self.has(name):
             return [self.combatant(name)]
         for unit in self.units():
-            if name == unit.id or plain_word(name) in (plain_word(unit.id), plain_word(unit.label)):
+            if name == unit.id or normalized_word(name) in (normalized_word(unit.id), normalized_word(unit.label)):
                 return [self.combatant(each.id) for each in unit.combatants]
         try:
             return [self.combatant(name)]
@@ -138,7 +138,7 @@ class FieldOf(ABC, Generic[T_co, U_co]):
     def friends(self, unit: Squad, within: float = np.inf) -> list[U_co]:
         """Return the friendly units within that distance, nearest first."""
         friends = (each for each in self.units() if each.id != unit.id and not self.are_foes(unit, each))
-        near = (each for each in friends if self.apart(unit, each) <= within + HAIR)
+        near = (each for each in friends if self.apart(unit, each) <= within + EPSILON)
         return sorted(near, key=lambda each: self.apart(unit, each))
 
     def passengers(self, vehicle: Squad) -> list[U_co]:
@@ -202,10 +202,10 @@ Field = FieldOf[SquadCombatant, Squad]
 
 def batches_by_shape(combatants: Iterable[T]) -> Iterator[tuple[list[T], Stances]]:
     """Yield the figures in batches of one base and height, each with its stances."""
-    return ((batch, Stances.joined([each.stance for each in batch])) for batch in grouped(combatants, build_of))
+    return ((batch, Stances.joined([each.stance for each in batch])) for batch in grouped(combatants, shape_key))
 
 
-def build_of(combatant: SquadCombatant) -> object:
+def shape_key(combatant: SquadCombatant) -> object:
     return combatant.stance.base, combatant.stance.height
 
 
@@ -226,5 +226,5 @@ def check_units(field: Field) -> None:
 
 
 @lru_cache(maxsize=16)
-def _field(kind: type[Field], key: Same[Table]) -> Field:
+def _field(kind: type[Field], key: ByIdentity[Table]) -> Field:
     return kind(key.thing)

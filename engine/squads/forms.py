@@ -5,11 +5,10 @@ from typing import Any
 
 from engine.play.facts import Set
 from engine.play.forms import Control, Form, FormContext, FormHandler, FormResult, Link, Values, form_field
-from engine.play.marks import Frozen
 from engine.squads.field import Field, FieldOf, U_co
 from engine.squads.troops import SquadCombatant
 from engine.table.pieces import Miniature
-from engine.table.records import InputError, Name
+from engine.table.records import Frozen, InputError, Name
 
 
 class NameFields(Frozen):
@@ -42,11 +41,11 @@ def figure_form(
         figure = context.state.table.figure(context.subject or "")
         return Form(title=figure.label, button="Save", controls=sheet(figure, context.library))
 
-    def file(context: FormContext, values: Values) -> FormResult:
+    def submit(context: FormContext, values: Values) -> FormResult:
         figure = context.state.table.figure(context.subject or "")
         fields = filled_in(figure, context.library, values)
         edit = Set(figure=figure.id, values=fields, text=f"{fields['name']} has been edited.")
         game.on(context.state.table).after([edit])
         return FormResult(facts=(edit,), interrupts=fields["unit"] != figure.unit)
 
-    return FormHandler(form, file)
+    return FormHandler(form, submit)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from engine.play.asks import ARRIVED, Choose, Option, Place, Procedure, Put, unless_edited
+from engine.play.asks import ARRIVED, Choose, Option, Place, Placement, Procedure, unless_edited
 from engine.play.facts import Note
 from engine.play.game import Now
 from engine.play.marks import Mark
@@ -15,7 +15,7 @@ from engine.squads.marks import zone
 from engine.squads.pending_moves import F, Movement, is_a_nudge
 from engine.squads.trips import Trip
 from engine.squads.troops import Squad
-from engine.table.arrays import HAIR
+from engine.table.arrays import EPSILON
 from engine.table.headings import is_askew
 
 GHOST_TOLERANCE = 0.5
@@ -43,7 +43,7 @@ def guide(
 
     It goes on by itself once a miniature has been moved and every tagged one is on a ghost.
     """
-    puts: dict[str, Put] = {}
+    puts: dict[str, Placement] = {}
     while unit := (field := movement.field_of(now)).get(unit_id):
         trips = [trip for trip in ordered if field.has(trip.figure)]
         puts = {figure: put for figure, put in puts.items() if field.has(figure)}
@@ -76,7 +76,7 @@ def guide(
                 options=tuple(options),
             )
         )
-        if isinstance(reply, Put):
+        if isinstance(reply, Placement):
             puts[reply.figure] = reply
         elif reply == SWITCH:
             yield field.options.changed(orders="ghosts" if is_a_zone else "zone")
@@ -102,8 +102,8 @@ def _ghosts(trips: Sequence[Trip], arrived: set[str]) -> Iterator[Mark]:
         yield trip.ghost(has_arrived=trip.figure in arrived)
 
 
-def _is_on_its_ghost(field: Field, trip: Trip, put: Put | None, is_a_charge: bool) -> bool:
-    if put is None or math.dist(put.at, trip.end) > (CHARGE_TOLERANCE if is_a_charge else GHOST_TOLERANCE) + HAIR:
+def _is_on_its_ghost(field: Field, trip: Trip, put: Placement | None, is_a_charge: bool) -> bool:
+    if put is None or math.dist(put.at, trip.end) > (CHARGE_TOLERANCE if is_a_charge else GHOST_TOLERANCE) + EPSILON:
         return False
     is_free_to_turn = put.heading is None or trip.heading is None or not field.combatant(trip.figure).is_a_vehicle
     return is_free_to_turn or not is_askew(put.heading or 0, trip.heading or 0)
@@ -112,12 +112,17 @@ def _is_on_its_ghost(field: Field, trip: Trip, put: Put | None, is_a_charge: boo
 def _starts_on_its_ghost(field: Field, trip: Trip) -> bool:
     """Tell whether a miniature is near enough to its ghost without being moved."""
     figure = field.combatant(trip.figure).figure
-    unmoved = Put(figure=figure.id, at=figure.position, heading=figure.heading)
+    unmoved = Placement(figure=figure.id, at=figure.position, heading=figure.heading)
     return figure.miniature is not None and _is_on_its_ghost(field, trip, unmoved, is_a_charge=False)
 
 
 def _moves_made(
-    movement: Movement[F], field: F, unit: Squad, trips: Sequence[Trip], puts: Mapping[str, Put], arrived: set[str]
+    movement: Movement[F],
+    field: F,
+    unit: Squad,
+    trips: Sequence[Trip],
+    puts: Mapping[str, Placement],
+    arrived: set[str],
 ) -> list[Trip]:
     """Return the trips as the player made them. Figures that were not put down follow those that were put elsewhere."""
     misplaced = {figure: put for figure, put in puts.items() if figure not in arrived}

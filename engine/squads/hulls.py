@@ -35,7 +35,7 @@ def hulls(vehicle: SquadCombatant, at: Floats, headings: Floats) -> NDArray[np.o
 
 
 def swept_area(vehicle: SquadCombatant, trip: Trip) -> BaseGeometry:
-    track = shapely.LineString([point[:2] for point in trip.path]).buffer(vehicle.stance.base.waist)
+    track = shapely.LineString([point[:2] for point in trip.path]).buffer(vehicle.stance.base.inradius)
     (hull,) = hulls(vehicle, np.array([trip.end[:2]]), np.array([trip.heading or 0]))
     return shapely.union_all([track, hull]).buffer(-HULL_MARGIN)
 

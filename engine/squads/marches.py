@@ -5,13 +5,13 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from engine.placing.formations import Facing
-from engine.placing.manoeuvres import Manoeuvre, Mover
+from engine.placing.squad_moves import Mover, SquadReach
 from engine.squads.field import Field, T
 from engine.squads.trips import Trip
 from engine.squads.troops import SquadCombatant
 from engine.table.arrays import Bools, Floats, length
 from engine.table.contact import CONTACT_STEP, spots_touching
-from engine.table.footing import Surveyor
+from engine.table.footing import FloorFinder
 from engine.table.records import Point
 from engine.table.stances import Stances
 
@@ -36,7 +36,7 @@ class March:
         self._figures: list[SquadCombatant] = list(movers)
         self._link, self._separation = link or field.link, field.separation
         self._stationary = [each.stance for each in field.unit_of(self._figures[0]).combatants if each not in movers]
-        self._manoeuvre = Manoeuvre([*movers.values()], may_stop, goal, Stances.joined(contacts) if contacts else None)
+        self._manoeuvre = SquadReach([*movers.values()], may_stop, goal, Stances.joined(contacts) if contacts else None)
         self.places, self.is_in_contact = self._manoeuvre.places, self._manoeuvre.is_special
         self._is_among_others = among_other_units(field.combatants, self._figures[0], self.places)
         self.walking, self.running = self._manoeuvre.walking, self._manoeuvre.running
@@ -89,14 +89,14 @@ class March:
         return trips, bool(self.is_in_contact[places].any())
 
 
-def places_around(surveyor: Surveyor, victims: SquadCombatant, gaps: Sequence[float] = (0,)) -> Stances:
+def places_around(floor_finder: FloorFinder, victims: SquadCombatant, gaps: Sequence[float] = (0,)) -> Stances:
     """Return where the mover can stand on a figure's level, at each of those gaps from its base."""
-    ring = spots_touching(surveyor.mover, victims.stance, 32 if victims.is_a_vehicle else 18)
+    ring = spots_touching(floor_finder.mover, victims.stance, 32 if victims.is_a_vehicle else 18)
     outwards = (ring - victims.figure.at) / length(ring - victims.figure.at)[:, None]
     points = np.concatenate([ring + gap * outwards for gap in gaps]).round(4)
-    footing = surveyor.survey(points, on_grid=False)
+    footing = floor_finder.floors_at(points, on_grid=False)
     spot, floor = np.nonzero(footing.can_stop & (np.abs(footing.z - victims.stance.feet[0]) <= CONTACT_STEP))
-    return surveyor.mover.elsewhere(points[spot], footing.z[spot, floor].round(4))
+    return floor_finder.mover.elsewhere(points[spot], footing.z[spot, floor].round(4))
 
 
 def among_other_units(others: Sequence[SquadCombatant], combatant: SquadCombatant, places: Stances) -> Bools:

@@ -53,7 +53,7 @@ def reach_areas(unit: Squad, near: Floats, far: Floats, haste: str) -> Iterator[
     margin = SMOOTHING * (1 + 2 * unit.is_a_vehicle)
 
     def ground(points: Floats) -> BaseGeometry:
-        discs = shapely.MultiPoint(points).buffer(unit.lead.stance.base.waist + margin, quad_segs=3)
+        discs = shapely.MultiPoint(points).buffer(unit.lead.stance.base.inradius + margin, quad_segs=3)
         return discs.buffer(-margin).simplify(0.08)
 
     walk, run = ground(near), ground(far)

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from engine.play.asks import Option, Place, Procedure, Put, unless_edited
+from engine.play.asks import Option, Place, Placement, Procedure, unless_edited
 from engine.play.game import Now
 from engine.play.state import State
 from engine.play.wording import counted, inches
@@ -15,7 +15,7 @@ from engine.squads.field import Field
 from engine.squads.marks import trails
 from engine.squads.trips import LEEWAY, Trip, facts_of
 from engine.squads.troops import Squad, SquadCombatant
-from engine.table.arrays import HAIR
+from engine.table.arrays import EPSILON
 from engine.table.headings import turn_between
 from engine.table.pieces import Table
 from engine.table.records import Point
@@ -32,20 +32,20 @@ class Movement(Generic[F]):
     """A game's rules for the moves that a player makes."""
 
     field_of: Callable[[Now], F]
-    judge: Callable[[F, Put], Trip]
+    judge: Callable[[F, Placement], Trip]
     """Returns the trip that a figure is taken to have made to where it was put."""
     follow: Callable[[F, Sequence[Trip], Mapping[str, Point]], Sequence[Trip]]
     """Returns the trips by which other figures keep up, each as near its destination as it can get."""
 
 
-def is_a_nudge(field: Field, put: Put) -> bool:
+def is_a_nudge(field: Field, put: Placement) -> bool:
     combatant = field.combatant(put.figure)
     turn = 0 if put.heading is None else abs(turn_between(combatant.figure.heading, put.heading))
     has_turned = turn > SLIGHT_TURN and field.heeds_facing(combatant)
-    return math.dist(put.at, combatant.figure.position) <= NUDGE + HAIR and not has_turned
+    return math.dist(put.at, combatant.figure.position) <= NUDGE + EPSILON and not has_turned
 
 
-def straight_trip(field: Field, put: Put) -> Trip:
+def straight_trip(field: Field, put: Placement) -> Trip:
     """Return a straight trip to where the figure would come to rest, ignoring its own unit, which may yet move."""
     combatant = field.combatant(put.figure)
     others = tuple(each.figure for each in field.combatants if each.unit != combatant.unit)
@@ -67,12 +67,12 @@ def followers_hint(unit: Squad) -> str:
 class PendingMove(Generic[F]):
     def __init__(self, movement: Movement[F], unit: str) -> None:
         self._movement, self._unit = movement, unit
-        self._puts: dict[str, Put] = {}
+        self._puts: dict[str, Placement] = {}
         self._advice: Sequence[Trip] = ()
         self._table: Table | None = None
-        self._judged: dict[Put, Trip] = {}
+        self._judged: dict[Placement, Trip] = {}
 
-    def put(self, put: Put) -> None:
+    def put(self, put: Placement) -> None:
         self._puts[put.figure] = put
 
     def take_advice(self, trips: Sequence[Trip]) -> None:
@@ -81,7 +81,7 @@ class PendingMove(Generic[F]):
     def turn(self, field: F, degrees: float) -> None:
         shown = field.after(facts_of(self.trips(field)))
         for each in (shown.combatant(one.id) for one in self._figures(field)):
-            self.put(Put(figure=each.id, at=each.figure.position, heading=(each.figure.heading + degrees) % 360))
+            self.put(Placement(figure=each.id, at=each.figure.position, heading=(each.figure.heading + degrees) % 360))
 
     def trips(self, field: F) -> list[Trip]:
         if field.table is not self._table:
@@ -104,7 +104,7 @@ class PendingMove(Generic[F]):
         shift = np.mean([np.subtract(trip.end[:2], trip.path[0][:2]) for trip in guides], axis=0)
         return [*trips, *self._movement.follow(field, trips, {each.id: tuple(shift + each.figure.at) for each in rest})]
 
-    def _judge(self, field: F, put: Put) -> Trip:
+    def _judge(self, field: F, put: Placement) -> Trip:
         trip = self._movement.judge(field, put)
         shifted = why_shifted(field.table, field.combatant(put.figure).figure, put.at[:2], trip.end)
         return replace(trip, warnings=(*shifted, *trip.warnings))
@@ -114,7 +114,7 @@ class PendingMove(Generic[F]):
         return unit.combatants if unit else ()
 
 
-def pending_move_to(movement: Movement[F], table: Table, put: Put) -> tuple[F, PendingMove[F]]:
+def pending_move_to(movement: Movement[F], table: Table, put: Placement) -> tuple[F, PendingMove[F]]:
     """Build a hypothetical move, in which the whole unit follows that figure and has not moved before."""
     untagged = (
         each.model_copy(update={"miniature": each.id if each.id == put.figure else None, "moved": False})
@@ -147,7 +147,7 @@ def short_move(movement: Movement[F], now: Now, unit_id: str, allowance: float) 
                 options=(Option(key="done", label="Done", rank="main"),),
             )
         )
-        if isinstance(reply, Put):
+        if isinstance(reply, Placement):
             pending.put(reply)
         elif reply:
             return trips

@@ -5,14 +5,14 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import shapely
 
-from engine.placing.huddles import huddle
+from engine.placing.squad_placement import place_squad_near
 from engine.play.facts import Move
 from engine.squads.field import Field
 from engine.squads.hulls import hulls
 from engine.squads.marches import among_other_units
 from engine.squads.troops import SquadCombatant
 from engine.table.arrays import Floats, length
-from engine.table.footing import Surveyor
+from engine.table.footing import FloorFinder
 from engine.table.pieces import Figure
 from engine.table.records import InputError, Point, Position
 from engine.table.stances import Stances
@@ -47,8 +47,10 @@ def set_down(
         ]
         nowhere = lead.stance.elsewhere(np.array([[-99.0, -99]]), np.zeros(1))
         stationary = [each.stance for each in others if each.unit == lead.unit]
-        surveyor = Surveyor(field.standing_room(lead), field.table.size, nowhere, clearances)
-        places = huddle(surveyor, [each.stance.base for each in combatants], point, field.link, judged, stationary)
+        floor_finder = FloorFinder(field.standing_room(lead), field.table.size, nowhere, clearances)
+        places = place_squad_near(
+            floor_finder, [each.stance.base for each in combatants], point, field.link, judged, stationary
+        )
     if places is None:
         raise InputError(f"there is no room on the table for {lead.label}")
     return [

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Self
 
-from engine.placing.manoeuvres import BRUSH_WITH_ROUGH
-from engine.play.asks import Put
+from engine.placing.squad_moves import ROUGH_GROUND_TOLERANCE
+from engine.play.asks import Placement
 from engine.play.facts import Fact, Move, Set
 from engine.play.marks import Ghost, Trail
 from engine.play.ruleset import OrderedMove
@@ -37,7 +37,7 @@ class Trip:
 
     @classmethod
     def along(cls, figure: str, route: Route) -> Self:
-        return cls(figure, route.path, round(route.total, 2), is_slowed=route.in_difficult >= BRUSH_WITH_ROUGH)
+        return cls(figure, route.path, round(route.total, 2), is_slowed=route.in_difficult >= ROUGH_GROUND_TOLERANCE)
 
     @property
     def end(self) -> Position:
@@ -74,8 +74,8 @@ class Trip:
         return [move, Set(figure=self.figure, values=dict.fromkeys(flags, True))] if flags else [move]
 
     @property
-    def put(self) -> Put:
-        return Put(figure=self.figure, at=self.end, heading=self.heading)
+    def put(self) -> Placement:
+        return Placement(figure=self.figure, at=self.end, heading=self.heading)
 
     def ghost(self, *, has_arrived: bool = False) -> Ghost:
         return Ghost(

@@ -10,10 +10,10 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from engine.play.combatant import BaseCombatant
 from engine.play.facts import Set
 from engine.play.fields import checked_fields
-from engine.play.reading import read_kept
+from engine.play.model_cache import read_cached
 from engine.table.arrays import Floats
 from engine.table.pieces import Figure, Side, Unit
-from engine.table.records import InputError, Name, plain_word
+from engine.table.records import InputError, Name, normalized_word
 
 UnitType = Literal["squad", "individual", "weapon-team", "vehicle"]
 Away = Literal["aboard", "in reserve", "off-map", "on its way", "concealed"]
@@ -22,7 +22,7 @@ Names = Annotated[tuple[Name, ...], OneOrMore, Field(max_length=500)]
 
 
 def _hyphened(word: object) -> object:
-    return str(plain_word(word)).replace(" ", "-").replace("_", "-")
+    return str(normalized_word(word)).replace(" ", "-").replace("_", "-")
 
 
 class SquadMarkers(BaseModel):
@@ -40,7 +40,7 @@ class SquadMarkers(BaseModel):
     @classmethod
     def of(cls, record: Unit) -> Self:
         try:
-            return read_kept(cls, record.extras)
+            return read_cached(cls, record.extras)
         except ValidationError as failure:
             error = failure.errors()[0]
             cause = f"{error['msg'][0].lower()}{error['msg'][1:]}"

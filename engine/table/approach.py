@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.table.arrays import Floats
 from engine.table.contact import CONTACT_STEP, spots_touching, touching
-from engine.table.network import Network
+from engine.table.nav_grid import NavGrid
 from engine.table.records import Position
 from engine.table.routes import DECIMALS, Route, straighten, tighten, walk
 from engine.table.stances import Stances
@@ -25,21 +25,21 @@ class Approach:
     """Whether the route ends in contact. If there is no way, it only goes as near as it can."""
 
 
-def approach(network: Network, target: Stances) -> Approach:
-    walker = network.walker
+def approach(nav_grid: NavGrid, target: Stances) -> Approach:
+    walker = nav_grid.walker
     spots = _contact_spots(walker, target)
-    remaining, waypoints = network.way_to(network.nodes_beside(spots))
+    remaining, waypoints = nav_grid.way_to(nav_grid.nodes_beside(spots))
     # The grid misses narrow gaps and charges for every bit of difficult ground, so a straight line may do better.
-    routes = [_ending_at(walker, network.waypoints(np.array([network.start])), spots)] if len(spots) else []
+    routes = [_ending_at(walker, nav_grid.waypoints(np.array([nav_grid.start])), spots)] if len(spots) else []
     if waypoints is not None:
         routes.append(_by_way_of(walker, waypoints, spots))
     possible = [route for route in routes if route and route.longest_stretch <= walker.allowance]
     if possible or (waypoints is not None and routes[-1]):
         return Approach(min(possible, key=lambda route: route.total, default=routes[-1]), remaining, True)
 
-    nodes, efforts = network.reachable()
-    nearest = (network.stances(nodes).range_to(target) + efforts / DETOUR_PER_INCH_NEARER).argmin()
-    remaining, waypoints = network.way_to(nodes[[nearest]])
+    nodes, efforts = nav_grid.reachable()
+    nearest = (nav_grid.stances(nodes).range_to(target) + efforts / DETOUR_PER_INCH_NEARER).argmin()
+    remaining, waypoints = nav_grid.way_to(nodes[[nearest]])
     return Approach(None if waypoints is None else straighten(walker, waypoints), remaining, False)
 
 
@@ -53,12 +53,12 @@ def nearest_contact(walker: Walker, target: Stances, point: Floats) -> Position 
 
 
 def _contact_spots(walker: Walker, target: Stances) -> Stances:
-    surveyor = walker.surveyor
-    ring = spots_touching(surveyor.mover, target)
-    footing = surveyor.survey(ring, on_grid=False)
+    floor_finder = walker.floor_finder
+    ring = spots_touching(floor_finder.mover, target)
+    footing = floor_finder.floors_at(ring, on_grid=False)
     spot, floor = np.nonzero(footing.can_stop & (np.abs(footing.z - target.feet[0]) <= CONTACT_STEP))
-    spots = surveyor.mover.elsewhere(ring[spot], footing.z[spot, floor])
-    return spots[touching(surveyor.scene, spots, target)]
+    spots = floor_finder.mover.elsewhere(ring[spot], footing.z[spot, floor])
+    return spots[touching(floor_finder.scene, spots, target)]
 
 
 def _nearest(spots: Stances, point: Floats) -> Floats:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from engine.table.arrays import Bools, Floats, compass, left_of
+from engine.table.arrays import Bools, Floats, left_of, unit_vectors
 from engine.table.pieces import Size
 from engine.table.terrain import Terrain
 
@@ -31,7 +31,7 @@ SPOTS, SWEEPS = 120, 3
 POINTS_A_SIDE, LANES_A_SIDE = 20, 12
 
 
-class Merits(NamedTuple):
+class LayoutMeasures(NamedTuple):
     """The measures by which a layout is judged."""
 
     features: int
@@ -45,7 +45,7 @@ class Merits(NamedTuple):
 
 class Arrangement(NamedTuple):
     terrain: tuple[Terrain, ...]
-    merits: Merits
+    merits: LayoutMeasures
 
 
 def features_wanted(size: Size) -> int:
@@ -154,9 +154,9 @@ class _Ground:
         bare = (~effects.blocks).mean(axis=-1) + (~effects.occupies).mean(axis=-1)
         return np.asarray(exposure + too_wide + 4 * unfairness + bare)
 
-    def merits(self, effects: _Effects, features: int) -> Merits:
+    def merits(self, effects: _Effects, features: int) -> LayoutMeasures:
         share, gap = float(self._near_share(effects)), float(self._widest_gap(effects))
-        return Merits(features, share, gap, float((~effects.blocks).mean()), int((~effects.occupies).sum()))
+        return LayoutMeasures(features, share, gap, float((~effects.blocks).mean()), int((~effects.occupies).sum()))
 
     def _near_share(self, effects: _Effects) -> Floats:
         sheltered = np.clip(1 + SHELTER - effects.to_cover, 0, 1) + 1e-9
@@ -178,7 +178,7 @@ class _Spots:
     def __init__(self, piece: Terrain, ground: _Ground, random: np.random.Generator) -> None:
         self._piece = piece
         at, turns = random.uniform(0, ground.size, (4 * SPOTS, 2)).round(2), random.integers(24, size=4 * SPOTS)
-        along, outline = compass(24)[turns, None], np.array(piece.outline)
+        along, outline = unit_vectors(24)[turns, None], np.array(piece.outline)
         shapes = np.asarray(shapely.polygons(at[:, None] + outline[:, :1] * along + outline[:, 1:] * left_of(along)))
         rows = np.flatnonzero(shapely.covers(ground.usable, shapes))[:SPOTS]
         self.count, self.shapes, self._at, self._headings = len(rows), shapes[rows], at[rows], 15 * turns[rows]

@@ -12,7 +12,7 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 
-HAIR = 1e-6
+EPSILON = 1e-6
 NOTHING = -1
 """The index that stands for no row, feature or node."""
 
@@ -48,10 +48,10 @@ def left_of(vectors: Floats) -> Floats:
 def direction(vectors: Floats) -> Floats:
     """Return unit vectors. One of no length points along +x."""
     size = length(vectors)[..., None]
-    return np.where(size > HAIR, vectors / np.maximum(size, HAIR), [1.0, 0.0])
+    return np.where(size > EPSILON, vectors / np.maximum(size, EPSILON), [1.0, 0.0])
 
 
-def compass(count: int, start: float = 0.0) -> Floats:
+def unit_vectors(count: int, start: float = 0.0) -> Floats:
     """Return `count` evenly spread unit vectors, the first at `start` radians."""
     angles = start + np.arange(count) * 2 * np.pi / count
     return np.stack([np.cos(angles), np.sin(angles)], axis=-1)
@@ -60,7 +60,7 @@ def compass(count: int, start: float = 0.0) -> Floats:
 def nearest_share(points: Floats, starts: Floats, ends: Floats) -> Floats:
     """Return how far along each segment, from 0 to 1, it comes nearest to each point."""
     along = ends - starts
-    return np.clip(dot(points - starts, along) / np.maximum(dot(along, along), HAIR**2), 0, 1)
+    return np.clip(dot(points - starts, along) / np.maximum(dot(along, along), EPSILON**2), 0, 1)
 
 
 def segment_distance(points: Floats, starts: Floats, ends: Floats) -> Floats:

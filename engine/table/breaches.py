@@ -4,7 +4,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from engine.table.arrays import Floats, compass, direction, length, nearest_share, segment_distance
+from engine.table.arrays import Floats, direction, length, nearest_share, segment_distance, unit_vectors
 from engine.table.features import Feature
 from engine.table.records import Point
 from engine.table.terrain import Opening, Terrain
@@ -36,7 +36,7 @@ def breached(feature: Feature, at: Floats, feet: float, width: float) -> list[Te
 def cut_through(piece: Terrain, at: Point, span: float, width: float) -> list[Terrain]:
     """Return what is left of a piece after a strip is taken out at that point, the shortest way across."""
     shape = shapely.Polygon(piece.outline)
-    ways = [shapely.LineString([at - 200 * way, at + 200 * way]) for way in compass(12)[:6]]
+    ways = [shapely.LineString([at - 200 * way, at + 200 * way]) for way in unit_vectors(12)[:6]]
     way = min(ways, key=lambda each: shape.intersection(each.buffer(width / 2)).area or shape.area)
     crossing = shape.intersection(way)
     middle = crossing.centroid if 0 < crossing.length <= span else shapely.Point(at)

@@ -3,7 +3,7 @@
 import numpy as np
 import shapely
 
-from engine.table.arrays import HAIR, Bools, Floats
+from engine.table.arrays import EPSILON, Bools, Floats
 from engine.table.scene import Scene
 from engine.table.sight import look
 from engine.table.stances import Stances
@@ -20,7 +20,7 @@ def touching(scene: Scene, one: Stances, other: Stances) -> Bools:
     A gap of exactly CONTACT counts. Figures on the two sides of a thin wall do not touch.
     """
     one, other = one.paired_with(other)
-    close = (one.gap_to(other) <= CONTACT + HAIR) & (np.abs(one.feet - other.feet) <= CONTACT_STEP)
+    close = (one.gap_to(other) <= CONTACT + EPSILON) & (np.abs(one.feet - other.feet) <= CONTACT_STEP)
     if close.any():
         close[close] = look(scene, one[close], other[close]).seen
     return close

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.table.arrays import HAIR, NOTHING, Bools, Floats, Ints, direction, length
+from engine.table.arrays import EPSILON, NOTHING, Bools, Floats, Ints, direction, length
 from engine.table.scene import Scene
 from engine.table.stances import Stances
 
@@ -42,8 +42,8 @@ def corridors(scene: Scene, viewers: Stances, targets: Stances) -> Corridors:
         across = (off - start_off) / np.where(crosses, end_off - start_off, 1)
         on = start_on + across * (end_on - start_on)
         # Of all the rays that pass here, none is higher than this.
-        share = np.clip((on + np.sign(heads - eyes) * width) / np.maximum(span, HAIR), 0, 1)
-        is_tall = np.minimum(start_top, end_top) > eyes + share * (heads - eyes) + HAIR
+        share = np.clip((on + np.sign(heads - eyes) * width) / np.maximum(span, EPSILON), 0, 1)
+        is_tall = np.minimum(start_top, end_top) > eyes + share * (heads - eyes) + EPSILON
         return np.asarray(crosses & (on > width) & (on < span - width) & is_tall & (bottom <= lowest))
 
     left, right = bars_the_edge(width), bars_the_edge(-width)
@@ -83,7 +83,7 @@ def _can_be_outermost(scene: Scene, viewers: Stances, pair: Ints, occluder: Ints
     (x, y), z = viewers.at[pair].T, viewers.eyes[pair]
     is_within, is_behind = np.ones((2, len(pair)), dtype=bool)
     for a, b, c, d in occluders.faces.transpose(1, 2, 0).take(occluder, axis=2):
-        clearance, doubt = a * x + b * y + c * z + d, viewers.base.reach * np.sqrt(a * a + b * b) + HAIR
+        clearance, doubt = a * x + b * y + c * z + d, viewers.base.reach * np.sqrt(a * a + b * b) + EPSILON
         is_within &= (clearance > doubt) & (c > 0)
         is_behind &= clearance < -doubt
-    return np.asarray(~(is_within | is_behind) | (occluders.bottom[occluder] > lowest + HAIR))
+    return np.asarray(~(is_within | is_behind) | (occluders.bottom[occluder] > lowest + EPSILON))

@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 
 from engine.table.arrays import (
-    HAIR,
+    EPSILON,
     NOTHING,
     Bools,
     Floats,
@@ -86,7 +86,7 @@ class Feature:
 
     def encloses(self, points: Floats, feet: Floats) -> Bools:
         """Tell whether each spot is over the footprint, boundary included, and between bottom and top."""
-        between = (feet >= self.bottom - SAME_LEVEL) & (feet < max(self.top - HAIR, self.bottom + SAME_LEVEL))
+        between = (feet >= self.bottom - SAME_LEVEL) & (feet < max(self.top - EPSILON, self.bottom + SAME_LEVEL))
         return between & self.footprint.contains(points)
 
     def corners(self, least_turn: float) -> Floats:
@@ -94,7 +94,7 @@ class Feature:
         leaving = self.footprint.ends - self.footprint.starts
         arriving = np.roll(leaving, 1, axis=0)
         turn = np.degrees(np.arctan2(cross(arriving, leaving), dot(arriving, leaving)))
-        return self.footprint.starts[turn >= least_turn - HAIR]
+        return self.footprint.starts[turn >= least_turn - EPSILON]
 
     def occluders(self, index: int) -> Occluders:
         """Build sheets that stop exactly the lines of sight that the piece stops, floors and undersides aside."""
@@ -110,7 +110,7 @@ class Feature:
                 faces[:, 0, :2] = outwards = -left_of(direction(end - start))
                 faces[:, 0, 3], faces[:, 1, 2:] = -dot(outwards, start), (1, -self.top)
         bottom = np.full(len(start), self.bottom) if self.slope else rows[:, 4]
-        is_convex = self.bulk.shape.convex_hull.area - self.bulk.shape.area < HAIR
+        is_convex = self.bulk.shape.convex_hull.area - self.bulk.shape.area < EPSILON
         body = np.where(is_bulky & is_convex, index, NOTHING)
         return Occluders(start, end, bottom, start_top, end_top, faces, np.full(len(start), index), body)
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.table.arrays import HAIR, NOTHING, Bools, Floats, Ints, cross, direction, dot, length, rows_near
+from engine.table.arrays import EPSILON, NOTHING, Bools, Floats, Ints, cross, direction, dot, length, rows_near
 from engine.table.features import SAME_LEVEL, Feature
 from engine.table.scene import Scene
 from engine.table.stances import Stances
@@ -67,7 +67,7 @@ class _Obstacle(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Surveyor:
+class FloorFinder:
     """Finds the floors that one figure fits on, among the terrain and the other figures."""
 
     scene: Scene
@@ -82,10 +82,10 @@ class Surveyor:
     def margin(self) -> float:
         """The gap kept between grid points and obstacles, so that a step between two does not cut a corner."""
         half_step = GRID / np.sqrt(2)
-        bulge = min(half_step, half_step**2 / (2 * max(self.mover.base.radius, HAIR)))
+        bulge = min(half_step, half_step**2 / (2 * max(self.mover.base.radius, EPSILON)))
         return float(max(0.02, 1.1 * bulge - BRUSH))
 
-    def survey(self, points: Floats, *, on_grid: bool) -> Footing:
+    def floors_at(self, points: Floats, *, on_grid: bool) -> Footing:
         """Find the floors at points of shape (n, 2). Points `on_grid` keep `margin` clear of obstacles."""
         points = np.asfortranarray(np.concatenate([self.mover.at, points]))
         slack = 0.0 if on_grid else self.margin + BRUSH
@@ -188,7 +188,7 @@ class Surveyor:
         either side of the wall, as a step into it from one grid point to the next cuts the corner.
         """
         for gap in feature.piece.openings:
-            if storey - HAIR <= feature.bottom + gap.sill < ceiling - HAIR:
+            if storey - EPSILON <= feature.bottom + gap.sill < ceiling - EPSILON:
                 start, end = np.array(gap.start), np.array(gap.end)
                 near = rows_near(points, (start + end) / 2, float(length(end - start)) / 2 + self._reach + GRID)
                 along, offsets = direction(end - start), points[near] - (start + end) / 2
@@ -202,7 +202,7 @@ class Surveyor:
         """Return the gap to keep from an obstacle. A figure that starts closer than that may still walk away."""
         starts_near = len(obstacle.rows) > 0 and obstacle.rows[0] == 0
         if starts_near and obstacle.low < self.mover.heads[0] and obstacle.high[0] > self.mover.feet[0] + KERB:
-            return min(self.margin, float(obstacle.gap[0]) - HAIR)
+            return min(self.margin, float(obstacle.gap[0]) - EPSILON)
         return self.margin
 
     def _obstruct(self, footing: Footing, obstacle: _Obstacle, slack: float) -> None:
@@ -221,7 +221,9 @@ class Surveyor:
         if feature.piece.difficult:
             rows = feature.footprint.rows_within(points)
             z = footing.z[rows]
-            highest = feature.top + KERB if feature.kind == "block" else max(feature.top - HAIR, feature.bottom + KERB)
+            highest = (
+                feature.top + KERB if feature.kind == "block" else max(feature.top - EPSILON, feature.bottom + KERB)
+            )
             footing.difficult[rows] |= (z >= feature.bottom - KERB) & (z <= highest)
         for ladder in np.array(feature.piece.ladders):
             footing.ladder[length(points - ladder) <= self.mover.base.reach + LADDER_REACH] = True

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from engine.table.arrays import HAIR, Bools, Floats, Ints, cross, direction, dot, length
+from engine.table.arrays import EPSILON, Bools, Floats, Ints, cross, direction, dot, length
 from engine.table.features import Feature
 from engine.table.scene import Scene
 from engine.table.shapes import Outline
@@ -24,7 +24,7 @@ class Passage(NamedTuple):
 
     @property
     def happens(self) -> Bools:
-        return self.inside > HAIR
+        return self.inside > EPSILON
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +89,7 @@ class Lines:
         next_entry = np.where(entering & ahead, met, np.inf).min(axis=1)
         next_exit = np.where(leaving & ahead, met, np.inf).min(axis=1)
         boundary = np.minimum(next_entry, next_exit)
-        passes = inside > HAIR
+        passes = inside > EPSILON
         return Passage(
             enters=np.where(passes, np.where(next_exit < next_entry, first, next_entry), np.inf),
             leaves=np.where(passes, next_exit, np.inf),
@@ -102,7 +102,7 @@ class Lines:
         along, offset = direction(self.end - self.start), body.at[0] - self.start
         aside, (first, last) = -cross(along, offset), self._between_heights(body.feet[0], body.heads[0])
         enters, leaves = (dot(along, offset) + each for each in body.base.chord(along, aside))
-        return np.minimum(leaves, last) - np.maximum(enters, first) > HAIR
+        return np.minimum(leaves, last) - np.maximum(enters, first) > EPSILON
 
     def passages(self, scene: Scene) -> Iterator[tuple[int, Ints, Passage]]:
         """Yield each feature but a field that some of the lines pass through, with the rows of those lines."""
@@ -118,7 +118,7 @@ class Lines:
 
     def _between_heights(self, bottom: float, top: float) -> tuple[Floats, Floats]:
         first, last = np.zeros(len(self.start)), np.ones(len(self.start))
-        for clearance in (top - HAIR - self.lower, self.upper - bottom - HAIR):
+        for clearance in (top - EPSILON - self.lower, self.upper - bottom - EPSILON):
             at_start, at_end = clearance[:, 0], clearance[:, 1]
             zero = at_start / np.where(at_start == at_end, 1, at_start - at_end)
             first = np.maximum(first, np.where(at_start > 0, 0, np.where(at_end > 0, zero, 1)))
@@ -139,4 +139,4 @@ class Lines:
             ridges.start_top - start_side / spread * (ridges.end_top - ridges.start_top),
         )
         lower = self.lower[:, :1] + share * (self.lower[:, 1:] - self.lower[:, :1])
-        return np.asarray((meets & (share >= 0) & (share <= 1) & (lower < top - HAIR)).any(axis=1))
+        return np.asarray((meets & (share >= 0) & (share <= 1) & (lower < top - EPSILON)).any(axis=1))

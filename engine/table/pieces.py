@@ -15,7 +15,7 @@ from engine.table.records import (
     Point,
     Position,
     Record,
-    plain_word,
+    normalized_word,
     refuse_repeats,
     suggestion,
 )
@@ -127,7 +127,10 @@ class Table(Record):
     @property
     def options(self) -> dict[str, Any]:
         """The player's settings, for the rule set to read."""
-        return {str(plain_word(key)): plain_word(value) for key, value in (self.extras.get("options") or {}).items()}
+        return {
+            str(normalized_word(key)): normalized_word(value)
+            for key, value in (self.extras.get("options") or {}).items()
+        }
 
     @property
     def captions(self) -> dict[str, str]:
@@ -145,9 +148,9 @@ class Table(Record):
 
     def figure(self, figure_id: str) -> Figure:
         """Find a figure by its id, or else by an id or name that only one figure has in any letter case."""
-        word = plain_word(figure_id)
+        word = normalized_word(figure_id)
         matches = [figure for figure in self.figures if figure.id == figure_id] or [
-            figure for figure in self.figures if word in (plain_word(figure.id), plain_word(figure.name))
+            figure for figure in self.figures if word in (normalized_word(figure.id), normalized_word(figure.name))
         ]
         if len(matches) == 1:
             return matches[0]

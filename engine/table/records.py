@@ -1,4 +1,4 @@
-"""The building blocks of everything that is read from a file: field types, and a forgiving base class."""
+"""The base models and field types that everything else is built from."""
 
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Iterator
@@ -14,17 +14,23 @@ class InputError(ValueError):
     """Something that a person supplied is wrong. The message is written for them."""
 
 
-def plain_word(value: object) -> object:
+def normalized_word(value: object) -> object:
     """Put a string in lower case with single spaces. Any other value is returned as it is."""
     return " ".join(value.lower().split()) if isinstance(value, str) else value
 
 
-AnyCase = BeforeValidator(plain_word)
+AnyCase = BeforeValidator(normalized_word)
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]
 Coordinate = Annotated[float, Field(ge=-1000, le=1000)]
 Height = Annotated[float, Field(ge=0, le=100)]
 Point = tuple[Coordinate, Coordinate]
 Position = tuple[Coordinate, Coordinate, Height]
+
+
+class Frozen(BaseModel):
+    """An immutable model that refuses unknown fields."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
 class Record(BaseModel):
@@ -38,7 +44,7 @@ class Record(BaseModel):
     @classmethod
     def _spell_keys_plainly(cls, fields: Any) -> Any:
         if isinstance(fields, dict):
-            return {plain_word(key): value for key, value in fields.items()}
+            return {normalized_word(key): value for key, value in fields.items()}
         return fields
 
     @property

@@ -7,7 +7,7 @@ import shapely
 
 from engine.table.arrays import Bools, Floats, length
 from engine.table.features import SAME_LEVEL, Feature
-from engine.table.footing import Surveyor
+from engine.table.footing import FloorFinder
 from engine.table.pieces import Figure, Side, Table
 from engine.table.records import InputError, Point, Position
 from engine.table.scene import Scene, scene_of
@@ -28,11 +28,11 @@ def resting_place(table: Table, figure: Figure, at: Point, level: float | None =
     scene = scene_of(table.terrain)
     obstacle = obstacle_at(table, at)
     others = [(scene.stance(other), 0.0) for other in table.figures if other.id != figure.id]
-    surveyor = Surveyor(scene, table.size, scene.stance(figure), others)
+    floor_finder = FloorFinder(scene, table.size, scene.stance(figure), others)
     for reach, pitch in SEARCHES:
         slides = np.arange(-round(reach / pitch), round(reach / pitch) + 1) * pitch
         offsets = np.stack(np.meshgrid(slides, slides), axis=-1).reshape(-1, 2)
-        footing = surveyor.survey(offsets + at, on_grid=False)
+        footing = floor_finder.floors_at(offsets + at, on_grid=False)
         is_open = footing.can_stop & np.isfinite(footing.z)
         if level is not None:
             is_open &= ~_upstairs(scene, offsets + at, footing.z, level, figure.base.reach)
@@ -86,7 +86,7 @@ def at_rest(table: Table, figure: Figure, level: float | None) -> Figure:
     return figure.model_copy(update={"at": (x, y), "elevation": z})
 
 
-def free_file(table: Table, side: Side) -> Point:
+def free_spot_on_edge(table: Table, side: Side) -> Point:
     """Find the free place nearest the middle of that side's edge."""
     width, depth = table.size
     y = EDGE_MARGIN if side == "player" else depth - EDGE_MARGIN

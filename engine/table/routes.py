@@ -5,7 +5,7 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
-from engine.table.arrays import HAIR, NOTHING, Bools, Floats, Ints, direction, length, segment_distance
+from engine.table.arrays import EPSILON, NOTHING, Bools, Floats, Ints, direction, length, segment_distance
 from engine.table.footing import GRID, KERB
 from engine.table.records import Position
 from engine.table.steps import Walker
@@ -83,16 +83,18 @@ def walk(walker: Walker, waypoints: Floats) -> Route | None:
     turns[np.cumsum([len(leg) for leg in legs]) - 1] = True
 
     at = points[:, :2]
-    footing = walker.surveyor.survey(at, on_grid=False)
+    footing = walker.floor_finder.floors_at(at, on_grid=False)
     # Just past an edge, a base could still be up or already down. At the end it is on the floor that was meant.
     if (is_meant := np.abs(footing.z[-1] - points[-1, 2]) <= KERB).any():
         footing.z[-1, ~is_meant] = np.inf
     runs = length(np.diff(at, axis=0))
     prices, landings, _ = walker.steps(footing.take(slice(-1)), footing.take(slice(1, None)), runs)
     nearest_floor = np.abs(footing.z - points[:, 2:]).argmin(axis=1)
-    for rung in np.flatnonzero((runs < HAIR) & footing.ladder[1:, 0]):
+    for rung in np.flatnonzero((runs < EPSILON) & footing.ladder[1:, 0]):
         landings[rung] = nearest_floor[rung + 1]
-        prices[rung] = walker.tariff.climbing(np.abs(np.nan_to_num(footing.z[rung], posinf=1e3) - points[rung + 1, 2]))
+        prices[rung] = walker.move_costs.climbing(
+            np.abs(np.nan_to_num(footing.z[rung], posinf=1e3) - points[rung + 1, 2])
+        )
 
     floors = [int(nearest_floor[0])]
     for landing in landings.tolist():
@@ -102,7 +104,7 @@ def walk(walker: Walker, waypoints: Floats) -> Route | None:
     if not np.isfinite(plain[-1] + walked_on.z[0]):
         return None
     in_difficult = np.cumsum([0, *(runs * (walked_on.difficult[:-1] * 0.5 + walked_on.difficult[1:] * 0.5))])
-    cost, effort = walker.tariff.total(plain, in_difficult), plain + in_difficult * walker.tariff.difficult_rate
+    cost, effort = walker.move_costs.total(plain, in_difficult), plain + in_difficult * walker.move_costs.difficult_rate
     return Route(
         at,
         walked_on.z,
@@ -119,7 +121,7 @@ def walk(walker: Walker, waypoints: Floats) -> Route | None:
 def straighten(walker: Walker, waypoints: Floats) -> Route | None:
     """Return the cheapest of the given route, a straight line to its end, and the route without needless turns."""
     straight = _leg(walker, waypoints[0], waypoints[-1])
-    if straight and straight.total <= length(waypoints[-1] - waypoints[0]) + HAIR:
+    if straight and straight.total <= length(waypoints[-1] - waypoints[0]) + EPSILON:
         return straight
     original = walk(walker, waypoints)
     if original is None:
@@ -173,5 +175,5 @@ def tighten(walker: Walker, route: Route) -> Route:
 def _leg(walker: Walker, start: Floats, end: Floats) -> Route | None:
     """Walk in a straight line, and return the route if it ends on the level that was meant."""
     route = walk(walker, np.stack([start, end]))
-    is_good = route and abs(route.z[-1] - end[2]) <= KERB and route.longest_stretch <= walker.allowance + HAIR
+    is_good = route and abs(route.z[-1] - end[2]) <= KERB and route.longest_stretch <= walker.allowance + EPSILON
     return route if is_good else None

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from engine.table.arrays import HAIR, Floats, Ints
+from engine.table.arrays import EPSILON, Floats, Ints
 from engine.table.features import SAME_LEVEL, Feature, Occluders
 from engine.table.pieces import Figure
 from engine.table.shapes import Outline
@@ -105,7 +105,7 @@ class Scene:
             and not (feature.slope or feature.piece.impassable)
         ]
         for (_, low, one), (index, high, other) in combinations(sorted(raised, key=lambda each: each[1]), 2):
-            if high - low <= LEAP_STEP and 0 < one.distance(other) <= widest + HAIR:
+            if high - low <= LEAP_STEP and 0 < one.distance(other) <= widest + EPSILON:
                 edges = one.intersection(other.buffer(widest + SEAM)) | other.intersection(one.buffer(widest + SEAM))
                 yield Chasm(Outline(edges.convex_hull), high, index)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.table.arrays import (
-    HAIR,
+    EPSILON,
     NOTHING,
     Bools,
     Floats,
@@ -73,7 +73,7 @@ def _stopped(viewers: Stances, targets: Stances, bodies: Stances) -> tuple[Ints,
         for each in (viewers, targets)
     )
     run, offset = aims[:, None] - eyes[:, :, None], (bodies.at[:, None] - eyes)[:, :, None]
-    along, span = direction(run), np.maximum(length(run), HAIR)
+    along, span = direction(run), np.maximum(length(run), EPSILON)
     enters, leaves = (
         np.clip((dot(along, offset) + end) / span, 0, 1) for end in bodies.base.chord(along, -cross(along, offset))
     )
@@ -83,6 +83,6 @@ def _stopped(viewers: Stances, targets: Stances, bodies: Stances) -> tuple[Ints,
         first, last = eye + enters * rise, eye + leaves * rise
         is_level = np.minimum(first, last) <= bodies.heads[:, None, None]
         is_level &= np.maximum(first, last) >= bodies.feet[:, None, None]
-        return np.asarray((BITS * (is_level & (leaves - enters > HAIR))).sum(axis=(1, 2)))
+        return np.asarray((BITS * (is_level & (leaves - enters > EPSILON))).sum(axis=(1, 2)))
 
     return stopped(targets.heads), stopped(targets.feet + KNEES * targets.height)

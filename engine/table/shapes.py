@@ -10,7 +10,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from engine.table.arrays import HAIR, Bools, Floats, Ints, left_of, length, rows_near
+from engine.table.arrays import EPSILON, Bools, Floats, Ints, left_of, length, rows_near
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Base:
         return self.radius + math.hypot(*self.half_sides)
 
     @property
-    def waist(self) -> float:
+    def inradius(self) -> float:
         """The distance from the centre to the nearest edge."""
         return self.radius + min(self.half_sides)
 
@@ -54,7 +54,7 @@ class Base:
             half = np.sqrt(np.maximum(self.radius**2 - np.square(aside), 0)) + np.zeros(along.shape[:-1])
             return -half, half
         speed = along @ self.axes.T
-        speed = np.where(np.abs(speed) < HAIR, HAIR, speed)
+        speed = np.where(np.abs(speed) < EPSILON, EPSILON, speed)
         middle = -(np.asarray(aside)[..., None] * (left_of(along) @ self.axes.T)) / speed
         half = np.array(self.half_sides) / np.abs(speed)
         return (middle - half).max(axis=-1), (middle + half).min(axis=-1)
@@ -93,7 +93,7 @@ class Outline:
         return np.asarray(shapely.intersects_xy(self.shape, points[..., 0], points[..., 1]))
 
     def rows_within(self, points: Floats) -> Ints:
-        near = rows_near(points, self.centre, self.reach + HAIR)
+        near = rows_near(points, self.centre, self.reach + EPSILON)
         return near[self.contains(points[near])]
 
     def distance(self, points: Floats) -> Floats:

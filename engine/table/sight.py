@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.table.arrays import HAIR, NOTHING, Bools, Floats, Ints, cross, direction, left_of, segment_distance
+from engine.table.arrays import EPSILON, NOTHING, Bools, Floats, Ints, cross, direction, left_of, segment_distance
 from engine.table.corridors import Corridors, corridors
 from engine.table.lines import Lines
 from engine.table.scene import Scene
@@ -50,7 +50,7 @@ class Sight(NamedTuple):
     """The centre line, or where a solid shuts that, the clear line closest to it."""
 
 
-class Hiding(NamedTuple):
+class HiddenShare(NamedTuple):
     share: Floats
     """The share of the target that is hidden from the viewer's best spot."""
     hider: Ints
@@ -79,9 +79,9 @@ def look(scene: Scene, viewers: Stances, targets: Stances) -> Sight:
     return sight
 
 
-def hiding(
+def measure_hidden_share(
     scene: Scene, viewers: Stances, targets: Stances, overlooked: Bools | None = None, matters: float = 0
-) -> Hiding:
+) -> HiddenShare:
     """Work out how much of each target is hidden from its viewer.
 
     `overlooked` marks, for each pair, the features that do not count towards the share. They still block sight. A share
@@ -89,7 +89,7 @@ def hiding(
     """
     viewers, targets = viewers.paired_with(targets)
     between = corridors(scene, viewers, targets)
-    result = Hiding((between.shut_by != NOTHING).astype(float), between.shut_by)
+    result = HiddenShare((between.shut_by != NOTHING).astype(float), between.shut_by)
     doubtful = _in_doubt(scene, viewers, targets, between)
     for eyes in (1, len(EYES)):
         if len(doubtful):
@@ -102,7 +102,7 @@ def hiding(
             shares = np.where(rays.clear().any(axis=2), _share(rays.shade if counts.all() else rays.overlay(counts)), 2)
             result.share[doubtful] = np.minimum(shares.min(axis=1), 1)
             result.hider[doubtful] = rays.main_hider(shares.argmin(axis=1), counts)
-            doubtful = doubtful[result.share[doubtful] >= max(matters, HAIR)]
+            doubtful = doubtful[result.share[doubtful] >= max(matters, EPSILON)]
     return result
 
 
@@ -212,15 +212,15 @@ class _Rays:
         scale, eyes = (HEIGHTS - 1) / self._targets.height, self._viewers.eyes[rows]
         rise = ((z - eyes) * scale).astype(np.float32)
         level = ((eyes - self._targets.feet[rows]) * scale + 1 - GRAZE).astype(np.float32)
-        reached = np.minimum(np.maximum(level + rise / np.maximum(share, np.float32(HAIR)), 0), HEIGHTS)
+        reached = np.minimum(np.maximum(level + rise / np.maximum(share, np.float32(EPSILON)), 0), HEIGHTS)
         return np.asarray(LOWEST.take(reached.astype(np.intp)))
 
     def _occluder_shadows(self, rows: Ints, occluder: Ints) -> Shadows:
         occluders, shape = self._scene.occluders, (self.eye_spots.shape[1], self.columns.shape[1])
         shadows, eyes = np.empty((len(rows), *shape), dtype=np.uint32), self._viewers.eyes[rows]
         is_plain = occluders.start_top[occluder] == occluders.end_top[occluder]
-        is_plain &= occluders.bottom[occluder] < np.minimum(eyes, self._targets.feet[rows]) + HAIR
-        is_tall = is_plain & (occluders.start_top[occluder] > np.maximum(eyes, self._targets.heads[rows]) + HAIR)
+        is_plain &= occluders.bottom[occluder] < np.minimum(eyes, self._targets.feet[rows]) + EPSILON
+        is_tall = is_plain & (occluders.start_top[occluder] > np.maximum(eyes, self._targets.heads[rows]) + EPSILON)
         step = LINES_AT_ONCE // (shape[0] * shape[1])
         for alike in map(np.flatnonzero, (is_tall, is_plain & ~is_tall, ~is_plain)):
             for batch in (alike[first : first + step] for first in range(0, len(alike), step)):

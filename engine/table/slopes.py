@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from engine.table.arrays import HAIR, Floats, length, nearest_share
+from engine.table.arrays import EPSILON, Floats, length, nearest_share
 from engine.table.records import Point
 
 CREST_MARGIN = 0.01
@@ -55,7 +55,7 @@ class Slope:
             if others:
                 other, its_corner = others[0]
                 beyond, far_side = points[other, its_corner - 1], self.planes[other]
-                is_a_ridge = self.planes[face] @ [*beyond, 1] < -HAIR
+                is_a_ridge = self.planes[face] @ [*beyond, 1] < -EPSILON
             else:
                 far_side, is_a_ridge = np.zeros(4), max(start[2], end[2]) > self.heights.min()
             if is_a_ridge:
@@ -69,7 +69,7 @@ class Slope:
         inwards = np.minimum.reduce(weights.reshape(len(points), 3, len(self.corners)).swapaxes(0, 1))
         a, b, c, d = self.planes[inwards.argmax(axis=1)].T
         heights: Floats = -(a * points[:, 0] + b * points[:, 1] + d) / c
-        beside = inwards.max(axis=1) < -HAIR
+        beside = inwards.max(axis=1) < -EPSILON
         if beside.any():
             heights[beside] = self._rim_height(points[beside])
         return heights.round(9)
@@ -83,7 +83,7 @@ class Slope:
     @cached_property
     def _rim(self) -> tuple[Floats, Floats, Floats, Floats]:
         ends, end_heights = np.roll(self.corners, -1, axis=1), np.roll(self.heights, -1, axis=1)
-        outer = shapely.distance(self._outline, shapely.points((self.corners + ends) / 2)) < HAIR
+        outer = shapely.distance(self._outline, shapely.points((self.corners + ends) / 2)) < EPSILON
         return self.corners[outer], ends[outer], self.heights[outer], end_heights[outer]
 
     def _rim_height(self, points: Floats) -> Floats:

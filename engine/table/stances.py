@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from engine.table.arrays import HAIR, Bools, Floats, Ints, length
+from engine.table.arrays import EPSILON, Bools, Floats, Ints, length
 from engine.table.records import Position
 from engine.table.shapes import Base
 
@@ -67,7 +67,7 @@ class Stances:
         x, y = self.at.T
         low, high = (x.min(initial=np.inf), y.min(initial=np.inf)), (x.max(initial=-np.inf), y.max(initial=-np.inf))
         gaps = length(np.clip(centres, low, high) - centres) - reaches - self.base.reach
-        return np.flatnonzero(gaps <= distance + HAIR)
+        return np.flatnonzero(gaps <= distance + EPSILON)
 
     def gap_to(self, other: Self) -> Floats:
         """Return the gap between the bases as seen from above, which is negative when they overlap."""

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from engine.table.arrays import HAIR, Bools, Floats, Ints
-from engine.table.footing import BALANCE, KERB, Footing, Surveyor
+from engine.table.arrays import EPSILON, Bools, Floats, Ints
+from engine.table.footing import BALANCE, KERB, FloorFinder, Footing
 from engine.table.scene import Scene
 
 STEEPEST_WALK = 1.5
@@ -18,7 +18,7 @@ CLIMB_MARGIN = 0.35
 
 
 @dataclass(frozen=True)
-class Tariff:
+class MoveCosts:
     """What movement costs in one rule set, in inches."""
 
     door: float
@@ -37,11 +37,11 @@ class Tariff:
         return self.difficult_extra / self.difficult_stretch
 
     def climbing(self, height: Floats) -> Floats:
-        price = np.where((height > 0) & (height <= self.short_climb + HAIR), self.short_climb_price, height)
-        return np.where(height > self.tallest_climb + HAIR, np.inf, price)
+        price = np.where((height > 0) & (height <= self.short_climb + EPSILON), self.short_climb_price, height)
+        return np.where(height > self.tallest_climb + EPSILON, np.inf, price)
 
     def total(self, plain: Floats, in_difficult: Floats) -> Floats:
-        return plain + np.floor(in_difficult / self.difficult_stretch + HAIR) * self.difficult_extra
+        return plain + np.floor(in_difficult / self.difficult_stretch + EPSILON) * self.difficult_extra
 
 
 class Steps(NamedTuple):
@@ -58,8 +58,8 @@ class Steps(NamedTuple):
 class Walker:
     """One figure that is about to move, with its movement costs and the inches that it may spend."""
 
-    surveyor: Surveyor
-    tariff: Tariff
+    floor_finder: FloorFinder
+    move_costs: MoveCosts
     allowance: float
 
     def steps(self, here: Footing, there: Footing, run: Floats) -> Steps:
@@ -74,21 +74,21 @@ class Walker:
 
         on_a_slope = sloping[owner_from] | sloping[owner_to]
         # A roof takes over from the ramp to it as soon as the base's edge is over the roof.
-        walked = np.abs(rise) <= KERB + on_a_slope * STEEPEST_WALK * (run + self.surveyor.mover.base.reach)
+        walked = np.abs(rise) <= KERB + on_a_slope * STEEPEST_WALK * (run + self.floor_finder.mover.base.reach)
         walked |= sloping[owner_from] & (owner_from == owner_to)
-        dropped = (rise < 0) & (is_a_wall[owner_from] | (-rise <= self.tariff.free_drop + HAIR))
-        climb = self.tariff.climbing(np.where(walked | dropped, 0, np.abs(rise)))
+        dropped = (rise < 0) & (is_a_wall[owner_from] | (-rise <= self.move_costs.free_drop + EPSILON))
+        climb = self.move_costs.climbing(np.where(walked | dropped, 0, np.abs(rise)))
         has_holds = climbable[np.where(rise > 0, owner_to, owner_from)] | here.ladder[:, :, None]
         headroom = np.minimum(here.ceiling[:, :, None], there.ceiling[:, None, :]) - np.maximum(z_from, z_to)
-        possible = exists & (headroom >= self.surveyor.mover.height)
+        possible = exists & (headroom >= self.floor_finder.mover.height)
         possible &= (climb == 0) | has_holds
 
         opening_from, opening_to = here.opening[:, :, None], there.opening[:, None, :]
-        tolls = np.array([0, self.tariff.door, self.tariff.window])
+        tolls = np.array([0, self.move_costs.door, self.move_costs.window])
         toll = tolls[np.abs(opening_from)] * (opening_from * opening_to < 0)
         slant = np.where(walked & on_a_slope, np.hypot(run, rise), run)
         prices = np.where(possible, slant + climb + toll, np.inf)
-        crossings = _crossings(self.surveyor.scene, self.surveyor.mover.base.waist)
+        crossings = _crossings(self.floor_finder.scene, self.floor_finder.mover.base.inradius)
         is_too_long = (climb > 0) & (climb + crossings[owner_to] + CLIMB_MARGIN > self.allowance)
         landing = np.where(possible, np.abs(rise), np.inf).argmin(axis=2)
         taken = *np.indices(landing.shape, sparse=True), landing
@@ -97,14 +97,14 @@ class Walker:
     @cached_property
     def _surfaces(self) -> tuple[Bools, Bools, Bools]:
         """Whether each feature, with the table last, is a slope, is a wall, and can be climbed."""
-        scene = self.surveyor.scene
+        scene = self.floor_finder.scene
         rows = [
             (
                 feature.slope is not None,
                 feature.kind == "linear",
                 feature.piece.climbable
                 and feature.kind != "interior"
-                and (index not in scene.hanging or feature.top <= self.surveyor.mover.height),
+                and (index not in scene.hanging or feature.top <= self.floor_finder.mover.height),
             )
             for index, feature in enumerate(scene.features)
         ]
@@ -113,14 +113,14 @@ class Walker:
 
 
 @lru_cache(maxsize=16)
-def _crossings(scene: Scene, waist: float) -> Floats:
+def _crossings(scene: Scene, inradius: float) -> Floats:
     """Return, for each feature, the distance from the start of a climb onto it to the next stop.
 
     Walls close together count as one.
     """
-    crossings = np.full(len(scene.features) + 1, waist + BALANCE)
+    crossings = np.full(len(scene.features) + 1, inradius + BALANCE)
     walls = {index: feature.footprint.shape for index, feature in enumerate(scene.features) if feature.kind == "linear"}
-    for zone in shapely.get_parts(shapely.union_all([wall.buffer(waist, quad_segs=2) for wall in walls.values()])):
+    for zone in shapely.get_parts(shapely.union_all([wall.buffer(inradius, quad_segs=2) for wall in walls.values()])):
         width = 2 * shapely.maximum_inscribed_circle(zone, 0.05).length
         crossings[[index for index, wall in walls.items() if zone.intersects(wall)]] = width
     return crossings

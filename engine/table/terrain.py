@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 import shapely
 from pydantic import Field, field_validator, model_validator
 
-from engine.table.records import AnyCase, Height, InputError, Name, Point, Record, plain_word
+from engine.table.records import AnyCase, Height, InputError, Name, Point, Record, normalized_word
 
 Kind = Literal["linear", "area", "field", "individual", "block", "interior"]
 
@@ -98,9 +98,9 @@ class Terrain(Record):
     @classmethod
     def _take_the_usual_height(cls, fields: Any) -> Any:
         if isinstance(fields, dict):
-            plain = {plain_word(key): value for key, value in fields.items()}
+            plain = {normalized_word(key): value for key, value in fields.items()}
             if plain.get("height") is None:
-                return plain | {"height": DEFAULT_HEIGHTS.get(str(plain_word(plain.get("kind"))), 0)}
+                return plain | {"height": DEFAULT_HEIGHTS.get(str(normalized_word(plain.get("kind"))), 0)}
         return fields
 
     @field_validator("outline")

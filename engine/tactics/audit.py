@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import shapely
 
-from engine.play.audit import ground_covered, happenings, track_of
+from engine.play.audit import facts_with_states, ground_covered, track_of
 from engine.play.facts import Move, Note, Set
 from engine.play.log import Entry
 from engine.play.state import State
@@ -27,7 +27,7 @@ def audit(start: Table, log: Sequence[Entry]) -> Iterator[str]:
     activations: Counter[tuple[int, str]] = Counter()
     yield from misplacements(start, log)
     dashers: set[str] = set()
-    for state, fact in happenings(start, log):
+    for state, fact in facts_with_states(start, log):
         table, number, faults = state.table, state.values.get("round", 0), list[str]()
         if isinstance(fact, Move) and fact.kind == "move":
             limit = pace(field := Battlefield.on(table), field.combatant(fact.figure))

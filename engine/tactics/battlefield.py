@@ -7,7 +7,7 @@ from itertools import chain, product
 import numpy as np
 
 from engine.play.wording import that_hold
-from engine.squads.field import FieldOf, build_of
+from engine.squads.field import FieldOf, shape_key
 from engine.squads.troops import SquadCombatant
 from engine.table.arrays import Floats
 from engine.table.grouping import grouped
@@ -85,7 +85,7 @@ class Battlefield(FieldOf[Combatant, Unit]):
     def survey(self, firers: Iterable[Combatant], targets: Iterable[Combatant]) -> None:
         """Work out and cache many sightings at once, which is far quicker than one by one."""
         new = (pair for pair in product(firers, targets) if (pair[0].id, pair[1].id) not in self._sightings)
-        for pairs in grouped(new, lambda pair: tuple(map(build_of, pair))):
+        for pairs in grouped(new, lambda pair: tuple(map(shape_key, pair))):
             places = (Stances.joined([pair[end].stance for pair in pairs]) for end in (0, 1))
             found = sightings(self.land, self.options, self.combatants, pairs, *places)
             self._sightings.update(zip(((firer.id, target.id) for firer, target in pairs), found, strict=True))

@@ -4,10 +4,9 @@ from typing import Any, Literal
 
 from engine.play.facts import Set
 from engine.play.kept_dice import KeepsDice
-from engine.play.marks import Frozen
 from engine.squads.ending import Outcome
 from engine.table.pieces import Side
-from engine.table.records import Point
+from engine.table.records import Frozen, Point
 from engine.tactics.scenarios.scenario import Mission, Scenario
 
 Stage = Literal["setup", "muster", "deploy", "opening", "phases", "closing", "reckoning"]

@@ -19,7 +19,7 @@ def roll(
     """Roll D6s for that figure's side."""
     owner, side = (roller.id, roller.side) if roller else (None, None)
     ask = Roll(key=key, prompt=prompt, count=count, roller=owner, side=side, needs=needs)
-    return (yield from second_thoughts(now, prompt, (yield from ask), roller)) if count else ()
+    return (yield from offer_a_reroll(now, prompt, (yield from ask), roller)) if count else ()
 
 
 def d6(now: Now, key: str, prompt: str, roller: Combatant | None = None, needs: int | None = None) -> Procedure[int]:
@@ -53,11 +53,11 @@ def successes(
     reply = (yield from dice_or_count(now().table, ask)) if count else ()
     if isinstance(reply, int):
         return [number < reply for number in range(count)], f"{reply} of {count}"
-    dice = (yield from second_thoughts(now, prompt, reply, roller)) if count else ()
+    dice = (yield from offer_a_reroll(now, prompt, reply, roller)) if count else ()
     return [die >= needs for die in dice], faces(dice)
 
 
-def second_thoughts(now: Now, prompt: str, dice: Dice, roller: Combatant | None) -> Procedure[Dice]:
+def offer_a_reroll(now: Now, prompt: str, dice: Dice, roller: Combatant | None) -> Procedure[Dice]:
     if not _offers_story_points(now):
         return dice
     options = [Option(key=str(face), label=f"★ Re-roll a {face}") for face in sorted(set(dice))]

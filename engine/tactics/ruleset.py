@@ -5,9 +5,9 @@ from functools import partial
 
 from engine.play.asks import Procedure
 from engine.play.catalogue import one_of
-from engine.play.dice import rehearsed
+from engine.play.dice import dry_run
 from engine.play.facts import Fact
-from engine.play.forms import UNDER, FormHandler
+from engine.play.forms import HEADING_SEPARATOR, FormHandler
 from engine.play.game import Now
 from engine.play.ruleset import Measurement, Order, RuleSet
 from engine.play.sides import SIDES
@@ -28,7 +28,7 @@ from engine.tactics.firing.casualties import casualty
 from engine.tactics.firing.measuring import measurement, nearest_pair, shot_at
 from engine.tactics.muster.setting_up import ANY, BY_COUNT, ON_THE_TABLE, Muster
 from engine.tactics.options import Options
-from engine.tactics.scenarios.goals import AIMS
+from engine.tactics.scenarios.goals import GOAL_RULES
 from engine.tactics.scenarios.scenario import KINDS, MISSIONS, Kind, Scenario
 from engine.tactics.stand_in import stand_in
 from engine.tactics.tablet import inspection, overlays, unit_forms
@@ -93,7 +93,7 @@ class Tactics(RuleSet):
         return measurement(shot_at(field, *nearest_pair(field, field.named(source), field.named(target)), weapon))
 
     def order(self, table: Table, actor: str | None) -> Procedure[Order]:
-        return rehearsed(partial(_next_order, actor=actor), _from_a_file(table).table)
+        return dry_run(partial(_next_order, actor=actor), _from_a_file(table).table)
 
     def opening(self, table: Table, scenario: str | None) -> Iterable[Fact]:
         """Begin one of the book's scenarios, or a battle for one objective.
@@ -121,12 +121,12 @@ def _named(name: str | None) -> Scenario:
         **{each: Scenario(kind=each) for each in KINDS[:-1]},
         **{each: Scenario(mission=each) for each in MISSIONS},
         **{
-            each.replace(UNDER, " "): Scenario(
-                kind=families.get(each.partition(UNDER)[0], "Battle"),
+            each.replace(HEADING_SEPARATOR, " "): Scenario(
+                kind=families.get(each.partition(HEADING_SEPARATOR)[0], "Battle"),
                 goals=(each,),
                 charges=12 if "Demolish" in each else 0,
             )
-            for each in AIMS
+            for each in GOAL_RULES
         },
     }
     return known[one_of("scenario", known, (name or "Battle").replace("&", "and"))]

@@ -14,9 +14,9 @@ from engine.play.state import State
 from engine.tactics.ai.orders import next_unit
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.progress import Progress
-from engine.tactics.scenarios.course import BREAK_OFF
-from engine.tactics.turns.acts import FOR_A_GOAL
-from engine.tactics.turns.commanded import ADVISE
+from engine.tactics.scenarios.sequence import BREAK_OFF
+from engine.tactics.turns.actions import FOR_A_GOAL
+from engine.tactics.turns.player_activation import ADVISE
 
 BREAK_OFF_ROUND = 8
 

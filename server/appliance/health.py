@@ -7,7 +7,7 @@ from server.app import App
 from server.appliance.machine import Finding, check_machine
 from server.camera.camera_step import picture_quality, smallest_tag_in_view
 from server.camera.rig import DRAWN, PHOTO
-from server.camera.table_step import sentence, survey, tape_verdict
+from server.camera.table_step import sentence, table_status, tape_verdict
 from vision.frames import Frame
 from vision.observations import Presence
 from vision.scanner import Scan
@@ -53,7 +53,7 @@ def _check_picture(app: App, frame: Frame, label: str, rate: float) -> Iterator[
 
 
 def _check_table(app: App, frame: Frame) -> Iterator[Finding]:
-    table, last_scan, page = survey(app, frame), app.camera.state.last_scan, "/setup#table"
+    table, last_scan, page = table_status(app, frame), app.camera.state.last_scan, "/setup#table"
     good = sum(anchor["is_good"] for anchor in table["anchors"])
     remedy = " ".join(table["faults"]) or table["misprint"] or ""
     yield Finding(title="Anchors", reading=f"{good} of {len(table['anchors'])} in place", remedy=remedy, page=page)
@@ -94,9 +94,9 @@ def _check_lens(app: App, scan: Scan) -> Finding:
     lens = app.camera.optics.lens
     error = f" The calibration's error was {lens.rms_px:.2f} pixels." if lens and lens.rms_px else ""
     remedy = "Calibrate the lens again." if lens else "Calibrate the lens, or give the camera's height."
-    is_loose = scan.trust.on_a_roof > MAX_POSITION_ERROR
+    is_loose = scan.accuracy.on_a_roof > MAX_POSITION_ERROR
     return Finding(
-        title="Calibration", reading=f"{scan.trust}{error}", remedy=remedy if is_loose else "", page="/setup#lens"
+        title="Calibration", reading=f"{scan.accuracy}{error}", remedy=remedy if is_loose else "", page="/setup#lens"
     )
 
 

@@ -33,7 +33,7 @@ class Maintenance:
         if self._thread.is_alive():
             self._thread.join(timeout=30)
 
-    def do_the_rounds(self) -> None:
+    def run_due_tasks(self) -> None:
         """Run the tasks that are due. A pause or a battle's end makes a backup due, as the power may soon be cut."""
         session = self._session
         release_free_memory()
@@ -52,7 +52,7 @@ class Maintenance:
     def run_startup_tasks(self) -> None:
         """Tidy the data folder at start-up, and back up the last session's changes unless a backup is recent."""
         self._store.database.checkpoint()
-        self._store.album.sweep()
+        self._store.photos.sweep()
         newest = next(iter(self._store.backups.copies.values()), None)
         if self._store.backups.was_behind_at_start and not (
             newest and 0 <= time.time() - newest.stat().st_mtime < BACKUP_SECONDS
@@ -62,7 +62,7 @@ class Maintenance:
     def _back_up(self) -> None:
         self._due = time.monotonic() + BACKUP_SECONDS
         self._store.backups.create()
-        self._store.album.sweep()
+        self._store.photos.sweep()
         self.trouble = None
 
     def _run(self) -> None:
@@ -74,4 +74,4 @@ class Maintenance:
                 self.trouble = str(problem)
             except Exception:
                 logger.exception("The data folder could not be looked after")
-            task = self.do_the_rounds
+            task = self.run_due_tasks

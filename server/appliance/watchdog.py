@@ -27,7 +27,7 @@ def fault_in(app: App, host: str, port: int) -> str | None:
     if app.session.seconds_changing > MAX_CHANGE_SECONDS:
         return "the battle is stuck"
     camera = app.camera.state.camera
-    is_wedged = isinstance(camera, LiveCamera) and camera.seconds_wedged > MAX_CAMERA_HANG_SECONDS
+    is_wedged = isinstance(camera, LiveCamera) and camera.seconds_hung > MAX_CAMERA_HANG_SECONDS
     return "the camera's driver has hung" if is_wedged else None
 
 

@@ -14,7 +14,7 @@ LOCAL_DOMAINS = "local", "localhost", "localdomain", "lan", "home", "home.arpa",
 REAL_ADAPTERS = "wl", "eth", "en"
 
 
-def is_a_home_name(host: str, others: Collection[str] = ()) -> bool:
+def is_local_host(host: str, others: Collection[str] = ()) -> bool:
     """Say whether a Host header is a local name, an IP address or one of `others`, which may be whole URLs."""
     name, allowed = _name_in(host), {_name_in(each.rpartition("://")[2]) for each in others}
     is_local = "." not in name or name.endswith(tuple(f".{domain}" for domain in LOCAL_DOMAINS))

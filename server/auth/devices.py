@@ -17,9 +17,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import StringConstraints, ValidationError
 
-from engine.play.marks import Frozen
-from engine.table.records import InputError
-from server.formats.decoding import decode, insist_on_format
+from engine.table.records import Frozen, InputError
+from server.formats.decoding import check_format, decode
 from server.formats.files import about
 from server.storage import disk
 from server.storage.database import StorageError
@@ -106,7 +105,7 @@ class DeviceRegistry:
         with disk.explained(self.path.parent):
             return _read(self.path)
 
-    def enrol(self, role: Role, name: str) -> str:
+    def pair(self, role: Role, name: str) -> str:
         """Pair a device, and return its key."""
         with self._lock:
             device_list, key = self.devices_and_codes, secrets.token_urlsafe(32)
@@ -167,7 +166,7 @@ def _read(path: Path) -> DeviceList | None:
         return None
     if isinstance(data, dict) and ANY_VERSION.fullmatch(str(data.get("format"))):
         with about(path):
-            insist_on_format(data, FORMAT, "list of devices")
+            check_format(data, FORMAT, "list of devices")
     try:
         return DeviceList.model_validate(data)
     except ValidationError:

@@ -3,8 +3,8 @@
 from hashlib import sha256
 from typing import Literal
 
-from engine.play.marks import Frozen
 from engine.play.ruleset import RuleSet
+from engine.table.records import Frozen
 from server.auth.audience import Audience
 from server.storage.settings import SettingsStore
 

@@ -2,10 +2,10 @@
 
 from engine.play.log import Replay
 from engine.play.state import State
-from engine.replay.cutting import takes_of
+from engine.replay.segments import segments_of
 from server.auth.seat import Seats
+from server.storage.battle_summary import BattleSummary
 from server.storage.battles import NO_SOURCE, Battle
-from server.storage.cards import Card
 from server.storage.store import Store
 
 MIN_STEPS_KEPT = 3
@@ -15,13 +15,15 @@ MIN_STEPS_KEPT = 3
 def create_branch(store: Store, seats: Seats, parent: int, replay: Replay, suffix: str) -> Battle:
     """Add a battle to the library, with its parent's photos, notes and Game Master's seat, in one transaction."""
     log = replay.log
-    card = Card.of(log, State(replay.start).after(fact for entry in log for fact in entry.facts))
-    name = store.shelf.unused_name(f"{store.shelf.listing(parent).name[: 72 - len(suffix)]}, {suffix}")
+    card = BattleSummary.of(log, State(replay.start).after(fact for entry in log for fact in entry.facts))
+    name = store.battle_index.unused_name(f"{store.battle_index.listing(parent).name[: 72 - len(suffix)]}, {suffix}")
 
     def insert(_: object) -> Battle:
         battle = store.battles.create(NO_SOURCE, replay, card, name)
-        store.album.share(parent, len(log), battle.id)
-        store.shelf.add_notes(battle.id, *(note for note in store.shelf.notes(parent) if note.moment <= len(log)))
+        store.photos.share(parent, len(log), battle.id)
+        store.battle_index.add_notes(
+            battle.id, *(note for note in store.battle_index.notes(parent) if note.moment <= len(log))
+        )
         seats.copy(parent, battle.id)
         return battle
 
@@ -33,5 +35,5 @@ def keep_undone(store: Store, seats: Seats, battle: Battle, first_dropped: int) 
     history = tuple(battle.history)
     if len(history) - first_dropped < MIN_STEPS_KEPT:
         return
-    if sum(take.end > first_dropped for take in takes_of(history)[1:]) >= MIN_STEPS_KEPT:
+    if sum(take.end > first_dropped for take in segments_of(history)[1:]) >= MIN_STEPS_KEPT:
         create_branch(store, seats, battle.id, battle.replay.model_copy(update={"log": history}), "before a rewind")

@@ -5,17 +5,17 @@ from collections.abc import Iterator
 from typing import Any
 
 from engine.play.facts import Move
-from engine.play.marks import Area, Frozen, Ghost, Line, Mark, Trail
+from engine.play.marks import Area, Ghost, Line, Mark, Trail
 from engine.play.state import State
 from engine.play.wording import counted, listed
-from engine.replay.cutting import A_KNOCK
+from engine.replay.segments import SMALL_ADJUSTMENT
 from engine.table.headings import is_askew
 from engine.table.indoors import Storey, storeys_behind_doors
 from engine.table.pieces import Figure
-from engine.table.records import Position
+from engine.table.records import Frozen, Position
 from engine.table.terrain import Terrain
 from server.auth.audience import Audience
-from server.battle.reconciler import LAYING_DOWN_SHIFT, figure_of, is_astray, is_near
+from server.battle.reconciler import LAYING_DOWN_SHIFT, figure_of, is_misplaced, is_near
 from server.battle.session import BattleSession
 from vision.observations import MiniatureObservation
 
@@ -64,12 +64,12 @@ def spares(session: BattleSession) -> list[MiniatureObservation]:
     return [each for each in session.camera_state.miniatures_in_view.values() if not figure_of(table, each.id)]
 
 
-def whereabouts(session: BattleSession, figure: Figure) -> Position | None:
+def miniature_position(session: BattleSession, figure: Figure) -> Position | None:
     """Return where a figure's miniature is, or None if that is not on the table."""
     miniature = session.camera_state.miniatures.get(figure.miniature or "")
     if miniature and session.camera_state.is_watching(figure):
         return miniature.position
-    return session.reconciler.whereabouts.get(figure.id)
+    return session.reconciler.miniature_positions.get(figure.id)
 
 
 def go_to(figure: Figure, storey: Storey) -> Button:
@@ -95,7 +95,7 @@ def _out_of_turn(session: BattleSession) -> Iterator[Chore]:
     moment = game.version - 1 - (game.log[-1].cause == "begin" and game.version > 1)
     last, is_meant = game.log[moment], session.pause or game.version == session.reconciler.carried_on_at
     for fact in () if is_meant else last.facts[: last.edits]:
-        if isinstance(fact, Move) and math.dist(fact.path[0], fact.path[-1]) > A_KNOCK:
+        if isinstance(fact, Move) and math.dist(fact.path[0], fact.path[-1]) > SMALL_ADJUSTMENT:
             undo = Button(label="Undo that", action="go-to", fields={"moment": moment})
             text = f"{game.state.table.figure(fact.figure).label} was moved out of turn."
             yield Chore(text=text, marks=(Trail.along(fact.path, role="too-far"),), buttons=(undo,), is_a_question=True)
@@ -105,7 +105,7 @@ def _casualties(session: BattleSession, state: State) -> Iterator[Chore]:
     staying = session.rules.left_as_terrain(state.table)
     for figure in (each for each in state.removed if each.id not in staying):
         is_reused = figure.miniature and figure_of(state.table, figure.miniature)
-        at = session.reconciler.whereabouts.get(figure.id)
+        at = session.reconciler.miniature_positions.get(figure.id)
         if (
             at is None
             and session.camera_state.is_watching(figure)
@@ -113,7 +113,7 @@ def _casualties(session: BattleSession, state: State) -> Iterator[Chore]:
         ):
             at = figure.position
         if at and not is_reused:
-            at = whereabouts(session, figure) or at
+            at = miniature_position(session, figure) or at
             cross = Ghost(figure=figure.id, at=at[:2], role="leaving", label="" if figure.unit else figure.label)
             yield Chore(text=f"Take {figure.label} off the table.", figure=figure.id, marks=(cross,))
 
@@ -127,7 +127,7 @@ def _misplaced_figures(session: BattleSession) -> Iterator[Chore]:
         already_asked.clear()
         may_fall_short &= any(isinstance(mark, Line) and mark.role == "melee" for mark in ask.marks)
     for figure in session.game.shown.table.figures:
-        at = whereabouts(session, figure)
+        at = miniature_position(session, figure)
         is_in_contact = (
             at and may_fall_short and figure.id == ask.figure and math.dist(at, figure.position) <= CONTACT_GAP
         )
@@ -159,7 +159,7 @@ def _turned(session: BattleSession) -> Iterator[Chore]:
 
 
 def _missing_figures(session: BattleSession) -> Iterator[Chore]:
-    missing = [figure for figure in session.game.shown.table.figures if whereabouts(session, figure) is None]
+    missing = [figure for figure in session.game.shown.table.figures if miniature_position(session, figure) is None]
     if missing:
         names = listed([figure.label for figure in missing]) if len(missing) < 7 else f"{len(missing)} figures"
         takes_spares = session.camera_state.camera and not all(each.miniature for each in missing)
@@ -179,7 +179,7 @@ def _terrain(session: BattleSession) -> Iterator[Chore]:
     for piece in seen.values():
         if piece.id not in terrain:
             yield Chore(text=f"Take the {piece.label} off the table.")
-        elif is_astray(terrain[piece.id], piece):
+        elif is_misplaced(terrain[piece.id], piece):
             leave = Button(label="Leave it", action="accept", fields={"terrain": piece.id})
             text = f"Move the {piece.label} onto its outline."
             yield Chore(
@@ -215,7 +215,7 @@ def _vanished(session: BattleSession) -> Iterator[Chore]:
     table, ask = session.game.shown.table, session.game.ask
     for figure in (each for each in table.figures if each.miniature not in session.reconciler.laid_down):
         miniature = session.camera_state.miniatures.get(figure.miniature or "")
-        at = session.reconciler.whereabouts.get(figure.id)
+        at = session.reconciler.miniature_positions.get(figure.id)
         if not (miniature and at and not miniature.is_seen and is_near(miniature.position, at)):
             continue
         is_lifted = miniature.is_lifted

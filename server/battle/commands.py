@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from pydantic import JsonValue
 
-from engine.play.asks import ROLL, Moving, Put, Rolling
+from engine.play.asks import ROLL, Moving, Placement, Rolling
 from engine.play.facts import Add, Move, Remove, Set
 from engine.play.game import Game
 from engine.play.state import State
@@ -16,13 +16,13 @@ from engine.table.records import Height, InputError, Name, Point
 from engine.table.resting import at_rest, resting_place, why_shifted
 from server.app import App
 from server.auth.audience import Audience
-from server.battle.chores import spares, whereabouts
-from server.battle.reconciler import ON_THE_GHOST, figure_of, is_astray, is_near
+from server.battle.chores import miniature_position, spares
+from server.battle.reconciler import GHOST_TOLERANCE, figure_of, is_misplaced, is_near
 from server.battle.session import BattleSession
 from server.command import Command, Json
 from server.demo.hand import carry, do_the_chores
 from server.formats.files import check_figure
-from server.formats.forms import filed, form_handler
+from server.formats.forms import form_handler, submit_form
 
 
 class BattleCommand(Command):
@@ -96,10 +96,12 @@ class File(BattleCommand):
 
     def check_for_a_player(self, audience: Audience, session: BattleSession) -> None:
         """It is tried on what the player knows, and then filed on the whole battle, so that no secret is lost."""
-        filed(audience.handler(self.form), audience.context(session.form_context(self.subject)), self.values)
+        submit_form(audience.handler(self.form), audience.context(session.form_context(self.subject)), self.values)
 
     def play(self, game: Game, session: BattleSession) -> None:
-        filing = filed(form_handler(session.rules.forms, self.form), session.form_context(self.subject), self.values)
+        filing = submit_form(
+            form_handler(session.rules.forms, self.form), session.form_context(self.subject), self.values
+        )
         if filing.facts:
             game.edit(filing.facts, interrupts=filing.interrupts)
         if filing.library is not None:
@@ -133,12 +135,14 @@ class TakeOff(BattleCommand):
     def play(self, game: Game, session: BattleSession) -> None:
         figure = game.state.table.figure(self.figure)
         last = session.camera_state.last_scan
-        if self.is_a_casualty and session.reconciler.fell_instead(figure, last.scan.observations if last else None):
+        if self.is_a_casualty and session.reconciler.swap_with_casualty(
+            figure, last.scan.observations if last else None
+        ):
             return
         removal = [Remove(figure=figure.id, text=f"{figure.label} is out of the battle.")]
         game.edit(list(session.rules.as_casualty(game.state, figure)) if self.is_a_casualty else removal)
         if not session.camera_state.is_watching(figure):
-            session.reconciler.whereabouts.pop(figure.id, None)
+            session.reconciler.miniature_positions.pop(figure.id, None)
 
 
 class ClearAway(BattleCommand):
@@ -190,19 +194,19 @@ class Drag(BattleCommand):
         figure = table.figure(self.figure)
         if not table.holds(self.to):
             raise InputError(f"that is off the table; to take {figure.label} off, tap it for its card")
-        at = whereabouts(session, figure)
+        at = miniature_position(session, figure)
         if session.camera_state.is_watching(figure) and at:
-            if math.dist(at[:2], self.to) > ON_THE_GHOST:
+            if math.dist(at[:2], self.to) > GHOST_TOLERANCE:
                 raise InputError(f"the camera sees {figure.label}, so move the miniature itself")
             place = at if self.level is None else (*at[:2], self.level)
         else:
             place = resting_place(table, figure, self.to, _level(game, figure, self.to, self.level))
             if why_shifted(table, figure, self.to, place) and _is_moving_freely(session, figure):
                 # The rules find the same place beside the obstacle, and tell the player why.
-                session.reconciler.put(Put(figure=figure.id, at=(*self.to, place[2])))
-                session.reconciler.take_as_done({figure.id})
+                session.reconciler.put(Placement(figure=figure.id, at=(*self.to, place[2])))
+                session.reconciler.assume_in_place({figure.id})
                 return
-        session.reconciler.put(Put(figure=figure.id, at=place))
+        session.reconciler.put(Placement(figure=figure.id, at=place))
 
 
 class LeaveAt(Drag):
@@ -288,16 +292,16 @@ class Accept(BattleCommand):
         facts: list[Add | Move] = [
             Add(terrain=seen[piece.id].as_terrain(), text=f"The {piece.label} has been moved.")
             for piece in table.terrain
-            if self.terrain in (None, piece.id) and piece.id in seen and is_astray(piece, seen[piece.id].piece)
+            if self.terrain in (None, piece.id) and piece.id in seen and is_misplaced(piece, seen[piece.id].piece)
         ]
         puts = [
-            Put(figure=figure.id, at=at)
+            Placement(figure=figure.id, at=at)
             for figure in (() if self.terrain else table.figures)
-            if (at := whereabouts(session, figure))
+            if (at := miniature_position(session, figure))
             and session.camera_state.is_watching(figure)
             and not is_near(at, figure.position)
         ]
-        tried = [put for put in puts if session.reconciler.is_tried(put.figure)]
+        tried = [put for put in puts if session.reconciler.is_mid_move(put.figure)]
         facts += [put.adjustment(game.state.table.figure(put.figure)) for put in puts if put not in tried]
         if facts:
             game.edit(facts)
@@ -322,7 +326,7 @@ def _is_moving_freely(session: BattleSession, figure: Figure) -> bool:
 def _level(game: Game, figure: Figure, to: Point, wanted: float | None) -> float | None:
     """Unless told: the floor that its ghost is on, or else the one that it is on."""
     ghost = game.ask.ghost_of(figure.id)
-    if wanted is None and ghost and math.dist(ghost[:2], to) <= ON_THE_GHOST:
+    if wanted is None and ghost and math.dist(ghost[:2], to) <= GHOST_TOLERANCE:
         return ghost[2]
     return figure.elevation if wanted is None else wanted
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from engine.play.log import Replay
-from engine.replay.film import film_of, rounds_of
+from engine.replay.steps import rounds_of, steps_of
 from server.storage.battles import PauseCause
 
 IDLE_SECONDS = 30 * 60
@@ -26,10 +26,10 @@ class Pause:
     @classmethod
     def of(cls, replay: Replay, cause: PauseCause) -> Self:
         """The recap is of this round, and of the last too if this one has hardly begun."""
-        *earlier, beats = rounds_of(film_of(replay))
-        if earlier and len(beats) < SHORTEST_RECAP:
-            beats = earlier[-1] + beats
-        return cls(cause, tuple(beat.caption for beat in beats if beat.lines))
+        *earlier, steps = rounds_of(steps_of(replay))
+        if earlier and len(steps) < SHORTEST_RECAP:
+            steps = earlier[-1] + steps
+        return cls(cause, tuple(step.caption for step in steps if step.lines))
 
 
 class IdleDetector:

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator
 
 from pydantic import JsonValue
 
-from engine.play.asks import Moving, Put, Rolling
+from engine.play.asks import Moving, Placement, Rolling
 from engine.play.facts import Add, Move, Set
 from engine.play.game import Game
 from engine.play.profiles import as_played, can_play
@@ -22,7 +22,7 @@ from engine.table.terrain import Terrain
 from vision.kit import unused_id
 from vision.observations import MiniatureObservation, Observations, without_flags
 
-ON_THE_GHOST = 0.5
+GHOST_TOLERANCE = 0.5
 """A miniature within this many inches of its ghost takes the ghost's place, with the cover that was meant."""
 SPARE_REACH = 0.9
 """A spare miniature this near a figure that has none takes it. Ghosts stand nearly 2" apart."""
@@ -36,11 +36,11 @@ class Reconciler:
         self._rules, self._game = rules, game
         self._miniatures: dict[str, MiniatureObservation] = {}
         self._terrain: dict[str, Terrain] = {}
-        self.whereabouts: dict[str, Position] = {}
+        self.miniature_positions: dict[str, Position] = {}
         """Where each figure's miniature is taken to be, which lags behind when the game moves the figure."""
         self.laid_down: set[str] = set()
         """The miniatures that went out of view, or shifted, while their figures were suppressed."""
-        self.is_hands_off = False
+        self.is_paused = False
         """Whether shifts are only noted, for the player to put back or accept, as in a paused battle."""
         self.carried_on_at = 0
         self._assume_done()
@@ -49,7 +49,7 @@ class Reconciler:
         """Record in the game what has been put down, moved or lifted since the last observations."""
         game = self._game
         changes = list(self._terrain_changes(seen))
-        facts: list[Add | Set] = [] if self.is_hands_off else changes
+        facts: list[Add | Set] = [] if self.is_paused else changes
         put_down = []
         self.laid_down |= {each.id for each in seen.miniatures.values() if self._is_being_laid_down(each)}
         for miniature in seen.miniatures_in_view.values():
@@ -65,16 +65,12 @@ class Reconciler:
         if facts:
             game.edit(facts)
         for miniature, before in put_down:
-            if (
-                not self.is_hands_off
-                and miniature.id in known
-                and (figure := figure_of(game.shown.table, miniature.id))
-            ):
+            if not self.is_paused and miniature.id in known and (figure := figure_of(game.shown.table, miniature.id)):
                 self._follow(figure, miniature, before)
-        for miniature in () if self.is_hands_off else seen.miniatures.values():
+        for miniature in () if self.is_paused else seen.miniatures.values():
             is_gone = miniature.is_lifted and miniature.id not in self.laid_down
             if is_gone and (figure := figure_of(game.state.table, miniature.id)):
-                self.fell_instead(figure, seen)
+                self.swap_with_casualty(figure, seen)
         self._note_whereabouts(seen)
         suppressed = {figure.miniature for figure in game.state.table.figures if figure.is_suppressed}
         self.laid_down -= seen.miniatures_in_view.keys() - suppressed
@@ -84,7 +80,7 @@ class Reconciler:
         self._miniatures |= seen.miniatures_in_view
         self._terrain |= {name: each.piece for name, each in seen.terrain_in_view.items()}
 
-    def fell_instead(self, figure: Figure, seen: Observations | None) -> bool:
+    def swap_with_casualty(self, figure: Figure, seen: Observations | None) -> bool:
         """Swap this figure's miniature with that of an identical casualty still on the table. Say if there was one."""
         state = self._game.state
         for casualty in reversed(state.removed):
@@ -96,18 +92,18 @@ class Reconciler:
                         Move(figure=figure.id, path=(casualty.position,), kind="adjustment", heading=casualty.heading),
                     ]
                 )
-                self.whereabouts.pop(casualty.id, None)
-                self.whereabouts[figure.id] = casualty.position
+                self.miniature_positions.pop(casualty.id, None)
+                self.miniature_positions[figure.id] = casualty.position
                 return True
         return False
 
-    def put(self, put: Put) -> None:
+    def put(self, put: Placement) -> None:
         """Record that a figure was moved, by hand or by finger: as the answer to a move, or else as an adjustment."""
         game, ask = self._game, self._game.ask
         if (
             isinstance(ask, Moving)
             and put.figure in ask.movers
-            and (not self.is_hands_off or self.is_tried(put.figure))
+            and (not self.is_paused or self.is_mid_move(put.figure))
         ):
             put = self._swap_onto_ghost(put)
             ghost = ask.ghost_of(put.figure)
@@ -115,9 +111,9 @@ class Reconciler:
             self.answer(placed.model_dump(mode="json"))
         else:
             game.edit([put.adjustment(game.state.table.figure(put.figure))])
-            self.whereabouts[put.figure] = put.at
+            self.miniature_positions[put.figure] = put.at
 
-    def is_tried(self, figure: str) -> bool:
+    def is_mid_move(self, figure: str) -> bool:
         """Say whether a figure is in the middle of a move, which then ends wherever it is left."""
         return any(isinstance(fact, Move) and fact.figure == figure for fact in self._game.ask.trying)
 
@@ -125,21 +121,23 @@ class Reconciler:
         """Answer the game's ask, and assume that the miniatures which the camera cannot see were moved as asked."""
         game = self._game
         put = game.ask.read(answer) if isinstance(answer, dict) else None
-        if isinstance(put, Put) and not game.state.table.holds(put.at[:2]):
+        if isinstance(put, Placement) and not game.state.table.holds(put.at[:2]):
             raise InputError("that is off the table")
         shown, is_deploying = game.shown.table, self._rules.standing(game.state).round == 0
         version, movers = game.version, game.ask.movers if isinstance(game.ask, Moving) else ()
         is_a_roll, fallen = isinstance(game.ask, Rolling), {each.id for each in game.state.removed}
-        still_to_lift = {figure: at for figure, at in self.whereabouts.items() if is_a_roll and figure in fallen}
+        still_to_lift = {
+            figure: at for figure, at in self.miniature_positions.items() if is_a_roll and figure in fallen
+        }
         game.answer(answer)
         if not (is_deploying and put):
             self._assume_done(shown)
-            self.whereabouts |= still_to_lift
+            self.miniature_positions |= still_to_lift
         for fact in (*(fact for entry in game.log[version:] for fact in entry.facts), *game.ask.trying):
             if isinstance(fact, Move) and fact.kind != "forced" and fact.figure in movers:
-                self.whereabouts[fact.figure] = fact.path[-1]
-        if isinstance(put, Put):
-            self.whereabouts[put.figure] = put.at
+                self.miniature_positions[fact.figure] = fact.path[-1]
+        if isinstance(put, Placement):
+            self.miniature_positions[put.figure] = put.at
 
     def enlist(self, miniature: Figure) -> Add:
         """Return the fact that adds a spare miniature to the battle, as the figure that the kit describes."""
@@ -160,20 +158,24 @@ class Reconciler:
         """Treat a miniature as newly put down when it is next seen."""
         self._miniatures.pop(miniature, None)
 
-    def take_as_done(self, figures: Collection[str]) -> None:
+    def assume_in_place(self, figures: Collection[str]) -> None:
         """Assume that these figures' miniatures are where the game has them, or off the table."""
         places = {each.id: each.position for each in self._game.shown.table.figures if each.id in figures}
-        self.whereabouts = {figure: at for figure, at in self.whereabouts.items() if figure not in figures} | places
+        self.miniature_positions = {
+            figure: at for figure, at in self.miniature_positions.items() if figure not in figures
+        } | places
 
-    def lose_track(self) -> None:
-        self._miniatures, self._terrain, self.whereabouts = {}, {}, {}
+    def forget_all(self) -> None:
+        self._miniatures, self._terrain, self.miniature_positions = {}, {}, {}
 
     def carry_on(self) -> None:
         """Resume after a pause, assuming that what the camera has not found has been put back."""
-        self.is_hands_off, self.carried_on_at = False, self._game.version
-        self.whereabouts = {each.id: each.position for each in self._game.shown.table.figures} | self.whereabouts
+        self.is_paused, self.carried_on_at = False, self._game.version
+        self.miniature_positions = {
+            each.id: each.position for each in self._game.shown.table.figures
+        } | self.miniature_positions
 
-    def _swap_onto_ghost(self, put: Put) -> Put:
+    def _swap_onto_ghost(self, put: Placement) -> Placement:
         """Give the move, and the miniature, to an identical figure if it was put on that figure's ghost."""
         table = self._game.state.table
         figure = table.figure(put.figure)
@@ -191,23 +193,23 @@ class Reconciler:
             return False
         if seen and (miniature := seen.miniatures.get(casualty.miniature or "")):
             return miniature.is_seen and is_near(miniature.position, casualty.position)
-        return casualty.id in self.whereabouts
+        return casualty.id in self.miniature_positions
 
     def _assume_done(self, table: Table | None = None) -> None:
-        self.whereabouts = {figure.id: figure.position for figure in (table or self._game.shown.table).figures}
+        self.miniature_positions = {figure.id: figure.position for figure in (table or self._game.shown.table).figures}
 
     def _note_whereabouts(self, seen: Observations) -> None:
         miniatures, state = seen.miniatures, self._game.shown
         for figure in state.table.figures:
             if (miniature := miniatures.get(figure.miniature or "")) and miniature.is_seen:
-                self.whereabouts[figure.id] = miniature.position
+                self.miniature_positions[figure.id] = miniature.position
         for figure in state.removed:
             miniature = miniatures.get(figure.miniature or "")
             if miniature and (
                 (miniature.is_lifted and miniature.id not in self.laid_down)
-                or not is_near(miniature.position, self.whereabouts.get(figure.id, miniature.position))
+                or not is_near(miniature.position, self.miniature_positions.get(figure.id, miniature.position))
             ):
-                self.whereabouts.pop(figure.id, None)
+                self.miniature_positions.pop(figure.id, None)
 
     def _follow(self, figure: Figure, miniature: MiniatureObservation, before: MiniatureObservation | None) -> None:
         was_misplaced = before is None or not is_near(before.position, figure.position)
@@ -223,7 +225,7 @@ class Reconciler:
         # In battle, a miniature that is first seen out of place is shown as a chore, and is not recorded as a move.
         if before or self._rules.standing(self._game.state).round == 0:
             self.put(
-                Put(
+                Placement(
                     figure=figure.id,
                     at=miniature.position,
                     heading=miniature.heading,
@@ -256,7 +258,7 @@ class Reconciler:
             )
         elif (
             self._rules.standing(state).is_setting_up
-            and not self.is_hands_off
+            and not self.is_paused
             and not miniature.miniature.is_blank
             and can_play(miniature.as_figure(), self._rules)
             and all(each.miniature != miniature.id for each in state.removed)
@@ -273,7 +275,7 @@ class Reconciler:
         lifted = [each.piece for each in seen.terrain.values() if each.is_lifted]
         for piece in lifted if self._rules.standing(self._game.state).round == 0 else ():
             old = known.get(piece.id)
-            if self._terrain.pop(piece.id, None) and old and not is_astray(old, piece):
+            if self._terrain.pop(piece.id, None) and old and not is_misplaced(old, piece):
                 del known[piece.id]
                 yield Set.terrain(known.values(), f"Off the table: {piece.label}.")
         self._terrain = {name: piece for name, piece in self._terrain.items() if name in known or name in in_view}
@@ -293,7 +295,7 @@ def figure_of(table: Table, miniature: str) -> Figure | None:
 
 
 def is_near(place: Position, other: Position) -> bool:
-    return math.dist(place[:2], other[:2]) <= ON_THE_GHOST and abs(place[2] - other[2]) <= ON_THE_GHOST
+    return math.dist(place[:2], other[:2]) <= GHOST_TOLERANCE and abs(place[2] - other[2]) <= GHOST_TOLERANCE
 
 
 def terrain_shift(old: Terrain, new: Terrain) -> float:
@@ -304,8 +306,8 @@ def terrain_shift(old: Terrain, new: Terrain) -> float:
     return max(abs(old.elevation - new.elevation), math.dist(old_at, at) + swing)
 
 
-def is_astray(piece: Terrain, seen: Terrain) -> bool:
-    return terrain_shift(piece, seen) > ON_THE_GHOST
+def is_misplaced(piece: Terrain, seen: Terrain) -> bool:
+    return terrain_shift(piece, seen) > GHOST_TOLERANCE
 
 
 def _has_moved(before: MiniatureObservation, now: MiniatureObservation) -> bool:

@@ -9,8 +9,8 @@ from engine.play.log import Entry
 from engine.play.ruleset import RuleSet
 from server.auth.seat import Seats
 from server.battle.branches import keep_undone
+from server.storage.battle_summary import BattleSummary
 from server.storage.battles import Battle
-from server.storage.cards import Card
 from server.storage.store import Store
 
 
@@ -31,7 +31,7 @@ class Recorder:
         def write(_: object) -> None:
             keep_undone(self._store, self._seats, self.saved, first)
             self._store.battles.write(
-                self.saved.id, first, history[first:], game.version, Card.of(game.log, game.state)
+                self.saved.id, first, history[first:], game.version, BattleSummary.of(game.log, game.state)
             )
 
         self._store.database.change(write)

@@ -29,8 +29,8 @@ from server.camera.footage import PlayedFootage
 from server.camera.photographer import Photographer
 from server.camera.state import CameraState
 from server.collection.kit_store import KitStore
+from server.storage.battle_summary import BattleSummary
 from server.storage.battles import Battle, PauseCause
-from server.storage.cards import Card
 from server.storage.store import Store
 from vision.cameras import Camera
 from vision.frames import Frame
@@ -163,8 +163,8 @@ class BattleSession:
                 yield self.game
                 self._save()
                 camera = self.camera_state
-                if camera.last_scan and camera.is_live and not (self.pause or camera.is_blind):
-                    self._photographer.consider(self.battle_id, self.game, *camera.last_scan)
+                if camera.last_scan and camera.is_live and not (self.pause or camera.has_failed):
+                    self._photographer.photograph_if_due(self.battle_id, self.game, *camera.last_scan)
             except Exception:
                 if self.game.is_broken or self._recorder.is_behind:
                     self._open(self._recorder.saved)
@@ -176,21 +176,21 @@ class BattleSession:
             if is_ignored or not self.camera_state.has_news(frame, scan):
                 return
             with self.acting():
-                self.camera_state.take_in(frame, scan)
+                self.camera_state.record_scan(frame, scan)
                 if self._footage.is_new(frame):
                     self.reconciler.reconcile(scan.observations)
                 else:
                     self.reconciler.catch_up(scan.observations)
 
-    def look_through(self, camera: Camera | None) -> None:
+    def set_camera(self, camera: Camera | None) -> None:
         with self.changing():
-            self.camera_state.look_through(camera)
+            self.camera_state.set_camera(camera)
 
     def go_to(self, moment: int) -> None:
         self._undos += 1
         self.game.go_to(moment)
         # That moment has its photo already, and the miniatures are still where a later one left them.
-        self._photographer.pass_over(self.battle_id, self.game)
+        self._photographer.skip(self.battle_id, self.game)
 
     def audience(self, seat_key: str | None) -> Audience:
         """Who a player's tablet is to the battle on the table. The key is from its cookie."""
@@ -205,7 +205,7 @@ class BattleSession:
 
     def report(self, trouble: str) -> None:
         with self.changing():
-            self.camera_state.trouble, self.camera_state.is_blind = None if self.is_resting else trouble, True
+            self.camera_state.trouble, self.camera_state.has_failed = None if self.is_resting else trouble, True
 
     def hold_last_frame(self) -> None:
         with self.changing():
@@ -264,7 +264,7 @@ class BattleSession:
                 if self.camera_state.is_live:
                     self.camera_state.last_scan = None
                 if self.camera_state.is_live or self.pause.cause == "return":
-                    self.reconciler.lose_track()
+                    self.reconciler.forget_all()
                 self.idle_detector.stir()
 
     def carry_on(self) -> None:
@@ -324,13 +324,13 @@ class BattleSession:
         """With the options of the last battle, unless the table file has its own."""
         start = start.model_copy(update={"options": self.preferences.options | start.options})
         replay = Replay(rules=self.rules.name, seed=self.new_seed(), start=start, log=())
-        return self._store.battles.create(self._setup.source, replay, Card.of((), State(start)))
+        return self._store.battles.create(self._setup.source, replay, BattleSummary.of((), State(start)))
 
     def _turn_to(self, battle: Battle) -> None:
         self.pause = None
         self._open(battle)
         self._footage.save()
-        self._photographer.pass_over(battle.id, self.game)
+        self._photographer.skip(battle.id, self.game)
         self.idle_detector.stir()
 
     def _open(self, battle: Battle) -> None:
@@ -338,7 +338,7 @@ class BattleSession:
         self._footage = PlayedFootage(self._settings, battle.id, self._frames_shown)
         self.game = self._recorder.game
         self.reconciler = Reconciler(self.rules, self.game)
-        self.reconciler.is_hands_off = self.pause is not None
+        self.reconciler.is_paused = self.pause is not None
         self._save()
 
     def _save(self) -> None:
@@ -351,6 +351,6 @@ class BattleSession:
 
     def _rest(self, cause: PauseCause) -> None:
         self.pause = Pause.of(public_replay(self.rules, self._recorder.saved.replay), cause)
-        self.reconciler.is_hands_off = True
+        self.reconciler.is_paused = True
         if self.camera_state.is_live:
             self.camera_state.last_scan = self.camera_state.trouble = None

@@ -6,13 +6,13 @@ Run as a script, it prints its schema, which `make lint` checks the page's scrip
 import json
 from typing import Any
 
-from engine.play.asks import Option, Put
+from engine.play.asks import Option, Placement
 from engine.play.display_list import DisplayList
 from engine.play.forms import Control, Link
 from engine.play.log import Badges, Standing
-from engine.play.marks import Frozen, Mark
+from engine.play.marks import Mark
 from engine.play.ruleset import Overlay
-from engine.table.records import Point, Position
+from engine.table.records import Frozen, Point, Position
 from server.battle.chores import Button, Chore
 from server.battle.pausing import Pause
 
@@ -43,7 +43,7 @@ class Prompt(Frozen):
     dice: Keypad | None
     wants_a_point: bool
     movers: tuple[str, ...]
-    ghosts: tuple[Put, ...]
+    ghosts: tuple[Placement, ...]
     camera_will_notice: bool
 
 
@@ -93,7 +93,7 @@ class CameraStatus(Frozen):
     frame: int
     """Numbers the picture of the table. It is 0 while there is none."""
     trouble: str | None
-    trust: str | None
+    accuracy: str | None
 
 
 class BattleView(Frozen):

@@ -15,7 +15,7 @@ from engine.rulesets import RULE_SETS
 from engine.table.indoors import other_storeys
 from engine.table.pieces import Figure, Table
 from server.auth.audience import Audience
-from server.battle.chores import chores, go_to, spares, whereabouts
+from server.battle.chores import chores, go_to, miniature_position, spares
 from server.battle.reconciler import is_near
 from server.battle.session import BattleSession
 from server.battle.view_models import (
@@ -104,7 +104,7 @@ def camera_status(state: CameraState) -> CameraStatus | None:
         is_live=state.is_live,
         frame=state.frames if state.last_scan else 0,
         trouble=state.trouble,
-        trust=str(state.last_scan.scan.trust) if state.last_scan else None,
+        accuracy=str(state.last_scan.scan.accuracy) if state.last_scan else None,
     )
 
 
@@ -143,7 +143,7 @@ def _figure_status(session: BattleSession, table: Table, figure: Figure) -> Figu
     return FigureStatus(
         controls=tuple(session.rules.controls(figure)),
         storeys=tuple(go_to(figure, storey) for storey in other_storeys(table, figure)),
-        miniature_at=whereabouts(session, figure),
+        miniature_at=miniature_position(session, figure),
         is_watched=session.camera_state.is_watching(figure),
     )
 
@@ -185,7 +185,7 @@ def _prompt(session: BattleSession, ask: Ask[Any]) -> Prompt:
         movers=ask.movers if isinstance(ask, Moving) else (),
         ghosts=ask.ghosts,
         camera_will_notice=any(
-            session.camera_state.is_watching(mover) and not is_near(whereabouts(session, mover) or at, at)
+            session.camera_state.is_watching(mover) and not is_near(miniature_position(session, mover) or at, at)
             for mover, at in awaited
         ),
     )

@@ -31,7 +31,7 @@ class Scene:
     """How far north the one figure is moved. Without it, it goes anywhere."""
 
 
-USUAL = Scene("14 figures", 14, 36)
+DEFAULT_SCENE = Scene("14 figures", 14, 36)
 
 
 class Footage(NamedTuple):
@@ -43,7 +43,7 @@ class Footage(NamedTuple):
     frames: tuple[list[Image], list[Image]]
 
 
-def film(scene: Scene) -> Footage:
+def render_footage(scene: Scene) -> Footage:
     demo = demo_kit().as_json()
     demo["terrain"] = [piece for piece in demo["terrain"] if "at" in piece]
     for piece in demo["terrain"]:

@@ -19,8 +19,8 @@ from engine.table.resting import with_elevations
 from server.auth.seat import Seats
 from server.battle.recorder import Recorder
 from server.bench.scenes import Footage
+from server.storage.battle_summary import BattleSummary
 from server.storage.battles import NO_SOURCE
-from server.storage.cards import Card
 from server.storage.store import Store
 from vision.frames import Frame
 from vision.observations import Observations
@@ -67,7 +67,7 @@ def play_times(rules: RuleSet, folder: Path) -> dict[str, list[float]]:
             rules,
             store,
             Seats(store.settings, NO_SOURCE),
-            store.battles.create(NO_SOURCE, replay, Card.of((), State(start))),
+            store.battles.create(NO_SOURCE, replay, BattleSummary.of((), State(start))),
         )
         game = recorder.game
         game.edit(list(rules.opening(start, None)), interrupts=True)

@@ -37,7 +37,7 @@ class Prefer(SetupCommand):
         if new.mains_hz != old.mains_hz and app.camera.source == "picamera":
             app.camera.open(app.camera.source)
         elif new.camera_height_mm != old.camera_height_mm:
-            app.camera.scan_afresh()
+            app.camera.rescan()
 
 
 class FinishStep(SetupCommand):
@@ -112,4 +112,4 @@ def _store_source(app: App, source: str) -> None:
         done = tuple(step for step in rig.done if step == "print")
         app.camera.change_rig(source=source, tape_check=None, preferences=preferences, done=done)
         if preferences != rig.preferences:
-            app.camera.scan_afresh()
+            app.camera.rescan()

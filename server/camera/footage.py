@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from engine.play.marks import Frozen
+from engine.table.records import Frozen
 from server.storage.settings import SettingsStore
 from vision.frames import Frame
 

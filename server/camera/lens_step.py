@@ -19,7 +19,7 @@ class LookForBoard(SetupCommand):
             raise InputError("only a live camera can be calibrated")
         if self.starts_again or collector is None or collector.image_size != frame.size:
             collector = app.camera.collector = Collector(printed_board(), frame.size)
-        collector.look(frame.grey)
+        collector.add_frame(frame.grey)
         if collector.result:
             _store_lens(app, collector.result)
         reached, latest = collector.reached, collector.latest
@@ -54,7 +54,7 @@ class ForgetLens(SetupCommand):
         if app.camera.source == "picamera":
             app.camera.open(app.camera.source)
         else:
-            app.camera.scan_afresh()
+            app.camera.rescan()
 
 
 def _store_lens(app: App, fit: LensFit) -> None:
@@ -62,4 +62,4 @@ def _store_lens(app: App, fit: LensFit) -> None:
     app.camera.change_rig(calibrations=app.camera.rig.calibrations | {app.camera.source: calibration})
     app.camera.collector = None
     app.camera.forget_given_lens()
-    app.camera.scan_afresh()
+    app.camera.rescan()

@@ -46,7 +46,7 @@ class CameraLoop:
         session = self._session
         return (session.is_resting and self.frame is not None) or (self._may_idle and session.idle_detector.is_alone)
 
-    def look(self) -> bool:
+    def read_frame(self) -> bool:
         """Read and scan one frame, unless the loop is idle. Return False when the camera has no more."""
         if self.is_idle:
             return True
@@ -105,7 +105,7 @@ class CameraLoop:
             self._session.report(trouble)
 
     def _rest(self) -> None:
-        self.camera.rest()
+        self.camera.pause()
         while self.is_idle and not self._is_stopped:
             time.sleep(FRAME_SECONDS)
 
@@ -116,7 +116,7 @@ class CameraLoop:
                 self._rest()
             began = time.monotonic()
             with self.reporting():
-                has_more = self.look()
+                has_more = self.read_frame()
             time.sleep(max(0, began + FRAME_SECONDS - time.monotonic()))
         if not self._is_stopped:
             self._session.hold_last_frame()

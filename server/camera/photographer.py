@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 from engine.play.game import Game
 from engine.play.log import Entry
-from engine.replay.cutting import beginning_of, latest_changes
+from engine.replay.segments import end_of_setup, latest_changes
 from engine.table.pieces import Table
 from engine.table.records import InputError
 from server.battle.reconciler import is_near
 from server.storage.photos import PhotoStore
 from vision.frames import Frame, jpeg_of
+from vision.rectification import rectified_table
 from vision.retouching import without_tags
 from vision.scanner import Scan
-from vision.straightening import straightened
 
 MAX_WAITING = 3
 """The most photos that may wait to be saved, as each holds a whole frame."""
@@ -63,11 +63,11 @@ class Photographer:
         if self._thread.is_alive():
             self._thread.join(timeout=5)
 
-    def pass_over(self, battle: int, game: Game) -> None:
+    def skip(self, battle: int, game: Game) -> None:
         """Take no photo of the game as it stands. A reopened battle has its photo, and may have been packed away."""
         self._last = _subject(battle, game), 0
 
-    def consider(self, battle: int, game: Game, frame: Frame, scan: Scan) -> None:
+    def photograph_if_due(self, battle: int, game: Game, frame: Frame, scan: Scan) -> None:
         """Take a photo if there has been a new activation, or if the table now matches the game better."""
         subject, table = _subject(battle, game), game.state.table
         mismatches = _count_mismatches(table, scan)
@@ -97,7 +97,7 @@ class Photographer:
         try:
             if self._store.budget.photos_mb:
                 frame = without_tags(photo.frame, photo.scan)
-                picture = straightened(frame, photo.scan.pose, photo.table)
+                picture = rectified_table(frame, photo.scan.pose, photo.table)
                 self._store.add(photo.battle, photo.moment, "table", jpeg_of(picture, QUALITY))
             self.trouble = None
         except InputError as problem:
@@ -110,7 +110,7 @@ def _subject(battle: int, game: Game) -> Subject | None:
     """Return the latest activation or, once the battle has begun and before there is one, its beginning."""
     if changes := latest_changes(game.log):
         return Subject(battle, changes[0], game.log[changes[-1] - 1])
-    begun = beginning_of(game.log)
+    begun = end_of_setup(game.log)
     return Subject(battle, begun, game.log[begun]) if begun < game.version else None
 
 

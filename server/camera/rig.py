@@ -5,8 +5,7 @@ from typing import Literal, Self
 from pydantic import model_validator
 
 from calibration.lens import Lens
-from engine.play.marks import Frozen
-from engine.table.records import MM_PER_INCH, InputError, Point
+from engine.table.records import MM_PER_INCH, Frozen, InputError, Point
 from vision.cameras.choosing import is_a_device
 from vision.printing.sheets import Paper
 
@@ -51,17 +50,17 @@ class Preferences(Frozen):
     def length(self, inches: float) -> str:
         return f'{round(inches, 2):g}"' if self.units == "in" else f"{round(inches * MM_PER_INCH / 10, 1):g} cm"
 
-    def insist(self, what: str, inches: float, least: float, most: float) -> None:
+    def check_range(self, what: str, inches: float, least: float, most: float) -> None:
         """Refuse a length that is out of range, with a message in the player's units."""
         if not least <= inches <= most:
             raise InputError(f"{what} must be from {self.length(least)} to {self.length(most)}")
 
     @model_validator(mode="after")
     def _is_a_room(self) -> Self:
-        self.insist("the ceiling", self.ceiling_mm / MM_PER_INCH, 60, 400)
-        self.insist("the table top", self.table_top_mm / MM_PER_INCH, 0, 55)
+        self.check_range("the ceiling", self.ceiling_mm / MM_PER_INCH, 60, 400)
+        self.check_range("the table top", self.table_top_mm / MM_PER_INCH, 0, 55)
         if self.camera_height_mm is not None:
-            self.insist("the camera's height", self.camera_height_mm / MM_PER_INCH, 10, 400)
+            self.check_range("the camera's height", self.camera_height_mm / MM_PER_INCH, 10, 400)
         return self
 
 

@@ -73,7 +73,7 @@ class CameraService:
         """Change to a camera that is already open."""
         self.stop()
         self._known, self.loop, self.collector = known, None, None
-        self._session.look_through(camera)
+        self._session.set_camera(camera)
         if camera:
             scanner = Scanner(self._kits.kit, self.optics)
             self.loop = CameraLoop(camera, scanner, self._session, may_idle=is_a_device(self.source or ""))
@@ -85,9 +85,9 @@ class CameraService:
         if loop := self.loop:
             if not (loop.camera.is_live or loop.frame):
                 with loop.reporting():
-                    loop.look()
+                    loop.read_frame()
             if self.source == PHOTO and self.rig.corners:
-                self.scan_afresh()
+                self.rescan()
             loop.start()
 
     def stop(self) -> None:
@@ -110,7 +110,7 @@ class CameraService:
             return str(problem)
         return None
 
-    def scan_afresh(self) -> None:
+    def rescan(self) -> None:
         """Forget what has been tracked, and scan the newest frame with the present kit and lens."""
         if self.loop:
             with self.loop.reporting():

@@ -24,13 +24,13 @@ class CameraState:
 
     def __init__(self) -> None:
         self.frames = 0
-        self.look_through(None)
+        self.set_camera(None)
 
-    def look_through(self, camera: Camera | None) -> None:
+    def set_camera(self, camera: Camera | None) -> None:
         self.camera = camera
         self.trouble: str | None = None
         self.last_scan: ScannedFrame | None = None
-        self.is_blind = self.has_ended = False
+        self.has_failed = self.has_ended = False
 
     def has_news(self, frame: Frame, scan: Scan) -> bool:
         """Say whether tablets should be sent this frame: if anything has changed, or the last picture is old."""
@@ -40,9 +40,9 @@ class CameraState:
         now, then = frame.taken, last.frame.taken
         return now is None or then is None or not 0 <= now - then < PICTURE_SECONDS
 
-    def take_in(self, frame: Frame, scan: Scan) -> None:
+    def record_scan(self, frame: Frame, scan: Scan) -> None:
         self.last_scan, self.trouble = ScannedFrame(frame, scan), _trouble_in(scan)
-        self.frames, self.is_blind = self.frames + 1, False
+        self.frames, self.has_failed = self.frames + 1, False
 
     @property
     def is_live(self) -> bool:
@@ -56,7 +56,7 @@ class CameraState:
     @property
     def observations(self) -> Observations | None:
         """What the last scan found. It is None before the first, and while the camera is failing."""
-        return self.last_scan.scan.observations if self.last_scan and not self.is_blind else None
+        return self.last_scan.scan.observations if self.last_scan and not self.has_failed else None
 
     @property
     def miniatures(self) -> Mapping[str, MiniatureObservation]:

@@ -31,14 +31,14 @@ class MarkCorners(SetupCommand):
             raise InputError("corners are marked on a photo; a camera goes by the anchors")
         MarkedPhoto(app.camera.frame, app.collection.kit, self.corners)
         app.camera.change_rig(corners=self.corners, has_new_photo=False)
-        app.camera.scan_afresh()
+        app.camera.rescan()
 
 
 class FindTable(SetupCommand):
     """Finds the table from scratch, forgetting what was estimated while the camera and the anchors were being moved."""
 
     def run(self, app: App) -> None:
-        app.camera.scan_afresh()
+        app.camera.rescan()
 
 
 class KeepPrint(SetupCommand):
@@ -53,7 +53,7 @@ class CheckTape(SetupCommand):
     inches: float
 
     def run(self, app: App) -> None:
-        app.camera.rig.preferences.insist("the tape's reading", self.inches, 5, 150)
+        app.camera.rig.preferences.check_range("the tape's reading", self.inches, 5, 150)
         pair = _pair_to_measure(app)
         if pair is None:
             raise InputError("the camera does not see two miniatures far enough apart")
@@ -61,7 +61,7 @@ class CheckTape(SetupCommand):
         app.camera.change_rig(tape_check=check)
 
 
-def survey(app: App, frame: Frame) -> Json:
+def table_status(app: App, frame: Frame) -> Json:
     """Describe the anchors, their faults and the pair for the tape check, for the set-up page."""
     kit, last = app.collection.kit, app.camera.state.last_scan
     scan = last.scan if last and last.frame.size == frame.size else None
@@ -72,8 +72,8 @@ def survey(app: App, frame: Frame) -> Json:
         faults.append(f"The anchors make a table about {shape}. Correct its size, or move them to its corners.")
     elif not faults and (trouble := app.camera.state.trouble) and not scan:
         faults.append(sentence(trouble.removeprefix(f"{frame.name}: ")))
-    elif not faults and scan and scan.stray is not None:
-        faults.append(f"Anchor {scan.stray} is not right in its corner, or the table is not square.")
+    elif not faults and scan and scan.misplaced_anchor is not None:
+        faults.append(f"Anchor {scan.misplaced_anchor} is not right in its corner, or the table is not square.")
     at_fault, pair = {tag for fault in check.faults for tag in fault.tags}, _pair_to_measure(app)
     outlines = {seen.tag: (seen.corners / frame.size).round(4).tolist() for seen in check.seen}
     simulation = app.camera.state.simulation

@@ -8,8 +8,8 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from engine.campaign.books import OFF_THE_TABLE
 from engine.campaign.journal import journal
+from engine.campaign.state import PLACEHOLDER_TABLE
 from engine.campaigns import campaign_rules
 from engine.play.facts import Set
 from engine.play.forms import FormContext
@@ -19,8 +19,8 @@ from engine.play.state import State
 from engine.table.records import InputError, Name, Record
 from server.campaigns.service import Campaign
 from server.formats import files
-from server.formats.decoding import decode, insist_on_format
-from server.library.transfers import shelve
+from server.formats.decoding import check_format, decode
+from server.library.transfers import add_to_library
 from server.replays.filtering import FilteredRecordings
 from server.replays.recording import Recording
 from server.replays.replay_file import LARGEST_FILE, count_values, first_exceeded, parse_replay, write_replay
@@ -69,7 +69,7 @@ def import_campaign(store: Store, contents: bytes) -> int:
     """Store a file as a new campaign and new battles, in one transaction, and return the campaign's number."""
     if count_values(contents) > MAX_VALUES:
         raise InputError(f"it holds more than the limit of {MAX_VALUES:,} values")
-    insist_on_format(data := decode(contents), FORMAT, "campaign")
+    check_format(data := decode(contents), FORMAT, "campaign")
     written = files.parse(data, CampaignFile)
     rules, game = campaign_rules(written.rules), _validated_game(written)
     recordings = {
@@ -79,7 +79,7 @@ def import_campaign(store: Store, contents: bytes) -> int:
     def insert(_: object) -> int:
         campaign = store.campaigns.create(rules.battles.name, written.seed, game.log, rules.heading(game.state))
         for moment, recording in recordings.items():
-            store.campaigns.link(campaign, moment, shelve(store, recording))
+            store.campaigns.link(campaign, moment, add_to_library(store, recording))
         return campaign
 
     return store.database.change(insert)
@@ -94,8 +94,8 @@ def _validated_game(written: CampaignFile) -> Game:
     try:
         # Each value is checked by itself, since an undo can uncover a value that a later one replaced.
         for fact in (each for each in facts if isinstance(each, Set)):
-            rules.heading(State(OFF_THE_TABLE).after([fact]))
-        game = Game(rules.next_step, OFF_THE_TABLE, written.seed, written.log)
+            rules.heading(State(PLACEHOLDER_TABLE).after([fact]))
+        game = Game(rules.next_step, PLACEHOLDER_TABLE, written.seed, written.log)
         rules.battles.options.model_validate(game.state.table.options)
         list(rules.panels(FormContext(game.state, {})))
         journal(game.log)

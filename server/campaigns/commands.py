@@ -5,8 +5,8 @@ from typing import Annotated
 
 from pydantic import JsonValue, StringConstraints
 
-from engine.campaign.books import MAX_TEXT, OFF_THE_TABLE
 from engine.campaign.rules import FOUNDING
+from engine.campaign.state import MAX_TEXT, PLACEHOLDER_TABLE
 from engine.campaigns import campaign_rules
 from engine.play.facts import Note, Set
 from engine.play.game import Game
@@ -20,7 +20,7 @@ from server.campaigns.service import Campaign
 from server.collection.portraits import take_missing_portraits
 from server.command import Command, Id
 from server.formats.files import about
-from server.formats.forms import filed, form_handler
+from server.formats.forms import form_handler, submit_form
 from server.library.resuming import resume
 
 SET_UP = "The battle is set up on the table."
@@ -35,9 +35,11 @@ class CreateCampaign(Command):
     def run(self, app: App) -> Json:
         rules = campaign_rules(self.rules)
         name, seed = rules.battles.name, app.session.new_seed()
-        game = Game(rules.next_step, OFF_THE_TABLE, seed)
+        game = Game(rules.next_step, PLACEHOLDER_TABLE, seed)
         options = Set(table=True, values={"options": GamePreferences(app.store.settings, name).options})
-        result = filed(rules.forms[FOUNDING], app.campaigns.context(name, game.state.after([options])), self.values)
+        result = submit_form(
+            rules.forms[FOUNDING], app.campaigns.context(name, game.state.after([options])), self.values
+        )
         game.edit([options, *result.facts])
         return {"campaign": app.store.campaigns.create(name, seed, game.log, rules.heading(game.state))}
 
@@ -117,7 +119,7 @@ class SubmitForm(CampaignCommand):
 
     def play(self, app: App, campaign: Campaign) -> None:
         handler = form_handler(campaign.rules.forms, self.form)
-        if facts := filed(handler, app.campaigns.form_context_of(campaign, self.subject), self.values).facts:
+        if facts := submit_form(handler, app.campaigns.form_context_of(campaign, self.subject), self.values).facts:
             campaign.game.edit(facts)
 
 

@@ -7,8 +7,8 @@ from functools import partial
 from threading import RLock
 from typing import NamedTuple
 
-from engine.campaign.books import OFF_THE_TABLE
 from engine.campaign.history import CampaignFormContext
+from engine.campaign.state import PLACEHOLDER_TABLE
 from engine.campaigns import CAMPAIGNS, campaign_rules
 from engine.play.conversion import ConvertedCharacter
 from engine.play.forms import FormContext
@@ -39,7 +39,7 @@ class DueBattle(NamedTuple):
 class Campaign:
     def __init__(self, campaigns: Campaigns, saved: SavedCampaign) -> None:
         self.id, self.rules, self.saved, self._campaigns = saved.id, campaign_rules(saved.rules), saved, campaigns
-        self.game = Game(self.rules.next_step, OFF_THE_TABLE, saved.seed, saved.history, saved.head)
+        self.game = Game(self.rules.next_step, PLACEHOLDER_TABLE, saved.seed, saved.history, saved.head)
         self._new_battles: dict[int, int] = {}
 
     @property
@@ -54,7 +54,7 @@ class Campaign:
             return None
         moment = max(battles)
         since = self.game.states[moment:]
-        return DueBattle(battles[moment], since[0]) if all(map(self.rules.course.awaits_a_result, since)) else None
+        return DueBattle(battles[moment], since[0]) if all(map(self.rules.step_list.awaits_a_result, since)) else None
 
     def link(self, moment: int, battle: int) -> None:
         self._new_battles[moment] = battle
@@ -132,7 +132,7 @@ class CampaignService:
         for listing in others[:MAX_TRANSFER_SOURCES]:
             saved, title = self.store.campaigns.get(listing.id), _title(listing, others)
             facts = (fact for entry in saved.history[: saved.head] for fact in entry.facts)
-            for each in campaign_rules(saved.rules).travellers(State(OFF_THE_TABLE).after(facts)):
+            for each in campaign_rules(saved.rules).export_characters(State(PLACEHOLDER_TABLE).after(facts)):
                 yield each.model_copy(update={"campaign": title})
 
     def form_context_of(self, campaign: Campaign, subject: str | None = None) -> FormContext:

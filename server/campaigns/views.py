@@ -1,7 +1,7 @@
 """Builds the views of a campaign that are sent to a tablet."""
 
-from engine.campaign.asking import Fight
-from engine.campaign.journal import journal, news
+from engine.campaign.asks import Fight
+from engine.campaign.journal import journal, latest_lines
 from engine.campaigns import CAMPAIGNS
 from engine.play.asks import Rolling
 from engine.replay.summary import outcome
@@ -34,7 +34,7 @@ def overview(app: App, campaign: Campaign) -> Json:
         "prompt": prompt
         | {"options": dumped(ask.options), "dice": keypad(ask).model_dump() if isinstance(ask, Rolling) else None},
         "fight": _fight(campaigns, campaign),
-        "news": news(game.log)[-MAX_NEWS:],
+        "news": latest_lines(game.log)[-MAX_NEWS:],
         "panels": dumped(campaign.rules.panels(campaigns.form_context_of(campaign))),
         "portraits": {"of": sorted(ids_with_portraits(app, "figure")), "version": app.settings.edition},
     }
@@ -42,7 +42,7 @@ def overview(app: App, campaign: Campaign) -> Json:
 
 def journal_of(campaigns: CampaignService, campaign: Campaign) -> Json:
     """Build the journal, with the latest turn first. Each battle is on the line that set it up."""
-    battles, titles = campaign.battles, campaign.rules.course.titles
+    battles, titles = campaign.battles, campaign.rules.step_list.titles
     turns = [
         {
             "turn": turn,
@@ -67,5 +67,5 @@ def _fight(campaigns: CampaignService, campaign: Campaign) -> Json | None:
 def _battle(campaigns: CampaignService, battle: int | None) -> Json | None:
     if battle is None:
         return None
-    standing = (listed := campaigns.store.shelf.listing(battle)).card.standing
+    standing = (listed := campaigns.store.battle_index.listing(battle)).card.standing
     return {"id": battle, "name": listed.name, "outcome": outcome(standing), "is_over": standing.result is not None}

@@ -11,7 +11,7 @@ import click
 
 from engine.play.ruleset import RuleSet
 from server.appliance.machine import check_machine, model
-from server.bench.scenes import SENSOR, USUAL, film
+from server.bench.scenes import DEFAULT_SCENE, SENSOR, render_footage
 from server.bench.timing import play_times, scan_times
 from server.cli.options import json_option
 from server.cli.rules import rules_option
@@ -34,7 +34,7 @@ def bench(rounds: int, rules: RuleSet, as_json: bool) -> None:
     """Time the camera's work, the AI and the disk on made-up tables. It needs no camera."""
     folder = Path.home()
     with click.progressbar(length=rounds + 2, label="Timing", file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
-        footage, scans = film(USUAL), []
+        footage, scans = render_footage(DEFAULT_SCENE), []
         for _ in range(rounds):
             bar.update(1)
             scans.append(scan_times(footage))
@@ -48,12 +48,12 @@ def bench(rounds: int, rules: RuleSet, as_json: bool) -> None:
         kind: {"mean": round(statistics.mean(each), 1), "slowest": round(max(each), 1)} for kind, each in times.items()
     }
     if as_json:
-        report = {"computer": computer, "ms": ms, "figures": USUAL.figures, "figures_placed": placed}
+        report = {"computer": computer, "ms": ms, "figures": DEFAULT_SCENE.figures, "figures_placed": placed}
         click.echo(json.dumps(report | {title.lower(): reading for title, reading in readings.items()}))
         return
     click.echo(f"{computer}, on drawn frames of {SENSOR[0]} x {SENSOR[1]}\n\n{'Mean':>46}{'Slowest':>11}")
     for kind, work in WORK.items():
         click.echo(f"{work:36}{ms[kind]['mean']:7.0f} ms{ms[kind]['slowest']:8.0f} ms")
-    click.echo(f'\n{placed} of {USUAL.figures} figures were placed within 0.05".')
+    click.echo(f'\n{placed} of {DEFAULT_SCENE.figures} figures were placed within 0.05".')
     for title, reading in readings.items():
         click.echo(f"{title} afterwards: {reading}")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from engine.play.dice import roll_through
+from engine.play.dice import run_with_seeded_dice
 from engine.play.ruleset import RuleSet
 from server.cli.options import FILE, json_option, warn
 from server.cli.output import print_result
@@ -22,4 +22,4 @@ def next_order(table: Path, rules: RuleSet, actor: str | None, seed: int, as_jso
     """What the solo AI does next."""
     loaded = read_table(table, rules, warn)
     with about(table):
-        print_result(roll_through(rules.order(loaded, actor), seed), as_json)
+        print_result(run_with_seeded_dice(rules.order(loaded, actor), seed), as_json)

@@ -31,8 +31,8 @@ def replay() -> None:
 def show(file: Path, as_json: bool) -> None:
     """Say how the battle in a replay FILE went."""
     recording = read_replay(file, warn)
-    log, summary = recording.replay.log, summary_of(recording.film)
-    standing = next((entry.standing for entry in reversed(log) if entry.standing), recording.film[-1].standing)
+    log, summary = recording.replay.log, summary_of(recording.steps)
+    standing = next((entry.standing for entry in reversed(log) if entry.standing), recording.steps[-1].standing)
     facts = [fact for entry in log for fact in entry.facts]
     if as_json:
         heading = {"rules": recording.replay.rules, "name": recording.title, "events": len(facts)}
@@ -87,7 +87,7 @@ def export_replay(file: Path | None, out: Path, battle: int | None, data: Path, 
 def list_battles(words: tuple[str, ...], data: Path) -> None:
     """List the library's battles, or those that mention all the WORDS."""
     with _library(data) as store:
-        listings = store.shelf.page(" ".join(words), limit=-1)
+        listings = store.battle_index.page(" ".join(words), limit=-1)
     for each in listings:
         damage = f" {each.card.damage}." if each.card.damage else ""
         click.echo(f"{each.id:5}  {each.played}  {_printable(each.name)}. {outcome(each.card.standing)}.{damage}")

@@ -54,9 +54,9 @@ def scan(
         if kit.pieces and not (result.observations.miniatures or result.observations.terrain):
             warn(f"{path}: none of the kit's pieces is in view; is {kit_file} the right kit?")
         if as_json:
-            click.echo(json.dumps(found.table_file(kit) | {"scan_ms": scan_ms, "accuracy": asdict(result.trust)}))
+            click.echo(json.dumps(found.table_file(kit) | {"scan_ms": scan_ms, "accuracy": asdict(result.accuracy)}))
         else:
-            click.echo(f"{_listing(path, found)}\n{result.trust}")
+            click.echo(f"{_listing(path, found)}\n{result.accuracy}")
 
 
 def _bare_table(path: Path, kit: Kit, optics: Optics) -> BareTable:

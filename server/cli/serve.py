@@ -69,7 +69,7 @@ def serve(
             warn(f"{problem}; pick a camera in the set-up")
             app.camera.open(None)
         if camera and kit_file and app.camera.loop and not app.camera.loop.camera.is_live:
-            app.camera.loop.look()
+            app.camera.loop.read_frame()
 
     run_server(setup, file, DRAWN if table_file else camera, open_camera, HostingOptions(**options))
 

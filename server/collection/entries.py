@@ -6,12 +6,11 @@ from typing import Literal, Self
 from pydantic import JsonValue, ValidationError
 
 from engine.play.forms import Control, Values, controls_of, form_field
-from engine.play.marks import Frozen
 from engine.play.profiles import as_played, join_profiles, profile_in, split_profiles
 from engine.play.ruleset import RuleSet
 from engine.rulesets import RULE_SETS, rule_set
 from engine.table.pieces import Side
-from engine.table.records import InputError
+from engine.table.records import Frozen, InputError
 from server.app import App
 from server.battle.preferences import GamePreferences
 from server.collection.strips import on_the_tags_of

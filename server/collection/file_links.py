@@ -11,10 +11,9 @@ from pathlib import Path
 from typing import Literal
 from urllib.parse import quote, unquote_to_bytes
 
-from engine.play.marks import Frozen
 from engine.play.state import State
 from engine.table.pieces import Table
-from engine.table.records import Record
+from engine.table.records import Frozen, Record
 from server.collection.merging import by_id
 from server.storage.battles import Battle
 from server.storage.store import Store

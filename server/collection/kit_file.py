@@ -7,10 +7,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from engine.play.marks import Frozen
 from engine.play.wording import counted
 from engine.rulesets import RULE_SETS
-from engine.table.records import InputError
+from engine.table.records import Frozen, InputError
 from engine.table.terrain import Terrain
 from server.app import App
 from server.camera.rig import PHOTO

@@ -8,11 +8,10 @@ import shapely
 from pydantic import Field
 
 from engine.play.facts import Set
-from engine.play.marks import Frozen
 from engine.play.wording import counted
-from engine.table.arranging import WIDEST_GAP, Merits, arrange, features_wanted
+from engine.table.arranging import WIDEST_GAP, LayoutMeasures, arrange, features_wanted
 from engine.table.pieces import MAX_TERRAIN, Size
-from engine.table.records import InputError, Name, Point, plain_word
+from engine.table.records import Frozen, InputError, Name, Point, normalized_word
 from engine.table.terrain import Terrain
 from server.app import App
 from server.battle.views import Json
@@ -70,7 +69,7 @@ class UseLayout(SetupCommand):
 
     def run(self, app: App) -> None:
         session = app.session
-        app.camera.scan_afresh()
+        app.camera.rescan()
         with session.acting() as game:
             in_view = session.camera_state.terrain_in_view if session.camera_state.is_live else {}
             terrain = [
@@ -91,7 +90,9 @@ class SaveLayout(SetupCommand):
 
     def run(self, app: App) -> None:
         saved, size = app.settings.record("layouts", Favourites()).layouts, self.size or app.collection.kit.size
-        others = [each for each in saved if (plain_word(each.name), each.size) != (plain_word(self.name), size)]
+        others = [
+            each for each in saved if (normalized_word(each.name), each.size) != (normalized_word(self.name), size)
+        ]
         if self.places is None:
             app.settings.keep("layouts", Favourites(layouts=tuple(others)))
             return
@@ -139,7 +140,7 @@ def _covers(seen: Terrain, ghost: Terrain) -> bool:
     )
 
 
-def _notes(merits: Merits, app: App) -> Iterator[Json]:
+def _notes(merits: LayoutMeasures, app: App) -> Iterator[Json]:
     wanted, near = features_wanted(app.collection.kit.size), round(100 * merits.near_share)
     gap, bare = app.camera.rig.preferences.length(round(merits.widest_gap)), merits.bare_squares
     notes = (

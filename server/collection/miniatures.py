@@ -12,7 +12,7 @@ from engine.play.ruleset import RuleSet
 from engine.play.wording import listed
 from engine.table.pieces import MAX_FIGURES, Figure, Table
 from engine.table.records import InputError, Name
-from engine.table.resting import at_rest, free_file
+from engine.table.resting import at_rest, free_spot_on_edge
 from server.app import App
 from server.battle.reconciler import figure_of
 from server.battle.views import Json
@@ -149,7 +149,7 @@ class FieldMiniatures(SetupCommand):
                 if len(table.figures) >= MAX_FIGURES:
                     raise InputError(f"a table holds at most {MAX_FIGURES} figures")
                 if not figure_of(table, figure.id):
-                    in_line = Figure.model_validate(figure.untagged() | {"at": free_file(table, figure.side)})
+                    in_line = Figure.model_validate(figure.untagged() | {"at": free_spot_on_edge(table, figure.side)})
                     seen = session.camera_state.miniatures_in_view.get(figure.id)
                     place = seen.as_figure() if seen else at_rest(table, in_line, 0)
                     game.edit([session.reconciler.enlist(place)])
@@ -246,11 +246,11 @@ def _miniature_reassignments(table: Table, on_strip: Mapping[str, KitFigure]) ->
 
 def _restock(camera: SimulatedCamera, kit: Kit, on_strip: Mapping[str, KitFigure]) -> None:
     """Put on each strip of the simulated table the miniature that the kit now has there."""
-    with camera.held():
+    with camera.locked():
         standing = tuple(
             Figure.model_validate(new.untagged() | each.model_dump(include={"at", "heading", "elevation"}))
             for each in camera.table.figures
             if (new := on_strip.get(each.id))
         )
-        camera.restock(kit)
+        camera.set_kit(kit)
         camera.lay_out(camera.table.model_copy(update={"figures": standing}))

@@ -3,7 +3,7 @@
 import math
 from typing import TypeVar
 
-from engine.play.asks import Put
+from engine.play.asks import Placement
 from engine.play.facts import Add
 from engine.table.pieces import MAX_TERRAIN
 from engine.table.records import InputError, Name, Point
@@ -65,11 +65,11 @@ def settle(app: App) -> None:
         ):
             place = resting_place(game.state.table, figure, figure.at, figure.elevation)
             if math.dist(place, figure.position) > SETTLE_TOLERANCE:
-                game.edit([Put(figure=figure.id, at=place).adjustment(figure)])
-                session.reconciler.whereabouts[figure.id] = place
+                game.edit([Placement(figure=figure.id, at=place).adjustment(figure)])
+                session.reconciler.miniature_positions[figure.id] = place
         if camera:
-            with camera.held():
-                camera.restock(app.collection.kit)
+            with camera.locked():
+                camera.set_kit(app.collection.kit)
                 camera.lay_out(camera.table.model_copy(update={"terrain": game.state.table.terrain}))
                 for miniature in camera.table.figures:
                     figure = figure_of(game.state.table, miniature.id) or miniature

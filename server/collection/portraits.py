@@ -6,16 +6,16 @@ from typing import Literal
 from server.app import App
 from vision.frames import jpeg_of
 from vision.observations import MiniatureObservation, TerrainObservation
-from vision.straightening import close_up
+from vision.rectification import close_up
 
-Shelf = Literal["figure", "terrain"]
+PieceKind = Literal["figure", "terrain"]
 
 
-def portrait(app: App, kind: Shelf, piece: str) -> bytes | None:
+def portrait(app: App, kind: PieceKind, piece: str) -> bytes | None:
     return app.settings.picture(_name(kind, piece)) or _current_picture(app, kind, piece)
 
 
-def ids_with_portraits(app: App, kind: Shelf) -> set[str]:
+def ids_with_portraits(app: App, kind: PieceKind) -> set[str]:
     """Return the ids of the pieces that have a portrait."""
     return _stored_ids(app, kind) | _in_view(app, kind).keys()
 
@@ -26,27 +26,27 @@ def take_missing_portraits(app: App) -> None:
         take_portrait(app, "figure", piece)
 
 
-def take_portrait(app: App, kind: Shelf, piece: str) -> None:
+def take_portrait(app: App, kind: PieceKind, piece: str) -> None:
     if picture := _current_picture(app, kind, piece):
         app.settings.keep_picture(_name(kind, piece), picture)
 
 
-def drop_portrait(app: App, kind: Shelf, piece: str) -> None:
+def drop_portrait(app: App, kind: PieceKind, piece: str) -> None:
     app.settings.keep_picture(_name(kind, piece), None)
 
 
-def _stored_ids(app: App, kind: Shelf) -> set[str]:
+def _stored_ids(app: App, kind: PieceKind) -> set[str]:
     return {name.partition("/")[2] for name in app.settings.picture_names() if name.startswith(f"{kind}/")}
 
 
-def _name(kind: Shelf, piece: str) -> str:
+def _name(kind: PieceKind, piece: str) -> str:
     return f"{kind}/{piece}"
 
 
-def _in_view(app: App, kind: Shelf) -> Mapping[str, MiniatureObservation | TerrainObservation]:
+def _in_view(app: App, kind: PieceKind) -> Mapping[str, MiniatureObservation | TerrainObservation]:
     return app.camera.state.miniatures_in_view if kind == "figure" else app.camera.state.terrain_in_view
 
 
-def _current_picture(app: App, kind: Shelf, piece: str) -> bytes | None:
+def _current_picture(app: App, kind: PieceKind, piece: str) -> bytes | None:
     last, seen = app.camera.state.last_scan, _in_view(app, kind).get(piece)
     return jpeg_of(close_up(last.frame, last.scan.pose, app.collection.kit.size[1], seen)) if last and seen else None

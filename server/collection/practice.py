@@ -24,7 +24,7 @@ class Practise(SetupCommand):
         if camera is None:
             raise InputError("only a simulated table has a simulated hand")
         width, depth = app.collection.kit.size
-        with camera.held():
+        with camera.locked():
             if self.bring == "terrain":
                 _bring_terrain(app, camera)
             else:
@@ -46,7 +46,7 @@ def _bring_terrain(app: App, camera: SimulatedCamera) -> None:
     kit = app.collection.kit
     tags = tuple(tag.model_copy(update={"lift_mm": SHED_HEIGHT * MM_PER_INCH}) for tag in kit.spare_tags[:1])
     shed = KitTerrain(id=NEW_PIECE, kind="block", height=SHED_HEIGHT, outline=SHED_OUTLINE, tags=tags)
-    camera.restock(kit.changed(terrain=(*kit.terrain, shed), spare_tags=kit.spare_tags[1:]))
+    camera.set_kit(kit.changed(terrain=(*kit.terrain, shed), spare_tags=kit.spare_tags[1:]))
     others = (piece for piece in camera.table.terrain if piece.id != NEW_PIECE)
     camera.lay_out(camera.table.model_copy(update={"terrain": (*others, shed.put_down(_open_space(camera), 20, 0))}))
 

@@ -6,8 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from engine.play.marks import Frozen
-from engine.table.records import InputError, Name
+from engine.table.records import Frozen, InputError, Name
 from server.app import App
 from server.battle.views import Json
 from server.command import SetupCommand

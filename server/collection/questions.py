@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from engine.play.marks import Frozen
+from engine.table.records import Frozen
 from server.app import App
 from server.command import Json, SetupCommand
 

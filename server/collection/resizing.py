@@ -30,7 +30,7 @@ class Resize(AskingCommand):
         given, old = self.model_dump(exclude_unset=True), app.collection.kit.size
         size = round(given.get("width", old[0]), 3), round(given.get("depth", old[1]), 3)
         for side in size:
-            app.camera.rig.preferences.insist("each side of the table", side, SHORTEST_SIDE, LONGEST_SIDE)
+            app.camera.rig.preferences.check_range("each side of the table", side, SHORTEST_SIDE, LONGEST_SIDE)
         if size == old:
             return
         kit, standing = resized(app.collection.kit, size), _scenery(app)

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
-from engine.play.catalogue import spelling
+from engine.play.catalogue import lookup_key
 from engine.play.forms import Control
 from engine.play.wording import counted, listed
 from engine.table.pieces import MAX_FIGURES
-from engine.table.records import InputError, plain_word, refuse_repeats
+from engine.table.records import InputError, normalized_word, refuse_repeats
 from server.app import App
 from server.collection.entries import EntryForm
 from server.collection.miniatures import new_miniature
@@ -54,7 +54,7 @@ def read_roster(contents: bytes, kit: Kit, entry: EntryForm) -> Roster:
     figures, touched, added, given_away = list(kit.figures), set[int](), 0, set[int]()
     by_tab = {figure.tab: index for index, figure in enumerate(figures) if figure.tags}
     unprinted = [values["name"] for _, values in entries if values.get("tab") not in (None, *by_tab)]
-    untabbed = {plain_word(values["name"]) for _, values in entries if values.get("tab") not in by_tab}
+    untabbed = {normalized_word(values["name"]) for _, values in entries if values.get("tab") not in by_tab}
     for line, values in sorted(entries, key=lambda entry: entry[1].get("tab") not in by_tab):
         with about(f"line {line}"):
             tab, namesake = values.pop("tab", None), _namesake(values["name"], figures, touched)
@@ -64,7 +64,7 @@ def read_roster(contents: bytes, kit: Kit, entry: EntryForm) -> Roster:
             if index == len(figures):
                 figures.append(new_miniature())
             is_waiting = namesake < len(kit.figures) and not figures[namesake].tags
-            if figures[index].is_blank and is_waiting and plain_word(values["name"]) not in untabbed:
+            if figures[index].is_blank and is_waiting and normalized_word(values["name"]) not in untabbed:
                 figures[namesake] = on_the_tags_of(figures[index], figures[namesake])
                 given_away.add(index)
                 index = by_tab[tab] = namesake
@@ -115,10 +115,10 @@ def _columns(entry: EntryForm) -> list[Control]:
 
 
 def _column(heading: str, columns: Sequence[Control]) -> Control | None:
-    word = spelling(re.sub(r"\(.*\)", "", heading))
-    word = spelling(OTHER_HEADINGS.get(word, word))
-    exact = [each for each in columns if word in (spelling(each.field), spelling(each.label))]
-    begun = [each for each in columns if len(word) >= SHORTEST_ABBREVIATION and spelling(each.label).startswith(word)]
+    word = lookup_key(re.sub(r"\(.*\)", "", heading))
+    word = lookup_key(OTHER_HEADINGS.get(word, word))
+    exact = [each for each in columns if word in (lookup_key(each.field), lookup_key(each.label))]
+    begun = [each for each in columns if len(word) >= SHORTEST_ABBREVIATION and lookup_key(each.label).startswith(word)]
     return exact[0] if exact else begun[0] if len(begun) == 1 else None
 
 
@@ -155,7 +155,7 @@ def _value(cell: str, control: Control) -> Any:
 
 def _choice(entry: str, control: Control) -> str:
     """Return the choice that an entry spells. An unknown entry is returned as it is, for the form to refuse."""
-    return next((choice for choice in control.choices if spelling(choice) == spelling(entry)), entry)
+    return next((choice for choice in control.choices if lookup_key(choice) == lookup_key(entry)), entry)
 
 
 def _number(cell: str) -> float:
@@ -174,7 +174,7 @@ def _base(cell: str) -> dict[str, Any]:
 
 def _namesake(name: str, figures: Sequence[KitFigure], touched: set[int]) -> int:
     """Return the index of the first untouched miniature with this name, or the list's length if there is none."""
-    same = (index for index, each in enumerate(figures) if plain_word(each.label) == plain_word(name))
+    same = (index for index, each in enumerate(figures) if normalized_word(each.label) == normalized_word(name))
     return next((index for index in same if index not in touched), len(figures))
 
 

@@ -4,8 +4,7 @@ import secrets
 from functools import partial
 from typing import Literal
 
-from engine.play.marks import Frozen
-from engine.table.records import InputError, Name
+from engine.table.records import Frozen, InputError, Name
 from server.app import App
 from server.battle.views import Json
 from server.collection.entries import EntryForm

@@ -29,8 +29,8 @@ class CollectionService:
             self._kits.keep(kit)
         self._settings.edition += 1
         if simulation := self._camera.state.simulation:
-            simulation.restock(kit)
-        self._camera.scan_afresh()
+            simulation.set_kit(kit)
+        self._camera.rescan()
 
     def change_table(self, kit: Kit, terrain: Sequence[Terrain]) -> None:
         """Store a kit with another table, and start a new battle on this terrain, as every place has changed."""
@@ -48,7 +48,7 @@ class CollectionService:
                     session.game.edit([Set.terrain((*opening, *missing), "")])
             self._settings.keep_picture(BARE_TABLE, None)
             camera.change_rig(tape_check=None)
-            camera.scan_afresh()
+            camera.rescan()
         if is_simulated:
             camera.open(SIMULATED)
 

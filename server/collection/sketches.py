@@ -7,8 +7,7 @@ from typing import Annotated, Self
 import shapely
 from pydantic import Field
 
-from engine.play.marks import Frozen
-from engine.table.records import Point
+from engine.table.records import Frozen, Point
 from engine.table.terrain import Terrain
 from server.battle.views import Json
 from vision.footprints.loose_tags import LooseTag

@@ -5,7 +5,7 @@ from engine.table.headings import heading_towards, turn_into_line
 from engine.table.pieces import Table
 from engine.table.records import Point
 from engine.table.resting import obstacle_at
-from server.battle.chores import whereabouts
+from server.battle.chores import miniature_position
 from server.battle.reconciler import figure_of, is_near
 from server.battle.session import BattleSession
 from vision.cameras.simulated import SimulatedCamera
@@ -40,7 +40,7 @@ def carry(camera: SimulatedCamera, miniature: str, to: Point, level: float | Non
     """
     figure = camera.table.figure(miniature)
     heading = (figure.heading + turn_into_line(figure.heading, heading_towards(figure.at, to))) % 360
-    with camera.held():
+    with camera.locked():
         if not figure.base.is_round:
             camera.lay_out(camera.table.including(figure.model_copy(update={"heading": heading})))
         camera.put(miniature, to, level)
@@ -58,14 +58,14 @@ def do_the_chores(session: BattleSession, camera: SimulatedCamera, *, obeys: boo
         table = State(table).after(ghost.move([ghost.at], "move") for ghost in ask.ghosts).table
     wanted = miniatures_for(camera.kit, with_spares := _with_spares(camera.kit, table))
     untagged = (each for each in with_spares.figures if not each.miniature)
-    session.reconciler.take_as_done({each.id for each in (*untagged, *session.game.state.removed)})
+    session.reconciler.assume_in_place({each.id for each in (*untagged, *session.game.state.removed)})
     in_place = {each.id: each for each in camera.table.figures}
     ordered = {ghost.figure for ghost in ask.ghosts} if obeys else set()
     # The camera's measurement decides what the player is asked to move, and may differ a little from the truth.
     asked_for = {
         each.miniature
         for each in table.figures
-        if each.id in ordered or not is_near(whereabouts(session, each) or each.position, each.position)
+        if each.id in ordered or not is_near(miniature_position(session, each) or each.position, each.position)
     }
     moved = [
         each
@@ -75,7 +75,7 @@ def do_the_chores(session: BattleSession, camera: SimulatedCamera, *, obeys: boo
         or in_place[each.id].base != each.base
     ]
     figures = tuple(each if each in moved else in_place[each.id] for each in wanted.figures)
-    with camera.held():
+    with camera.locked():
         camera.lay_out(wanted.model_copy(update={"figures": figures}))
         for miniature in moved:
             camera.put(miniature.id, miniature.at, miniature.elevation)

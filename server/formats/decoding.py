@@ -7,7 +7,7 @@ from typing import Any
 
 from charset_normalizer import from_bytes
 
-from engine.table.records import InputError, plain_word
+from engine.table.records import InputError, normalized_word
 from server.formats.errors import place_in
 
 MAX_NESTING = 32
@@ -55,9 +55,9 @@ def decode(contents: bytes) -> object:
     return data
 
 
-def insist_on_format(data: object, expected: str, what: str) -> None:
+def check_format(data: object, expected: str, what: str) -> None:
     """Refuse data that is not in the expected format. A later version is named in the message."""
-    found = str(plain_word(data.get("format", ""))) if isinstance(data, dict) else ""
+    found = str(normalized_word(data.get("format", ""))) if isinstance(data, dict) else ""
     if found.partition("/")[0] != expected.partition("/")[0]:
         claim = f", but says that it is {found[:40]!r}" if found else ""
         raise InputError(f"it is not a Tablesight {what}{claim}")

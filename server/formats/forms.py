@@ -6,8 +6,7 @@ from contextlib import contextmanager
 from pydantic import JsonValue, ValidationError
 
 from engine.play.forms import Form, FormContext, FormHandler, FormResult, Values
-from engine.play.marks import Frozen
-from engine.table.records import InputError, Name, suggestion
+from engine.table.records import Frozen, InputError, Name, suggestion
 from server.formats.errors import explain_form
 
 
@@ -38,11 +37,11 @@ def revised(handler: FormHandler, context: FormContext, values: Values) -> Form:
         return handler.revise(context, values) if handler.revise else handler.form(context)
 
 
-def filed(handler: FormHandler, context: FormContext, values: Values | None) -> FormResult:
+def submit_form(handler: FormHandler, context: FormContext, values: Values | None) -> FormResult:
     """Submit a form's values. With None for the values, delete the form's subject."""
     with explained(handler, context, values):
         if values is not None:
-            return handler.file(context, values)
+            return handler.submit(context, values)
         if handler.delete:
             return handler.delete(context)
     raise InputError("that cannot be deleted")

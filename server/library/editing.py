@@ -9,7 +9,7 @@ from engine.table.records import InputError, Name
 from server.app import App
 from server.command import Command, Id
 from server.replays.replay_file import NoteText
-from server.storage.battle_index import Remark
+from server.storage.battle_index import BattleNote
 from server.storage.photos import Budget, Megabytes
 from vision.frames import decode_photo, jpeg_of, shrunk
 
@@ -21,7 +21,7 @@ class Rename(Command):
     name: Name
 
     def run(self, app: App) -> None:
-        app.store.shelf.rename(self.battle, self.name)
+        app.store.battle_index.rename(self.battle, self.name)
 
 
 class Delete(Command):
@@ -29,26 +29,26 @@ class Delete(Command):
 
     def run(self, app: App) -> None:
         store, session = app.store, app.session
-        photos = store.album.digests()
+        photos = store.photos.digests()
         with app.setup_lock, session.acting():
             if session.battle_id == self.battle:
                 session.start_afresh()
-            store.shelf.bin(self.battle)
-        store.album.discard(*photos - store.album.digests())
+            store.battle_index.bin(self.battle)
+        store.photos.discard(*photos - store.photos.digests())
 
 
 class Undelete(Command):
     battle: Id
 
     def run(self, app: App) -> None:
-        app.store.shelf.unbin(self.battle)
+        app.store.battle_index.unbin(self.battle)
 
 
 class EmptyBin(Command):
     def run(self, app: App) -> None:
-        store, photos = app.store, app.store.album.digests()
-        store.shelf.empty_bin()
-        store.album.discard(*photos - store.album.digests())
+        store, photos = app.store, app.store.photos.digests()
+        store.battle_index.empty_bin()
+        store.photos.discard(*photos - store.photos.digests())
 
 
 class Annotate(Command):
@@ -73,26 +73,26 @@ class Annotate(Command):
         if self.photo:
             upload = app.uploads.take(self.photo, "photo")
             picture = decode_photo(BytesIO(upload.read()), upload.name, upright=True).colour
-            store.album.add(self.battle, self.moment, "eye-level", jpeg_of(shrunk(picture, SNAPSHOT_SIDE)))
-        store.shelf.add_notes(self.battle, *([Remark(self.moment, self.text)] if self.text else []))
+            store.photos.add(self.battle, self.moment, "eye-level", jpeg_of(shrunk(picture, SNAPSHOT_SIDE)))
+        store.battle_index.add_notes(self.battle, *([BattleNote(self.moment, self.text)] if self.text else []))
 
 
 class DeleteNote(Command):
     id: Id
 
     def run(self, app: App) -> None:
-        app.store.shelf.delete_note(self.id)
+        app.store.battle_index.delete_note(self.id)
 
 
 class DeletePhoto(Command):
     id: Id
 
     def run(self, app: App) -> None:
-        app.store.album.delete(self.id)
+        app.store.photos.delete(self.id)
 
 
 class SetBudget(Command):
     photos_mb: Megabytes
 
     def run(self, app: App) -> None:
-        app.store.album.set_budget(Budget(photos_mb=self.photos_mb))
+        app.store.photos.set_budget(Budget(photos_mb=self.photos_mb))

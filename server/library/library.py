@@ -35,23 +35,23 @@ class Library:
         return self.recordings(seat_key).as_data(battle)
 
     def page(self, search: str, before: int | None) -> Json:
-        listings = self.store.shelf.page(search, before, PAGE + 1)
+        listings = self.store.battle_index.page(search, before, PAGE + 1)
         return {
             "battles": [self._entry(each) for each in listings[:PAGE]],
             "before": listings[PAGE - 1].opened if len(listings) > PAGE else None,
         }
 
     def overview(self) -> Json:
-        store, campaigns = self.store, self.store.shelf.campaigns_of_binned()
+        store, campaigns = self.store, self.store.battle_index.campaigns_of_binned()
         return {
             "notice": store.notice,
             "bin": [
                 {"id": each.id, "name": each.name, "played": str(each.played), "campaign": campaigns.get(each.id)}
-                for each in store.shelf.binned()
+                for each in store.battle_index.binned()
             ],
             "bin_size": BIN_SIZE,
-            "photos_mb": round(store.album.size / 1e6, 1),
-            "budget_mb": store.album.budget.photos_mb,
+            "photos_mb": round(store.photos.size / 1e6, 1),
+            "budget_mb": store.photos.budget.photos_mb,
             "free_gb": round((disk.free_bytes(store.folder) + disk.RESERVE) / 1e9, 1),
             "backups": [
                 {"number": number, "made": path.stat().st_mtime, "before_restore": is_from_before_a_restore(path)}

@@ -17,12 +17,12 @@ from server.replays.exports import export, file_stem
 from server.replays.recording import Progress, Recording
 from server.replays.replay_file import read_replay
 from server.storage import archive, disk
+from server.storage.battle_summary import BattleSummary
 from server.storage.battles import NO_SOURCE
-from server.storage.cards import Card
 from server.storage.database import StorageError
 from server.storage.salvage import salvaged_from
 from server.storage.store import Store
-from server.storage.uploads import PIECE, Kind
+from server.storage.uploads import CHUNK_BYTES, Kind
 
 
 class Export(Command):
@@ -58,7 +58,7 @@ class StartUpload(Command):
     size: Annotated[int, Field(ge=0)]
 
     def run(self, app: App) -> Json:
-        return {"ticket": app.uploads.expect(self.kind, self.name[:80], self.size), "piece": PIECE}
+        return {"ticket": app.uploads.expect(self.kind, self.name[:80], self.size), "piece": CHUNK_BYTES}
 
 
 class Import(Command):
@@ -73,7 +73,7 @@ class Import(Command):
                 recording = read_replay(upload.path, notes.append, upload.name)
             finally:
                 upload.discard()
-            recording = replace(recording, name=app.store.shelf.unused_name(recording.title[:80]))
+            recording = replace(recording, name=app.store.battle_index.unused_name(recording.title[:80]))
             battle = _import_with_photos(app.store, recording, progress, notes.append)
             return {"battle": battle, "notes": [f"“{recording.title}” is in the library.", *notes]}
 
@@ -115,7 +115,7 @@ class DeleteBackup(Command):
 
     def run(self, app: App) -> None:
         app.store.backups.delete(self.number)
-        app.store.album.sweep()
+        app.store.photos.sweep()
 
 
 class DismissNotice(Command):
@@ -124,14 +124,16 @@ class DismissNotice(Command):
             app.store.dismiss_notice()
 
 
-def shelve(store: Store, recording: Recording) -> int:
+def add_to_library(store: Store, recording: Recording) -> int:
     """Add a recording to the library without its photos, and return the battle's number."""
     replay = recording.replay
-    summary = Card.of(replay.log, State(replay.start).after(fact for entry in replay.log for fact in entry.facts))
+    summary = BattleSummary.of(
+        replay.log, State(replay.start).after(fact for entry in replay.log for fact in entry.facts)
+    )
 
     def insert(_: object) -> int:
         battle = store.battles.create(NO_SOURCE, replay, summary, recording.title[:80], recording.played).id
-        store.shelf.add_notes(battle, *recording.notes)
+        store.battle_index.add_notes(battle, *recording.notes)
         return battle
 
     return store.database.change(insert)
@@ -139,18 +141,18 @@ def shelve(store: Store, recording: Recording) -> int:
 
 def _import_with_photos(store: Store, recording: Recording, progress: Progress, warn: Warn) -> int:
     """Write the photos' files first, and then add the battle and its photos in one transaction."""
-    with store.album.staging() as staged:
+    with store.photos.staging() as staged:
         try:
             # The player's own come first, in case there is no room for all.
             for number, photo in enumerate((*recording.of_kind("eye-level"), *recording.of_kind("table"))):
                 progress(number / len(recording.photos))
-                store.album.stage(staged, photo.moment, photo.kind, photo.read() or b"")
+                store.photos.stage(staged, photo.moment, photo.kind, photo.read() or b"")
         except StorageError as problem:
             warn(f"Only {len(staged)} of its {len(recording.photos)} photos were kept: {problem}")
 
         def insert(_: object) -> int:
-            battle = shelve(store, recording)
-            store.album.attach(battle, staged)
+            battle = add_to_library(store, recording)
+            store.photos.attach(battle, staged)
             return battle
 
         return store.database.change(insert)
@@ -171,7 +173,7 @@ def _restore(app: App, source: Path, progress: Progress) -> Json:
     notes += salvaged.losses
     if not salvaged.is_exact:
         notes.append("The backup is damaged, so more may be missing from it.")
-    if missing := sum(not store.album.path_of(digest).is_file() for digest in store.album.digests()):
+    if missing := sum(not store.photos.path_of(digest).is_file() for digest in store.photos.digests()):
         notes.append(f"It lacks {counted(missing, 'photo')} that neither the backup nor this computer has.")
     if camera_trouble:
         notes.append(f"Pick a camera in the set-up: {camera_trouble}")

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image as Pillow
 from PIL import ImageDraw
 
-from engine.replay.film import ReplayStep
+from engine.replay.steps import ReplayStep
 from engine.replay.summary import outcome
 from server.replays.canvas import lengths_along, part_of
 from server.replays.maps import GOLD, GROUND, HIT, PANEL, QUIET, RULE, SIDES, TEXT, MapPainter, routes_of
@@ -36,7 +36,7 @@ class FilmRenderer:
         self._painter = MapPainter(recording.replay.start.size, (round(size[0] * (1 - NARROWEST_PANEL)), size[1]))
 
     def clips(self) -> Iterator[Clip]:
-        recording, steps = self._recording, self._recording.film
+        recording, steps = self._recording, self._recording.steps
         photos = recording.table_photos()
         for number, step in enumerate(steps):
             before, is_last = max(0, number - 1), step is steps[-1]

@@ -9,8 +9,8 @@ import numpy as np
 from PIL import Image as Pillow
 
 from engine.play.display_list import display_list
-from engine.replay.film import ReplayStep, Shot
-from engine.table.arrays import Floats, compass
+from engine.replay.steps import ReplayStep, Shot
+from engine.table.arrays import Floats, unit_vectors
 from engine.table.pieces import Figure, Size, Table, shortened
 from engine.table.records import Point
 from server.replays.canvas import PALETTE, Canvas, lengths_along, part_of
@@ -61,7 +61,7 @@ class MapPainter:
     def figure(self, picture: Image, figure: Figure, at: Point, *, is_solid: bool) -> None:
         """Draw a figure's base. The enemy has spikes, so that the sides differ in shape as well as colour."""
         base, colour = figure.base, SIDES[figure.side]
-        ring = compass(24) * base.radius if base.is_round else turned(SQUARE * 2 * base.half_sides, figure.heading)
+        ring = unit_vectors(24) * base.radius if base.is_round else turned(SQUARE * 2 * base.half_sides, figure.heading)
         if is_solid:
             self.canvas.fill(picture, ring + at, colour, 0.55)
         self.canvas.line(picture, np.vstack([ring, ring[0]]) + at, colour, 3)

@@ -6,7 +6,7 @@ from typing import Any
 
 from engine.play.display_list import display_list
 from engine.play.log import Entry
-from engine.replay.film import ReplayStep
+from engine.replay.steps import ReplayStep
 from engine.replay.summary import outcome, summary_of
 from engine.table.pieces import Figure
 from server.replays.recording import Photo, Recording
@@ -15,7 +15,7 @@ Json = dict[str, Any]
 
 
 def playback_data(recording: Recording, url_of: Callable[[Photo], str | None]) -> Json:
-    steps, summary = recording.film, summary_of(recording.film)
+    steps, summary = recording.steps, summary_of(recording.steps)
     shown, log = recording.table_photos(), recording.replay.log
     numbers = {photo: number for number, photo in enumerate(dict.fromkeys(filter(None, shown)))}
     return {

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Self
 
 from engine.play.log import Replay
-from engine.replay.film import ReplayStep, beat_at, film_of
-from server.storage.battle_index import Remark
+from engine.replay.steps import ReplayStep, step_at, steps_of
+from server.storage.battle_index import BattleNote
 from server.storage.photos import Kind
 from server.storage.store import Store
 
@@ -44,38 +44,38 @@ class Recording:
     replay: Replay
     name: str | None = None
     played: date | None = None
-    notes: tuple[Remark, ...] = ()
+    notes: tuple[BattleNote, ...] = ()
     photos: tuple[Photo, ...] = ()
     """The photos, in the order of their moments."""
 
     @classmethod
     def stored(cls, store: Store, battle: int) -> Self:
-        replay, listing, album = store.battles.get(battle).replay, store.shelf.listing(battle), store.album
+        replay, listing, album = store.battles.get(battle).replay, store.battle_index.listing(battle), store.photos
         head = len(replay.log)
         photos = (
             Photo(min(each.moment, head), each.kind, album.path_of(each.digest), each.id)
             for each in album.of(battle)
             if each.moment <= head or each.kind == "eye-level"
         )
-        notes = (replace(note, moment=min(note.moment, head)) for note in store.shelf.notes(battle))
+        notes = (replace(note, moment=min(note.moment, head)) for note in store.battle_index.notes(battle))
         return cls(replay, listing.name, listing.played, tuple(notes), tuple(photos))
 
     @cached_property
-    def film(self) -> list[ReplayStep]:
-        return film_of(self.replay)
+    def steps(self) -> list[ReplayStep]:
+        return steps_of(self.replay)
 
     @property
     def title(self) -> str:
-        return self.name or self.film[-1].standing.title or "A battle"
+        return self.name or self.steps[-1].standing.title or "A battle"
 
     def step_for(self, moment: int) -> int:
         """Return the index of the step that a note made at that moment is about.
 
         That is the last one, unless the player had started on the next.
         """
-        last = beat_at(self.film, moment)
-        has_moved_on = any(entry.cause == "answer" for entry in self.replay.log[self.film[last].moment : moment])
-        return min(last + has_moved_on, len(self.film) - 1)
+        last = step_at(self.steps, moment)
+        has_moved_on = any(entry.cause == "answer" for entry in self.replay.log[self.steps[last].moment : moment])
+        return min(last + has_moved_on, len(self.steps) - 1)
 
     def of_kind(self, kind: Kind) -> Iterator[Photo]:
         return (photo for photo in self.photos if photo.kind == kind)
@@ -87,7 +87,7 @@ class Recording:
     def table_photos(self) -> list[Photo | None]:
         """Return for each step the last photo taken by its end, or None if the table has changed since."""
         photos, shown, found = list(self.of_kind("table"))[::-1], None, []
-        for step in self.film:
+        for step in self.steps:
             if step.moves or step.casualties:
                 shown = None
             while photos and photos[-1].moment <= step.moment:

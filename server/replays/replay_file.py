@@ -19,10 +19,10 @@ from engine.play.state import State
 from engine.table.pieces import MAX_FIGURES, MAX_TERRAIN, Table
 from engine.table.records import InputError, Name, Record
 from server.formats import files
-from server.formats.decoding import check_values, decode, insist_on_format, text_of
+from server.formats.decoding import check_format, check_values, decode, text_of
 from server.formats.errors import explain
 from server.replays.recording import Photo, Progress, Recording
-from server.storage.battle_index import MAX_NOTES, Remark
+from server.storage.battle_index import MAX_NOTES, BattleNote
 from server.storage.photos import Kind
 
 T = TypeVar("T")
@@ -119,7 +119,7 @@ def parse_replay(contents: bytes) -> tuple[Recording, list[str]]:
     if count_values(contents) > MAX_VALUES:
         raise InputError(f"it holds more than the limit of {MAX_VALUES:,} values")
     data, is_whole = _parse_json(contents)
-    insist_on_format(data, FORMAT, "replay")
+    check_format(data, FORMAT, "replay")
     if not is_whole and "log" not in data:
         raise InputError("it is cut off before the battle begins")
     lost = "only photos or notes are missing" if "notes" in data else "the end of the battle may be missing"
@@ -144,7 +144,7 @@ def parse_replay(contents: bytes) -> tuple[Recording, list[str]]:
         Replay(rules=header.rules.lower(), seed=header.seed, start=header.start, log=log),
         header.name,
         header.played,
-        tuple(Remark(min(note.moment, len(log)), note.text) for note in notes),
+        tuple(BattleNote(min(note.moment, len(log)), note.text) for note in notes),
         tuple(sorted((photo for photo in photos if photo.moment <= len(log)), key=lambda photo: photo.moment)),
     ), faults
 

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from PIL import Image as Pillow
 
 from engine.play.wording import counted, inches, listed
-from engine.replay.film import ReplayStep, rounds_of
+from engine.replay.steps import ReplayStep, rounds_of
 from engine.replay.summary import outcome, summary_of, unit_names
 from server.replays.maps import MapPainter
 from server.replays.recording import Progress, Recording
@@ -29,7 +29,7 @@ def report(recording: Recording, folder: str, save: SavePicture, progress: Progr
         save(name, jpeg)
         return f"![{escaped(caption)}]({quote(folder)}/{name})"
 
-    steps, painter = recording.film, MapPainter(recording.replay.start.size, MAP_SIZE)
+    steps, painter = recording.steps, MapPainter(recording.replay.start.size, MAP_SIZE)
     photos, first = recording.table_photos(), 0
     played = f"Played on {day.day} {day:%B %Y}. " if (day := recording.played) else ""
     blocks = [f"# {escaped(recording.title)}", f"{played}{outcome(steps[-1].standing)}. {LEGEND}", *_forces(steps)]

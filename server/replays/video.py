@@ -83,7 +83,7 @@ def _frames(
     converter: Callable[[Clip], Convert],
     progress: Progress,
 ) -> Iterator[av.VideoFrame]:
-    count, now = len(recording.film), 0
+    count, now = len(recording.steps), 0
     if count > MAX_STEPS:
         raise InputError(f"a film can have up to {MAX_STEPS:,} steps, and this battle has {count:,}")
     for number, clip in enumerate(FilmRenderer(recording, size, rate).clips()):

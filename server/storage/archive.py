@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from engine.table.records import InputError
-from server.formats.decoding import decode, insist_on_format
+from server.formats.decoding import check_format, decode
 from server.storage import disk
 from server.storage.database import DATABASE, Database
 from server.storage.store import Store
@@ -74,7 +74,7 @@ def unpacked(store: Store, path: Path, progress: Callable[[float], None]) -> Ite
                 for number, (digest, photo) in enumerate(photos.items()):
                     progress(number / len(photos))
                     if sha256(jpeg := archive.read(photo)).hexdigest() == digest:
-                        store.album.write_file(digest, jpeg)
+                        store.photos.write_file(digest, jpeg)
         except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, UnicodeDecodeError):
             with path.open("rb") as file:
                 is_a_zip = file.read(2) == b"PK"
@@ -88,7 +88,7 @@ def _checked_photos(store: Store, archive: zipfile.ZipFile) -> dict[str, zipfile
     members = {member.filename: member for member in archive.infolist() if not member.is_dir()}
     if MANIFEST not in members or members[MANIFEST].file_size > MAX_MANIFEST_BYTES:
         raise InputError("it is not a Tablesight backup")
-    insist_on_format(decode(archive.read(MANIFEST)), FORMAT, "backup")
+    check_format(decode(archive.read(MANIFEST)), FORMAT, "backup")
     if DATABASE not in members:
         raise InputError(f"it has no {DATABASE}")
     photos = {}
@@ -101,7 +101,7 @@ def _checked_photos(store: Store, archive: zipfile.ZipFile) -> dict[str, zipfile
         )
         if member.file_size > limit:
             raise InputError(f"its {name} would unpack to more than the limit of {limit // 1_000_000} MB")
-        if match and not store.album.has_file(match[1], member.file_size):
+        if match and not store.photos.has_file(match[1], member.file_size):
             photos[match[1]] = member
     # The database is unpacked, copied, rebuilt and written in.
     needed = 4 * members[DATABASE].file_size + sum(photo.file_size for photo in photos.values())

@@ -9,12 +9,12 @@ from datetime import date
 from functools import cache
 from itertools import count
 
-from engine.replay.film import UNTOLD
+from engine.replay.steps import INITIAL_STANDING
 from engine.replay.summary import outcome
 from engine.rulesets import RULE_SETS
 from engine.table.records import InputError
+from server.storage.battle_summary import BattleSummary
 from server.storage.battles import BattleNotFoundError
-from server.storage.cards import Card
 from server.storage.database import Database
 
 PAGE = 10
@@ -42,11 +42,11 @@ class Listing:
     rules: str
     name: str
     played: date
-    card: Card
+    card: BattleSummary
 
 
 @dataclass(frozen=True)
-class Remark:
+class BattleNote:
     """A note that the player wrote at one moment of a battle."""
 
     moment: int
@@ -75,7 +75,7 @@ def game_title(rules: str) -> str:
 @cache
 def outcome_of(round_and_result: str) -> str:
     number, result = json.loads(round_and_result)
-    return outcome(UNTOLD.model_copy(update={"round": number, "result": result}))
+    return outcome(INITIAL_STANDING.model_copy(update={"round": number, "result": result}))
 
 
 def _glob_escaped(text: str) -> str:
@@ -137,11 +137,11 @@ class BattleIndex:
             )
         )
 
-    def notes(self, battle: int) -> list[Remark]:
+    def notes(self, battle: int) -> list[BattleNote]:
         rows = self._db.rows("SELECT moment, text, id FROM notes WHERE battle = ? ORDER BY moment, id", battle)
-        return [Remark(*row) for row in rows]
+        return [BattleNote(*row) for row in rows]
 
-    def add_notes(self, battle: int, *notes: Remark) -> None:
+    def add_notes(self, battle: int, *notes: BattleNote) -> None:
         def insert(connection: sqlite3.Connection) -> None:
             if not connection.execute("UPDATE battles SET is_listed = 1 WHERE id = ?", (battle,)).rowcount:
                 raise BattleNotFoundError
@@ -167,7 +167,7 @@ class BattleIndex:
     def _listings(self, conditions: str, *values: object) -> list[Listing]:
         with self._db.explained():
             rows = self._db.rows(f"{LISTING} {conditions}", *values)
-            cards = [Card.model_validate_json(row[-1]) for row in rows]
+            cards = [BattleSummary.model_validate_json(row[-1]) for row in rows]
         return [
             Listing(
                 battle,

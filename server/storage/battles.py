@@ -10,7 +10,7 @@ from typing import Literal
 from engine.play.log import LOG_FORMAT, Entry, Replay
 from engine.table.pieces import Table
 from engine.table.records import InputError
-from server.storage.cards import Card
+from server.storage.battle_summary import BattleSummary
 from server.storage.database import Database
 
 PauseCause = Literal["tap", "darkness", "inactivity", "return"]
@@ -66,7 +66,7 @@ class Battles:
             return Battle(battle, rules, seed, Table.model_validate_json(start), history, *rest)
 
     def create(
-        self, source: str, replay: Replay, summary: Card, name: str | None = None, played: date | None = None
+        self, source: str, replay: Replay, summary: BattleSummary, name: str | None = None, played: date | None = None
     ) -> Battle:
         """Store a new battle. One that has a name is listed in the library at once."""
         now, day = time.time(), (played or date.today()).isoformat()
@@ -84,7 +84,7 @@ class Battles:
         battle = self._db.change(insert)
         return Battle(battle, replay.rules, replay.seed, replay.start, replay.log, len(replay.log), None, now)
 
-    def write(self, battle: int, first: int, entries: Sequence[Entry], head: int, summary: Card) -> None:
+    def write(self, battle: int, first: int, entries: Sequence[Entry], head: int, summary: BattleSummary) -> None:
         """Replace the battle's entries from number `first` on."""
         self._db.change(lambda connection: _write(connection, battle, first, entries, head, summary))
 
@@ -100,7 +100,7 @@ class Battles:
 
 
 def _write(
-    connection: sqlite3.Connection, battle: int, first: int, entries: Sequence[Entry], head: int, summary: Card
+    connection: sqlite3.Connection, battle: int, first: int, entries: Sequence[Entry], head: int, summary: BattleSummary
 ) -> None:
     if connection.execute("DELETE FROM entries WHERE battle = ? AND number >= ?", (battle, first)).rowcount:
         # The table's photos of the replaced moments are deleted, and the player's notes and photos move back.

@@ -8,15 +8,15 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from engine.campaign.books import OFF_THE_TABLE
 from engine.campaign.rules import Heading
+from engine.campaign.state import PLACEHOLDER_TABLE
 from engine.campaigns import campaign_rules
 from engine.play.log import LOG_FORMAT, Entry
 from engine.play.state import State
 from engine.table.pieces import Table
 from server.storage import campaigns
+from server.storage.battle_summary import BattleSummary
 from server.storage.battles import LATEST, NO_SOURCE
-from server.storage.cards import Card
 from server.storage.losses import Kind
 from server.storage.rule_checks import battle_opens, campaign_opens
 
@@ -88,7 +88,7 @@ def _stored_entries(source: sqlite3.Connection, kind: Kind, owner: int, head: in
 
 
 def _version(kind: Kind, source: sqlite3.Connection, row: Row, stored: dict[int, Row]) -> Version:
-    start = Table.model_validate_json(row["start"]) if kind == "battle" else OFF_THE_TABLE
+    start = Table.model_validate_json(row["start"]) if kind == "battle" else PLACEHOLDER_TABLE
     entries, log, state = _playable(stored, start, row["head"])
     row = with_text_decoded(row)
     if not _opens(kind, source, row, start, log):
@@ -114,9 +114,9 @@ def _summary(row: Row, log: list[Entry], state: State) -> Row:
     date.fromisoformat(row["played"])
     if row["format"] != LOG_FORMAT or row["pause"] not in (None, "tap", "darkness", "inactivity", "return"):
         raise ValueError
-    summary = Card.of(log, state)
+    summary = BattleSummary.of(log, state)
     with suppress(ValueError):
-        summary = summary.model_copy(update={"damage": Card.model_validate_json(row["card"]).damage})
+        summary = summary.model_copy(update={"damage": BattleSummary.model_validate_json(row["card"]).damage})
     return {"card": summary.model_dump_json()}
 
 

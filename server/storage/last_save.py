@@ -11,7 +11,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, ValidationError
 
-from engine.play.marks import Frozen
+from engine.table.records import Frozen
 from server.storage.database import save_count
 from server.storage.losses import Position, latest_positions
 

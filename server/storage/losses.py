@@ -5,8 +5,8 @@ import sqlite3
 from collections.abc import Iterable
 from typing import Literal
 
-from engine.play.marks import Frozen
 from engine.play.wording import counted
+from engine.table.records import Frozen
 
 Kind = Literal["battle", "campaign"]
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import ValidationError
 
-from engine.play.marks import Frozen
+from engine.table.records import Frozen
 from server.storage import disk
 from server.storage.database import StorageError
 

@@ -12,7 +12,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
-from engine.play.marks import Frozen
+from engine.table.records import Frozen
 from server.storage import disk
 from server.storage.backups import AutomaticBackups
 from server.storage.battles import BattleNotFoundError

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from engine.campaign.books import OFF_THE_TABLE
+from engine.campaign.state import PLACEHOLDER_TABLE
 from engine.campaigns import CAMPAIGNS
 from engine.play.game import Game
 from engine.play.log import Entry
-from engine.play.reading import read
+from engine.play.model_cache import read
 from engine.rulesets import RULE_SETS
 from engine.table.pieces import Table
 
@@ -35,7 +35,7 @@ def campaign_opens(game_name: str, seed: int, log: Sequence[Entry]) -> bool:
     """Say whether the campaign can be played on. A game that this release lacks passes."""
     try:
         if rules := CAMPAIGNS.get(game_name):
-            Game(rules.next_step, OFF_THE_TABLE, seed, log)
+            Game(rules.next_step, PLACEHOLDER_TABLE, seed, log)
     except REJECTED:
         return False
     return True

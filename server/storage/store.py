@@ -40,8 +40,12 @@ class Store:
         except StorageError:
             database.close()
             raise
-        self.settings, self.battles, self.shelf = SettingsStore(database), Battles(database), BattleIndex(database)
-        self.album, self.campaigns = PhotoStore(database, self.settings, self.backups), Campaigns(database)
+        self.settings, self.battles, self.battle_index = (
+            SettingsStore(database),
+            Battles(database),
+            BattleIndex(database),
+        )
+        self.photos, self.campaigns = PhotoStore(database, self.settings, self.backups), Campaigns(database)
         for leftover in self.scratch.iterdir():
             shutil.rmtree(leftover, ignore_errors=True)
 

@@ -23,7 +23,7 @@ LIMITS: dict[Kind, int] = {
     "roster": files.MAX_FILE_BYTES,
     "kit": files.MAX_FILE_BYTES,
 }
-PIECE = 1_000_000
+CHUNK_BYTES = 1_000_000
 """The size of the largest request. It is small, as a whole request is read before its sender is checked."""
 MAX_OPEN = 6
 

@@ -12,15 +12,15 @@ from server.web.access import AccessPolicy, admit, hand_over, visitor
 from server.web.api import api
 from server.web.campaign_api import campaign_api
 from server.web.commands import commands
+from server.web.devices_api import devices_api
 from server.web.events import events
 from server.web.forms_api import forms_api
 from server.web.health import health
-from server.web.household_api import household_api
 from server.web.idempotency import run_commands_once
 from server.web.library_api import library_api
 from server.web.pages import pages
 from server.web.pairing import pairing, pairing_page
-from server.web.workshop_api import workshop_api
+from server.web.setup_api import setup_api
 
 LARGEST_REQUEST = 64_000
 HEADERS = {
@@ -36,28 +36,28 @@ HEADERS = {
 
 
 def create_app(app: App, access: AccessPolicy | None = None) -> Flask:
-    flask, register, access = Flask(__name__), app.devices, access or AccessPolicy()
+    flask, registry, access = Flask(__name__), app.devices, access or AccessPolicy()
     flask.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
     flask.json.sort_keys = False  # type: ignore[attr-defined]
     for routes in (
         health(app),
-        pairing(register),
+        pairing(registry),
         pages(app),
         api(app),
         commands(app),
         forms_api(app),
         events(app),
-        workshop_api(app),
+        setup_api(app),
         library_api(app),
         campaign_api(app),
-        household_api(app, access),
+        devices_api(app, access),
     ):
         flask.register_blueprint(routes)
     run_commands_once(flask)
 
     @flask.before_request
     def guard() -> None:
-        if admit(register, access) == "player":
+        if admit(registry, access) == "player":
             app.session.idle_detector.attend()
 
     @flask.errorhandler(InputError)
@@ -83,7 +83,7 @@ def create_app(app: App, access: AccessPolicy | None = None) -> Flask:
         for name, value in HEADERS.items():
             response.headers.setdefault(name, value)
         if request.blueprint == "pages" and "visitor" in g and (key := visitor().key) and visitor().device:
-            hand_over(key, register, response)
+            hand_over(key, registry, response)
         return response
 
     return flask

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from flask import Response, abort, g, request
 
-from server.auth.addresses import DEFAULT_PORT, is_a_home_name, is_loopback
+from server.auth.addresses import DEFAULT_PORT, is_local_host, is_loopback
 from server.auth.audience import Audience
 from server.auth.devices import Device, DeviceRegistry, Role
 from server.battle.publisher import Snapshot
@@ -39,14 +39,14 @@ class AccessPolicy:
 
 @dataclass(frozen=True)
 class Visitor:
-    register: DeviceRegistry
+    registry: DeviceRegistry
     key: str | None
     is_trusted: bool
     seat_key: str | None = None
 
     @property
     def device(self) -> Device | None:
-        return self.register.devices_and_codes.holder_of(self.key) if self.key else None
+        return self.registry.devices_and_codes.holder_of(self.key) if self.key else None
 
     @property
     def role(self) -> Role | None:
@@ -63,17 +63,17 @@ def visitor() -> Visitor:
     return found
 
 
-def admit(register: DeviceRegistry, access: AccessPolicy) -> Role | None:
+def admit(registry: DeviceRegistry, access: AccessPolicy) -> Role | None:
     """Gives the visitor's role, or turns it away."""
     if request.endpoint in FOR_ANYONE:
         return None
-    if not is_a_home_name(request.headers.get("Host", "localhost"), access.names):
+    if not is_local_host(request.headers.get("Host", "localhost"), access.names):
         abort(421, "Tablesight does not answer to that name; use its own, or start it with --allow-host")
     if _is_from_another_site():
         abort(403, "that request came from another site's page")
-    key = request.cookies.get(register.devices_and_codes.cookie) if request.cookies and register.path.exists() else None
+    key = request.cookies.get(registry.devices_and_codes.cookie) if request.cookies and registry.path.exists() else None
     g.visitor = Visitor(
-        register,
+        registry,
         key,
         access.trusts_loopback and is_loopback(request.remote_addr or ""),
         request.cookies.get(SEAT_COOKIE),
@@ -87,8 +87,8 @@ def admit(register: DeviceRegistry, access: AccessPolicy) -> Role | None:
     return role
 
 
-def hand_over(key: str, register: DeviceRegistry, response: Response) -> None:
-    response.set_cookie(register.devices_and_codes.cookie, key, max_age=COOKIE_SECONDS, httponly=True, samesite="Lax")
+def hand_over(key: str, registry: DeviceRegistry, response: Response) -> None:
+    response.set_cookie(registry.devices_and_codes.cookie, key, max_age=COOKIE_SECONDS, httponly=True, samesite="Lax")
 
 
 def _is_for_spectators() -> bool:

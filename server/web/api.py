@@ -8,10 +8,9 @@ from flask import Blueprint, Response, abort, jsonify, request
 from werkzeug import Response as BaseResponse
 
 from engine.play.facts import Note
-from engine.play.marks import Frozen
 from engine.play.ruleset import RuleSet
 from engine.table.pieces import Table
-from engine.table.records import Coordinate, InputError, Name
+from engine.table.records import Coordinate, Frozen, InputError, Name
 from engine.table.resting import resting_place, why_shifted
 from server.app import App
 from server.battle import views
@@ -19,8 +18,8 @@ from server.formats.files import parse
 from server.web.access import COOKIE_SECONDS, SEAT_COOKIE, visitor
 from server.web.commands import posted
 from vision.frames import Frame, jpeg_of
+from vision.rectification import close_up, rectified_table
 from vision.scanner import Scan
-from vision.straightening import close_up, straightened
 
 
 class WhatIf(Frozen):
@@ -125,4 +124,4 @@ def picture_response(jpeg: bytes) -> Response:
 
 @lru_cache(maxsize=1)
 def _whole_table(frame: Frame, scan: Scan) -> bytes:
-    return jpeg_of(straightened(frame, scan.pose, scan.observations.scenery))
+    return jpeg_of(rectified_table(frame, scan.pose, scan.observations.scenery))

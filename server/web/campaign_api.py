@@ -5,8 +5,8 @@ from io import BytesIO
 
 from flask import Blueprint, Response, request, send_file
 
-from engine.campaign.books import OFF_THE_TABLE
 from engine.campaign.rules import FOUNDING
+from engine.campaign.state import PLACEHOLDER_TABLE
 from engine.campaigns import campaign_rules
 from engine.play.forms import FormContext
 from engine.play.state import State
@@ -39,7 +39,7 @@ def campaign_api(app: App) -> Blueprint:
     @routes.get("/founding/<game>")
     def founding(game: str) -> Json:
         rules = campaign_rules(game)
-        context = campaigns.context(rules.battles.name, State(OFF_THE_TABLE))
+        context = campaigns.context(rules.battles.name, State(PLACEHOLDER_TABLE))
         return rules.forms[FOUNDING].form(filtered(context, rules.battles.name)).model_dump()
 
     @routes.get(CAMPAIGN)

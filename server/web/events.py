@@ -12,7 +12,7 @@ from time import monotonic, sleep
 
 from flask import Blueprint, Response, request
 
-from engine.play.reading import Same
+from engine.play.model_cache import ByIdentity
 from server.app import App
 from server.auth.devices import Role
 from server.battle.views import Json
@@ -80,9 +80,9 @@ def events(app: App) -> Blueprint:
 def _battle_events(app: App, reader: Visitor) -> Events:
     """Yield the whole view, and then its changes. It keeps no snapshot, as each holds a camera frame."""
 
-    def newest_view() -> Same[Json]:
+    def newest_view() -> ByIdentity[Json]:
         snapshot = app.publisher.latest
-        return Same(snapshot.views[reader.audience(snapshot).role])
+        return ByIdentity(snapshot.views[reader.audience(snapshot).role])
 
     sent, was_thinking = None, False
     while True:
@@ -109,7 +109,7 @@ def _topic_events(app: App, topic: str) -> Events:
 
 
 @lru_cache(maxsize=8)
-def _view_event(old: Same[Json] | None, new: Same[Json]) -> str:
+def _view_event(old: ByIdentity[Json] | None, new: ByIdentity[Json]) -> str:
     """Write the event that takes a page from one view to the next, once for all the streams that need it."""
     if old:
         return _event("changes", compact(changes_between(old.thing, new.thing)))

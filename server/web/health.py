@@ -12,14 +12,14 @@ logger = logging.getLogger(__name__)
 
 
 def health(app: App) -> Blueprint:
-    routes, register = Blueprint("health", __name__), app.devices
+    routes, registry = Blueprint("health", __name__), app.devices
 
     @routes.get("/healthz")
     def check() -> tuple[Json, int]:
         """Anyone may ask, so the cause of a failure goes only to the server's log."""
         try:
-            if register.path.exists():
-                register.devices_and_codes.holder_of("")
+            if registry.path.exists():
+                registry.devices_and_codes.holder_of("")
             app.store.check()
             app.publisher.latest.audience(None)
         except Exception as problem:

@@ -12,7 +12,7 @@ from flask import Flask
 from waitress.server import create_server
 
 from engine.table.records import InputError
-from server.storage.uploads import PIECE
+from server.storage.uploads import CHUNK_BYTES
 from server.web.events import MAX_STREAMS
 
 SPARE_THREADS = 6
@@ -51,7 +51,7 @@ def web_server(flask: Flask, listener: socket.socket) -> Any:
         cleanup_interval=IDLE_SECONDS // 4,
         asyncore_use_poll=True,
         max_request_header_size=LARGEST_HEADERS,
-        max_request_body_size=PIECE + 1,
+        max_request_body_size=CHUNK_BYTES + 1,
     )
 
 

@@ -6,10 +6,9 @@ from typing import Annotated
 from flask import Blueprint, Response, abort, request, send_file, send_from_directory
 from pydantic import StringConstraints, ValidationError
 
-from engine.play.marks import Frozen
-from engine.replay.film import beat_at
+from engine.replay.steps import step_at
 from engine.rulesets import rule_set
-from engine.table.records import InputError
+from engine.table.records import Frozen, InputError
 from server.app import App
 from server.battle.views import Json
 from server.command import Id
@@ -17,7 +16,7 @@ from server.formats.files import parse
 from server.replays.playback import playback_data
 from server.replays.recording import Photo
 from server.storage import archive
-from server.storage.uploads import PIECE
+from server.storage.uploads import CHUNK_BYTES
 from server.web.access import visitor
 
 BATTLE = "/battles/<int(max=4000000000):battle>"
@@ -57,13 +56,13 @@ def library_api(app: App) -> Blueprint:
         recording = library.recording(battle, visitor().seat_key)
         return playback_data(recording, address) | {
             "version": version,
-            "is_over": bool(recording.film[-1].standing.result),
+            "is_over": bool(recording.steps[-1].standing.result),
         }
 
     @routes.get(f"{BATTLE}/moments/<int:moment>/figure")
     def inspect(battle: int, moment: int) -> Json:
         recording = library.recording(battle, visitor().seat_key)
-        table = recording.film[beat_at(recording.film, moment)].table
+        table = recording.steps[step_at(recording.steps, moment)].table
         figure = table.figure(request.args.get("id", ""))
         try:
             inspection = rule_set(recording.replay.rules).inspect(table, figure.id, request.args.get("weapon"))
@@ -73,13 +72,13 @@ def library_api(app: App) -> Blueprint:
 
     @routes.get("/photos/<name>")
     def photo(name: str) -> Response:
-        response = send_from_directory(store.album.folder.resolve(), name, mimetype="image/jpeg")
+        response = send_from_directory(store.photos.folder.resolve(), name, mimetype="image/jpeg")
         response.headers["Cache-Control"] = f"private, max-age={A_YEAR}, immutable"
         return response
 
     @routes.put("/inbox/<ticket>")
     def receive(ticket: str) -> Json:
-        request.max_content_length = PIECE
+        request.max_content_length = CHUNK_BYTES
         app.uploads.receive(ticket, parse(request.args.to_dict(), Piece).offset, request.get_data())
         return {}
 
@@ -95,7 +94,7 @@ def library_api(app: App) -> Blueprint:
     @routes.get("/backup.zip")
     def backup() -> Response:
         headers = {"Content-Disposition": f"attachment; filename=tablesight-backup-{date.today()}.zip"}
-        photos = map(store.album.path_of, sorted(store.album.digests()))
+        photos = map(store.photos.path_of, sorted(store.photos.digests()))
         return Response(archive.pack(store.database, photos), mimetype="application/zip", headers=headers)
 
     return routes

@@ -6,7 +6,7 @@ from threading import Lock
 from flask import Blueprint, Response, make_response, render_template, request
 
 from server.auth.devices import DeviceRegistry
-from server.auth.guesses import Guesses
+from server.auth.rate_limit import PairingRateLimit
 from server.web.access import hand_over, visitor
 
 LARGEST_FORM = 1000
@@ -27,8 +27,8 @@ DEVICES = {
 """By a word in what the browser calls itself. Large tablets pass themselves off as desktops."""
 
 
-def pairing(register: DeviceRegistry) -> Blueprint:
-    routes, guesses, one_at_a_time = Blueprint("pairing", __name__), Guesses(), Lock()
+def pairing(registry: DeviceRegistry) -> Blueprint:
+    routes, guesses, one_at_a_time = Blueprint("pairing", __name__), PairingRateLimit(), Lock()
 
     @routes.get("/pair")
     def page() -> Response:
@@ -43,16 +43,16 @@ def pairing(register: DeviceRegistry) -> Blueprint:
                 response = pairing_page(429, f"Too many wrong codes. Try again in {wait} seconds.")
                 response.headers["Retry-After"] = str(wait)
                 return response
-            if (role := register.devices_and_codes.role_for(typed)) is None:
+            if (role := registry.devices_and_codes.role_for(typed)) is None:
                 guesses.note_wrong(address)
                 return pairing_page(403, "That is not the code. It may have been changed.", typed)
         response, device = Response(status=303, headers={"Location": "/"}), visitor().device
         # A player who tries the spectators' link must not be locked out by it.
         if device is None or (device.role, role) == ("spectator", "player"):
             kind = next((name for word, name in DEVICES.items() if word in request.user_agent.string), "Device")
-            hand_over(register.enrol(role, f"{kind} at {address}"), register, response)
+            hand_over(registry.pair(role, f"{kind} at {address}"), registry, response)
             if device:
-                register.revoke(device.number)
+                registry.revoke(device.number)
         return response
 
     return routes

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from engine.play.forms import UNDER
+from engine.play.forms import HEADING_SEPARATOR
 from tests.browser.fingers import follow, pixel, tap, touch
 from tests.browser.test_campaign import go_on_to
 from tests.browser.test_tactics import Commander, muster
@@ -30,7 +30,7 @@ def build_a_platoon(tablet):
     tap(tablet, "Menu")
     tap(tablet, "Make a unit")
     tablet.get_by_label("Name", exact=True).fill("<b>Wolves")
-    tablet.get_by_role("combobox").first.select_option(label=f"Troops{UNDER}Recon squad")
+    tablet.get_by_role("combobox").first.select_option(label=f"Troops{HEADING_SEPARATOR}Recon squad")
     expect(tablet.locator(".tally")).to_have_text("78 points as Humans.")
     choose(tablet, "Add to Options", "second precision rifle")
     expect(tablet.locator(".tally")).to_have_text("81 points as Humans.")

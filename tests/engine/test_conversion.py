@@ -7,7 +7,7 @@ import pytest
 from engine.five_parsecs.figures.items import ITEMS
 from engine.five_parsecs.figures.weapons import WEAPONS
 from engine.five_parsecs.muster.characters import ABILITIES
-from engine.play.forms import UNDER
+from engine.play.forms import HEADING_SEPARATOR
 from engine.tactics.troops import weapons as tactics_weapons
 from engine.tactics.troops.profile import Profile
 from tests.support import five_parsecs_campaign, tactics_campaign
@@ -17,22 +17,22 @@ from tests.support.tactics_battle import Battle
 
 def to_tactics(crew):
     war = tactics_campaign.Commanding(tactics_campaign.war_of(units=(), points=3, name="War"))
-    war.visitors = partial(five_parsecs_campaign.RULES.travellers, crew.game.state)
-    return war.file("visitor")
+    war.visitors = partial(five_parsecs_campaign.RULES.export_characters, crew.game.state)
+    return war.submit("visitor")
 
 
 def to_five_parsecs(war, **values):
-    crew = five_parsecs_campaign.Playing(five_parsecs_campaign.books_of(step="crew"))
-    crew.visitors = partial(tactics_campaign.RULES.travellers, war.game.state)
-    return crew.file("visitor", **values)
+    crew = five_parsecs_campaign.Playing(five_parsecs_campaign.campaign_of(step="crew"))
+    crew.visitors = partial(tactics_campaign.RULES.export_characters, war.game.state)
+    return crew.submit("visitor", **values)
 
 
 def ash_with(*kit, **fields):
-    return five_parsecs_campaign.Playing(five_parsecs_campaign.books_of({"name": "Ash", "kit": kit, **fields}))
+    return five_parsecs_campaign.Playing(five_parsecs_campaign.campaign_of({"name": "Ash", "kit": kit, **fields}))
 
 
 def figure_of(war):
-    return war.books.living[0].design.figures()[0]
+    return war.campaign.living[0].design.figures()[0]
 
 
 def profile_of(war):
@@ -57,7 +57,7 @@ def test_a_weapon_arrives_as_it_is_and_comes_back_the_same(weapon):
     there = arm.weapon
     assert (there.range, there.shots, there.damage) == (weapon.range, weapon.shots or 1, weapon.damage)
     assert (there.supply if arm.is_limited else 0) == weapon.uses
-    (back,) = to_five_parsecs(war).books.things.values()
+    (back,) = to_five_parsecs(war).campaign.things.values()
     assert (back.name, back.weapon) == (weapon.name, weapon)
 
 
@@ -70,7 +70,7 @@ def test_permanent_fittings_and_the_count_of_grenades_come_back_but_a_sight_stay
     rifle = {"name": "rifle", "fittings": ("upgrade kit", "tweaked gun sight")}
     war = to_tactics(ash_with(rifle, {"name": "frakk grenades", "left": 5}))
     assert profile_of(war).arms[0].weapon.range == 26
-    back = [each.label for each in to_five_parsecs(war).books.things.values()]
+    back = [each.label for each in to_five_parsecs(war).campaign.things.values()]
     assert back == ["rifle + upgrade kit", "frakk grenades (5)"]
 
 
@@ -102,13 +102,13 @@ def test_a_tactics_weapon_comes_back_with_all_its_traits(weapon):
 
 
 def test_a_veterans_skill_does_not_become_part_of_the_weapon():
-    (pistol,) = to_five_parsecs(character_with("Service pistol", skills=["Gun-slinging"])).books.things.values()
+    (pistol,) = to_five_parsecs(character_with("Service pistol", skills=["Gun-slinging"])).campaign.things.values()
     assert pistol.weapon.shots == 1
 
 
 def test_a_flame_projector_is_refuelled_and_shock_grenades_dazzle():
     crew = to_five_parsecs(character_with("Flame projector", "Shock grenade"))
-    assert [(each.weapon.uses, each.is_consumable) for each in crew.books.things.values()] == [(2, False), (3, True)]
+    assert [(each.weapon.uses, each.is_consumable) for each in crew.campaign.things.values()] == [(2, False), (3, True)]
     assert crew["Shock grenade"].weapon.traits == ("dazzling",)
 
 
@@ -116,5 +116,5 @@ def test_figures_of_one_title_can_each_be_picked():
     war = tactics_campaign.Commanding(
         tactics_campaign.war_of(units=[{"kind": "Medic", "name": "Infantry gunner"}, "Infantry squad"])
     )
-    crew = to_five_parsecs(war, who=f"A new campaign{UNDER}Infantry gunner")
-    assert [each.name for each in crew.books.things.values()] == ["Service pistol"]
+    crew = to_five_parsecs(war, who=f"A new campaign{HEADING_SEPARATOR}Infantry gunner")
+    assert [each.name for each in crew.campaign.things.values()] == ["Service pistol"]

@@ -7,12 +7,12 @@ from typing import get_args
 import pytest
 from pydantic import ValidationError
 
-from engine.campaign.books import OFF_THE_TABLE
+from engine.campaign.state import PLACEHOLDER_TABLE
 from engine.five_parsecs.campaign.state import CrewCampaign
 from engine.five_parsecs.figures import items as five_parsecs_items
 from engine.five_parsecs.figures.profile import GEAR
 from engine.five_parsecs.options import Options as FiveParsecsOptions
-from engine.fubar.armies.armoury import READY_MADE
+from engine.fubar.armies.catalogue import READY_MADE
 from engine.fubar.options import Options as FubarOptions
 from engine.fubar.troops.skills import SKILLS
 from engine.play.facts import Set
@@ -25,7 +25,7 @@ from engine.table.resting import with_elevations
 from engine.tactics.armies.kinds import FORCES, SPECIES
 from engine.tactics.options import Options as TacticsOptions
 from engine.tactics.progress import Progress
-from engine.tactics.scenarios.goals import AIMS
+from engine.tactics.scenarios.goals import GOAL_RULES
 from engine.tactics.scenarios.scenario import KINDS, Peril
 from engine.tactics.support.calling import OPTIONS
 from tests.support import five_parsecs_campaign, tactics_campaign
@@ -66,7 +66,7 @@ def tactics_battle(rules, seed, rng):
         "name": "Mine",
         "kind": rng.choice(KINDS),
         "rounds": 30,
-        "goals": rng.sample(list(AIMS), 4),
+        "goals": rng.sample(list(GOAL_RULES), 4),
         "support": rng.sample(list(OPTIONS), 5),
         "enemy_support": rng.sample(list(OPTIONS), 5),
         "perils": rng.sample(get_args(Peril), 4),
@@ -83,8 +83,8 @@ def tactics_battle(rules, seed, rng):
     }
     if scenario["kind"] == "Skirmish":
         forces |= {"yours": "Commandos", "theirs": "rolled for"}
-    library = rules.forms["scenarios"].file(FormContext(game.state, {}), scenario).library
-    game.edit(rules.forms["forces"].file(FormContext(game.state, library), forces).facts, interrupts=True)
+    library = rules.forms["scenarios"].submit(FormContext(game.state, {}), scenario).library
+    game.edit(rules.forms["forces"].submit(FormContext(game.state, library), forces).facts, interrupts=True)
     edits = [
         lambda _: [Progress.set(stops_at_dice=True)],
         lambda _: [Progress.set(is_trying_luck=True, advantages={"Battle Luck": 1})],
@@ -106,7 +106,7 @@ def fubar_battle(rules, seed, rng):
     small = [key for key in READY_MADE if "Platoon" not in key]
     colours = ("blue", "red", "gold") if rng.random() < 0.2 else ("blue", "red")
     forces = {colour: rng.choice(small) for colour in colours}
-    game.edit(rules.forms["forces"].file(FormContext(game.state, {}), forces).facts, interrupts=True)
+    game.edit(rules.forms["forces"].submit(FormContext(game.state, {}), forces).facts, interrupts=True)
     while game.ask.key == "deploy":
         game.answer(rng.choice(game.ask.options).key)
     figures = game.state.table.figures
@@ -142,7 +142,7 @@ class CrewPlayer(CampaignPlayer):
             if form.can_delete and rng.random() < 0.3:
                 return handler.delete(context).facts
             values = {each.field: self.any_value(each) for each in form.controls if rng.random() < 0.3}
-            return handler.file(context, values).facts
+            return handler.submit(context, values).facts
         return []
 
     def any_value(self, control):
@@ -159,18 +159,18 @@ class CrewPlayer(CampaignPlayer):
 
 def test_a_five_parsecs_campaign(seed):
     rules = five_parsecs_campaign.RULES
-    game = Game(rules.next_step, OFF_THE_TABLE, seed)
+    game = Game(rules.next_step, PLACEHOLDER_TABLE, seed)
     if seed % 2:
         game.edit([Set(table=True, values={"options": {"player_dice": "my own dice"}})])
-    game.edit(rules.forms["founding"].file(FormContext(game.state, {}), {"odd_balls": ["rolled for"] * 2}).facts)
+    game.edit(rules.forms["founding"].submit(FormContext(game.state, {}), {"odd_balls": ["rolled for"] * 2}).facts)
     CrewPlayer(rules, game, seed, Random(seed)).play(steps=200)
     assert rules.printout(FormContext(game.state, {})).sections
 
 
 def test_a_tactics_campaign(battle_seed):
     rules, rng = tactics_campaign.RULES, Random(battle_seed)
-    game = Game(rules.next_step, OFF_THE_TABLE, battle_seed)
+    game = Game(rules.next_step, PLACEHOLDER_TABLE, battle_seed)
     terms = {"cohesion": 2, "story_pace": 1, "assaults": True, "army": rng.choice(FORCES.names)}
-    game.edit(rules.forms["founding"].file(FormContext(game.state, {}), terms).facts)
+    game.edit(rules.forms["founding"].submit(FormContext(game.state, {}), terms).facts)
     CampaignPlayer(rules, game, battle_seed, rng).play(steps=250)
     assert list(rules.audit(game.log)) == []

@@ -5,12 +5,12 @@ import pytest
 from engine.five_parsecs.figures import profile as five_parsecs
 from engine.tactics.armies.designs import Design
 from engine.tactics.troops import profile as tactics
-from tests.support.five_parsecs_campaign import Playing, books_of
+from tests.support.five_parsecs_campaign import Playing, campaign_of
 
 
 def typed_in(kit):
-    playing = Playing(books_of("Ash")).file("character", name="Bo", other_kit=kit)
-    return playing.books, playing["Bo"]
+    playing = Playing(campaign_of("Ash")).submit("character", name="Bo", other_kit=kit)
+    return playing.campaign, playing["Bo"]
 
 
 def test_page_28s_gear_works_when_it_is_typed_into_a_campaign():
@@ -21,8 +21,8 @@ def test_page_28s_gear_works_when_it_is_typed_into_a_campaign():
 
 
 def test_it_works_in_a_campaign_that_has_it_stored_as_it_was_typed():
-    playing = Playing(books_of({"name": "Ash", "kit": ["Combat Armour", "Assault attachment"]}))
-    books, ash = playing.books, playing["Ash"]
+    playing = Playing(campaign_of({"name": "Ash", "kit": ["Combat Armour", "Assault attachment"]}))
+    books, ash = playing.campaign, playing["Ash"]
     assert (books.score(ash, "toughness"), books.profile(ash).usable_weapons[0].hit_bonus) == (4, 1)
 
 

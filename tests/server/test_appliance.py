@@ -12,7 +12,7 @@ from server.appliance import doctor, machine, watchdog
 from server.appliance.machine import check_machine
 from server.appliance.watchdog import Watchdog, fault_in
 from server.auth.devices import DeviceRegistry
-from server.library.transfers import shelve
+from server.library.transfers import add_to_library
 from server.storage.store import Store
 from tests.support.recordings import RED, jpeg, recorded
 from tests.support.servers import Server
@@ -145,7 +145,7 @@ def test_the_doctor_finds_a_damaged_list_of_devices_and_makes_none(run, tmp_path
     monkeypatch.setattr(doctor, "_check_server", lambda *_, **__: ())
     registry = DeviceRegistry(tmp_path)
     assert ("Devices" in run("doctor", "--data", tmp_path).stdout, registry.path.exists()) == (False, False)
-    registry.enrol("player", "iPad")
+    registry.pair("player", "iPad")
     assert "ok  Devices      1 paired" in run("doctor", "--data", tmp_path).stdout
     registry.path.write_text("{")
     result = run("doctor", "--data", tmp_path)
@@ -156,10 +156,10 @@ def test_the_doctor_finds_a_damaged_list_of_devices_and_makes_none(run, tmp_path
 @pytest.mark.parametrize(("flags", "photos"), [((), 1), (["--no-photos"], 0)])
 def test_a_backup_from_the_command_line_restores_from_the_tablet(run, refusal, no_camera, tmp_path, flags, photos):
     with closing(Store(tmp_path / "old")) as store:
-        store.album.add(shelve(store, recorded()), 1, "table", jpeg(RED))
+        store.photos.add(add_to_library(store, recorded()), 1, "table", jpeg(RED))
     run("backup", "--data", tmp_path / "old", "--out", tmp_path / "backup.zip", *flags)
     no_camera.library.restore((tmp_path / "backup.zip").read_bytes())
-    assert (no_camera.library.names(), len(no_camera.store.album.of(1))) == (["The ford"], photos)
+    assert (no_camera.library.names(), len(no_camera.store.photos.of(1))) == (["The ford"], photos)
     assert "no library there" in refusal("backup", "--data", tmp_path / "none", "--out", tmp_path / "backup.zip")
 
 

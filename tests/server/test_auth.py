@@ -11,10 +11,10 @@ import numpy as np
 import pypdfium2
 import pytest
 
-from server.auth import devices, guesses
-from server.auth.addresses import is_a_home_name
+from server.auth import devices, rate_limit
+from server.auth.addresses import is_local_host
 from server.auth.devices import DeviceRegistry
-from server.auth.guesses import Guesses
+from server.auth.rate_limit import PairingRateLimit
 from server.web import create_app
 from server.web.access import AccessPolicy
 from server.web.pages import PAGES
@@ -150,7 +150,7 @@ def test_a_revoked_device_is_out_at_once_and_its_stream_ends(paired):
     kept, lost = paired(), paired()
     stream = lost._client.get("/api/events", base_url="http://pi.local:8420").iter_encoded()
     assert [next(stream)[:5] for _ in range(2)] == [b"retry", b"event"]
-    assert [each["is_this_one"] for each in kept.open("/api/household/devices").json["devices"]] == [True, False]
+    assert [each["is_this_one"] for each in kept.open("/api/pairing/devices").json["devices"]] == [True, False]
     kept.open("/api/commands/devices/revoke", "POST", json={"number": 2})
     assert (kept.status(), lost.status(), list(stream)) == (200, 401, [])
 
@@ -181,8 +181,8 @@ def test_after_five_wrong_codes_even_the_right_one_waits(app, registry):
 
 def test_guesses_from_many_addresses_are_limited_too_and_the_wait_ends():
     now = 0
-    limit = Guesses(lambda: now)
-    for number in range(guesses.MAX_FROM_ALL):
+    limit = PairingRateLimit(lambda: now)
+    for number in range(rate_limit.MAX_FROM_ALL):
         assert limit.seconds_to_wait("another") == 0
         limit.note_wrong(f"10.0.0.{number}")
     now = 45
@@ -206,7 +206,7 @@ def test_a_name_that_a_stranger_could_own_is_refused_even_on_loopback(running, h
 
 @pytest.mark.parametrize("name", ["games.example.org:8420", "http://games.example.org/", "games.example.org."])
 def test_an_allowed_name_may_be_copied_from_the_address_bar(name):
-    assert [is_a_home_name(host, [name]) for host in ("games.example.org:8420", "example.org")] == [True, False]
+    assert [is_local_host(host, [name]) for host in ("games.example.org:8420", "example.org")] == [True, False]
 
 
 @pytest.mark.parametrize(
@@ -252,7 +252,7 @@ def test_a_damaged_list_of_devices_lets_nobody_in_and_the_card_pairs_again(app, 
     assert (tablet.status(), Tablet(app).status()) == (401, 401)
     assert (tablet.pair(old_code).status_code != 303, tablet.status()) == (True, 401)
     assert (tablet.pair(code).status_code, tablet.status()) == (303, 200)
-    running.app.maintenance.do_the_rounds()
+    running.app.maintenance.run_due_tasks()
     assert "Each device must pair again" in running.view["notice"]
     assert {path.stat().st_mode & 0o777 for path in running.folder.glob("household*")} == {0o600}
 

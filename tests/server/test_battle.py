@@ -49,7 +49,7 @@ def test_the_preview_is_the_order_that_follows(no_camera):
 
 
 def test_the_threat_map_ends_at_the_enemys_range(no_camera):
-    no_camera.file("figure", THUG, weapons=["hand gun"])
+    no_camera.submit("figure", THUG, weapons=["hand gun"])
     (shading,) = looked_up(no_camera, "threats")["marks"]
     assert shading["rows"][16][:22] == "o" * 19 + "hhh"
 
@@ -122,7 +122,7 @@ def test_a_miniature_that_is_put_where_snap_fire_catches_it_waits_for_the_shot(r
     (caught,) = (mark["at"] for mark in running.prompt["marks"] if mark["shape"] == "ghost")
     running.move(THUG, *caught)
     version = running.session.version
-    running.loop.look()
+    running.loop.read_frame()
     assert (running.prompt["key"], running.session.version, running.chores) == ("snap fire", version, [])
     running.answer(answer)
     assert (caught[1] < 14.5, running.prompt["key"], running.chores) == (True, then, [])

@@ -7,7 +7,7 @@ import pytest
 
 from engine.campaigns import campaign_rules
 from engine.play.facts import Remove, Set
-from engine.play.forms import UNDER
+from engine.play.forms import HEADING_SEPARATOR
 from engine.tactics.progress import Progress
 from tests.support.app import RunningApp
 from tests.support.campaign_client import CampaignClient
@@ -103,7 +103,10 @@ def test_campaigns_of_one_name_each_offer_their_own_characters(running):
         edit(CampaignClient(running, **ON_PAPER), "character", name="Ash", speed=speed)
     war = CampaignClient(running, rules="tactics")
     newer, older = shown(war, "visitor", "who")["choices"]
-    assert (newer, older) == (f"My crew (no. 2, turn 0){UNDER}Ash", f"My crew (no. 1, turn 0){UNDER}Ash")
+    assert (newer, older) == (
+        f"My crew (no. 2, turn 0){HEADING_SEPARATOR}Ash",
+        f"My crew (no. 1, turn 0){HEADING_SEPARATOR}Ash",
+    )
     edit(war, "visitor")
     edit(war, "visitor", who=older)
     assert [tile(war, name)["scores"]["Speed"] for name in ("Ash", "Ash B")] == ['6"', '5"']
@@ -154,7 +157,7 @@ class TestDuringAFiveParsecsBattle:
 
     def test_food_that_came_later_is_not_eaten(self, captain):
         captain.act("go-to-battle")
-        edit(captain, "item", kind=f"Between battles{UNDER}fine food and drink")
+        edit(captain, "item", kind=f"Between battles{HEADING_SEPARATOR}fine food and drink")
         self.win(captain)
         assert "fine food and drink" in kit(captain, "The stash")
 

@@ -170,7 +170,7 @@ def test_a_miniature_that_has_fought_keeps_its_face_off_the_table(tmp_path):
         captain = CampaignClient(running).go_on_to("battle")
         faces = captain.view["portraits"]["of"]
         captain.act("go-to-battle")
-        running.session.look_through(None)
+        running.session.set_camera(None)
         assert captain.view["portraits"]["of"] == faces != []
 
 

@@ -281,7 +281,7 @@ def test_the_kit_goes_out_and_comes_back_and_an_import_can_be_undone(fresh):
 
 def test_the_practice_table_follows_the_collection_and_a_change_of_size(fresh):
     def look():
-        fresh.app.camera.loop.look()
+        fresh.app.camera.loop.read_frame()
 
     fresh.run("choose-camera", source="simulated")
     fresh.print_tags()

@@ -41,7 +41,7 @@ def play(data, camera, afterwards=lambda _: None):
     """Start a server, and play all the footage. Gives the length of the log and how far across the table Vex is."""
     with closing(App(Setup(rule_set("five-parsecs"), "test", STUDIO.kit), Store(data))) as app:
         app.camera.attach(camera, Optics(STUDIO.pose.lens))
-        while app.camera.loop.look():
+        while app.camera.loop.read_frame():
             pass
         afterwards(app)
         game = app.session.game

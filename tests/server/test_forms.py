@@ -15,13 +15,13 @@ def inspected(running, figure):
 def test_a_form_can_be_sent_back_as_it_came(no_camera, name):
     subject = VEX if name == "figure" else None
     values = {field: control["value"] for field, control in no_camera.form(name, subject=subject).items()}
-    assert no_camera.file(name, subject, **values).status_code == 200
+    assert no_camera.submit(name, subject, **values).status_code == 200
 
 
 def test_options_take_effect_at_once_and_carry_over_to_the_next_battle(no_camera):
     no_camera.begin(1)
     no_camera.answer(f"act:{VEX}")
-    no_camera.file("options", overkill=True, player_dice="my own dice")
+    no_camera.submit("options", overkill=True, player_dice="my own dice")
     assert (no_camera.prompt["dice"]["needs"], no_camera.prompt["dice"]["by_hand"]) == (4, True)
     no_camera.restart()
     no_camera.act("new-battle")
@@ -29,12 +29,12 @@ def test_options_take_effect_at_once_and_carry_over_to_the_next_battle(no_camera
 
 
 def test_an_own_weapon_profile_and_enemy_come_to_the_table_and_outlast_the_battle(no_camera):
-    no_camera.file("weapons", **ZAPPER)
-    no_camera.file("profiles", name="Zed", weapons=["Zapper"], toughness="4.5", species="droid")
-    no_camera.file("oppositions", name="Wasps", each="Wasp", weapon="Zapper", speed=7, ai="psycho")
+    no_camera.submit("weapons", **ZAPPER)
+    no_camera.submit("profiles", name="Zed", weapons=["Zapper"], toughness="4.5", species="droid")
+    no_camera.submit("oppositions", name="Wasps", each="Wasp", weapon="Zapper", speed=7, ai="psycho")
     no_camera.restart()
     no_camera.act("new-battle")
-    no_camera.file(
+    no_camera.submit(
         "quick-battle", crew="the profiles picked below", profiles=["Zed", "Zed"], opposition="Wasps", enemies=2
     )
     assert [figure["name"] for figure in no_camera.view["table"]["figures"]] == ["Wasp 1", "Wasp 2", "Zed", "Zed 2"]
@@ -47,17 +47,17 @@ def test_an_own_weapon_profile_and_enemy_come_to_the_table_and_outlast_the_battl
 
 
 def test_a_figure_keeps_an_own_weapon_that_has_been_deleted(no_camera):
-    no_camera.file("weapons", **ZAPPER)
-    no_camera.file("figure", VEX, weapons=["Zapper"])
+    no_camera.submit("weapons", **ZAPPER)
+    no_camera.submit("figure", VEX, weapons=["Zapper"])
     no_camera.act("file", form="weapons", subject="Zapper", values=None)
-    no_camera.file("figure", VEX, name="Vex")
+    no_camera.submit("figure", VEX, name="Vex")
     assert list(inspected(no_camera, "Vex")["weapons"]) == ["Zapper"]
 
 
 def test_a_figure_can_be_added_edited_kept_and_removed_in_mid_battle(no_camera):
     no_camera.begin(6)
-    no_camera.file("add-figure", profile="Pirates", side="player", name="Turncoat")
-    no_camera.file("figure", "player-1", quarrels=[VEX], gear=["frag vest"], keep=True)
+    no_camera.submit("add-figure", profile="Pirates", side="player", name="Turncoat")
+    no_camera.submit("figure", "player-1", quarrels=[VEX], gear=["frag vest"], keep=True)
     assert inspected(no_camera, "Turncoat")["profile"]["Toughness"] == "5"
     assert no_camera.session.game.state.table.figure("Turncoat").extras["quarrels"] == [VEX]
     assert "Turncoat" in no_camera.form("add-figure")["profile"]["choices"]
@@ -73,18 +73,18 @@ def test_a_rolled_crew_can_fight_again_with_its_wounds_and_markers_gone(no_camer
             if each["side"] == "player"
         }
 
-    no_camera.file("quick-battle", crew="five, rolled for")
+    no_camera.submit("quick-battle", crew="five, rolled for")
     rolled = crew()
     no_camera.act("adjust", figure="player-1", field="stun", value=2)
     no_camera.act("take-off", figure="player-2")
     no_camera.act("new-battle")
     no_camera.restart()
-    no_camera.file("quick-battle", crew="the last battle's")
+    no_camera.submit("quick-battle", crew="the last battle's")
     assert (crew(), no_camera.view["badges"]["player-1"]) == (rolled, ())
 
 
 def test_an_objective_is_placed_dragged_and_taken_away(no_camera):
-    no_camera.file("objective", name="The safe")
+    no_camera.submit("objective", name="The safe")
     no_camera.act("drag-objective", objective="objective-1", to=[6, 5])
     assert no_camera.view["standing"]["notes"] == ("The safe: held by you",)
     no_camera.act("file", form="objective", subject="objective-1", values=None)
@@ -109,6 +109,6 @@ def test_an_objective_is_placed_dragged_and_taken_away(no_camera):
     ],
 )
 def test_a_bad_form_is_refused_and_changes_nothing(no_camera, form, values, cause):
-    response = no_camera.file(form, **values)
+    response = no_camera.submit(form, **values)
     assert (response.status_code, no_camera.view["moment"], no_camera.session.preferences.library) == (400, 1, {})
     assert cause in response.json["error"]

@@ -81,7 +81,7 @@ def test_an_army_is_tallied_as_it_is_typed_and_outlasts_a_restart(platoon):
         "Nathi 28mm: a typical platoon.",
     ]
     assert "unknown unit 'dragon'" in tally("dragon")["error"]
-    assert platoon.file("armies", name="First", units=["Nathi 28mm Platoon"]).status_code == 200
+    assert platoon.submit("armies", name="First", units=["Nathi 28mm Platoon"]).status_code == 200
     platoon.restart()
     assert [each["label"] for each in platoon.view["links"] if each["form"] == "armies"] == ["Build an army", "First"]
 

@@ -8,7 +8,7 @@ from engine.play.game import Game
 from engine.squads.guiding import guide
 from engine.squads.trips import Trip, facts_of
 from engine.table.terrain import Terrain
-from engine.tactics.moving.judging import MOVEMENT
+from engine.tactics.moving.player_moves import MOVEMENT
 from server.battle.reconciler import Reconciler
 from tests.server.test_squads import GUNNER, ONE, Squads
 from tests.support.app import VEX
@@ -50,7 +50,7 @@ def order(running, distances):
 def test_move_them_for_me_carries_out_an_order_of_about_half_an_inch(squads, distance):
     ghosts = order(squads, {GUNNER: distance, ONE: distance})
     assert squads.act("handle", obeys=True).status_code == 200
-    squads.loop.look()
+    squads.loop.read_frame()
     assert squads.prompt["key"] != "order"
     assert all(squads.at(figure) == pytest.approx(at, abs=0.05) for figure, at in ghosts.items())
 
@@ -71,7 +71,7 @@ def test_a_chore_is_done_for_me_however_near_half_an_inch_the_camera_measures(ru
         game.edit([Move(figure=VEX, path=(ghost,), kind="forced")])
     assert running.chores == [f"Move {VEX} onto its ghost."]
     running.act("handle")
-    running.loop.look()
+    running.loop.read_frame()
     assert running.chores == []
 
 
@@ -85,7 +85,7 @@ def with_a_wall(running):
 def test_a_miniature_left_on_a_wall_is_flagged_and_then_asked_onto_its_ghost(running):
     running.camera.lay_out(running.camera.table.model_copy(update={"terrain": (*running.camera.table.terrain, WALL)}))
     with_a_wall(running).act("handle", miniature=VEX, to=[5, 6.2])
-    running.loop.look()
+    running.loop.read_frame()
     assert running.prompt["warnings"] == (ON_THE_WALL,)
     running.answer("done")
     assert (running.at(VEX)[1], running.chores) == (pytest.approx(5.5, abs=0.1), [f"Move {VEX} onto its ghost."])

@@ -112,7 +112,7 @@ def test_a_jump_of_the_clock_neither_pauses_the_battle_nor_reorders_the_library(
     no_camera.begin(6)
     true_time = time.time
     monkeypatch.setattr(time, "time", lambda: true_time() + jump)
-    no_camera.app.maintenance.do_the_rounds()
+    no_camera.app.maintenance.run_due_tasks()
     assert no_camera.view["pause"] is None
     no_camera.act("new-battle")
     no_camera.begin(1)

@@ -17,9 +17,9 @@ def test_noise_records_nothing_and_a_knock_out_of_turn_is_an_adjustment(running)
     running.begin(6)
     moment = running.view["moment"]
     for _ in range(4):
-        running.loop.look()
+        running.loop.read_frame()
     running.move(VEX, 5.3, 4)
-    running.loop.look()
+    running.loop.read_frame()
     assert (running.view["moment"], running.at(VEX)) == (moment + 1, near(5.3, 4))
     assert (running.session.game.log[-1].facts[0].kind, running.view["badges"][VEX]) == ("adjustment", ())
 
@@ -60,7 +60,7 @@ def test_a_miniature_near_its_ghost_takes_the_ghosts_place(running):
     running.move(THUG, x + 2, y)
     assert (running.prompt["key"], running.chores) == ("order", [])
     running.move(THUG, x + 0.3, y)
-    running.loop.look()
+    running.loop.read_frame()
     assert (running.prompt["key"], running.at(THUG), running.chores) == ("fire", [x, y], [])
 
 
@@ -78,7 +78,7 @@ def test_a_push_is_a_ghost_until_the_miniature_follows(running):
 def test_a_casualty_is_named_until_it_is_lifted_off(running):
     running.begin(1)
     running.answer(f"act:{VEX}", "casualty")
-    running.loop.look()
+    running.loop.read_frame()
     assert running.chores == [f"Take {THUG} off the table."]
     running.answer("settle")
     assert running.chores == [f"Take {THUG} off the table."]
@@ -93,7 +93,7 @@ def test_undo_shows_where_miniatures_go_back_to_and_redo_survives_that(running):
     running.answer("casualty")
     running.lift(THUG)
     running.act("go-to", moment=start)
-    running.loop.look()
+    running.loop.read_frame()
     assert running.chores == [f"Move {VEX} onto its ghost.", f"Put {THUG} on the table, where shown."]
     running.lay_out(PLACES)
     assert (running.chores, running.view["moment"]) == ([], start)
@@ -112,7 +112,7 @@ def test_what_shifted_while_the_server_was_off_can_be_put_back_or_left(running):
 
 
 def test_whichever_spare_is_put_on_a_ghost_becomes_that_enemy(running):
-    running.file("quick-battle", crew="the figures on the table", opposition="Gang", enemies=2)
+    running.submit("quick-battle", crew="the figures on the table", opposition="Gang", enemies=2)
     assert "Any spare tagged miniature" in running.chores[0]
     first, second = (running.at(f"enemy-{number}") for number in (1, 2))
     running.lay_out(PLACES | {SPARE: (first[0], first[1] - 0.4), THUG: (10, 10)})
@@ -160,7 +160,7 @@ def test_a_finger_moves_a_figure_only_while_the_camera_cannot(running):
     running.session.report("unplugged")
     running.act("drag", figure=VEX, to=[8, 4])
     assert (running.at(VEX), running.view["camera"]["trouble"], running.view["chores"][1:]) == ([8, 4], "unplugged", [])
-    running.loop.look()
+    running.loop.read_frame()
     assert (running.chores[-1], running.view["camera"]["trouble"]) == (f"Move {VEX} onto its ghost.", None)
 
 
@@ -169,7 +169,7 @@ def test_moved_terrain_is_recorded_and_undoing_that_asks_for_it_back(running):
     assert running.view["news"][-1] == "The tower-50 has been moved."
     assert running.view["table"]["terrain"][0]["outline"][0] == near(12, 12)
     running.act("go-to", moment=running.view["undo"])
-    running.loop.look()
+    running.loop.read_frame()
     assert running.chores == ["Move the tower-50 onto its outline."]
 
 

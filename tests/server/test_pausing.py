@@ -28,13 +28,13 @@ def under_way(running):
 
 def wait(running, seconds):
     running.clock.now += seconds
-    running.app.maintenance.do_the_rounds()
+    running.app.maintenance.run_due_tasks()
     return running.view["pause"] and running.view["pause"]["cause"]
 
 
 def resume(running):
     running.act("wake")
-    running.loop.look()
+    running.loop.read_frame()
 
 
 def test_while_paused_nothing_is_captured_logged_or_played(under_way):
@@ -120,7 +120,7 @@ def test_darkness_pauses_it_but_a_shadow_does_not(under_way):
     def after(frame, seconds):
         camera.is_live, camera.read = True, lambda: frame
         with under_way.loop.reporting():
-            under_way.loop.look()
+            under_way.loop.read_frame()
         return wait(under_way, seconds)
 
     assert [after(frame, DARK_SECONDS - 1) for frame in (dark, lit, dark, dark)] == [None, None, None, "darkness"]

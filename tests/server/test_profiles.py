@@ -4,14 +4,14 @@ import json
 
 import pytest
 
-from engine.play.forms import UNDER
+from engine.play.forms import HEADING_SEPARATOR
 from engine.rulesets import RULE_SETS
 from tests.support.scenes import kit_fields, trooper
 
 PROFILES = {
     "five-parsecs": {"speed": 6, "toughness": 5, "weapons": ["auto rifle", "hand gun"], "gear": ["combat armor"]},
     "tactics": {"speed": 5, "toughness": 4, "weapons": ["Military rifle"], "unit": "Alpha"},
-    "fubar": {"speed": 8, "weapons": [f"Nathi 15mm{UNDER}Arc rifle"], "skills": ["brave"], "unit": "Bravo"},
+    "fubar": {"speed": 8, "weapons": [f"Nathi 15mm{HEADING_SEPARATOR}Arc rifle"], "skills": ["brave"], "unit": "Bravo"},
 }
 
 

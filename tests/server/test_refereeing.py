@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from engine.five_parsecs.report import Report
-from engine.replay.film import film_of
+from engine.replay.steps import steps_of
 from server.replays.recording import Recording
 from server.replays.report import report
 from tests.support.app import THUG, RunningApp
@@ -16,7 +16,7 @@ from tests.support.tables import table_of
 
 @pytest.fixture
 def refereed(no_camera):
-    no_camera.file("options", referee=True)
+    no_camera.submit("options", referee=True)
     no_camera.answer("start")
     return no_camera
 
@@ -24,9 +24,9 @@ def refereed(no_camera):
 def test_the_attack_of_an_enemy_that_moved_first_is_told_with_no_result():
     battle = duel(14, thug={"ai": "psycho", "weapons": ["auto rifle"]}, referee=True)
     battle.play("What next?").obey().play("Done")
-    beat = film_of(battle.replay)[-1]
-    assert beat.lines == ['thug moves 4".', "thug fires the auto rifle at vex."]
-    assert [(shot.at, shot.shots, shot.hits) for shot in beat.shots.values()] == [("vex", 2, None)]
+    step = steps_of(battle.replay)[-1]
+    assert step.lines == ['thug moves 4".', "thug fires the auto rifle at vex."]
+    assert [(shot.at, shot.shots, shot.hits) for shot in step.shots.values()] == [("vex", 2, None)]
     assert "Round 1: 2 shots. Nobody falls." in report(
         Recording(battle.replay, "A test", None, (), ()), "pictures", lambda *_: None, lambda _: None
     )
@@ -36,12 +36,12 @@ def test_an_attack_whose_casualty_is_marked_first_is_told_and_not_ordered_again(
     battle = duel(14, thug={"ai": "psycho"}, referee=True).play("What next?").obey()
     battle.game.edit(list(RULES.as_casualty(battle.game.state, battle["vex"].figure)))
     assert (battle.ask.key, battle["thug"].profile.acted) == ("referee", True)
-    assert "thug fires the rifle at vex." in film_of(battle.replay)[-1].lines
+    assert "thug fires the rifle at vex." in steps_of(battle.replay)[-1].lines
 
 
 def test_a_brawl_is_told_too():
     battle = duel(3, thug={"ai": "psycho"}, referee=True).play("What next?").obey().play("Done")
-    assert film_of(battle.replay)[-1].lines[-1] == "thug brawls with vex."
+    assert steps_of(battle.replay)[-1].lines[-1] == "thug brawls with vex."
 
 
 @pytest.mark.parametrize("result", ["player", "enemy", "draw"])
@@ -92,7 +92,7 @@ def test_its_result_goes_back_to_a_campaign(tmp_path):
     with closing(running.session):
         captain = CampaignClient(running, name="The Strays").go_on_to("battle")
         captain.act("go-to-battle")
-        running.file("options", referee=True)
+        running.submit("options", referee=True)
         running.answer("start", "end", "player")
         captain.ask("come-home")
         assert "You hold the field." in str(captain.journal)

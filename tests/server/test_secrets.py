@@ -58,7 +58,7 @@ class Tablet:
         response = self.post(name, **fields)
         assert response.status_code == 200, response.json
 
-    def file(self, form, subject=None, **values):
+    def submit(self, form, subject=None, **values):
         self.act("file", form=form, subject=subject, values=values)
 
     def answer(self, *answers):
@@ -108,7 +108,7 @@ def running(tmp_path):
 @pytest.fixture
 def master(running):
     master = Tablet(running).take_the_seat()
-    master.file("options", opponent="both sides")
+    master.submit("options", opponent="both sides")
     return master
 
 
@@ -120,21 +120,21 @@ def player(running):
 @pytest.fixture
 def spectator(running):
     tablet, register = Tablet(running), DeviceRegistry(running.folder)
-    tablet.client.set_cookie(register.devices_and_codes.cookie, register.enrol("spectator", "Television"))
+    tablet.client.set_cookie(register.devices_and_codes.cookie, register.pair("spectator", "Television"))
     return tablet
 
 
 def plant(master):
-    master.file("units", name="Ambushers", kind="Storm squad", deployment="concealed")
-    master.file("armies", name="Night Host", units=["Ambushers"])
-    master.file("scenarios", name="Dark Design", enemy_support=["Scanner Sweep"])
-    master.file("add-unit", side="enemy", unit="Ambushers")
-    master.file("unit", "Ambushers", suppression=1)
+    master.submit("units", name="Ambushers", kind="Storm squad", deployment="concealed")
+    master.submit("armies", name="Night Host", units=["Ambushers"])
+    master.submit("scenarios", name="Dark Design", enemy_support=["Scanner Sweep"])
+    master.submit("add-unit", side="enemy", unit="Ambushers")
+    master.submit("unit", "Ambushers", suppression=1)
     master.answer("start")
-    master.file("support", side="enemy", option="Scanner Sweep")
-    master.file("minefield")
+    master.submit("support", side="enemy", option="Scanner Sweep")
+    master.submit("minefield")
     master.answer({"point": [13.37, 12]})
-    master.file("item", name="Xenolith", showing="hidden")
+    master.submit("item", name="Xenolith", showing="hidden")
     master.answer({"point": [17.77, 12]})
 
 
@@ -156,9 +156,9 @@ def test_the_seed_that_would_give_the_hidden_dice_is_not_exported(running, maste
 
 
 def test_a_mustered_army_is_not_listed(running, master, player):
-    master.file("units", name="Ambushers", kind="Storm squad", deployment="concealed")
-    master.file("armies", name="Night Host", units=["Infantry squad", "Ambushers"])
-    master.file("forces", theirs="Night Host")
+    master.submit("units", name="Ambushers", kind="Storm squad", deployment="concealed")
+    master.submit("armies", name="Night Host", units=["Infantry squad", "Ambushers"])
+    master.submit("forces", theirs="Night Host")
     assert "Ambushers" in master.everything()["json"]
     assert player.leaks() == set()
 
@@ -183,7 +183,7 @@ def test_the_command_line_and_a_backup_have_everything(running, master, player, 
 
 def test_a_unit_that_is_concealed_in_mid_battle_leaves_the_data_of_the_others(master, player, spectator):
     master.answer("start")
-    master.file("conceal", unit="lurker", feature="wood")
+    master.submit("conceal", unit="lurker", feature="wood")
     assert ["lurker" in json.dumps(each.view) for each in (master, player, spectator)] == [True, False, False]
     assert "not been taken off" in player.post("put-back", figure="lurker").json["error"]
 
@@ -191,7 +191,7 @@ def test_a_unit_that_is_concealed_in_mid_battle_leaves_the_data_of_the_others(ma
 def test_only_the_game_master_can_tap_where_it_goes_or_take_it_back(master, player):
     master.answer("start")
     before = player.view["moment"]
-    master.file("minefield")
+    master.submit("minefield")
     assert (master.view["prompt"]["wants_a_point"], player.view["prompt"]["wants_a_point"]) == (True, False)
     assert [player.post("answer", answer=each).status_code for each in ({"point": [5, 5]}, "cancel")] == [400, 400]
     master.answer({"point": [13, 12]})
@@ -208,10 +208,10 @@ def test_only_the_game_master_can_tap_where_it_goes_or_take_it_back(master, play
 
 
 def test_a_player_cannot_file_the_game_masters_forms_or_overwrite_a_concealed_unit(master, player):
-    master.file("add-unit", side="enemy", unit="Storm squad", deployment="concealed")
+    master.submit("add-unit", side="enemy", unit="Storm squad", deployment="concealed")
     assert "only the Game Master" in player.post("file", form="minefield", values={}).json["error"]
     assert "not in the battle" in player.post("file", form="unit", subject="Red storm", values={}).json["error"]
-    player.file("add-unit", side="enemy", unit="Storm squad")
+    player.submit("add-unit", side="enemy", unit="Storm squad")
     assert master.view["seat"]["secrets"]["lines"] == ["Red storm is concealed in the wood."]
 
 
@@ -225,7 +225,7 @@ def test_a_players_menus_are_the_same_whether_or_not_an_item_is_hidden(master, p
         master.answer(next(each["key"] for each in master.view["prompt"]["options"] if each["rank"] != "more"))
     player.answer("unit:blue")
     with_nothing_hidden = menus()
-    master.file("item", showing="hidden")
+    master.submit("item", showing="hidden")
     master.answer({"point": [17, 12]})
     assert menus() == with_nothing_hidden
     assert "Search here" in [each["label"] for each in with_nothing_hidden[0]]
@@ -233,8 +233,8 @@ def test_a_players_menus_are_the_same_whether_or_not_an_item_is_hidden(master, p
 
 def test_a_players_replay_shows_what_has_come_out_and_can_be_imported_and_played_on(running, master, player):
     plant(master)
-    master.file("conceal", unit="lurker", feature="wood")
-    master.file("bring-out", unit="Ambushers")
+    master.submit("conceal", unit="lurker", feature="wood")
+    master.submit("bring-out", unit="Ambushers")
     master.answer("done")
     exported = player.library.export(running.session.battle_id, "json")
     replay = parse_replay(exported)[0].replay
@@ -246,7 +246,7 @@ def test_a_players_replay_shows_what_has_come_out_and_can_be_imported_and_played
 
 
 def test_a_solo_players_replay_file_is_whole_but_nothing_shows_what_was_hidden_at_random(running, player):
-    player.file("add-unit", side="enemy", unit="Storm squad", deployment="concealed")
+    player.submit("add-unit", side="enemy", unit="Storm squad", deployment="concealed")
     everything = player.everything()
     assert [where for where, text in everything.items() if "Red storm" in text] == ["json"]
     assert player.client.get("/api/forms/unit?subject=Red storm").status_code == 400
@@ -282,10 +282,10 @@ def test_a_seat_that_the_last_release_stored_is_still_held(running, player):
 @pytest.mark.parametrize("scenario", ["Battle", "Skirmish", "Grand Battle", "Evolving Objective"])
 def test_in_whole_battles_a_unit_is_never_named_before_it_comes_out(running, player, scenario):
     rules, game = rule_set("tactics"), running.session.game
-    player.file("units", name="Ambushers", kind="Storm squad", deployment="concealed")
-    player.file("armies", name="Host", units=["Infantry squad", "Ambushers"])
-    player.file("armies", name="Few", units=["Infantry squad"])
-    player.file("forces", yours="Few", theirs="Host", scenario=scenario, secondary=True)
+    player.submit("units", name="Ambushers", kind="Storm squad", deployment="concealed")
+    player.submit("armies", name="Host", units=["Infantry squad", "Ambushers"])
+    player.submit("armies", name="Few", units=["Infantry squad"])
+    player.submit("forces", yours="Few", theirs="Host", scenario=scenario, secondary=True)
     while not (rules.standing(game.state).result or any("Ambushers" in each.id for each in game.state.table.figures)):
         before = game.version
         game.answer(rules.stand_in(game.state, game.ask))
@@ -301,8 +301,8 @@ def test_a_campaigns_file_and_forms_keep_the_secrets_of_its_battle(running, play
     general = CampaignClient(running, founded.json["campaign"]).go_on_to("battle")
     general.act("go-to-battle")
     master = Tablet(running).take_the_seat()
-    master.file("armies", name="Night Host", units=["Infantry squad"])
-    master.file("item", name="Xenolith", showing="hidden")
+    master.submit("armies", name="Night Host", units=["Infantry squad"])
+    master.submit("item", name="Xenolith", showing="hidden")
     master.answer({"point": [17.77, 12]})
 
     def fetched(tablet):

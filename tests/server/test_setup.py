@@ -65,7 +65,7 @@ def test_the_set_up_is_taken_up_where_it_was_left(fresh):
 
 
 @pytest.mark.parametrize(
-    ("errand", "fields", "cause"),
+    ("command", "fields", "cause"),
     [
         ("choose-camera", {"source": "photo.jpg"}, "whole address"),
         ("choose-camera", {"source": "file:///photo.jpg"}, "must start with http://"),
@@ -81,9 +81,9 @@ def test_the_set_up_is_taken_up_where_it_was_left(fresh):
         ("open-terrain", {"id": "gone"}, "no longer in the collection"),
     ],
 )
-def test_what_cannot_be_done_is_explained_and_changes_nothing(fresh, errand, fields, cause):
+def test_what_cannot_be_done_is_explained_and_changes_nothing(fresh, command, fields, cause):
     before = fresh.kit, fresh.app.camera.rig
-    assert cause in fresh.refusal(errand, **fields)
+    assert cause in fresh.refusal(command, **fields)
     assert (fresh.kit, fresh.app.camera.rig) == before
 
 

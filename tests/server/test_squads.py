@@ -93,7 +93,7 @@ def test_a_miniature_that_is_left_as_a_wreck_need_not_be_taken_off(squads):
 
 
 def test_a_units_markers_and_name_are_on_its_first_figure(squads):
-    squads.file("unit", "red", suppression=2, overwatch=True)
+    squads.submit("unit", "red", suppression=2, overwatch=True)
     view = squads.view
     assert (view["badges"][GUNNER], view["badges"][ONE]) == (("Suppression 2", "Overwatch"), ())
     assert view["captions"] == {GUNNER: "red", BLUE: BLUE}
@@ -103,7 +103,7 @@ def test_each_game_keeps_its_battle_and_the_collection_serves_both(tmp_path):
     running = RunningApp(tmp_path)
     running.begin(1)
     battle = running.view["battle"]
-    running.file("figure", VEX, weapons=["auto rifle"])
+    running.submit("figure", VEX, weapons=["auto rifle"])
     assert running.act("change-game", rules="Tactics").status_code == 200
     assert (running.view["game"], running.prompt["key"], len(running.view["table"]["terrain"])) == (
         "Five Parsecs: Tactics",
@@ -126,7 +126,7 @@ def test_a_move_out_of_turn_can_be_undone(squads):
 
 
 def test_an_untagged_casualty_stays_crossed_out_while_the_dice_go_on(squads):
-    squads.file("options", player_dice="my own dice")
+    squads.submit("options", player_dice="my own dice")
     with squads.session.acting() as game:
         game.edit([Set(figure=each, values={"miniature": None}) for each in (ONE, TWO)])
     squads.turn_of("player")
@@ -140,7 +140,7 @@ def test_an_untagged_casualty_stays_crossed_out_while_the_dice_go_on(squads):
 
 
 def test_a_deployment_waits_while_another_game_is_played(squads):
-    squads.file("forces", yours="Patrol", theirs="Patrol")
+    squads.submit("forces", yours="Patrol", theirs="Patrol")
     battle = squads.view["battle"]
     for game in ("five-parsecs", "tactics"):
         squads.act("change-game", rules=game)

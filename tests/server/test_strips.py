@@ -61,7 +61,7 @@ def test_so_are_those_of_a_miniature_from_a_kit_file(running):
 
 def test_in_practice_a_miniature_stays_on_the_table_when_it_is_picked_from_the_roster_or_deleted(fresh):
     def in_view():
-        fresh.app.camera.loop.look()
+        fresh.app.camera.loop.read_frame()
         return [each for each in fresh.view("miniatures")["miniatures"] if each["is_in_view"]]
 
     fresh.run("choose-camera", source="simulated")

@@ -55,7 +55,7 @@ class RunningApp:
             )
             self.app.camera.attach(self.camera, Optics(studio.pose.lens))
             self.loop = self.app.camera.loop
-            self.loop.look()
+            self.loop.read_frame()
 
     def restart(self):
         self.session.close()
@@ -89,7 +89,7 @@ class RunningApp:
             response = self.act("answer", answer=answer)
             assert response.status_code == 200, response.json
 
-    def file(self, form, subject=None, **values):
+    def submit(self, form, subject=None, **values):
         return self.act("file", form=form, subject=subject, values=values)
 
     def form(self, name, **query):
@@ -102,12 +102,12 @@ class RunningApp:
 
     def move(self, miniature, x, y):
         self.camera.put(miniature, (x, y))
-        self.loop.look()
+        self.loop.read_frame()
 
     def lay_out(self, places):
         self.camera.lay_out(self.studio.table(places))
-        self.loop.look()
+        self.loop.read_frame()
 
     def lift(self, miniature):
         self.camera.lay_out(self.camera.table.without(miniature))
-        self.loop.look()
+        self.loop.read_frame()

@@ -1,29 +1,29 @@
 """Any game's campaign, played from a script. Numbers are dice, and words are the start of a button."""
 
-from engine.campaign.books import OFF_THE_TABLE, written_up
 from engine.campaign.history import CampaignFormContext
+from engine.campaign.state import PLACEHOLDER_TABLE, logging_changes
 from engine.play.asks import Choose, Option, Rolling
 from engine.play.game import Game
 
 
-class Chronicle:
+class ScriptedCampaign:
     """A game gives its `rules`, the `model` of its books, and the `records` that have names."""
 
     miniatures = ()
     visitors = tuple
 
-    def __init__(self, books, procedure=None):
+    def __init__(self, campaign, procedure=None):
         """The campaign from the step that its books are at, or else just the one procedure."""
 
         def next_step(now):
-            return written_up(self.model, once, now) if procedure and now().values else self.rules.next_step(now)
+            return logging_changes(self.model, once, now) if procedure and now().values else self.rules.next_step(now)
 
-        def once(books):
-            yield from procedure(books)
+        def once(campaign):
+            yield from procedure(campaign)
             yield from Choose(key="done", prompt="Done.", options=(Option(key="done", label="Done"),))
 
-        self.game = Game(next_step, OFF_THE_TABLE, 0)
-        self.game.edit(list(books.facts_since(self.game.state)), interrupts=True)
+        self.game = Game(next_step, PLACEHOLDER_TABLE, 0)
+        self.game.edit(list(campaign.facts_since(self.game.state)), interrupts=True)
 
     def __call__(self, *script):
         """A button on a tile or chip is written with its name: `Ash: Train`."""
@@ -39,8 +39,8 @@ class Chronicle:
                 self.game.answer(keys[0])
         return self
 
-    def file(self, form, subject=None, **values):
-        self.game.edit(self.rules.forms[form].file(self.context(subject), values).facts)
+    def submit(self, form, subject=None, **values):
+        self.game.edit(self.rules.forms[form].submit(self.context(subject), values).facts)
         return self
 
     def delete(self, form, subject):
@@ -70,7 +70,7 @@ class Chronicle:
         return buttons
 
     @property
-    def books(self):
+    def campaign(self):
         return self.model.of(self.game.state)
 
     @property

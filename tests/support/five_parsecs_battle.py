@@ -37,8 +37,8 @@ class Battle(Script):
     def obey(self):
         return self.move(self.ask.figure, *self.ask.ghosts[0].at)
 
-    def file(self, form, subject=None, library=None, **values):
-        result = RULES.forms[form].file(FormContext(self.game.state, library or {}, subject), values)
+    def submit(self, form, subject=None, library=None, **values):
+        result = RULES.forms[form].submit(FormContext(self.game.state, library or {}, subject), values)
         self.game.edit(result.facts, interrupts=result.interrupts)
         return self
 

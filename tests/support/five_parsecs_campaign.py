@@ -9,7 +9,7 @@ from engine.five_parsecs.campaign.state import CrewCampaign
 from engine.five_parsecs.muster.characters import ABILITIES
 from engine.five_parsecs.muster.oppositions import OPPOSITIONS
 from engine.five_parsecs.options import Options
-from tests.support.campaign import Chronicle
+from tests.support.campaign import ScriptedCampaign
 
 RULES = campaign_rules("five-parsecs")
 NO_STARS = {name: False for name in Options.model_fields if name.startswith("star_")}
@@ -17,7 +17,7 @@ COUNTED = "credits", "rumors", "clues", "quests", "free_wages", "is_hosted"
 PERSONAL = *ABILITIES, "xp", "sick_bay", "repairs", "away", "has_had_a_milestone", "needs_no_pay"
 
 
-def books_of(*crew, stash=(), enemies=(), patrons=(), options=None, **fields):
+def campaign_of(*crew, stash=(), enemies=(), patrons=(), options=None, **fields):
     """A character is a name, or its fields with its `kit`. An Enemy in brackets has been left behind."""
     settings = {"player_dice": "my own dice"} | NO_STARS | (options or {})
     campaign = CrewCampaign(**{"credits": 10, "turn": 1, "step": "travel", "settings": settings} | fields)
@@ -59,7 +59,7 @@ def tally(campaign):
     return counts
 
 
-class Playing(Chronicle):
+class Playing(ScriptedCampaign):
     rules, model = RULES, CrewCampaign
 
     def __init__(self, campaign, procedure=None):
@@ -67,12 +67,12 @@ class Playing(Chronicle):
         super().__init__(campaign, procedure)
 
     def records(self):
-        campaign = self.books
+        campaign = self.campaign
         return campaign.characters | campaign.things | campaign.enemies | campaign.patrons
 
     def changes(self):
         """Since it was last asked."""
-        before, self._before = self._before, tally(self.books)
+        before, self._before = self._before, tally(self.campaign)
         differences = {key: self._before[key] - before[key] for key in (*before, *self._before)}
         return {key: amount for key, amount in differences.items() if amount}
 

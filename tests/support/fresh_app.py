@@ -43,7 +43,7 @@ class RealTable:
 
     def frame(self):
         pieces = [piece for piece, _ in self.terrain.values()]
-        self._painter.restock(self.printed.model_copy(update={"terrain": pieces}))
+        self._painter.set_kit(self.printed.model_copy(update={"terrain": pieces}))
         terrain = [piece.put_down(*pose) for piece, pose in self.terrain.values()]
         return self._painter.paint(Table(size=self.printed.size, terrain=terrain, figures=[*self.figures.values()]))
 
@@ -56,7 +56,7 @@ class HeldCamera:
             raise InputError("the webcam is unplugged")
         return self.frame
 
-    def rest(self):
+    def pause(self):
         pass
 
     def close(self):
@@ -88,19 +88,19 @@ class FreshApp:
     def view(self, name):
         return self.client.get(f"/api/workshop/views/{name}").json
 
-    def run(self, errand, /, **fields):
-        response = self.client.post(f"/api/commands/setup/{errand}", json=fields)
+    def run(self, command, /, **fields):
+        response = self.client.post(f"/api/commands/setup/{command}", json=fields)
         assert response.status_code == 200, response.json
         return response.json
 
-    def agree(self, errand, /, choice=0, **fields):
+    def agree(self, command, /, choice=0, **fields):
         """Run a command that asks first. Return its question."""
-        question = self.run(errand, **fields)["question"]
-        assert "question" not in self.run(errand, **fields, answer={"question": question, "choice": choice})
+        question = self.run(command, **fields)["question"]
+        assert "question" not in self.run(command, **fields, answer={"question": question, "choice": choice})
         return question
 
-    def refusal(self, errand, /, **fields):
-        response = self.client.post(f"/api/commands/setup/{errand}", json=fields)
+    def refusal(self, command, /, **fields):
+        response = self.client.post(f"/api/commands/setup/{command}", json=fields)
         assert response.status_code == 400
         return response.json["error"]
 
@@ -135,7 +135,7 @@ class FreshApp:
             self.app.camera.attach(HeldCamera(), Optics())
         self.app.camera.loop.camera.frame = frame
         with self.app.camera.loop.reporting():
-            self.app.camera.loop.look()
+            self.app.camera.loop.read_frame()
 
 
 class Phone:

@@ -4,7 +4,7 @@ from engine.fubar.battlefield import Battlefield
 from engine.fubar.muster.setting_up import begin_the_battle
 from engine.fubar.progress import Progress
 from engine.fubar.ruleset import Fubar
-from engine.play.dice import roll_through
+from engine.play.dice import run_with_seeded_dice
 from engine.play.game import Game
 from tests.support import squad_battle
 from tests.support.squad_battle import BY_HAND, Scripted, field_of
@@ -31,7 +31,7 @@ def measure(*things, weapon=None, source="blue", target="red", **fields):
 
 
 def order(*things, actor="red", **fields):
-    return roll_through(RULES.order(field_of(*things, **fields), actor), 0)
+    return run_with_seeded_dice(RULES.order(field_of(*things, **fields), actor), 0)
 
 
 class Battle(Scripted):

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from engine.campaign.asking import Fight
+from engine.campaign.asks import Fight
 from engine.play.asks import ARRIVED, Attempt, Moving, Rolling, Spot
 from engine.play.audit import replays_to
 from engine.play.facts import Move, Remove
@@ -122,8 +122,8 @@ class CampaignPlayer(RandomPlayer):
 
     def take_a_step(self):
         if isinstance(self.game.ask, Fight):
-            result = self.rules.made_up_result(self.game.state, self.rng)
-            self.game.edit(self.rules.forms["result"].file(FormContext(self.game.state, {}), result).facts)
+            result = self.rules.random_result(self.game.state, self.rng)
+            self.game.edit(self.rules.forms["result"].submit(FormContext(self.game.state, {}), result).facts)
         else:
             super().take_a_step()
 

@@ -5,10 +5,10 @@ from io import BytesIO
 
 from PIL import Image
 
-from engine.replay.film import film_of
+from engine.replay.steps import steps_of
 from server.replays.recording import Photo, Recording
 from server.replays.replay_file import write_replay
-from server.storage.battle_index import Remark
+from server.storage.battle_index import BattleNote
 from tests.support.five_parsecs_battle import Battle, beyond
 from tests.support.tables import box, crew, foe, piece
 
@@ -36,9 +36,9 @@ def jpeg(colour, size=(64, 64), **saving):
 def recorded(vex="Vex", name="The ford", note="A near thing."):
     """At its end, the table's photo is red and the player's own is blue."""
     replay = skirmish(vex).replay
-    end = film_of(replay)[-1].moment
+    end = steps_of(replay)[-1].moment
     photos = Photo(end, "table", jpeg(RED)), Photo(end, "eye-level", jpeg(BLUE))
-    return Recording(replay, name, date(2026, 3, 7), (Remark(end, note),), photos)
+    return Recording(replay, name, date(2026, 3, 7), (BattleNote(end, note),), photos)
 
 
 def file_of(recording):

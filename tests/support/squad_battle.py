@@ -83,8 +83,8 @@ class Scripted(Script):
             else:
                 return self
 
-    def file(self, form, subject=None, **values):
-        filing = self.rules.forms[form].file(FormContext(self.game.state, self.library, subject), values)
+    def submit(self, form, subject=None, **values):
+        filing = self.rules.forms[form].submit(FormContext(self.game.state, self.library, subject), values)
         self.library = self.library if filing.library is None else filing.library
         self.game.edit(filing.facts, interrupts=filing.interrupts)
         return self

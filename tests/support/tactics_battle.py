@@ -1,10 +1,10 @@
 """A battle of Tactics played from a script. Dice are given by the kind of roll."""
 
-from engine.play.dice import roll_through
+from engine.play.dice import run_with_seeded_dice
 from engine.play.game import Game
 from engine.table.layouts import generated_table
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.muster.tally import enrol
+from engine.tactics.muster.fielded_units import record_placed_units
 from engine.tactics.progress import Progress
 from engine.tactics.ruleset import Tactics
 from tests.support.squad_battle import BY_HAND, Scripted, field_of, loner
@@ -21,7 +21,7 @@ def measure(*things, weapon=None, source="blue", target="red", **fields):
 
 
 def order(*things, actor="red", seed=0, **fields):
-    return roll_through(RULES.order(field_of(*things, **fields), actor), seed)
+    return run_with_seeded_dice(RULES.order(field_of(*things, **fields), actor), seed)
 
 
 class Battle(Scripted):
@@ -37,7 +37,7 @@ class Battle(Scripted):
         self.start = field_of(*things, *corners, units=units, **BY_HAND | fields)
         self.game = Game(RULES.next_step, self.start, seed, narrator=RULES)
         begun = {"round": 1, "stage": "phases", "mission": "Engagement"} | (progress or {})
-        self.game.edit([*enrol(self.field), Progress.set(**begun)], interrupts=True)
+        self.game.edit([*record_placed_units(self.field), Progress.set(**begun)], interrupts=True)
         self.asked = []
 
     def routine(self, faces):
@@ -91,7 +91,7 @@ class Battle(Scripted):
 def mustered(seed=1, options=None, **forces):
     battle = Battle(spares=False)
     battle.game = Game(RULES.next_step, generated_table(seed).model_copy(update={"options": options or {}}), seed)
-    return battle.file("forces", **forces)
+    return battle.submit("forces", **forces)
 
 
 def deployed(battle):

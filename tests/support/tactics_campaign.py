@@ -2,9 +2,9 @@
 
 from engine.campaigns import campaign_rules
 from engine.tactics.armies.designs import Design
-from engine.tactics.campaign.records import Operation, Region, Terms
+from engine.tactics.campaign.records import CampaignSettings, Operation, Region
 from engine.tactics.campaign.war import War
-from tests.support.campaign import Chronicle
+from tests.support.campaign import ScriptedCampaign
 
 RULES = campaign_rules("tactics")
 
@@ -15,7 +15,7 @@ def war_of(*regions, units=("Infantry squad",), terms=None, **fields):
     Each is given as its fields, with `armies` for a Zone.
     """
     given = {"turn": 1, "step": "command", "is_founded": True, "settings": {"player_dice": "my own dice"}}
-    war = War(**given | fields, terms=Terms(**{"story_pace": 0} | (terms or {})))
+    war = War(**given | fields, terms=CampaignSettings(**{"story_pace": 0} | (terms or {})))
     war.operations["op"] = Operation(id="op", name="Operation 1")
     for column, (name, each) in enumerate(zip("ABCDEFG", regions, strict=False)):
         own = {key: value for key, value in each.items() if key != "armies"}
@@ -34,12 +34,12 @@ def front(yours, theirs, **fields):
     return YOURS, {"armies": (yours, theirs), **fields}, THEIRS
 
 
-class Commanding(Chronicle):
+class Commanding(ScriptedCampaign):
     rules, model = RULES, War
 
     def records(self):
-        books = self.books
+        books = self.campaign
         return books.units | books.regions | books.operations
 
     def armies(self, region="B"):
-        return tuple(self.books.regions[region].strength.values())
+        return tuple(self.campaign.regions[region].strength.values())

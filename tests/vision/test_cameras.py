@@ -74,7 +74,7 @@ def test_a_resting_device_is_let_go_and_opened_again_by_the_next_read():
 
     with closing(LiveCamera("test", feed)) as camera:
         camera.read()
-        camera.rest()
+        camera.pause()
         eventually(lambda: "closed" in events)
         assert (events[:], camera.read().name, events) == (
             ["opened", "closed"],
@@ -98,9 +98,9 @@ def test_a_driver_that_hangs_is_reported_and_counts_as_hung_only_if_it_once_work
             impatient.setattr(live, "SILENT_SECONDS", 0.02)
             with pytest.raises(InputError, match="test is not answering"):
                 camera.read()
-        assert (camera.seconds_wedged > 0) == has_worked
+        assert (camera.seconds_hung > 0) == has_worked
         freed.set()
-        assert (camera.read().name, camera.seconds_wedged) == ("after", 0)
+        assert (camera.read().name, camera.seconds_hung) == ("after", 0)
 
 
 @pytest.mark.parametrize(

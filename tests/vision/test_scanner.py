@@ -8,8 +8,8 @@ from engine.table.records import InputError
 from tests.support.scenes import Studio, error, tag, tower, trooper
 from tests.support.tables import box, opening
 from vision.frames import Frame
+from vision.rectification import rectified_table
 from vision.scanner import Scanner
-from vision.straightening import straightened
 
 SQUAD = [trooper(code) for code in range(10, 16)]
 SPREAD = {f"trooper-{10 + n}": (4 + 2.4 * n, 4 + 5 * (n % 3), 31 * n) for n in range(6)}
@@ -125,7 +125,7 @@ def test_the_straightened_picture_puts_ground_and_roofs_where_they_are():
     studio = Studio(SQUAD, [tower(50, 5, colour="#00ff00")], tilt=15)
     frame = covered(studio, studio.photo({"tower-50": (15, 15)}), 5, 6, 0.3)
     scan = studio.scanner.scan(frame)
-    picture = straightened(frame, scan.pose, scan.observations.scenery).astype(int)
+    picture = rectified_table(frame, scan.pose, scan.observations.scenery).astype(int)
 
     def middle(mask):
         rows, columns = np.nonzero(mask)

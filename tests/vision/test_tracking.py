@@ -207,7 +207,7 @@ def test_the_wrong_camera_height_is_pointed_out_and_trusted_less():
     photo = studio.photo({"tower-50": (15, 14), "tower-51": (5, 5), A: (16, 13, 90, 4), B: (6, 4, 90, 3)})
     scan = Scanner(studio.kit, Optics(height=75)).scan(photo)
     assert "look the wrong size" in scan.warnings[0]
-    assert scan.trust.on_a_roof >= 0.3
+    assert scan.accuracy.on_a_roof >= 0.3
 
 
 def test_darkness_holds_everything_and_says_why():
@@ -285,8 +285,8 @@ def test_with_no_lens_the_tags_refine_it_and_the_stated_accuracy_holds(optics, h
     places = {"tower-50": (15, 14), "tower-51": (5, 5), A: (16, 13, 90, 4), B: (6, 4, 90, 2), C: (10, 10, 0)}
     places |= {"trooper-13": (3, 16, 40), "trooper-14": (17, 4, 70), "trooper-15": (9, 17, 10)}
     scan = Scanner(studio.kit, optics).scan(studio.photo(places))
-    assert error(scan.observations, places) < min(scan.trust.on_a_roof, 0.1)
-    assert scan.trust.on_a_roof > studio.scanner.scan(studio.photo(places)).trust.on_a_roof
+    assert error(scan.observations, places) < min(scan.accuracy.on_a_roof, 0.1)
+    assert scan.accuracy.on_a_roof > studio.scanner.scan(studio.photo(places)).accuracy.on_a_roof
 
 
 def test_a_shrunken_print_is_noticed_and_places_stay_right():

@@ -15,7 +15,7 @@ class Camera(Protocol):
         An InputError is about one frame, and reading may go on.
         """
 
-    def rest(self) -> None:
+    def pause(self) -> None:
         """Stop capturing until the next `read`."""
 
     def close(self) -> None:

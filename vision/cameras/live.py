@@ -72,11 +72,11 @@ class LiveCamera:
         return newest
 
     @property
-    def seconds_wedged(self) -> float:
+    def seconds_hung(self) -> float:
         """The seconds for which a driver that used to work has hung. Only a new process gets the device back."""
         return time.monotonic() - self._silent_since if self._silent_since and self._freeze_detector.has_seen_any else 0
 
-    def rest(self) -> None:
+    def pause(self) -> None:
         with self._condition:
             self._wanted.clear()
             self._newest = None

@@ -43,7 +43,7 @@ class StillCamera:
     def read(self) -> Frame | None:
         return next(self._frames, None)
 
-    def rest(self) -> None:
+    def pause(self) -> None:
         pass
 
     def close(self) -> None:
@@ -66,7 +66,7 @@ class PhotoCamera:
         self._pause = self._seconds_each
         return _with_origin(read_photo(photo), photo.name)
 
-    def rest(self) -> None:
+    def pause(self) -> None:
         pass
 
     def close(self) -> None:

@@ -5,7 +5,7 @@ from threading import Event, RLock
 import numpy as np
 
 from calibration.pose import Pose
-from engine.table.arrays import compass
+from engine.table.arrays import unit_vectors
 from engine.table.pieces import Figure, Table
 from engine.table.records import Point
 from engine.table.resting import resting_place
@@ -33,14 +33,14 @@ class SimulatedCamera:
         """The true positions of the pieces."""
         return self._table
 
-    def held(self) -> RLock:
+    def locked(self) -> RLock:
         """Return a lock that keeps pictures from being taken while several pieces are moved."""
         return self._lock
 
-    def restock(self, kit: Kit) -> None:
+    def set_kit(self, kit: Kit) -> None:
         with self._lock:
             self.kit = kit
-            self._painter.restock(kit)
+            self._painter.set_kit(kit)
         self._changed.set()
 
     def lay_out(self, table: Table) -> None:
@@ -60,7 +60,7 @@ class SimulatedCamera:
             self._changed.clear()
             return None if self._closed else self._painter.paint(self._table)
 
-    def rest(self) -> None:
+    def pause(self) -> None:
         self._changed.set()
 
     def close(self) -> None:
@@ -71,7 +71,7 @@ class SimulatedCamera:
         if not figure.base.is_round:
             return figure.heading
         headings = np.arange(0, 360, 15)
-        tabs = figure.at + compass(len(headings), np.pi / 2) * (figure.base.radius + TAB_REACH)
+        tabs = figure.at + unit_vectors(len(headings), np.pi / 2) * (figure.base.radius + TAB_REACH)
         room = [np.full(len(tabs), 1.0), *np.minimum(tabs, np.array(self._table.size) - tabs).T]
         for feature in scene_of(self._table.terrain).features:
             if feature.is_solid and feature.top > z + 0.2:

@@ -13,7 +13,7 @@ import numpy as np
 from calibration.pose import Pose
 from engine.table.arrays import Floats
 from vision.frames import Frame, Image, halved
-from vision.straightening import whole_level
+from vision.rectification import rectified_level
 
 PER_INCH = 32
 ROUGH = 4.0
@@ -25,7 +25,7 @@ FAINTEST_PATTERN = 0.01
 
 def flattened(frame: Frame, pose: Pose, size: tuple[float, float]) -> Image:
     """Return the table from straight above, as if all on it lay flat, at `PER_INCH` pixels an inch."""
-    return halved(whole_level(frame, pose, size, 0, 2 * PER_INCH))
+    return halved(rectified_level(frame, pose, size, 0, 2 * PER_INCH))
 
 
 @dataclass(frozen=True, eq=False)

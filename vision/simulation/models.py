@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from engine.table.arrays import Floats, compass, direction, left_of
+from engine.table.arrays import Floats, direction, left_of, unit_vectors
 from engine.table.features import Feature
 from engine.table.pieces import Figure
 from engine.table.records import Record
@@ -68,12 +68,12 @@ def figure_faces(figure: Figure, feet: float) -> Iterator[Face]:
         yield from _prism(outline, feet, feet + figure.height, paint)
         return
     yield from _prism(outline, feet, feet + 0.12, DARK)
-    yield _flat(figure.at + compass(16) * base.radius * 0.86, feet + 0.121, (88, 104, 112))
+    yield _flat(figure.at + unit_vectors(16) * base.radius * 0.86, feet + 0.121, (88, 104, 112))
     gun = np.array([[0.1, -0.05], [0.18, -0.05], [0.18, 0.46], [0.1, 0.46]])
     parts = (
-        (compass(10) * (0.27, 0.16), 0.1, 0.8, paint),
+        (unit_vectors(10) * (0.27, 0.16), 0.1, 0.8, paint),
         (gun, 0.6, 0.66, DARK),
-        (compass(8) * 0.11, 0.8, 1, _lit(paint, 1.3)),
+        (unit_vectors(8) * 0.11, 0.8, 1, _lit(paint, 1.3)),
     )
     for shape, low, high, colour in parts:
         placed = turned(shape * base.radius * 2, figure.heading + 90) + figure.at
@@ -88,7 +88,7 @@ def _undergrowth(feature: Feature, paint: Colour) -> Iterator[Face]:
     for spot in spots[outline.distance(spots) < -0.25]:
         shade = random.uniform(0.7, 1.6) if is_area else random.uniform(0.85, 1.05)
         yield _flat(
-            spot + compass(7, random.uniform(0, 1)) * random.uniform(0.08, 0.26),
+            spot + unit_vectors(7, random.uniform(0, 1)) * random.uniform(0.08, 0.26),
             feature.bottom + 1e-4,
             _lit(paint, shade),
         )

@@ -42,7 +42,7 @@ class Painter:
         self._scenery = lru_cache(maxsize=1)(self._paint_scenery)
         self._picture = lru_cache(maxsize=1)(self._paint_table)
 
-    def restock(self, kit: Kit) -> None:
+    def set_kit(self, kit: Kit) -> None:
         """Change to another kit, which must be for a table of the same size."""
         self._kit = kit
         self._scenery.cache_clear()

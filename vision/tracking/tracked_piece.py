@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from calibration.estimation import PoseEstimate
-from engine.table.arrays import Floats, compass
+from engine.table.arrays import Floats, unit_vectors
 from engine.table.pieces import MAX_UNCERTAINTY
 from engine.table.records import MM_PER_INCH
 from vision.kit import KitFigure, KitPiece, KitTerrain, turned
@@ -35,7 +35,7 @@ class TrackedPiece:
         self.observation: MiniatureObservation | TerrainObservation | None = None
         self._found: Placement | None = None
         is_round = isinstance(piece, KitFigure) and piece.is_round
-        self._extremes = [complex(*point) for point in (ROUND_TURN * compass(4) if is_round else self._outline)]
+        self._extremes = [complex(*point) for point in (ROUND_TURN * unit_vectors(4) if is_round else self._outline)]
         has_a_roof = isinstance(piece, KitTerrain) and piece.kind == "interior" and piece.roof
         self.track = Track(self._extremes, is_twinned=_is_twinned(piece), has_a_roof=has_a_roof)
 
@@ -100,7 +100,7 @@ class TrackedPiece:
         if isinstance(self.piece, KitTerrain):
             return np.array(self.piece.outline)
         base = self.piece.base_mm
-        unit = np.array([[1, 1], [-1, 1], [-1, -1], [1, -1]]) if isinstance(base, tuple) else compass(12)
+        unit = np.array([[1, 1], [-1, 1], [-1, -1], [1, -1]]) if isinstance(base, tuple) else unit_vectors(12)
         return np.asarray(unit * np.array(base) / MM_PER_INCH / 2)
 
     def _has_gone(self, detector: IncrementalDetector, estimate: PoseEstimate) -> bool:

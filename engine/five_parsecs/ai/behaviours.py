@@ -13,8 +13,8 @@ from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.figures.profile import AiType
 from engine.five_parsecs.figures.weapons import Weapon
 from engine.five_parsecs.firing.aim import numbers_to_hit
-from engine.placing.candidates import STAY, Choice, Measure, Score
-from engine.table.arrays import HAIR, Bools
+from engine.placing.candidates import STAY, Choice, LazyValues, Score
+from engine.table.arrays import EPSILON, Bools
 
 NEAR = 12
 CAUTIOUS_MARGIN = 0.25
@@ -60,9 +60,9 @@ def _stunned(field: Battlefield, actor: Combatant, nearest: Combatant) -> Choice
         return _stay("It is Stunned and has no shot, so it stays out of sight.")
     candidates = MoveCandidates(field, actor, nearest)
     distance = candidates.ranges.min(axis=0)
-    no_nearer = (candidates.ranges[0] >= candidates.ranges[0, STAY] - HAIR) & (distance >= distance[STAY] - HAIR)
+    no_nearer = (candidates.ranges[0] >= candidates.ranges[0, STAY] - EPSILON) & (distance >= distance[STAY] - EPSILON)
     hidden = Score(candidates.cover.then(lambda cover: cover == HIDDEN), f"{nearest.label} cannot see it there.")
-    away = Measure(len(distance), lambda rows: np.where(candidates.cover[rows] == EXPOSED, distance[rows], 0))
+    away = LazyValues(len(distance), lambda rows: np.where(candidates.cover[rows] == EXPOSED, distance[rows], 0))
     retreat = Score(away, "No cover is in reach, so it backs away.")
     choice = candidates.best(no_nearer, [*candidates.cover_scores, hidden, retreat])
     return _with_reason("It is Stunned and has no shot, so it makes for cover and comes no nearer.", choice)
@@ -74,7 +74,7 @@ def _cautious(field: Battlefield, actor: Combatant, nearest: Combatant) -> Choic
     candidates = MoveCandidates(field, actor, nearest)
 
     def no_closer_than(limit: float) -> Bools:
-        return np.asarray((candidates.ranges >= np.minimum(limit, candidates.ranges[:, :1]) - HAIR).all(axis=0))
+        return np.asarray((candidates.ranges >= np.minimum(limit, candidates.ranges[:, :1]) - EPSILON).all(axis=0))
 
     def shot_from(allowed: Bools) -> Choice | None:
         longest = Score(candidates.shot_range, "That is the longest shot that it can find.")
@@ -93,7 +93,7 @@ def _cautious(field: Battlefield, actor: Combatant, nearest: Combatant) -> Choic
 
 
 def _aggressive(field: Battlefield, actor: Combatant, nearest: Combatant) -> Choice:
-    if actor.range_to(nearest) <= NEAR + HAIR:
+    if actor.range_to(nearest) <= NEAR + EPSILON:
         return _charge(field, actor, f'Aggressive: {nearest.label} is within {NEAR}", so it charges.')
     visible = (other for other in field.opponents(actor) if field.view(actor, other.stance).sight[0])
     target = next(visible, None)
@@ -101,7 +101,9 @@ def _aggressive(field: Battlefield, actor: Combatant, nearest: Combatant) -> Cho
         return _charge(field, actor, f"Aggressive: it sees nobody, so it rushes the nearest, {nearest.label}.")
     candidates = MoveCandidates(field, actor, target)
     rule = f"Aggressive: it sees {target.label}, so it advances, by at least half a move."
-    forward = candidates.in_cover.among(candidates.out_of_contact & (candidates.advance >= candidates.speed / 2 - HAIR))
+    forward = candidates.in_cover.among(
+        candidates.out_of_contact & (candidates.advance >= candidates.speed / 2 - EPSILON)
+    )
     shot = Score(candidates.has_shot, "It has a shot from there.")
     if choice := candidates.best(forward, [candidates.cover_scores[0], shot, Score(candidates.advance)]):
         return _with_reason(rule, choice)
@@ -115,7 +117,7 @@ def _psycho(field: Battlefield, actor: Combatant, nearest: Combatant) -> Choice:
 
 
 def _tactical(field: Battlefield, actor: Combatant, nearest: Combatant) -> Choice:
-    is_near = actor.range_to(nearest) <= NEAR + HAIR
+    is_near = actor.range_to(nearest) <= NEAR + EPSILON
     if is_near and not actor.profile.guns:
         return _charge(field, actor, f'Tactical: it is within {NEAR}" and has no gun, so it closes to Brawl.')
     candidates = MoveCandidates(field, actor, nearest)
@@ -125,7 +127,7 @@ def _tactical(field: Battlefield, actor: Combatant, nearest: Combatant) -> Choic
 def _advance_through_cover(candidates: MoveCandidates) -> Choice:
     advances = candidates.out_of_contact & _advances_enough(candidates)
     scores = [*candidates.cover_scores, candidates.friend_score, Score(candidates.advance)]
-    half_pace = candidates.cost <= candidates.speed / 2 + HAIR
+    half_pace = candidates.cost <= candidates.speed / 2 + EPSILON
     if choice := candidates.best(candidates.in_cover.among(advances & half_pace), scores):
         return _with_reason("Tactical: it advances at half pace, keeping to cover.", choice)
     if choice := candidates.best(candidates.in_cover.among(advances), scores):

@@ -7,8 +7,8 @@ import numpy as np
 from engine.five_parsecs.battlefield import DASH, FRIEND_DISTANCE, Battlefield
 from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.firing.aim import Aim, Firer
-from engine.placing.candidates import STAY, Candidates, Measure, Score
-from engine.table.arrays import HAIR, NOTHING, Bools, Floats, Ints
+from engine.placing.candidates import STAY, Candidates, LazyValues, Score
+from engine.table.arrays import EPSILON, NOTHING, Bools, Floats, Ints
 
 MAX_OPPONENTS_SCORED = 6
 """The number of nearest opponents that places are scored against. The attack still considers every opponent."""
@@ -44,15 +44,15 @@ class MoveCandidates(Candidates):
         return np.asarray(Firer(self.field, self.actor, self.places, self.moves).brawling == NOTHING)
 
     @cached_property
-    def cover(self) -> Measure:
+    def cover(self) -> LazyValues:
         """Whether each place is HIDDEN from the target, IN_COVER or EXPOSED.
 
         Only terrain counts, and figures do not.
         """
-        return Measure(len(self.places), partial(self._cover_from, self.target))
+        return LazyValues(len(self.places), partial(self._cover_from, self.target))
 
     @cached_property
-    def in_cover(self) -> Measure:
+    def in_cover(self) -> LazyValues:
         return self.cover.then(lambda cover: cover != EXPOSED)
 
     @cached_property
@@ -64,26 +64,26 @@ class MoveCandidates(Candidates):
 
         return [
             Score(self.in_cover, f"It is in cover from {self.target.label} there."),
-            Score(Measure(len(self.places), from_others)),
+            Score(LazyValues(len(self.places), from_others)),
         ]
 
     @cached_property
-    def to_hit(self) -> Measure:
+    def to_hit(self) -> LazyValues:
         """The number needed for the easiest shot from each place, or infinity where there is no shot."""
-        return Measure(len(self.places), lambda rows: np.min([each[rows] for each in self._numbers], axis=0))
+        return LazyValues(len(self.places), lambda rows: np.min([each[rows] for each in self._numbers], axis=0))
 
     @cached_property
-    def has_shot(self) -> Measure:
+    def has_shot(self) -> LazyValues:
         def at_anyone(rows: Ints) -> Bools:
             found = np.zeros(len(rows), dtype=bool)
             for numbers in self._numbers:
                 found[~found] = np.isfinite(numbers[rows[~found]])
             return found
 
-        return Measure(len(self.places), at_anyone)
+        return LazyValues(len(self.places), at_anyone)
 
     @cached_property
-    def shot_range(self) -> Measure:
+    def shot_range(self) -> LazyValues:
         """The range of the nearest shot from each place."""
 
         def nearest(rows: Ints) -> Floats:
@@ -94,15 +94,15 @@ class MoveCandidates(Candidates):
             ]
             return np.asarray(np.min(ranges, axis=0))
 
-        return Measure(len(self.places), nearest)
+        return LazyValues(len(self.places), nearest)
 
     @cached_property
-    def _numbers(self) -> list[Measure]:
-        return [Measure(len(self.places), partial(self._number_against, other)) for other in self._opponents]
+    def _numbers(self) -> list[LazyValues]:
+        return [LazyValues(len(self.places), partial(self._number_against, other)) for other in self._opponents]
 
     def _number_against(self, other: Combatant, rows: Ints) -> Floats:
         guns, numbers = self.actor.profile.guns, np.full(len(rows), np.inf)
-        near = self.places[rows].range_to(other.stance) <= max((gun.range for gun in guns), default=-1) + HAIR
+        near = self.places[rows].range_to(other.stance) <= max((gun.range for gun in guns), default=-1) + EPSILON
         if near.any():
             aim = Aim.at(other, Firer(self.field, self.actor, self.places[rows[near]], self.moves[rows[near]]))
             numbers[near] = np.min([aim.to_hit(gun) for gun in guns], axis=0)

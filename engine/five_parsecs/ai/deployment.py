@@ -6,9 +6,9 @@ import shapely
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.figures.profile import AiType
-from engine.play.shading import TROOPER
-from engine.table.arrays import HAIR, Floats, length
-from engine.table.footing import Surveyor
+from engine.play.shading import ORDINARY_FIGURE
+from engine.table.arrays import EPSILON, Floats, length
+from engine.table.footing import FloorFinder
 from engine.table.records import InputError, Point
 
 MIN_SEPARATION = 18
@@ -35,7 +35,7 @@ def deploy(field: Battlefield, count: int, ai_type: AiType, offset: float) -> li
     width, depth = field.table.size
     nearest = min(max(depth - ENEMY_ZONE_DEPTH, MIN_SEPARATION + MIN_CREW_ZONE_DEPTH + 1), depth - 2.5)
     spots = _open_ground(field, max(nearest, depth / 2))
-    diameter = 2 * TROOPER.base.reach
+    diameter = 2 * ORDINARY_FIGURE.base.reach
     frontage = groups * GROUP_WIDTH + (groups - 1) * apart
     x = 1 + GROUP_WIDTH / 2 + (0.15 + 0.7 * offset) * max(width - frontage - 2, 0)
     y = (depth + nearest) / 2
@@ -48,7 +48,7 @@ def deploy(field: Battlefield, count: int, ai_type: AiType, offset: float) -> li
             crowding = np.maximum(apart - to_earlier_groups, 0)
             straggling = to_own_group - SPACING if number else 0
             cost = length(spots - centre) + 20 * crowding + 10 * straggling
-            cost[np.minimum(to_own_group, to_earlier_groups) < SPACING - HAIR] = np.inf
+            cost[np.minimum(to_own_group, to_earlier_groups) < SPACING - EPSILON] = np.inf
             if not len(cost) or np.isinf(cost.min()):
                 raise InputError(f"there is no room for {count} enemies along the far edge")
             place = places[member] = int(cost.argmin())
@@ -64,9 +64,9 @@ def _open_ground(field: Battlefield, nearest: float) -> Floats:
     width, depth = field.table.size
     spots = np.stack(np.meshgrid(np.arange(1, width - 1, GRID_STEP), np.arange(nearest, depth - 1, GRID_STEP)), axis=-1)
     spots = spots.reshape(-1, 2).round(2)
-    stance = field.scene.stance(TROOPER)
+    stance = field.scene.stance(ORDINARY_FIGURE)
     others = [(other.stance, SPACING) for other in field.combatants]
-    footing = Surveyor(field.scene, field.table.size, stance, others).survey(spots, on_grid=True)
+    footing = FloorFinder(field.scene, field.table.size, stance, others).floors_at(spots, on_grid=True)
     is_good = footing.can_stop[:, 0] & np.isfinite(footing.z[:, 0])
     for feature in field.scene.features:
         if feature.kind in ("interior", "block") and not feature.slope:

@@ -11,14 +11,14 @@ from engine.five_parsecs.figures.items import SPECIES
 from engine.five_parsecs.figures.weapons import FITTINGS, WEAPONS, Trait, Weapon
 from engine.five_parsecs.muster.characters import ABILITIES
 from engine.play.catalogue import Catalogue
-from engine.play.conversion import Armament, ConvertedCharacter
+from engine.play.conversion import ConvertedCharacter, ConvertedWeapon
 from engine.play.state import State
 
 THROWING_RANGE = 6
 MAX_NAME = 80
 
 
-def travellers(state: State) -> Iterator[ConvertedCharacter]:
+def export_characters(state: State) -> Iterator[ConvertedCharacter]:
     """List the crew with their working weapons. An odd-ball's bonuses count, and those of gear and sights do not."""
     campaign = CrewCampaign.of(state)
     for each in campaign.crew:
@@ -41,13 +41,13 @@ def travellers(state: State) -> Iterator[ConvertedCharacter]:
         )
 
 
-def _export_weapon(item: InventoryItem) -> Armament:
+def _export_weapon(item: InventoryItem) -> ConvertedWeapon:
     """Describe a weapon. Its permanent fittings are counted in, and are named so that they come back with it."""
     kept = item.model_copy(update={"fittings": tuple(name for name in item.fittings if FITTINGS[name].is_permanent)})
     weapon = kept.weapon
     assert weapon
     is_a_blast = "area" in weapon.traits or "dazzling" in weapon.traits
-    return Armament(
+    return ConvertedWeapon(
         **weapon.model_dump(include={"range", "shots", "damage", "traits"}),
         name=kept.title if len(kept.title) <= MAX_NAME else kept.name,
         uses=item.left if weapon.uses else 0,
@@ -75,7 +75,7 @@ def import_character(
     return character
 
 
-def _import_weapon(armament: Armament) -> Weapon:
+def _import_weapon(armament: ConvertedWeapon) -> Weapon:
     return Weapon.model_validate(
         armament.model_dump(include={"name", "shots", "uses"})
         | {

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
-from engine.campaign.asking import amount_of, pick
+from engine.campaign.asks import amount_of, pick
 from engine.five_parsecs.campaign.records import Character, InventoryItem
 from engine.five_parsecs.campaign.state import CrewCampaign
 from engine.five_parsecs.campaign.tables import CHARTS, FINDS, Recipient, TableEntry

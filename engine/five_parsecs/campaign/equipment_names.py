@@ -9,9 +9,9 @@ from engine.five_parsecs.campaign.tables import GOODS
 from engine.five_parsecs.figures.items import ITEMS
 from engine.five_parsecs.figures.spellings import OTHER_NAMES
 from engine.five_parsecs.figures.weapons import FITTINGS, WEAPONS, Weapon
-from engine.play.catalogue import Catalogue, Listed
+from engine.play.catalogue import Catalogue, NamedEntry
 
-RULEBOOK_ITEMS: Catalogue[Listed] = Catalogue("item", [*WEAPONS, *ITEMS, *FITTINGS, *GOODS], OTHER_NAMES)
+RULEBOOK_ITEMS: Catalogue[NamedEntry] = Catalogue("item", [*WEAPONS, *ITEMS, *FITTINGS, *GOODS], OTHER_NAMES)
 
 
 def names_in(text: str) -> Iterator[str]:

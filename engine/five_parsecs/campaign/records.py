@@ -3,7 +3,7 @@
 from functools import reduce
 from typing import Any, Literal
 
-from engine.campaign.books import MAX_TEXT, Page, Record
+from engine.campaign.state import MAX_TEXT, CampaignModel, Record
 from engine.five_parsecs.campaign.tables import FINDS, GOODS, Good
 from engine.five_parsecs.figures.items import ITEMS, Item
 from engine.five_parsecs.figures.profile import Sheet
@@ -11,7 +11,7 @@ from engine.five_parsecs.figures.weapons import FITTINGS, WEAPONS, Weapon
 from engine.five_parsecs.muster.characters import Ability
 from engine.five_parsecs.muster.oppositions import Opposition
 from engine.play.forms import form_field
-from engine.play.settings import group_of
+from engine.play.settings import fields_in_group
 from engine.table.records import Name
 
 MIN_SCORES: dict[Ability, float] = {"reactions": 0, "speed": 1, "combat_skill": 0, "toughness": 1, "tech": 0}
@@ -22,7 +22,7 @@ UNKNOWN = "unknown"
 Job = Literal["Patron", "Train", "Trade", "Recruit", "Explore", "Track", "Gamble"]
 Mission = Literal["Opportunity", "Patron", "Enemy", "Quest", "Rival"]
 
-_story, _health, _once = map(group_of, ("Story", "Health", "Once in a life"))
+_story, _health, _once = map(fields_in_group, ("Story", "Health", "Once in a life"))
 
 
 class Character(Record):
@@ -159,7 +159,7 @@ class Patron(Record):
     name: Name
 
 
-class Offer(Page):
+class Offer(CampaignModel):
     """A Patron's job."""
 
     patron: str
@@ -167,14 +167,14 @@ class Offer(Page):
     is_known: bool = False
 
 
-class Friend(Page):
+class Friend(CampaignModel):
     """The old friend of page 30, once they have been rolled up."""
 
     sheet: Sheet
     sick_bay: int = 0
 
 
-class Encounter(Page):
+class Encounter(CampaignModel):
     mission: Mission = "Opportunity"
     opposition: Opposition | None = None
     """The enemy force, or None against another player's crew."""
@@ -185,7 +185,7 @@ class Encounter(Page):
     is_the_finale: bool = False
 
 
-class TurnState(Page):
+class TurnState(CampaignModel):
     """The values that last only for the current turn."""
 
     wages: dict[str, str] = {}

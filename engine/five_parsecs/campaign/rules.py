@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from engine.five_parsecs.campaign import sequence
 from engine.five_parsecs.campaign.battles import debrief, opening
-from engine.five_parsecs.campaign.conversion import travellers
-from engine.five_parsecs.campaign.stand_in import audit, made_up_result, stand_in
+from engine.five_parsecs.campaign.conversion import export_characters
+from engine.five_parsecs.campaign.stand_in import audit, random_result, stand_in
 from engine.five_parsecs.campaign.tablet import sheets
 from engine.five_parsecs.campaign.tablet.forms import FORMS
 from engine.five_parsecs.ruleset import FiveParsecs
@@ -16,16 +16,16 @@ from engine.play.ruleset import RuleSet
 class FiveParsecsCampaign:
     forms: Mapping[str, FormHandler] = FORMS
 
-    course = sequence.COURSE
+    step_list = sequence.STEP_LIST
     next_step = staticmethod(sequence.next_step)
     heading = staticmethod(sheets.heading)
     panels = staticmethod(sheets.panels)
     printout = staticmethod(sheets.printout)
-    travellers = staticmethod(travellers)
+    export_characters = staticmethod(export_characters)
     opening = staticmethod(opening)
     debrief = staticmethod(debrief)
     stand_in = staticmethod(stand_in)
-    made_up_result = staticmethod(made_up_result)
+    random_result = staticmethod(random_result)
     audit = staticmethod(audit)
 
     battles: RuleSet = FiveParsecs()

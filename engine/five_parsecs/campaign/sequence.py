@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from engine.campaign.books import written_up
-from engine.campaign.rules import Course
+from engine.campaign.rules import StepList
+from engine.campaign.state import logging_changes
 from engine.five_parsecs.campaign.records import Encounter
 from engine.five_parsecs.campaign.state import CrewCampaign, Step
 from engine.five_parsecs.campaign.steps import crew_creation, encounter, end_of_turn, rewards, travel, upkeep
@@ -54,12 +54,12 @@ STAGES: dict[Step, Stage] = {
     "character event": Stage("Character event", end_of_turn.character_event),
 }
 SETUP_STEPS: tuple[Step, ...] = "founding", "crew"
-COURSE = Course({step: stage.title for step, stage in STAGES.items()}, SETUP_STEPS, around_a_battle=("battle",))
+STEP_LIST = StepList({step: stage.title for step, stage in STAGES.items()}, SETUP_STEPS, battle_steps=("battle",))
 NEXT_STEP: dict[Step, Step] = dict(zip(STAGES, (*list(STAGES)[1:], "new turn"), strict=True))
 
 
 def next_step(now: Now) -> Procedure[None]:
-    return written_up(CrewCampaign, _step, now)
+    return logging_changes(CrewCampaign, _step, now)
 
 
 def _step(campaign: CrewCampaign) -> Procedure[None]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
 
-from engine.campaign.asking import Deed, junction, pick
+from engine.campaign.asks import SideAction, ask_with_side_actions, pick
 from engine.five_parsecs.campaign.effects import effect_context
 from engine.five_parsecs.campaign.effects.character import ADVANCE, ADVANCE_XP, raisable_abilities, take_advance
 from engine.five_parsecs.campaign.records import Character, InventoryItem
@@ -17,10 +17,14 @@ LATER = "Later"
 
 
 def ask_with_ship_actions(
-    campaign: CrewCampaign, prompt: str, main_options: Iterable[Option], actions: Iterable[Deed] = (), **fields: Any
+    campaign: CrewCampaign,
+    prompt: str,
+    main_options: Iterable[Option],
+    actions: Iterable[SideAction] = (),
+    **fields: Any,
 ) -> Procedure[str | None]:
     """Ask a step's own question, and also offer the actions that every step has."""
-    return junction(
+    return ask_with_side_actions(
         campaign.step,
         prompt,
         main_options,
@@ -44,39 +48,39 @@ def pay_for_repairs(campaign: CrewCampaign, character: Character) -> Procedure[N
     yield campaign.add_credits(-cost, f"to repair {character.name}")
 
 
-def star_actions(campaign: CrewCampaign) -> Iterator[Deed]:
+def star_actions(campaign: CrewCampaign) -> Iterator[SideAction]:
     def use_star(star: str, does: dict[str, str]) -> Procedure[None]:
         campaign.spend_star(star)
         yield Note(text="A Star of the Story is used.")
         yield from effect_context(campaign).apply(does)
 
     if campaign.options.star_rainy_day:
-        yield Deed(
+        yield SideAction(
             None, "★ Rainy day fund", partial(use_star, "star_rainy_day", {"credits": "1D6"}), "1D6 Credits", "more"
         )
     if campaign.options.star_mate and campaign.has_room_in_crew:
         mate = partial(use_star, "star_mate", {"newcomer": "recruit"})
-        yield Deed(None, "★ Did you ever meet my mate?", mate, "A new character joins", "more")
+        yield SideAction(None, "★ Did you ever meet my mate?", mate, "A new character joins", "more")
 
 
-def _item_actions(campaign: CrewCampaign) -> Iterator[Deed]:
+def _item_actions(campaign: CrewCampaign) -> Iterator[SideAction]:
     for item in campaign.transferable_items:
         context = effect_context(campaign)._replace(using=item)
         for use in item.good.uses if item.good and item.works else ():
             if not context.missing_requirement(use):
-                yield Deed(
+                yield SideAction(
                     item.id, use.name, partial(context.take, use), counted(use.cost, "Credit") if use.cost else ""
                 )
         if 0 < item.repair_cost <= campaign.credits and not item.is_destroyed:
-            yield Deed(item.id, "Repair", partial(_repair, campaign, item), counted(item.repair_cost, "Credit"))
+            yield SideAction(item.id, "Repair", partial(_repair, campaign, item), counted(item.repair_cost, "Credit"))
 
 
-def _character_actions(campaign: CrewCampaign) -> Iterator[Deed]:
+def _character_actions(campaign: CrewCampaign) -> Iterator[SideAction]:
     for each in campaign.aboard:
         if each.xp >= ADVANCE_XP:
-            yield Deed(each.id, "Advance", partial(spend_xp, campaign, each), f"{ADVANCE_XP} XP")
+            yield SideAction(each.id, "Advance", partial(spend_xp, campaign, each), f"{ADVANCE_XP} XP")
         if 0 < each.repairs <= campaign.credits:
-            yield Deed(
+            yield SideAction(
                 each.id, "Repair", partial(pay_for_repairs, campaign, each), counted(each.repairs, "Credit"), "plain"
             )
 

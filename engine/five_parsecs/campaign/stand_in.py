@@ -10,13 +10,13 @@ from typing import Any
 
 from pydantic import JsonValue
 
-from engine.campaign.books import OFF_THE_TABLE
+from engine.campaign.state import PLACEHOLDER_TABLE
 from engine.five_parsecs.campaign.state import CrewCampaign
 from engine.five_parsecs.campaign.steps.end_of_turn import SHOP_TABLES
 from engine.five_parsecs.campaign.steps.equipment import SHARE
 from engine.five_parsecs.campaign.tables import GOODS
 from engine.play.asks import ROLL, Ask, Rolling
-from engine.play.audit import happenings
+from engine.play.audit import facts_with_states
 from engine.play.facts import Set
 from engine.play.forms import Values
 from engine.play.log import Entry
@@ -41,7 +41,7 @@ def stand_in(state: State, ask: Ask[Any]) -> JsonValue:
     return (wanted or [option for option in ask.options if option.rank == "main"])[0].key
 
 
-def made_up_result(state: State, rng: Random) -> Values:
+def random_result(state: State, rng: Random) -> Values:
     """Make up values for the result form. Two battles in three are won, and a loss has more casualties."""
     names = [each.name for each in CrewCampaign.of(state).fit]
     is_a_win = rng.random() < 2 / 3
@@ -56,7 +56,7 @@ def made_up_result(state: State, rng: Random) -> Values:
 
 def audit(log: Sequence[Entry]) -> Iterator[str]:
     """List the faults in a campaign's log. It reads only the stored values, and uses none of the rules."""
-    for state, fact in happenings(OFF_THE_TABLE, log):
+    for state, fact in facts_with_states(PLACEHOLDER_TABLE, log):
         if not isinstance(fact, Set) or fact.table:
             continue
         before, after = state.values, {**state.values, **fact.values}

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import count
 from typing import Literal
 
-from engine.campaign.books import MAX_TEXT, Books
+from engine.campaign.state import MAX_TEXT, CampaignState
 from engine.five_parsecs.campaign.records import (
     MAX_SCORE,
     MIN_SCORES,
@@ -26,7 +26,7 @@ from engine.five_parsecs.report import Report
 from engine.play.facts import Note
 from engine.play.fields import checked_fields
 from engine.play.forms import form_field
-from engine.play.settings import group_of
+from engine.play.settings import fields_in_group
 from engine.play.wording import counted, listed
 
 MAX_CREW = 30
@@ -55,10 +55,10 @@ Step = Literal[
     "character event",
 ]
 
-_flavour, _next_upkeep = map(group_of, ("Flavour", "Still to come"))
+_flavour, _next_upkeep = map(fields_in_group, ("Flavour", "Still to come"))
 
 
-class CrewCampaign(Books):
+class CrewCampaign(CampaignState):
     credits: int = form_field(0, "Credits", ge=0)
     rumors: int = form_field(0, "Rumors", ge=0)
     quests: int = form_field(0, "Quests", "They are followed one at a time.", ge=0)

@@ -6,13 +6,13 @@ from typing import Literal
 from engine.five_parsecs.figures.spellings import OTHER_NAMES
 from engine.five_parsecs.muster.characters import FINDS as STARTING_FINDS
 from engine.five_parsecs.muster.characters import Effects
-from engine.play.catalogue import Catalogue, Chart, Listed, Row, entries_of, read_data
+from engine.play.catalogue import Catalogue, D100Row, D100Table, NamedEntry, entries_of, read_data
 
 Purpose = Literal["income", "gambling", "recruiting", "tracking", "fuel", "cargo", "protection", "morale", "bail"]
 Recipient = Literal["anyone", "learner", "sick", "advanced"]
 
 
-class TableEntry(Row):
+class TableEntry(D100Row):
     """An entry of a table, or one use of an item."""
 
     does: Effects = {}
@@ -28,7 +28,7 @@ class TableEntry(Row):
     """Whether a Patron counts as government or military."""
 
 
-class Good(Listed):
+class Good(NamedEntry):
     summary: str
     serves: Purpose | None = None
     uses: tuple[TableEntry, ...] = ()
@@ -36,9 +36,9 @@ class Good(Listed):
 
 _DATA = read_data(__package__, "tables.toml")
 PLAIN_CHARTS = {
-    kind: Chart(kind, [Row(name=name, up_to=up_to) for name, up_to in rows.items()])
+    kind: D100Table(kind, [D100Row(name=name, up_to=up_to) for name, up_to in rows.items()])
     for kind, rows in _DATA.pop("plain").items()
 }
-CHARTS = {kind: Chart(kind, entries_of(TableEntry, rows)) for kind, rows in _DATA.items()}
-FINDS: Mapping[str, Chart[Row]] = STARTING_FINDS | {"artifact": PLAIN_CHARTS["artifact"]}
+CHARTS = {kind: D100Table(kind, entries_of(TableEntry, rows)) for kind, rows in _DATA.items()}
+FINDS: Mapping[str, D100Table[D100Row]] = STARTING_FINDS | {"artifact": PLAIN_CHARTS["artifact"]}
 GOODS = Catalogue("item", entries_of(Good, read_data(__package__, "goods.toml")), OTHER_NAMES)

@@ -64,7 +64,7 @@ def stun_and_push(now: Now, victim_id: str, by: Combatant | None) -> Procedure[N
 
 
 def push(field: Battlefield, combatant: Combatant, towards: Floats, distance: float) -> Iterator[Move]:
-    end, moved = slide(field.surveyor(combatant), towards, distance)
+    end, moved = slide(field.floor_finder(combatant), towards, distance)
     if moved:
         text = f"{combatant.label} is pushed {inches(moved)}."
         yield Move(figure=combatant.id, path=(combatant.figure.position, end), kind="forced", text=text)

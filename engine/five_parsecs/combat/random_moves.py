@@ -26,7 +26,7 @@ def move_at_random(now: Now, figure: str) -> Procedure[None]:
     mover = field.combatant(figure)
     distance = yield from one_die("distance", f"How far {mover.label} goes.", mover.figure)
     towards = np.array((yield from random_direction()))
-    end, moved = slide(field.surveyor(mover), towards, distance)
+    end, moved = slide(field.floor_finder(mover), towards, distance)
     text = f'{mover.label} goes {inches(moved)} of a random {distance}".'
     yield Move(figure=figure, path=(mover.figure.position, end), kind="forced", text=text)
     if moved >= distance:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Literal
 
 from engine.five_parsecs.figures.spellings import OTHER_NAMES
-from engine.play.catalogue import Catalogue, Listed, entries_of, read_data
+from engine.play.catalogue import Catalogue, NamedEntry, entries_of, read_data
 
 Effect = Literal[
     # Added to the profile
@@ -72,7 +72,7 @@ Use = Literal[
 ]
 
 
-class Item(Listed):
+class Item(NamedEntry):
     summary: str
     effects: Mapping[Effect, float] = {}
     """The amount of each effect, with 1 for one that is only on or off. The effects end when the item is spent."""

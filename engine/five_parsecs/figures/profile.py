@@ -12,7 +12,7 @@ from engine.five_parsecs.figures.spellings import OTHER_NAMES
 from engine.five_parsecs.figures.weapons import FITTINGS, WEAPONS, Fitting, Weapon
 from engine.play.catalogue import Catalogue
 from engine.play.fields import checked_fields
-from engine.play.reading import read, read_kept
+from engine.play.model_cache import read, read_cached
 from engine.table.pieces import Figure, Miniature
 from engine.table.records import AnyCase, InputError, Name
 
@@ -108,7 +108,7 @@ class Profile(BaseModel):
 
     @staticmethod
     def of(figure: Miniature) -> "Profile":
-        return read_kept(Profile, figure.extras)
+        return read_cached(Profile, figure.extras)
 
     @staticmethod
     def read(fields: Mapping[str, Any]) -> "Profile":

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import ConfigDict, Field
 
 from engine.five_parsecs.figures.spellings import OTHER_NAMES
-from engine.play.catalogue import Catalogue, Listed, entries_of, read_data
+from engine.play.catalogue import Catalogue, NamedEntry, entries_of, read_data
 from engine.play.forms import form_field
 from engine.play.wording import counted, that_hold
 from engine.table.records import AnyCase, Name
@@ -29,7 +29,7 @@ BLADE_REACH = 2
 """The range of an assault or concealed blade, which is fired like a gun but is not rated as one."""
 
 
-class Weapon(Listed):
+class Weapon(NamedEntry):
     model_config = ConfigDict(extra="ignore")
 
     name: Name = form_field("", "Name", validate_default=True)
@@ -73,7 +73,7 @@ class Weapon(Listed):
 _FITTED = "range", "hit_bonus", "standing_bonus", "traits"
 
 
-class Fitting(Listed):
+class Fitting(NamedEntry):
     fits: Literal["gun", "long gun", "heavy"] = "gun"
     range: int = 0
     hit_bonus: int = 0

@@ -12,7 +12,7 @@ from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.figures.weapons import Weapon
 from engine.five_parsecs.firing.view import View
-from engine.table.arrays import HAIR, NOTHING, Bools, Floats, Ints
+from engine.table.arrays import EPSILON, NOTHING, Bools, Floats, Ints
 from engine.table.contact import CONTACT, touching
 from engine.table.lines import Lines
 from engine.table.stances import Stances
@@ -79,7 +79,7 @@ class Firer:
         jammed = np.zeros(len(self.places), dtype=bool)
         for other in self.field.combatants:
             if (reach := other.profile.effect("jams_within")) and other.opposes(self.combatant):
-                jammed |= self.places.range_to(other.stance) <= reach + HAIR
+                jammed |= self.places.range_to(other.stance) <= reach + EPSILON
         return jammed
 
     def _opponents_within(self, distance: float) -> list[tuple[Combatant, Ints]]:
@@ -87,7 +87,7 @@ class Firer:
             (other, rows)
             for other in self.field.near(self.places, distance)
             if other.opposes(self.combatant)
-            and len(rows := np.flatnonzero(self.places.range_to(other.stance) <= distance + HAIR))
+            and len(rows := np.flatnonzero(self.places.range_to(other.stance) <= distance + EPSILON))
         ]
 
 
@@ -121,12 +121,12 @@ class Aim:
     def needed(self, cover: Bools | bool) -> Ints:
         """Return the number needed to hit, before modifiers."""
         options = self.firer.field.options
-        in_the_open = np.where(self.range <= CLOSE_RANGE + HAIR, options.hit_close, options.hit_open)
+        in_the_open = np.where(self.range <= CLOSE_RANGE + EPSILON, options.hit_close, options.hit_open)
         return np.where(cover, options.hit_cover, in_the_open)
 
     def in_range(self, weapon: Weapon | None) -> Bools:
         reach = weapon.range if weapon and weapon.range else -1
-        return self.range <= reach + HAIR
+        return self.range <= reach + EPSILON
 
     def modifiers(self, weapon: Weapon) -> dict[str, Floats]:
         """Return the amounts that are added to the hit die, by label."""
@@ -169,7 +169,8 @@ class Aim:
             Restriction.USED_BEFORE_MOVING: firer.moved & is_hit_and_run,
             Restriction.FAILED_NERVE_ROLL: np.isin(self.targets, balked) & bool(weapon and "area" in weapon.traits),
             Restriction.FRIEND_IN_THE_WAY: self.friend != NOTHING,
-            Restriction.OPPONENT_TOO_CLOSE: (firer.point_blank_opponent != NOTHING) & (self.range > POINT_BLANK + HAIR),
+            Restriction.OPPONENT_TOO_CLOSE: (firer.point_blank_opponent != NOTHING)
+            & (self.range > POINT_BLANK + EPSILON),
         }
 
     def number(self, weapon: Weapon, cover: Bools | bool) -> Floats:
@@ -187,7 +188,7 @@ class Aim:
 
     @property
     def _is_afar(self) -> Bools:
-        return self.range > AFAR + HAIR
+        return self.range > AFAR + EPSILON
 
     def _figures_in_the_way(self, places: Stances) -> tuple[Ints, Ints]:
         """Find a friend and an opponent that stand on the line from the firer's eye to the target's middle."""
@@ -217,7 +218,9 @@ def numbers_to_hit(
     longest = max((gun.range for gun in guns), default=-1)
     ranges = field.ranges(firer)
     targets = [
-        other for other in (field.opponents(firer) if among is None else among) if ranges[other.index] <= longest + HAIR
+        other
+        for other in (field.opponents(firer) if among is None else among)
+        if ranges[other.index] <= longest + EPSILON
     ]
     numbers: dict[Combatant, dict[Weapon, int]] = {target: {} for target in targets}
     for aim in Aim.at_each(targets, Firer.standing(field, firer)):

@@ -15,8 +15,8 @@ from engine.five_parsecs.firing.view import Cause
 from engine.play.marks import Line
 from engine.play.ruleset import Measurement
 from engine.play.wording import counted, inches, listed, percent
-from engine.table.arrays import HAIR, NOTHING, compass
-from engine.table.findings import Finding
+from engine.table.arrays import EPSILON, NOTHING, unit_vectors
+from engine.table.sight_causes import SightCauses
 
 CLOSE_CALL_MARGIN = 0.05
 BLAST_RADIUS = 2
@@ -67,7 +67,7 @@ class Shot:
         self._uncertainty = firer.figure.uncertainty + target.figure.uncertainty
         nudges = np.concatenate(
             [
-                size * compass(16, math.atan2(dy, dx))
+                size * unit_vectors(16, math.atan2(dy, dx))
                 for size in sorted({CLOSE_CALL_MARGIN, CLOSE_CALL_MARGIN + self._uncertainty})
             ]
         )
@@ -204,7 +204,7 @@ class Shot:
         if not self._aim.cover[0]:
             yield f"{self.target.label} is in sight and in the open."
 
-    def _explain(self, finding: Finding) -> str:
+    def _explain(self, finding: SightCauses) -> str:
         sight_rules = self._aim.view.sight_rules
         return SIGHT_REASONS[Cause(finding.cause[0])].format(
             piece="terrain" if finding.feature[0] == NOTHING else self.field.scene.label(finding.feature[0]),
@@ -247,7 +247,7 @@ class Shot:
         aim, weapon = self._aim, self.weapon
         if self.to_hit is None or weapon is None:
             return
-        band = f"{'within' if aim.range[0] <= CLOSE_RANGE + HAIR else 'beyond'} {inches(CLOSE_RANGE)}"
+        band = f"{'within' if aim.range[0] <= CLOSE_RANGE + EPSILON else 'beyond'} {inches(CLOSE_RANGE)}"
         situation = "in cover" if aim.cover[0] else f"in the open {band}"
         yield f"A target {situation} is hit on {aim.needed(aim.cover)[0]}+."
         for name, bonus in aim.modifiers(weapon).items():

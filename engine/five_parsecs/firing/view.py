@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.table.arrays import HAIR, NOTHING, Bools, Floats, Ints, cross, direction, left_of
+from engine.table.arrays import EPSILON, NOTHING, Bools, Floats, Ints, cross, direction, left_of
 from engine.table.contact import CONTACT
 from engine.table.features import SAME_LEVEL, Feature
-from engine.table.findings import Finding
 from engine.table.lines import Lines, Passage
 from engine.table.scene import Scene
 from engine.table.shapes import Base, Outline
-from engine.table.sight import hiding, look
+from engine.table.sight import look, measure_hidden_share
+from engine.table.sight_causes import SightCauses
 from engine.table.stances import Stances
 
 SIGHT_DEPTH = 3
@@ -52,10 +52,10 @@ class View:
         self.sight_rules = sight_rules
         self._firers, self._targets = firers.paired_with(targets)
         count = len(self._firers)
-        self.blocked, self.covered, self.ignored = Finding(count), Finding(count), Finding(count)
+        self.blocked, self.covered, self.ignored = SightCauses(count), SightCauses(count), SightCauses(count)
 
         self.blocked.note(
-            np.flatnonzero(firers.range_to(targets) > sight_rules.limit + HAIR), Cause.BEYOND_VISIBILITY, NOTHING
+            np.flatnonzero(firers.range_to(targets) > sight_rules.limit + EPSILON), Cause.BEYOND_VISIBILITY, NOTHING
         )
 
         self._own, self._gives_no_cover = np.zeros((2, count, len(scene.features)), dtype=bool)
@@ -75,7 +75,7 @@ class View:
         for index, rows, passage in lines.passages(scene):
             self._judge_crossing(index, scene.features[index], seen[rows], lines[rows], passage)
         if len(rest := np.flatnonzero(~(self.blocked.found | self.covered.found))):
-            share, hider = hiding(
+            share, hider = measure_hidden_share(
                 scene, self._firers[rest], self._targets[rest], self._gives_no_cover[rest], MIN_HIDDEN_SHARE
             )
             partly = share >= MIN_HIDDEN_SHARE
@@ -94,11 +94,11 @@ class View:
                 inside = inside & ~same_room
             self.covered.note(np.flatnonzero(inside), Cause.STANDS_IN, index)
         elif feature.kind == "block" and not feature.slope:
-            close = feature.footprint.gap(targets.base, targets.at, within=CONTACT) <= CONTACT + HAIR
+            close = feature.footprint.gap(targets.base, targets.at, within=CONTACT) <= CONTACT + EPSILON
             close &= (targets.feet < feature.top - SAME_LEVEL) & (targets.heads > feature.bottom)
             if close.any():
                 gaps = targets.base.gap(Base(), feature.corners(CORNER_TURN) - targets.at[close, None])
-                close[close] = (gaps <= CONTACT + HAIR).any(axis=1)
+                close[close] = (gaps <= CONTACT + EPSILON).any(axis=1)
                 self.covered.note(np.flatnonzero(np.broadcast_to(close, len(self._targets))), Cause.AT_CORNER, index)
 
     def _judge_crossing(self, index: int, feature: Feature, rows: Ints, lines: Lines, passage: Passage) -> None:
@@ -106,7 +106,7 @@ class View:
         firers, targets = self._firers[rows], self._targets[rows]
         own, gives_no_cover = self._own[rows, index], self._gives_no_cover[rows, index]
         if feature.kind == "area":
-            deep = passage.inside > self.sight_rules.depth + HAIR
+            deep = passage.inside > self.sight_rules.depth + EPSILON
             self.blocked.note(rows[deep], Cause.DEEP_INSIDE, index, passage.inside[deep])
             crossing, cause = passage.enters, Cause.FAR_PAST_EDGE
             gives_no_cover = own & (not self.sight_rules.own_terrain_covers)
@@ -121,7 +121,7 @@ class View:
 
         crosses = np.isfinite(crossing) & ~_stands_on(feature, firers) & ~_stands_on(feature, targets)
         beyond = lines.length - crossing
-        too_far = crosses & ~own & (beyond > self.sight_rules.depth + HAIR)
+        too_far = crosses & ~own & (beyond > self.sight_rules.depth + EPSILON)
         if feature.kind == "individual" and self.sight_rules.past_individuals:
             too_far &= _fills_the_corridor(feature, firers, targets)
         self.blocked.note(rows[too_far], cause, index, beyond[too_far])
@@ -129,12 +129,12 @@ class View:
         self.ignored.note(rows[crosses & gives_no_cover], Cause.OWN_TERRAIN, index)
 
     def _is_close(self, outline: Outline, stances: Stances) -> Bools:
-        limit = self.sight_rules.own_terrain + HAIR
+        limit = self.sight_rules.own_terrain + EPSILON
         return outline.gap(stances.base, stances.at, within=limit) <= limit
 
     def _at_the_opening(self, feature: Feature, firers: Stances, lines: Lines, crossing: Floats) -> Bools:
         """Say whether each firer indoors is close to the place where its line leaves the building."""
-        at_it = crossing <= self.sight_rules.own_terrain + HAIR
+        at_it = crossing <= self.sight_rules.own_terrain + EPSILON
         exits = lines.point(np.where(np.isfinite(crossing), crossing, 0))
         for _, opening in feature.doorways:
             at_it |= (opening.distance(exits) <= SAME_LEVEL) & self._is_close(opening, firers)

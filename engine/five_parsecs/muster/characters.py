@@ -7,7 +7,7 @@ from engine.five_parsecs.figures.items import SPECIES
 from engine.five_parsecs.figures.profile import GEAR, Profile, Sheet, figure_fields
 from engine.five_parsecs.figures.weapons import FITTINGS, WEAPONS, Weapon
 from engine.play.asks import Procedure
-from engine.play.catalogue import Chart, Row, entries_of, read_data
+from engine.play.catalogue import D100Row, D100Table, entries_of, read_data
 from engine.play.dice import break_tie
 
 Find = Literal["low-tech", "military", "hi-tech", "gear", "gadget", "personal"]
@@ -28,7 +28,7 @@ CREW_FINDS: tuple[Find, ...] = "military", "military", "hi-tech", "low-tech", "l
 """The book leaves the first three to the player's choice of Military or Hi-Tech."""
 
 
-class Origin(Row):
+class Origin(D100Row):
     raises: Mapping[Ability, float] = {}
     finds: Find | None = None
     brings: Effects = {}
@@ -38,8 +38,8 @@ class Origin(Row):
 
 
 _DATA = read_data(__package__, "characters.toml")
-ORIGINS = [Chart(name, entries_of(Origin, _DATA[name])) for name in ("background", "motivation", "class")]
-FINDS = {name: Chart(name, entries_of(Row, rows)) for name, rows in _DATA["finds"].items()}
+ORIGINS = [D100Table(name, entries_of(Origin, _DATA[name])) for name in ("background", "motivation", "class")]
+FINDS = {name: D100Table(name, entries_of(D100Row, rows)) for name, rows in _DATA["finds"].items()}
 
 
 def roll_character(*finds: Find) -> Procedure[Sheet]:

@@ -2,7 +2,7 @@
 
 from engine.five_parsecs.figures.profile import Sheet
 from engine.five_parsecs.muster.oppositions import Opposition
-from engine.play.marks import Frozen
+from engine.table.records import Frozen
 
 
 class Muster(Frozen):

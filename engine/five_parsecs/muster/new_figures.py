@@ -7,7 +7,7 @@ from engine.five_parsecs.figures.profile import Sheet
 from engine.play.state import State
 from engine.table.pieces import Figure, Side
 from engine.table.records import Point
-from engine.table.resting import at_rest, free_file
+from engine.table.resting import at_rest, free_spot_on_edge
 
 
 def new_figure(state: State, sheet: Sheet, side: Side, near: Point | None = None) -> Figure:
@@ -16,7 +16,7 @@ def new_figure(state: State, sheet: Sheet, side: Side, near: Point | None = None
     ids, names = {other.id for other in others}, {other.label for other in others}
     figure_id = sheet.get("id") or next(each for number in count(1) if (each := f"{side}-{number}") not in ids)
     name = next(each for each in _numbered(sheet["name"][:70]) if each not in names)
-    at = near or free_file(state.table, side)
+    at = near or free_spot_on_edge(state.table, side)
     figure = Figure.model_validate(sheet | {"id": figure_id, "name": name, "side": side, "at": at})
     return at_rest(state.table, figure, 0)
 

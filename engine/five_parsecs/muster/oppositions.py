@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from engine.five_parsecs.figures.profile import AiType, Sheet, figure_fields
 from engine.five_parsecs.options import Options
 from engine.play.asks import Procedure, Roll
-from engine.play.catalogue import Chart, Row, entries_of, read_data
+from engine.play.catalogue import D100Row, D100Table, entries_of, read_data
 from engine.play.forms import form_field
 from engine.table.records import AnyCase, Name
 
@@ -15,7 +15,7 @@ BOSS_BACKUP = "hand gun"
 NONE = "none"
 
 
-class Opposition(Row):
+class Opposition(D100Row):
     name: Name = form_field("", "Name", validate_default=True)
     each: str = form_field("Enemy", "What one is called", min_length=1, max_length=40)
     numbers: int = form_field(0, "Added to their number", ge=-5, le=20)
@@ -64,4 +64,4 @@ class Opposition(Row):
         return max(1, max(dice) + self.numbers + options.more_enemies - options.fewer_enemies)
 
 
-OPPOSITIONS = Chart("opposition", entries_of(Opposition, read_data(__package__, "oppositions.toml")))
+OPPOSITIONS = D100Table("opposition", entries_of(Opposition, read_data(__package__, "oppositions.toml")))

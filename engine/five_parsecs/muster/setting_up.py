@@ -9,7 +9,7 @@ from engine.five_parsecs.muster.new_figures import new_figure
 from engine.five_parsecs.muster.oppositions import OPPOSITIONS
 from engine.five_parsecs.options import Options
 from engine.five_parsecs.progress import Progress
-from engine.play.asks import Option, Place, Procedure, Put, unless_edited
+from engine.play.asks import Option, Place, Placement, Procedure, unless_edited
 from engine.play.dice import one_die
 from engine.play.facts import Add, Set
 from engine.play.game import Now
@@ -61,7 +61,7 @@ def arrange_figures(now: Now) -> Procedure[bool]:
             backdrop=lambda: [Area.of(crew_deployment_zone(field), "deployment", "")] if field.side("enemy") else [],
         )
     )
-    if isinstance(reply, Put):
+    if isinstance(reply, Placement):
         yield reply.adjustment(field.table.figure(reply.figure))
     return reply == START
 

@@ -7,9 +7,8 @@ from engine.five_parsecs.muster.new_figures import new_figure
 from engine.five_parsecs.tablet.library import CustomProfile, Library
 from engine.play.facts import Add, Set
 from engine.play.forms import Control, Form, FormContext, FormHandler, FormResult, Values, controls_of, form_field
-from engine.play.marks import Frozen
 from engine.table.pieces import MAX_FIGURES, Miniature, Side
-from engine.table.records import InputError, suggestion
+from engine.table.records import Frozen, InputError, suggestion
 
 NEW_CHARACTER = "a new character"
 

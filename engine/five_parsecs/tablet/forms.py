@@ -11,13 +11,13 @@ from engine.five_parsecs.progress import Progress
 from engine.five_parsecs.tablet.figure_forms import ADD_FIGURE, EDIT_FIGURE
 from engine.five_parsecs.tablet.library import CustomProfile, Library, LibrarySection
 from engine.five_parsecs.tablet.quick_battle import QUICK_BATTLE
-from engine.play.catalogue import Listed
+from engine.play.catalogue import NamedEntry
 from engine.play.forms import Form, FormContext, FormHandler, FormResult, Link, Values, controls_of
 from engine.play.objectives import OBJECTIVE
 from engine.play.settings import options_form
 from engine.table.records import InputError
 
-LIBRARY_SECTIONS: dict[LibrarySection, tuple[str, type[Listed]]] = {
+LIBRARY_SECTIONS: dict[LibrarySection, tuple[str, type[NamedEntry]]] = {
     "weapons": ("weapon", Weapon),
     "profiles": ("profile", CustomProfile),
     "oppositions": ("enemy", Opposition),

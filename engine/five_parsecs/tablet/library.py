@@ -9,16 +9,15 @@ from engine.five_parsecs.figures.items import ITEMS, SPECIES
 from engine.five_parsecs.figures.profile import AiType, Sheet
 from engine.five_parsecs.figures.weapons import FITTINGS, WEAPONS, Weapon
 from engine.five_parsecs.muster.oppositions import NONE, OPPOSITIONS, Opposition
-from engine.play.catalogue import Listed, spelling
+from engine.play.catalogue import NamedEntry, lookup_key
 from engine.play.forms import FormContext, form_field
-from engine.play.marks import Frozen
-from engine.table.records import AnyCase, InputError, Name
+from engine.table.records import AnyCase, Frozen, InputError, Name
 
 MAX_ENTRIES = 200
 LibrarySection = Literal["weapons", "profiles", "oppositions"]
 
 
-class CustomProfile(Listed):
+class CustomProfile(NamedEntry):
     """A profile as a form shows it, with weapons, gear and species given by name."""
 
     name: Name = form_field("", "Name", validate_default=True)
@@ -76,11 +75,11 @@ class Library(Frozen):
     def sheet(self, character: CustomProfile, known: Mapping[str, Any] | None = None) -> Sheet:
         return character.model_dump(mode="json") | {"weapons": self.in_full(character.weapons, known)}
 
-    def replacing(self, section: LibrarySection, old: str | None, new: Listed | None) -> Self:
+    def replacing(self, section: LibrarySection, old: str | None, new: NamedEntry | None) -> Self:
         entries = {name: entry for name, entry in getattr(self, section).items() if name != old}
         if new:
             in_the_book = {"weapons": WEAPONS.names, "oppositions": OPPOSITIONS.names}.get(section, ())
-            if spelling(new.name) in map(spelling, (*in_the_book, *entries)):
+            if lookup_key(new.name) in map(lookup_key, (*in_the_book, *entries)):
                 raise InputError(f"the name {new.name!r} is taken")
             entries[new.name] = new
         library = type(self).model_validate(dict(self) | {section: entries})

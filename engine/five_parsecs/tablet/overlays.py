@@ -12,7 +12,7 @@ from engine.five_parsecs.firing.aim import numbers_to_hit
 from engine.five_parsecs.firing.shot import Shot
 from engine.five_parsecs.tablet.maps import sight_map, threat_map
 from engine.five_parsecs.turns.movement import infer_movement
-from engine.play.dice import roll_through
+from engine.play.dice import run_with_seeded_dice
 from engine.play.facts import Fact, Move, Set
 from engine.play.marks import Ghost, Mark, Trail
 from engine.play.ruleset import Overlay
@@ -32,7 +32,7 @@ def preview(table: Table) -> Overlay:
         if enemy.profile.paralysed:
             lines.append(f"{enemy.label} cannot act.")
             continue
-        plan = roll_through(plan_activation(table, enemy.id), seed=0)
+        plan = run_with_seeded_dice(plan_activation(table, enemy.id), seed=0)
         table = State(plan.table_after).after([Set(figure=enemy.id, values=figure_fields(moved=False))]).table
         lines.append(plan.summary)
         marks += [mark.model_copy(update={"label": ""}) if isinstance(mark, Trail) else mark for mark in plan.marks]

@@ -8,9 +8,8 @@ from engine.five_parsecs.progress import Progress
 from engine.five_parsecs.tablet.library import CustomProfile, Library
 from engine.play.catalogue import Catalogue
 from engine.play.forms import Form, FormContext, FormHandler, FormResult, Values, controls_of, form_field
-from engine.play.marks import Frozen
 from engine.table.pieces import Miniature
-from engine.table.records import InputError
+from engine.table.records import Frozen, InputError
 
 ROLLED = "rolled for"
 EMPTY_CREW_ERRORS = {

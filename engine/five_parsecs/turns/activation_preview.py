@@ -15,11 +15,11 @@ from engine.five_parsecs.firing.aim import Ruling, numbers_to_hit
 from engine.five_parsecs.firing.shot import Shot
 from engine.five_parsecs.turns.movement import MOVE_TOLERANCE, Movement, MoveMode, infer_movement
 from engine.five_parsecs.turns.snap_fire import snap_shots
-from engine.play.asks import Put
+from engine.play.asks import Placement
 from engine.play.facts import Fact
 from engine.play.state import State
 from engine.play.wording import inches
-from engine.table.arrays import HAIR
+from engine.table.arrays import EPSILON
 from engine.table.pieces import Table
 from engine.table.records import Point
 from engine.table.resting import why_shifted
@@ -29,14 +29,14 @@ NUDGE_DISTANCE = 0.3
 """The furthest that a miniature can be from its start and still count as not moved."""
 
 
-def is_a_nudge(table: Table, put: Put) -> bool:
-    return math.dist(table.figure(put.figure).position, put.at) <= NUDGE_DISTANCE + HAIR
+def is_a_nudge(table: Table, put: Placement) -> bool:
+    return math.dist(table.figure(put.figure).position, put.at) <= NUDGE_DISTANCE + EPSILON
 
 
 @dataclass(frozen=True)
 class Draft:
     figure: str
-    put: Put | None = None
+    put: Placement | None = None
     via: tuple[Point, ...] = ()
     mode: MoveMode | None = None
     weapon: str | None = None
@@ -46,7 +46,7 @@ class Draft:
     """The warnings about the place where the figure was put."""
 
     @classmethod
-    def picked_up(cls, table: Table, put: Put) -> "Draft":
+    def picked_up(cls, table: Table, put: Placement) -> "Draft":
         settled = put.settled(table)
         return cls(put.figure, settled, warnings=why_shifted(table, table.figure(put.figure), put.at[:2], settled.at))
 

@@ -16,7 +16,7 @@ from engine.five_parsecs.turns.movement import move_modes, reach_areas
 from engine.five_parsecs.turns.objectives import objective_actions
 from engine.five_parsecs.turns.problem_solving import problem_solving_actions
 from engine.five_parsecs.turns.stars import berserk_actions
-from engine.play.asks import Ask, Menu, Place, Put, Rank
+from engine.play.asks import Ask, Menu, Place, Placement, Rank
 from engine.play.marks import Mark
 from engine.table.approach import nearest_contact
 
@@ -138,7 +138,9 @@ class ActivationPrompt:
         for other in filter(preview.combatant.opposes, near):
             walker = preview.before.walker(preview.mover, 0, preview.before.combatant(other.id))
             if spot := nearest_contact(walker, other.stance, np.array(preview.combatant.figure.position)):
-                put = draft.put.model_copy(update={"at": spot}) if draft.put else Put(figure=draft.figure, at=spot)
+                put = (
+                    draft.put.model_copy(update={"at": spot}) if draft.put else Placement(figure=draft.figure, at=spot)
+                )
                 self.menu.add(
                     Draft(draft.figure, put, draft.via, draft.mode), f"touch:{other.id}", f"It touches {other.label}"
                 )

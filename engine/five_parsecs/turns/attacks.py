@@ -12,7 +12,7 @@ from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.firing.aim import Ruling
 from engine.five_parsecs.firing.shot import Shot
 from engine.five_parsecs.turns.movement import MOVE_TOLERANCE, infer_movement, reach_areas
-from engine.play.asks import Dice, Option, Place, Procedure, Put, Rank
+from engine.play.asks import Dice, Option, Place, Placement, Procedure, Rank
 from engine.play.dice import break_tie
 from engine.play.facts import Move, Note
 from engine.play.game import Now
@@ -30,12 +30,12 @@ def rulings(shot: Shot) -> Iterator[tuple[Ruling, str, Rank]]:
             yield ruling, f"{'Allow it' if shot.to_hit is None else 'Count it as'} {ruling}", rank
 
 
-def resolve_attack(now: Now, attack: Attack, reply: Dice | Put | str | None = None) -> Procedure[None]:
+def resolve_attack(now: Now, attack: Attack, reply: Dice | Placement | str | None = None) -> Procedure[None]:
     """Resolve an attack and what follows from it. With no reply, it asks for the first dice."""
     fought = []
     while True:
         reply = reply or (yield from attack.attempt())
-        assert not isinstance(reply, Put)
+        assert not isinstance(reply, Placement)
         yield from attack.resolve(now, reply)
         if not isinstance(attack, Brawl):
             return
@@ -81,7 +81,7 @@ def _offer_follow_up(now: Now, field: Battlefield, winner: Combatant) -> Procedu
         options=(Option(key="stay", label="Stay", rank="main"),),
         backdrop=partial(reach_areas, field, winner, FOLLOW_UP, may_dash=False),
     )
-    if isinstance(reply, Put):
+    if isinstance(reply, Placement):
         field = Battlefield.of(now)
         winner = field.combatant(winner.id)
         place = reply.settled(field.table).at

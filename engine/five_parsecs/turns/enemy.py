@@ -23,7 +23,7 @@ from engine.five_parsecs.progress import Progress, fallen
 from engine.five_parsecs.turns.activations import finish_activation
 from engine.five_parsecs.turns.attacks import resolve_attack, rulings
 from engine.five_parsecs.turns.snap_fire import offer_snap_fire
-from engine.play.asks import Ask, Choose, Menu, Option, Place, Procedure, Put, unless_edited
+from engine.play.asks import Ask, Choose, Menu, Option, Place, Placement, Procedure, unless_edited
 from engine.play.facts import Note, Set
 from engine.play.game import Now
 from engine.play.kept_dice import keeping_dice, rolling_once
@@ -64,10 +64,10 @@ def _move(now: Now, plan: Plan) -> Procedure[tuple[Plan, Moved | None]]:
         while True:
             ask = _move_ask(plan, route, tried)
             reply = put or (yield from ask if is_under_way else unless_edited(ask))
-            if not isinstance(reply, Put) or reply.at == route.path[-1]:
+            if not isinstance(reply, Placement) or reply.at == route.path[-1]:
                 break
             put, tried = None, reply
-        if isinstance(reply, Put) or reply == ALLOW_SHOT:
+        if isinstance(reply, Placement) or reply == ALLOW_SHOT:
             yield from move_facts(actor.id, route, f"{actor.label} {'goes on' if is_under_way else plan.move_phrase}.")
             return plan, "overruled" if reply == ALLOW_SHOT else "as ordered"
         if reply == OVERRULE:
@@ -86,7 +86,7 @@ def _move(now: Now, plan: Plan) -> Procedure[tuple[Plan, Moved | None]]:
     return plan, None
 
 
-def _move_ask(plan: Plan, route: Route, tried: Put | None) -> Place:
+def _move_ask(plan: Plan, route: Route, tried: Placement | None) -> Place:
     actor, end = plan.actor, route.path[-1]
     options = [Option(key=OVERRULE, label="Leave it where it is", rank="plain" if tried else "more")]
     if plan.attack.attack is None and Profile.of(actor).guns:
@@ -98,7 +98,7 @@ def _move_ask(plan: Plan, route: Route, tried: Put | None) -> Place:
         reasons=plan.reasons,
         marks=replace(plan, route=route).marks,
         movers=(actor.id,),
-        ghosts=(Put(figure=actor.id, at=end),),
+        ghosts=(Placement(figure=actor.id, at=end),),
         trying=(tried.adjustment(actor),) if tried else (),
         options=tuple(options),
     )

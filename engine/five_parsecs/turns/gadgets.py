@@ -29,7 +29,7 @@ from engine.play.facts import Note
 from engine.play.game import Now
 from engine.play.marks import Area
 from engine.play.wording import listed
-from engine.table.arrays import HAIR, NOTHING
+from engine.table.arrays import EPSILON, NOTHING
 from engine.table.records import Point
 
 FRIEND_COMES_ON = 6
@@ -131,9 +131,9 @@ def _call_a_friend(now: Now, user: Combatant) -> Procedure[bool]:
 
 
 def _throw_warning(field: Battlefield, thrower: Combatant, point: Point) -> str:
-    close = [each for each in field.opponents(thrower) if thrower.range_to(each) <= POINT_BLANK + HAIR]
+    close = [each for each in field.opponents(thrower) if thrower.range_to(each) <= POINT_BLANK + EPSILON]
     is_pressed = Firer.standing(field, thrower).point_blank_opponent[0] != NOTHING
-    if is_pressed and all(each.outline.distance(np.array(point)) > BLAST_RADIUS + HAIR for each in close):
+    if is_pressed and all(each.outline.distance(np.array(point)) > BLAST_RADIUS + EPSILON for each in close):
         return f'{thrower.label} must attack someone within {POINT_BLANK}".'
     return _sight_warning(field, thrower, point)
 
@@ -145,7 +145,7 @@ def _dazzle(figure: str, weapon: Weapon, now: Now) -> Procedure[None]:
     if point is None:
         return
     field = Battlefield.of(now)
-    caught = [other for other in field.combatants if other.outline.distance(np.array(point)) <= BLAST_RADIUS + HAIR]
+    caught = [other for other in field.combatants if other.outline.distance(np.array(point)) <= BLAST_RADIUS + EPSILON]
     friends = [
         other.label
         for other in caught

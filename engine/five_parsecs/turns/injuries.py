@@ -6,11 +6,11 @@ from typing import NamedTuple
 from engine.five_parsecs.figures.profile import Profile
 from engine.five_parsecs.muster.characters import ABILITIES, Ability
 from engine.play.asks import Choose, Option, Procedure, Roll
-from engine.play.catalogue import Chart, Row, entries_of, read_data
+from engine.play.catalogue import D100Row, D100Table, entries_of, read_data
 from engine.play.wording import counted
 
 
-class Injury(Row):
+class Injury(D100Row):
     is_fatal: bool = False
     loses_kit: bool = False
     lowers: Ability | None = None
@@ -33,7 +33,7 @@ class Injury(Row):
         return self.is_fatal, bool(self.lowers), self.sick_bay, -self.xp, -self.up_to
 
 
-INJURIES = Chart("injury", entries_of(Injury, read_data(__package__, "injuries.toml")))
+INJURIES = D100Table("injury", entries_of(Injury, read_data(__package__, "injuries.toml")))
 
 
 class Wound(NamedTuple):

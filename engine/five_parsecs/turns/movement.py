@@ -11,14 +11,14 @@ import numpy as np
 from engine.five_parsecs.battlefield import DASH, TARIFF, Battlefield
 from engine.five_parsecs.figures.combatant import Combatant
 from engine.placing.directions import directions
-from engine.play.asks import Put
+from engine.play.asks import Placement
 from engine.play.facts import Move
 from engine.play.marks import Area, Trail
 from engine.play.wording import inches, listed
-from engine.table.arrays import HAIR, ground_length, length
+from engine.table.arrays import EPSILON, ground_length, length
+from engine.table.chosen_routes import in_the_way_of_flight, route_through
 from engine.table.contact import CONTACT
-from engine.table.journeys import in_the_way_of_flight, journey
-from engine.table.network import Network
+from engine.table.nav_grid import NavGrid
 from engine.table.records import Point, Position
 from engine.table.resting import resting_place
 from engine.table.routes import Route
@@ -67,7 +67,7 @@ class Movement:
         manner = "" if self.mode == "on foot" else self.mode
         return " ".join(filter(None, ["dashes" if self.is_dash else "moves", inches(self.cost), self.way, manner]))
 
-    def as_move(self, put: Put, name: str) -> Move:
+    def as_move(self, put: Placement, name: str) -> Move:
         return put.move(self.path, "move", " ".join([f"{name} {self.phrase}.", *self.warnings]), round(self.cost, 3))
 
     @property
@@ -85,7 +85,7 @@ def move_modes(mover: Combatant, end: Position) -> list[MoveMode]:
         "on foot": True,
         "by jump belt": mover.profile.effect("jumps"),
         "by hover board": mover.profile.effect("hovers"),
-        "by jumping down": mover.stance.feet[0] - end[2] > TARIFF.free_drop + HAIR,
+        "by jumping down": mover.stance.feet[0] - end[2] > TARIFF.free_drop + EPSILON,
     }
     return [mode for mode, is_open in open_to_it.items() if is_open]
 
@@ -109,10 +109,10 @@ def infer_movement(
 
 def reach_areas(field: Battlefield, mover: Combatant, speed: float, *, may_dash: bool = True) -> Iterator[Area]:
     furthest = speed + DASH if may_dash else speed
-    network = Network(field.walker(mover, furthest), within=furthest)
+    nav_grid = NavGrid(field.walker(mover, furthest), within=furthest)
     if may_dash:
-        yield Area.of(network.reach(furthest).area(), "extra-reach", f"Dash {inches(furthest)}")
-    yield Area.of(network.reach(speed).area(), "reach", f"Move {inches(speed)}")
+        yield Area.of(nav_grid.reach(furthest).area(), "extra-reach", f"Dash {inches(furthest)}")
+    yield Area.of(nav_grid.reach(speed).area(), "reach", f"Move {inches(speed)}")
 
 
 def _walked(field: Battlefield, mover: Combatant, stops: Sequence[Position], mode: MoveMode) -> Movement:
@@ -122,8 +122,8 @@ def _walked(field: Battlefield, mover: Combatant, stops: Sequence[Position], mod
     limit = speed if mover.profile.attacked_with else speed + DASH
     walker = field.walker(mover, limit, *met)
     if mode == "by jumping down":
-        walker = replace(walker, tariff=replace(TARIFF, free_drop=math.inf))
-    route = journey(walker, stops)
+        walker = replace(walker, move_costs=replace(TARIFF, free_drop=math.inf))
+    route = route_through(walker, stops)
     if route is None:
         path = (mover.figure.position, *stops)
         return Movement(mode, path, ground_length(path), speed, limit, obstacle="No way there was found.")
@@ -135,7 +135,7 @@ def _walked(field: Battlefield, mover: Combatant, stops: Sequence[Position], mod
 def _jumps(route: Route, movement: Movement) -> Iterator[Movement]:
     """Yield the move as each jump on its route, last first. It pays to reach the edge, and must end where it lands."""
     drops = -np.diff(route.z)
-    for step in np.flatnonzero(drops > TARIFF.free_drop + HAIR)[::-1]:
+    for step in np.flatnonzero(drops > TARIFF.free_drop + EPSILON)[::-1]:
         edge = max(np.flatnonzero(route.can_stop[: step + 1]), default=0)
         walks_on = length(route.at[-1] - route.at[step + 1]) > LANDING
         cost = movement.cost if walks_on else float(route.cost[edge])

@@ -10,7 +10,7 @@ from engine.five_parsecs.turns.enemy import enemy_activation
 from engine.five_parsecs.turns.player_activation import ReadyFigures
 from engine.five_parsecs.turns.player_phase import player_phase_step
 from engine.five_parsecs.turns.reactions import roll_reactions, round_start_menu
-from engine.play.asks import Choose, Option, Procedure, Put, unless_edited
+from engine.play.asks import Choose, Option, Placement, Procedure, unless_edited
 from engine.play.dice import break_tie
 from engine.play.game import Now
 from engine.table.pieces import Side
@@ -30,7 +30,7 @@ def open_round(now: Now) -> Procedure[None]:
         yield from quick_phase(now, picked_up)
 
 
-def quick_phase(now: Now, picked_up: Put | None = None) -> Procedure[None]:
+def quick_phase(now: Now, picked_up: Placement | None = None) -> Procedure[None]:
     def ready_figures(field: Battlefield) -> list[Combatant]:
         return [one for one in waiting("player", field) if one.profile.quick and not one.profile.holding]
 

@@ -14,7 +14,7 @@ from engine.five_parsecs.turns.activations import FigureAction, finish_activatio
 from engine.five_parsecs.turns.attacks import next_brawl, resolve_attack
 from engine.five_parsecs.turns.picking_points import pick_point
 from engine.five_parsecs.turns.snap_fire import offer_snap_fire
-from engine.play.asks import Choose, Dice, Option, Procedure, Put, unless_edited
+from engine.play.asks import Choose, Dice, Option, Placement, Procedure, unless_edited
 from engine.play.facts import Fact
 from engine.play.game import Now
 from engine.table.resting import obstacle_at
@@ -28,7 +28,7 @@ class PlayerActivation:
         self._now, self._ready_figures, self._draft, self._figure = now, ready_figures, draft, draft.figure
         self._sheds_stun = self._combatant().profile.stun > 0
         self._is_over = False
-        self._picked_up: Put | None = None
+        self._picked_up: Placement | None = None
 
     def play(self) -> Procedure[Draft | None]:
         """Run the activation. Return the next figure's draft, if the player has already picked that figure up."""
@@ -39,9 +39,9 @@ class PlayerActivation:
             preview = ActivationPreview(now().table, self._draft, preview)
             prompt = ActivationPrompt(preview)
             reply = yield from unless_edited(prompt.ask(tuple(other for other in ready if other != self._figure)))
-            if isinstance(reply, Put) and reply.figure == self._figure:
+            if isinstance(reply, Placement) and reply.figure == self._figure:
                 self._try_a_place(preview, reply)
-            elif isinstance(reply, Put):
+            elif isinstance(reply, Placement):
                 yield from self._switch_figure(preview, reply)
             elif isinstance(reply, str) and reply in prompt.menu:
                 yield from self._take_an_option(preview, prompt.menu[reply])
@@ -50,7 +50,7 @@ class PlayerActivation:
         following = self._picked_up
         return Draft.picked_up(now().table, following) if following and now().table.has(following.figure) else None
 
-    def _try_a_place(self, preview: ActivationPreview, put: Put) -> None:
+    def _try_a_place(self, preview: ActivationPreview, put: Placement) -> None:
         table = self._now().table
         if is_a_nudge(table, put):
             self._is_over = preview.is_untouched and preview.movement is not None
@@ -58,7 +58,7 @@ class PlayerActivation:
         else:
             self._draft = replace(Draft.picked_up(table, put), weapon=self._draft.weapon)
 
-    def _switch_figure(self, preview: ActivationPreview, put: Put) -> Procedure[None]:
+    def _switch_figure(self, preview: ActivationPreview, put: Placement) -> Procedure[None]:
         if is_a_nudge(self._now().table, put) or not (yield from _confirm_switch(preview, put)):
             table = self._now().table
             knocked = put.settled(table) if obstacle_at(table, put.at[:2]) else put
@@ -144,7 +144,7 @@ class PlayerActivation:
         return Battlefield.of(self._now).combatant(self._figure)
 
 
-def _confirm_switch(preview: ActivationPreview, put: Put) -> Procedure[bool]:
+def _confirm_switch(preview: ActivationPreview, put: Placement) -> Procedure[bool]:
     """Say whether to switch to another figure that was moved. The player is asked if that would cost an attack."""
     if not (preview.attack and (preview.movement or not preview.is_untouched)):
         return True

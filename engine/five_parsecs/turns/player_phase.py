@@ -9,13 +9,13 @@ from engine.five_parsecs.turns.activation_preview import Draft, is_a_nudge
 from engine.five_parsecs.turns.activations import FigureAction
 from engine.five_parsecs.turns.player_activation import PlayerActivation, ReadyFigures
 from engine.five_parsecs.turns.stars import mate_actions
-from engine.play.asks import Menu, Option, Place, Procedure, Put, unless_edited
+from engine.play.asks import Menu, Option, Place, Placement, Procedure, unless_edited
 from engine.play.game import Now
 from engine.play.wording import listed, that_hold
 
 
 def player_phase_step(
-    now: Now, ready_figures: ReadyFigures, title: str, passing: Option, picked_up: Put | None = None
+    now: Now, ready_figures: ReadyFigures, title: str, passing: Option, picked_up: Placement | None = None
 ) -> Procedure[bool]:
     """Run one activation, and any that the player goes straight on to. Return True if they pass for all the rest."""
     field = Battlefield.of(now)
@@ -34,7 +34,7 @@ def player_phase_step(
                 options=(*menu.options, passing),
             )
         )
-        if isinstance(reply, Put):
+        if isinstance(reply, Placement):
             picked_up = reply
         elif reply is None or reply not in menu:
             return reply is not None

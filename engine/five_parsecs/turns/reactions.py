@@ -10,7 +10,7 @@ from engine.five_parsecs.turns.activation_preview import is_a_nudge
 from engine.five_parsecs.turns.activations import FigureAction, shake_off_stun
 from engine.five_parsecs.turns.gadgets import round_start_item_actions
 from engine.five_parsecs.turns.stars import mate_actions
-from engine.play.asks import Attempt, Dice, Menu, Option, Place, Procedure, Put, unless_edited
+from engine.play.asks import Attempt, Dice, Menu, Option, Place, Placement, Procedure, unless_edited
 from engine.play.facts import Note
 from engine.play.game import Now
 from engine.play.wording import counted, faces, listed
@@ -28,7 +28,7 @@ def _withdraw(now: Now) -> Procedure[None]:
     yield Progress.set("Your crew leaves the field.", result="enemy", ending="withdrew")
 
 
-def roll_reactions(now: Now) -> Procedure[Put | None]:
+def roll_reactions(now: Now) -> Procedure[Placement | None]:
     """Roll and assign the reaction dice. Return the move with which the player began the Quick phase, if any."""
     field = Battlefield.of(now)
     crew, menu = field.side("player"), round_start_menu(field)
@@ -55,7 +55,7 @@ def roll_reactions(now: Now) -> Procedure[Put | None]:
     return put
 
 
-def _assign(now: Now, dice: Dice) -> Procedure[tuple[list[Combatant], Put | None]]:
+def _assign(now: Now, dice: Dice) -> Procedure[tuple[list[Combatant], Placement | None]]:
     """Let the player assign the dice, and return the quick figures and any move that was made.
 
     The figures nearest the enemy are suggested. Moving a figure accepts that, and gives it a die if it had none.
@@ -79,9 +79,9 @@ def _assign(now: Now, dice: Dice) -> Procedure[tuple[list[Combatant], Put | None
         if reply is None:
             able = [one for one in able if now().table.has(one.id)]
             quick = fill([*(one for one in quick if one in able), *able])
-        elif isinstance(reply, Put) and is_a_nudge(now().table, reply):
+        elif isinstance(reply, Placement) and is_a_nudge(now().table, reply):
             yield reply.adjustment(now().table.figure(reply.figure))
-        elif isinstance(reply, Put):
+        elif isinstance(reply, Placement):
             return fill([by_id[reply.figure], *quick, *able]), reply
         elif tapped := by_id.get(reply.partition(":")[2]):
             others = [one for one in (*quick, *able) if one is not tapped]

@@ -7,7 +7,7 @@ from engine.five_parsecs.turns.activations import begin_round
 from engine.five_parsecs.turns.enemy import enemy_activation
 from engine.five_parsecs.turns.movement import infer_movement
 from engine.five_parsecs.turns.phases import waiting
-from engine.play.asks import Choose, Option, Place, Procedure, Put, unless_edited
+from engine.play.asks import Choose, Option, Place, Placement, Procedure, unless_edited
 from engine.play.facts import Note
 from engine.play.game import Now
 from engine.play.sides import RESULTS
@@ -40,9 +40,9 @@ def referee(now: Now) -> Procedure[None]:
         yield from begin_round(now)
     elif reply == "end":
         yield from _end(now)
-    elif isinstance(reply, Put) and is_a_nudge(field.table, reply):
+    elif isinstance(reply, Placement) and is_a_nudge(field.table, reply):
         yield reply.adjustment(field.table.figure(reply.figure))
-    elif isinstance(reply, Put):
+    elif isinstance(reply, Placement):
         mover, place = field.combatant(reply.figure), reply.settled(field.table).at
         yield from (Note(text=why) for why in why_shifted(field.table, mover.figure, reply.at[:2], place))
         yield infer_movement(field, mover, place).as_move(reply, mover.label)

@@ -17,13 +17,13 @@ from engine.five_parsecs.firing.shot import Shot
 from engine.five_parsecs.turns.activations import finish_activation
 from engine.five_parsecs.turns.attacks import rulings
 from engine.five_parsecs.turns.picking_points import pick_point
-from engine.play.asks import Dice, Menu, Procedure, Put
+from engine.play.asks import Dice, Menu, Placement, Procedure
 from engine.play.game import Now
 from engine.play.marks import Ghost, Trail
 from engine.play.state import State
-from engine.table.arrays import HAIR, Ints, length
+from engine.table.arrays import EPSILON, Ints, length
+from engine.table.chosen_routes import route_through
 from engine.table.contact import CONTACT
-from engine.table.journeys import journey
 from engine.table.pieces import Table
 from engine.table.records import Point
 from engine.table.routes import DECIMALS, Route
@@ -43,7 +43,7 @@ class RemainingMove(NamedTuple):
     """The rest of a move that was not stopped, and where the player put the miniature instead of firing."""
 
     route: Route
-    put: Put | None = None
+    put: Placement | None = None
 
 
 def snap_shots(field: Battlefield, mover: Combatant, route: Route) -> list[SnapShot]:
@@ -87,8 +87,8 @@ def offer_snap_fire(now: Now, figure: str, route: Route) -> Procedure[RemainingM
         if not offered:
             return RemainingMove(route)
         snap, reply = yield from _offer(field.table, mover, route, offered)
-        if snap is None or isinstance(reply, Put):
-            return RemainingMove(route, reply if isinstance(reply, Put) else None)
+        if snap is None or isinstance(reply, Placement):
+            return RemainingMove(route, reply if isinstance(reply, Placement) else None)
 
         firer, part = snap.shot.firer, route.until(snap.step)
         yield from move_facts(figure, part)
@@ -113,15 +113,15 @@ def _after_a_push(field: Battlefield, figure: str, rest: Route) -> Route | None:
     mover = field.combatant(figure)
     walker = field.walker(mover, field.speed(mover), *field.opponents(mover))
     goals = (rest.until(int(step)).path[-1:] for step in np.flatnonzero(rest.can_stop)[::-STEP_STRIDE])
-    if (route := next(filter(None, (journey(walker, goal) for goal in goals)), None)) is None:
+    if (route := next(filter(None, (route_through(walker, goal) for goal in goals)), None)) is None:
         return None
-    steps = np.flatnonzero(route.can_stop & (route.cost > 0) & (route.cost <= rest.total + HAIR))
+    steps = np.flatnonzero(route.can_stop & (route.cost > 0) & (route.cost <= rest.total + EPSILON))
     return route.until(int(steps[-1])) if len(steps) else None
 
 
 def _offer(
     table: Table, mover: Combatant, route: Route, offered: list[SnapShot]
-) -> Procedure[tuple[SnapShot | None, Dice | Put | str]]:
+) -> Procedure[tuple[SnapShot | None, Dice | Placement | str]]:
     """Ask whether to take a snap shot. Putting the miniature where it would be shot at does not decline the shot."""
     snap, put = offered[0], None
     while True:
@@ -144,7 +144,7 @@ def _offer(
             prompt=f"Snap fire? {shot.firer.label} can catch {mover.label} on the move, needing {shot.to_hit}+.",
             figure=mover.id,
             movers=() if mover.is_player_controlled else (mover.id,),
-            ghosts=(Put(figure=mover.id, at=route.path[-1]),),
+            ghosts=(Placement(figure=mover.id, at=route.path[-1]),),
             marks=(
                 Trail.along(route.path),
                 Ghost(figure=mover.id, at=shot.target.figure.at, label="caught here"),
@@ -152,7 +152,7 @@ def _offer(
             ),
             options=menu.options,
         )
-        if isinstance(reply, Put) and math.dist(reply.at[:2], shot.target.figure.at) <= PLACEMENT_TOLERANCE:
+        if isinstance(reply, Placement) and math.dist(reply.at[:2], shot.target.figure.at) <= PLACEMENT_TOLERANCE:
             put = reply if math.dist(reply.at, route.path[-1]) <= PLACEMENT_TOLERANCE else None
             continue
         if not (isinstance(reply, str) and reply in menu):

@@ -6,8 +6,8 @@ from pydantic import Field, StringConstraints
 
 from engine.fubar.troops.levels import Level
 from engine.fubar.troops.profile import Sheet
-from engine.play.catalogue import Listed
-from engine.play.forms import UNDER, form_field
+from engine.play.catalogue import NamedEntry
+from engine.play.forms import HEADING_SEPARATOR, form_field
 from engine.squads.troops import OneOrMore
 from engine.table.pieces import BaseSide
 from engine.table.records import AnyCase, Name
@@ -19,14 +19,14 @@ Keys = Annotated[tuple[Annotated[str, StringConstraints(max_length=200)], ...], 
 
 
 def key_of(roster: str, name: str) -> str:
-    return f"{roster}{UNDER}{name}"
+    return f"{roster}{HEADING_SEPARATOR}{name}"
 
 
 def name_in(key: str) -> str:
-    return key.partition(UNDER)[2] or key
+    return key.partition(HEADING_SEPARATOR)[2] or key
 
 
-class Named(Listed):
+class Named(NamedEntry):
     name: Name = form_field("", "Name", validate_default=True)
 
 

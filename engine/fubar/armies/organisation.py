@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from engine.fubar.armies.armoury import ArmyCatalogue
+from engine.fubar.armies.catalogue import ArmyCatalogue
 from engine.fubar.armies.designs import Army
 from engine.fubar.armies.rosters import PLATOONS, ROSTERS, Organisation, Roster
 from engine.play.wording import counted

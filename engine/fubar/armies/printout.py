@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from engine.fubar.armies.armoury import ArmyCatalogue
+from engine.fubar.armies.catalogue import ArmyCatalogue
 from engine.fubar.armies.designs import Army, Design, name_in
 from engine.fubar.armies.organisation import remarks
 from engine.fubar.troops.combatant import is_armoured, training_of

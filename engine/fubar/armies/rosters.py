@@ -5,8 +5,8 @@ from typing import Any
 from engine.fubar.armies.designs import Army, Design, Lineup, key_of
 from engine.fubar.troops.skills import Faction
 from engine.fubar.troops.weapons import Weapon
-from engine.play.catalogue import Listed, read_data
-from engine.play.marks import Frozen
+from engine.play.catalogue import NamedEntry, read_data
+from engine.table.records import Frozen
 
 FILES = "samples", "silmn-15", "nathi-15", "first-ones-15", "marines-15", "silmn-28", "nathi-28", "border-worlds-28"
 PLATOONS = range(2, 5)
@@ -24,7 +24,7 @@ class Organisation(Frozen):
     headquarters: Counts
 
 
-class Roster(Listed):
+class Roster(NamedEntry):
     """One of the book's rosters, as its file has it. A figure is a veteran unless the file says otherwise."""
 
     faction: Faction = "none"

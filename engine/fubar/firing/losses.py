@@ -15,7 +15,7 @@ from engine.play.asks import Choose, Menu, Procedure
 from engine.play.facts import Fact, Note, Remove
 from engine.play.game import Now
 from engine.play.wording import counted, that_hold
-from engine.squads.deciding import agree, decide
+from engine.squads.deciding import decide, decide_yes_or_no
 from engine.table.grouping import grouped
 
 COMMANDERS_SAVE = 4
@@ -84,7 +84,9 @@ def _spends_on_a_save(now: Now, figure: str, hit: Hit) -> Procedure[bool]:
     if not victim.command_points or (hit.save_of(victim) or 7) <= COMMANDERS_SAVE:
         return False
     prompt, is_alone = f"{victim.label} is hit. Spend a Command Point for a 4+ save?", len(field.unit_of(victim)) == 1
-    spends = yield from agree(field, victim.side, "Spend one", "No", is_wise=is_alone, key="luck", prompt=prompt)
+    spends = yield from decide_yes_or_no(
+        field, victim.side, "Spend one", "No", is_advised=is_alone, key="luck", prompt=prompt
+    )
     yield from spend_a_point(victim, "for a 4+ save") if spends else ()
     return spends
 

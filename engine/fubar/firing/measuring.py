@@ -7,10 +7,10 @@ from engine.fubar.firing.shot import Shot
 from engine.fubar.ground.sightings import unit_sighting
 from engine.fubar.troops.combatant import Combatant
 from engine.fubar.troops.weapons import Arm, Weapon, weapon_called
-from engine.play.catalogue import spelling
+from engine.play.catalogue import lookup_key
 from engine.play.ruleset import Measurement
 from engine.play.wording import counted, inches, percent
-from engine.table.arrays import compass
+from engine.table.arrays import unit_vectors
 from engine.table.records import InputError
 
 NUDGE = 0.05
@@ -36,7 +36,7 @@ def shot_at(field: Battlefield, firers: Sequence[Combatant], targets: Sequence[C
 
 def _arm(firer: Combatant, weapon: str | None) -> Arm:
     """Return the named weapon, from the figure or the book, or else the figure's first weapon."""
-    carried = (arm for arm in firer.profile.arms if weapon is None or spelling(weapon) == spelling(arm.weapon.name))
+    carried = (arm for arm in firer.profile.arms if weapon is None or lookup_key(weapon) == lookup_key(arm.weapon.name))
     return next(carried, None) or Arm(BARE_HANDS if weapon is None else weapon_called(weapon), -1)
 
 
@@ -98,7 +98,7 @@ def _nudged(
 ) -> Iterator[Shot]:
     """Yield the shot again with the firers, and then the targets, moved slightly in each direction."""
     for end in (firers, targets):
-        for step in compass(8) * max(NUDGE, *(each.figure.uncertainty for each in end)):
+        for step in unit_vectors(8) * max(NUDGE, *(each.figure.uncertainty for each in end)):
             table = field.table
             for each in end:
                 table = table.including(each.figure.model_copy(update={"at": tuple((each.figure.at + step).tolist())}))

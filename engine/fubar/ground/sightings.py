@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from engine.fubar.ground.view import View
-from engine.squads.field import build_of
+from engine.squads.field import shape_key
 from engine.squads.troops import SquadCombatant
 from engine.table.grouping import grouped
 from engine.table.scene import Scene
@@ -85,7 +85,7 @@ def _pose(combatant: SquadCombatant) -> object:
 
 
 def _kind(combatant: SquadCombatant) -> object:
-    return build_of(combatant), combatant.is_a_vehicle and (combatant.id, combatant.label)
+    return shape_key(combatant), combatant.is_a_vehicle and (combatant.id, combatant.label)
 
 
 @lru_cache(maxsize=4)

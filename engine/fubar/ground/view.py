@@ -8,13 +8,13 @@ import numpy as np
 from engine.fubar.ground.grades import GRADES, MODERATE, modifier_of
 from engine.play.wording import listed
 from engine.squads.troops import SquadCombatant
-from engine.table.arrays import HAIR, NOTHING, Bools, Ints
+from engine.table.arrays import EPSILON, NOTHING, Bools, Ints
 from engine.table.features import SAME_LEVEL, Feature
-from engine.table.findings import Finding
 from engine.table.lines import Lines
 from engine.table.scene import Scene
 from engine.table.screens import screening
-from engine.table.sight import hiding, look
+from engine.table.sight import look, measure_hidden_share
+from engine.table.sight_causes import SightCauses
 from engine.table.stances import Stances
 
 EDGE, INSIDE = 2, 6
@@ -57,7 +57,7 @@ class View:
     ) -> None:
         self._scene, self._hulls = scene, hulls
         self._firers, self._targets = firers, targets = firers.paired_with(targets)
-        self._blocked = Finding(len(firers))
+        self._blocked = SightCauses(len(firers))
         self._covers: Bools = np.zeros((len(firers), len(scene.features) + len(hulls)), dtype=bool)
         self._grades = np.array([*(modifier_of(each.piece) for each in scene.features), *[MODERATE] * len(hulls)], int)
         self.range = firers.range_to(targets)
@@ -109,7 +109,7 @@ class View:
         heights = (feature.bottom, feature.top) if feature.kind == "area" else ANY_HEIGHT
         depth = lines.through(feature.footprint, *heights).inside
         faults = {
-            Cause.THROUGH: ~(firer_in | target_in) & (depth > HAIR) & (feature.kind == "area"),
+            Cause.THROUGH: ~(firer_in | target_in) & (depth > EPSILON) & (feature.kind == "area"),
             Cause.TOO_DEEP: (firer_in != target_in) & (depth > EDGE + ROUNDING),
             Cause.TOO_FAR_INSIDE: firer_in & target_in & (self.range[rows] > INSIDE + ROUNDING),
         }
@@ -139,7 +139,9 @@ class View:
         for _ in range(MAX_HIDERS * bool(self._scene.features)):
             if len(rows):
                 counted = (self._covers | is_own)[rows]
-                share, hider = hiding(self._scene, self._firers[rows], self._targets[rows], counted, MIN_HIDDEN_SHARE)
+                share, hider = measure_hidden_share(
+                    self._scene, self._firers[rows], self._targets[rows], counted, MIN_HIDDEN_SHARE
+                )
                 is_partly_hidden = (share >= MIN_HIDDEN_SHARE) & (hider != NOTHING)
                 rows = rows[is_partly_hidden]
                 self._covers[rows, hider[is_partly_hidden]] = True

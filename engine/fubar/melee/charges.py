@@ -17,7 +17,7 @@ from engine.play.asks import Procedure
 from engine.play.facts import Note
 from engine.play.game import Now
 from engine.play.wording import that_hold
-from engine.squads.deciding import agree
+from engine.squads.deciding import decide_yes_or_no
 from engine.squads.guiding import guide
 from engine.squads.trips import Trip, facts_of
 
@@ -77,8 +77,10 @@ def _counter_charges(now: Now, unit: Unit, target: Unit) -> Procedure[bool]:
         "hint": "A counter-charge takes no morale test, and has +1 too. Otherwise it may fire.",
         "figure": target.lead.id,
     }
-    is_wise = gain > FirePlan(field, target, unit, may_split=False).worth
-    is_countered = yield from agree(field, target.side, "Counter-charge", "Stand", is_wise=is_wise, **ask)
+    is_advised = gain > FirePlan(field, target, unit, may_split=False).worth
+    is_countered = yield from decide_yes_or_no(
+        field, target.side, "Counter-charge", "Stand", is_advised=is_advised, **ask
+    )
     if is_countered:
         yield target.set(f"{target.label} counter-charges.", on_guard=False, has_reacted=True)
     return is_countered

@@ -12,7 +12,7 @@ from engine.play.asks import Procedure
 from engine.play.facts import Fact, Note
 from engine.play.game import Now
 from engine.play.wording import listed
-from engine.squads.deciding import agree
+from engine.squads.deciding import decide_yes_or_no
 
 OUTMATCHED = 1.5
 
@@ -39,8 +39,10 @@ def fight_on(now: Now, units: list[Unit]) -> Procedure[None]:
         field = Battlefield.of(now)
         if opponents := field.opponents(unit):
             ask = {"key": "withdraw", "prompt": f"Does {unit.label} try to get away?", "figure": unit.lead.id}
-            is_wise = is_outmatched(field, unit, opponents)
-            tries = yield from agree(field, unit.side, "Try to withdraw", "Fight on", is_wise=is_wise, **ask)
+            is_advised = is_outmatched(field, unit, opponents)
+            tries = yield from decide_yes_or_no(
+                field, unit.side, "Try to withdraw", "Fight on", is_advised=is_advised, **ask
+            )
             if tries and (yield from passes_activation(now, unit, "to withdraw")):
                 yield from recover(now, unit.id)
                 yield from withdraw(now, unit.id)
@@ -64,8 +66,8 @@ def withdraw(now: Now, unit_id: str) -> Procedure[None]:
         if field.opponents(opponent):
             continue
         ask = {"key": "follow", "prompt": f"Does {opponent.label} go after {unit.label}?", "figure": opponent.lead.id}
-        tries = yield from agree(
-            field, opponent.side, "Follow", "Let it go", is_wise=not is_outmatched(field, opponent, [unit]), **ask
+        tries = yield from decide_yes_or_no(
+            field, opponent.side, "Follow", "Let it go", is_advised=not is_outmatched(field, opponent, [unit]), **ask
         )
         if tries and (yield from passes_activation(now, opponent, "to follow")):
             yield from pursue(now, opponent, unit_id)

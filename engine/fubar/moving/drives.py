@@ -20,7 +20,7 @@ from engine.fubar.troops.combatant import Combatant
 from engine.squads.drives import STAY, VehiclePoses
 from engine.squads.hulls import HULL_MARGIN, forwards, hulls
 from engine.squads.trips import Trip
-from engine.table.arrays import HAIR, Bools, Floats, ground_length
+from engine.table.arrays import EPSILON, Bools, Floats, ground_length
 
 TURNS = range(-180, 181, 15)
 STEP = 0.75
@@ -44,7 +44,7 @@ class Drives(VehiclePoses):
         self.at = np.array([points[-1] for points, *_ in self._ways]).round(4)
         self.headings, self.cost, is_slowed = np.array([way[1:] for way in self._ways], dtype=float).T
         one_move = pace(field, vehicle, 1)
-        self.is_one_move: Bools = self.cost <= np.where(is_slowed, one_move.rough, one_move.clear) + HAIR
+        self.is_one_move: Bools = self.cost <= np.where(is_slowed, one_move.rough, one_move.clear) + EPSILON
 
     def _elevations(self) -> Floats:
         return ground_under(self._field, self.at) + self._vehicle.altitude
@@ -61,7 +61,7 @@ class Drives(VehiclePoses):
         `price` is the cost of an inch, negative in reverse.
         """
         lead = ground_length([each.tolist() for each in corners])
-        runs = np.arange(0, (self._pace.clear - lead) / abs(price) + HAIR, STEP)
+        runs = np.arange(0, (self._pace.clear - lead) / abs(price) + EPSILON, STEP)
         ends = corners[-1] + np.sign(price) * runs[:, None] * forwards(heading)
         at, headings, _ = poses_along(Trip("", tuple((x, y, 0) for x, y in corners), 0), STEP)
         shapes = hulls(self._vehicle, np.concatenate([at, ends]), np.r_[headings, np.full(len(ends), heading)])
@@ -70,7 +70,7 @@ class Drives(VehiclePoses):
         is_slowed = np.logical_or.accumulate(shapely.intersects(self._rough, shapes))[len(at) :]
         costs = lead + abs(price) * runs
         is_open = ~is_barred & ~shapely.intersects(self._stopping, shapes[len(at) :])
-        for row in np.flatnonzero(is_open & (~is_slowed | (costs <= self._pace.rough + HAIR))):
+        for row in np.flatnonzero(is_open & (~is_slowed | (costs <= self._pace.rough + EPSILON))):
             self._ways.append(([*corners, ends[row]], heading, float(costs[row]), bool(is_slowed[row])))
 
     def _obstacles(self) -> list[BaseGeometry]:

@@ -9,20 +9,20 @@ from engine.fubar.battlefield import Battlefield
 from engine.fubar.moving.paces import DEFAULT_LOSS, free_to_move, moves_for, moves_left, pace
 from engine.fubar.troops.combatant import Combatant
 from engine.fubar.troops.units import Unit
-from engine.placing.manoeuvres import Mover
+from engine.placing.squad_moves import Mover
 from engine.squads.marches import March, places_around
 from engine.squads.trips import Trip, facts_of
 from engine.table.arrays import Bools
 from engine.table.contact import touching
-from engine.table.footing import KERB, Surveyor
+from engine.table.footing import KERB, FloorFinder
 from engine.table.records import Point
 from engine.table.scene import Scene
 from engine.table.stances import Stances
-from engine.table.steps import Tariff, Walker
+from engine.table.steps import MoveCosts, Walker
 
 LARGE_OBSTACLE = 1.5
 """A climb of more than this is difficult ground."""
-TARIFF = Tariff(door=0, window=1, free_drop=3, difficult_stretch=1, difficult_extra=0, tallest_climb=LARGE_OBSTACLE)
+TARIFF = MoveCosts(door=0, window=1, free_drop=3, difficult_stretch=1, difficult_extra=0, tallest_climb=LARGE_OBSTACLE)
 MAX_ON_ONE = 6
 LOOSE_LINK = 2.5
 
@@ -45,7 +45,7 @@ def walker(field: Battlefield, combatant: Combatant, allowance: float, may_touch
     ]
     is_aloft = flies(unit, combatant) and combatant.stance.feet[0] <= hills.surface_at(combatant.stance.at)[0] + KERB
     return Walker(
-        Surveyor(hills if is_aloft else field.scene, field.table.size, combatant.stance, others), TARIFF, allowance
+        FloorFinder(hills if is_aloft else field.scene, field.table.size, combatant.stance, others), TARIFF, allowance
     )
 
 
@@ -64,7 +64,7 @@ def march_of(
     """
     may_touch, paces = [each.id for each in targets], {each: pace(field, each, moves, guess) for each in combatants}
     movers = {each: Mover(walker(field, each, clear, may_touch), rough) for each, (rough, clear) in paces.items()}
-    widest = movers[max(combatants, key=lambda each: each.stance.base.reach)].walker.surveyor
+    widest = movers[max(combatants, key=lambda each: each.stance.base.reach)].walker.floor_finder
     rings = ((places_around(widest, victims), victims) for unit in targets for victims in unit.combatants)
     contacts = [places[touching(field.scene, places, victims.stance)] for places, victims in rings if places]
     link = None if not targets else LOOSE_LINK if len(combatants) == len(field.unit_of(combatants[0])) else np.inf

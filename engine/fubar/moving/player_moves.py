@@ -10,21 +10,21 @@ from engine.fubar.moving.paces import moves_for, pace
 from engine.fubar.moving.steering import drive_to
 from engine.fubar.troops.combatant import Combatant
 from engine.fubar.troops.units import ACTIONS
-from engine.placing.manoeuvres import BRUSH_WITH_ROUGH
-from engine.play.asks import Put
+from engine.placing.squad_moves import ROUGH_GROUND_TOLERANCE
+from engine.play.asks import Placement
 from engine.play.wording import inches
 from engine.squads.pending_moves import Movement, straight_trip
 from engine.squads.trips import Trip
 from engine.table.arrays import ground_length
-from engine.table.journeys import in_the_way_of_flight, journey
+from engine.table.chosen_routes import in_the_way_of_flight, route_through
 
 SCALING = 2
 """The cost of an inch up a sheer face."""
-AVOIDING_ROUGH = replace(TARIFF, difficult_stretch=BRUSH_WITH_ROUGH, difficult_extra=5)
+AVOIDING_ROUGH = replace(TARIFF, difficult_stretch=ROUGH_GROUND_TOLERANCE, difficult_extra=5)
 CLIMBING = replace(TARIFF, tallest_climb=math.inf)
 
 
-def judge(field: Battlefield, put: Put) -> Trip:
+def judge(field: Battlefield, put: Placement) -> Trip:
     combatant = field.combatant(put.figure)
     if combatant.is_a_vehicle:
         return drive_to(field, combatant, put)
@@ -48,15 +48,15 @@ def _on_foot(field: Battlefield, combatant: Combatant, straight: Trip) -> Iterat
     and up a sheer face.
     """
     plain = walker(field, combatant, pace(field, combatant, ACTIONS).clear, [each.id for each in field.units()])
-    if route := journey(plain, [straight.end]):
+    if route := route_through(plain, [straight.end]):
         direct = Trip.along(combatant.id, route)
-        detour = direct.is_slowed and journey(replace(plain, tariff=AVOIDING_ROUGH), [straight.end])
+        detour = direct.is_slowed and route_through(replace(plain, move_costs=AVOIDING_ROUGH), [straight.end])
         trip = Trip.along(combatant.id, detour) if detour else direct
         is_as_quick = moves_for(field, [trip]) == moves_for(field, [direct]) and pace(field, combatant, ACTIONS).allows(
             trip
         )
         yield trip if is_as_quick and not trip.is_slowed else direct
-    if route := journey(replace(plain, tariff=CLIMBING), [straight.end]):
+    if route := route_through(replace(plain, move_costs=CLIMBING), [straight.end]):
         yield replace(Trip.along(combatant.id, route), is_slowed=True)
     if combatant.has("mountaineer") and (rise := abs(straight.end[2] - straight.path[0][2])):
         yield replace(straight, cost=round(ground_length(straight.path) + SCALING * rise, 2), conditions=("scaled",))

@@ -12,11 +12,11 @@ from shapely.geometry.base import BaseGeometry
 
 from engine.fubar.battlefield import Battlefield
 from engine.fubar.troops.combatant import Combatant
-from engine.play.asks import Put
+from engine.play.asks import Placement
 from engine.play.wording import inches, that_hold
 from engine.squads.hulls import HULL_MARGIN, LINE_TOLERANCE, forwards, hulls, swept_area
 from engine.squads.trips import Trip
-from engine.table.arrays import HAIR, Floats, cross, dot, ground_length
+from engine.table.arrays import EPSILON, Floats, cross, dot, ground_length
 from engine.table.features import Feature
 from engine.table.headings import heading_towards, turn_between
 from engine.table.records import Point, Position
@@ -36,7 +36,7 @@ def is_barrier(feature: Feature, vehicle: Combatant) -> bool:
         return False
     if not feature.is_solid:
         return piece.impassable and not is_aloft
-    return piece.height > STEPS_OVER.get(vehicle.chassis, vehicle.altitude - feature.bottom) + HAIR
+    return piece.height > STEPS_OVER.get(vehicle.chassis, vehicle.altitude - feature.bottom) + EPSILON
 
 
 def slows(feature: Feature, vehicle: Combatant) -> bool:
@@ -57,7 +57,7 @@ def slows(feature: Feature, vehicle: Combatant) -> bool:
 def bends(heading: float, turn: float, spacing: float) -> list[Floats]:
     """Return the points at which a vehicle turns, as offsets from where it starts."""
     points: list[Floats] = [np.zeros(2)]
-    for step in range(1, math.ceil(abs(turn) / TURN - HAIR) if spacing else 0):
+    for step in range(1, math.ceil(abs(turn) / TURN - EPSILON) if spacing else 0):
         points.append(points[-1] + spacing * forwards(heading + math.copysign(TURN * step, turn)))
     return points
 
@@ -80,7 +80,7 @@ def ground_under(field: Battlefield, at: Floats) -> Floats:
     return heights.round(4)
 
 
-def drive_to(field: Battlefield, vehicle: Combatant, put: Put) -> Trip:
+def drive_to(field: Battlefield, vehicle: Combatant, put: Placement) -> Trip:
     """Return the shortest trip there that turns, goes straight and turns again, or that reverses."""
     start, offset = np.array(vehicle.figure.at), np.subtract(put.at[:2], vehicle.figure.at)
     way = min(_ways(vehicle, offset, put.heading), key=lambda each: each.cost + each.error, default=None)

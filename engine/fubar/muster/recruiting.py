@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from engine.fubar.armies.armoury import ArmyCatalogue
+from engine.fubar.armies.catalogue import ArmyCatalogue
 from engine.fubar.armies.designs import OWN, Army, Design, name_in
 from engine.fubar.progress import Progress
 from engine.fubar.troops.profile import Sheet

@@ -14,7 +14,7 @@ from engine.fubar.troops.units import SIDE_OF, Colour, Unit
 from engine.play.asks import Procedure
 from engine.play.facts import Fact, Set
 from engine.play.game import Now
-from engine.play.shading import TROOPER
+from engine.play.shading import ORDINARY_FIGURE
 from engine.play.wording import listed, percent
 from engine.table.arrays import Floats
 from engine.table.grouping import grouped
@@ -80,7 +80,7 @@ def place_the_objectives(table: Table) -> Iterator[Fact]:
         bare, (width, depth) = table.model_copy(update={"figures": ()}), table.size
         spread = 0.5 if Battlefield.on(table).options.free_for_all else 1
         columns = {name: (0.5 + (share - 0.5) * spread) * width for name, share in MARKERS.items()}
-        places = {name: resting_place(bare, TROOPER, (x, depth / 2), 0) for name, x in columns.items()}
+        places = {name: resting_place(bare, ORDINARY_FIGURE, (x, depth / 2), 0) for name, x in columns.items()}
         markers = (Objective(id=name.lower(), name=name, at=place[:2]) for name, place in places.items())
         yield Set.objectives(markers, 'The house scenario: three objectives, each held from within 3".')
 

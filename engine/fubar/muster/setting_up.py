@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from engine.fubar.armies.armoury import READY_MADE, ArmyCatalogue, Library
+from engine.fubar.armies.catalogue import READY_MADE, ArmyCatalogue, Library
 from engine.fubar.armies.designs import Army
 from engine.fubar.armies.rosters import ROSTERS
 from engine.fubar.battlefield import Battlefield

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from typing import NamedTuple
 
-from engine.fubar.armies.armoury import PARTS, ArmyCatalogue, Library, LibrarySection
+from engine.fubar.armies.catalogue import PARTS, ArmyCatalogue, Library, LibrarySection
 from engine.fubar.armies.designs import Army, Design, Lineup, name_in
 from engine.fubar.armies.organisation import remarks
 from engine.fubar.armies.points import cost_breakdown, weapon_cost
 from engine.fubar.armies.printout import in_brief, roster_of, totals
 from engine.fubar.troops.weapons import Weapon
-from engine.play.catalogue import Listed, one_of
+from engine.play.catalogue import NamedEntry, one_of
 from engine.play.forms import Form, FormContext, FormHandler, FormResult, Link, Printout, Values, controls_of
 from engine.play.wording import counted
 from engine.table.records import InputError
@@ -19,8 +19,8 @@ DEFAULT_SIZES = range(6, 12)
 
 
 class Kind(NamedTuple):
-    model: type[Listed]
-    blank: Listed
+    model: type[NamedEntry]
+    blank: NamedEntry
     noun: str
     group: str
 
@@ -63,8 +63,8 @@ def picker_for(catalogue: ArmyCatalogue, field: str) -> Picker:
     return Picker(field.removesuffix("s"), keys, catalogue.points)
 
 
-def _saved_entry(section: LibrarySection, context: FormContext) -> Listed | None:
-    entries: Mapping[str, Listed] = getattr(Library.model_validate(context.library), section)
+def _saved_entry(section: LibrarySection, context: FormContext) -> NamedEntry | None:
+    entries: Mapping[str, NamedEntry] = getattr(Library.model_validate(context.library), section)
     if context.subject and context.subject not in entries:
         raise InputError(f"there is no {context.subject[:80]!r} among {KINDS[section].group.lower()}")
     return entries.get(context.subject or "")
@@ -90,7 +90,7 @@ def _form(section: LibrarySection, context: FormContext) -> Form:
     )
 
 
-def _entry(section: LibrarySection, context: FormContext, values: Values) -> Listed:
+def _entry(section: LibrarySection, context: FormContext, values: Values) -> NamedEntry:
     old = _saved_entry(section, context)
     entry = KINDS[section].model.model_validate((old.model_dump() if old else {}) | dict(values))
     if isinstance(entry, Weapon) and entry.close_range > entry.range:
@@ -116,7 +116,7 @@ def _revised(section: LibrarySection, context: FormContext, values: Values) -> F
     return _form(section, context).model_copy(update={"tally": tally})
 
 
-def _summary(catalogue: ArmyCatalogue, entry: Listed) -> tuple[str, ...]:
+def _summary(catalogue: ArmyCatalogue, entry: NamedEntry) -> tuple[str, ...]:
     if isinstance(entry, Army):
         return totals(catalogue, entry), *in_brief(catalogue, entry), *remarks(catalogue, entry)
     if isinstance(entry, Lineup):

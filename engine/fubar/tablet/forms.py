@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from engine.fubar.armies.armoury import FORMATIONS, ArmyCatalogue
+from engine.fubar.armies.catalogue import FORMATIONS, ArmyCatalogue
 from engine.fubar.battlefield import Battlefield
 from engine.fubar.ground.grades import DEFAULT_GRADES, GRADES, grade_of
 from engine.fubar.muster.recruiting import raise_an_army, recruit
@@ -15,13 +15,12 @@ from engine.fubar.troops.units import COLOURS, SIDE_OF, Colour
 from engine.play.catalogue import one_of
 from engine.play.facts import Fact, Set
 from engine.play.forms import Control, Form, FormContext, FormHandler, FormResult, Link, Values, controls_of, form_field
-from engine.play.marks import Frozen
 from engine.play.objectives import OBJECTIVE
 from engine.play.settings import options_form
 from engine.squads.arrivals import check_room, enter, keep_only_sides
 from engine.squads.forms import unit_links
 from engine.table.headings import heading_towards
-from engine.table.records import InputError
+from engine.table.records import Frozen, InputError
 from engine.table.terrain import Terrain
 
 NOBODY, ON_THE_TABLE, MATCHED, MIRRORED = (

@@ -9,7 +9,7 @@ from engine.fubar.moving.player_moves import MOVEMENT
 from engine.fubar.tablet.maps import threat_map
 from engine.fubar.turns.morale import recover
 from engine.fubar.turns.move_preview import MovePreview
-from engine.play.asks import Put
+from engine.play.asks import Placement
 from engine.play.marks import Mark
 from engine.play.ruleset import Overlay
 from engine.play.state import State
@@ -63,7 +63,7 @@ def what_if(table: Table, figure: str, place: Position) -> Overlay:
     """Show the cost of moving a figure's unit to a place, and the fire both ways from there."""
     if Battlefield.on(table).options.declare_first:
         return HIDDEN
-    field, pending = pending_move_to(MOVEMENT, table, Put(figure=figure, at=place))
+    field, pending = pending_move_to(MOVEMENT, table, Placement(figure=figure, at=place))
     unit = field.unit_of(field.combatant(figure))
     move = MovePreview(field, unit, pending.trips(field))
     after, moved = move.after, move.moved

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from engine.fubar.armies.armoury import ArmyCatalogue
+from engine.fubar.armies.catalogue import ArmyCatalogue
 from engine.fubar.armies.designs import Keys
 from engine.fubar.battlefield import Battlefield
 from engine.fubar.troops.levels import Level
@@ -11,10 +11,9 @@ from engine.fubar.troops.units import COLOURS, SIDE_OF, Colour, Unit
 from engine.fubar.troops.weapons import OTHER_SPELLINGS, Weapon, rejoined, weapon_called
 from engine.play.catalogue import one_of
 from engine.play.forms import Control, Form, FormContext, FormHandler, FormResult, Values, controls_of, form_field
-from engine.play.marks import Frozen
 from engine.squads.forms import NameFields, figure_form, unit_on
 from engine.table.pieces import Miniature
-from engine.table.records import AnyCase, InputError, Name
+from engine.table.records import AnyCase, Frozen, InputError, Name
 
 
 class WeaponFields(Frozen):

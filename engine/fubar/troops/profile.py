@@ -9,7 +9,7 @@ from engine.fubar.troops.levels import Chassis, Level, Weight
 from engine.fubar.troops.skills import AnyFaction, AnySkill
 from engine.fubar.troops.weapons import WEAPONS, AnyWeapon, Arm
 from engine.play.forms import form_field
-from engine.play.reading import read_kept
+from engine.play.model_cache import read_cached
 from engine.squads.troops import OneOrMore
 from engine.table.pieces import Miniature
 from engine.table.records import AnyCase, Name
@@ -95,7 +95,7 @@ class Profile(Sheet):
 
     @staticmethod
     def of(figure: Miniature) -> "Profile":
-        return read_kept(Profile, figure.extras)
+        return read_cached(Profile, figure.extras)
 
     @cached_property
     def arms(self) -> tuple[Arm, ...]:

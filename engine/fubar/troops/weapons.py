@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BeforeValidator
 
-from engine.play.catalogue import Catalogue, Listed, entries_of, read_data, spelling
+from engine.play.catalogue import Catalogue, NamedEntry, entries_of, lookup_key, read_data
 from engine.play.forms import form_field
 from engine.play.wording import counted, inches, that_hold
 from engine.squads.troops import OneOrMore
@@ -27,7 +27,7 @@ OTHER_SPELLINGS = {
 }
 
 
-class Weapon(Listed):
+class Weapon(NamedEntry):
     name: Name = form_field("", "Name", validate_default=True)
     range: float = form_field(24, "Range", gt=0, le=200)
     points: int = form_field(1, "Fire Points", ge=0, le=12)
@@ -82,14 +82,14 @@ WEAPONS = Catalogue("weapon", entries_of(Weapon, read_data(__package__, "weapons
 
 
 def weapon_called(name: str) -> Weapon:
-    return WEAPONS[next((own for other, own in OTHER_SPELLINGS.items() if spelling(other) == spelling(name)), name)]
+    return WEAPONS[next((own for other, own in OTHER_SPELLINGS.items() if lookup_key(other) == lookup_key(name)), name)]
 
 
 def rejoined(names: Iterable[str]) -> list[str]:
     """Rejoin a name such as "Grenades, thrown", which was split at its comma."""
-    whole, printed = list[str](), {spelling(each): each for each in OTHER_SPELLINGS}
+    whole, printed = list[str](), {lookup_key(each): each for each in OTHER_SPELLINGS}
     for name in names:
-        if whole and (joined := printed.get(spelling(whole[-1] + name))):
+        if whole and (joined := printed.get(lookup_key(whole[-1] + name))):
             whole[-1] = joined
         else:
             whole.append(name)

@@ -19,7 +19,7 @@ from engine.play.asks import Procedure
 from engine.play.facts import Fact, Note, Remove
 from engine.play.game import Now
 from engine.play.wording import inches, listed
-from engine.squads.deciding import agree
+from engine.squads.deciding import decide_yes_or_no
 from engine.squads.troops import SquadMarkers
 
 BLOODLUST = 2
@@ -103,9 +103,12 @@ def _passes_by_bloodlust(now: Now, unit_id: str, need: ActivationTarget, die: in
         or not any(may_reach(field, unit, each, moves) for each in field.enemies(unit))
     ):
         return False
-    prompt, is_wise = f"With Bloodlust, {unit.label} passes if it charges.", best_charge(field, unit, moves) is not None
-    charges = yield from agree(
-        field, unit.side, "Charge", "Take the failure", is_wise=is_wise, key="bloodlust", prompt=prompt
+    prompt, is_advised = (
+        f"With Bloodlust, {unit.label} passes if it charges.",
+        best_charge(field, unit, moves) is not None,
+    )
+    charges = yield from decide_yes_or_no(
+        field, unit.side, "Charge", "Take the failure", is_advised=is_advised, key="bloodlust", prompt=prompt
     )
     if charges:
         yield unit.set(f"Bloodlust carries {unit.label} forward.", must_charge=True)

@@ -15,7 +15,7 @@ from engine.fubar.turns.activation import clear_activation_state, finish, try_to
 from engine.fubar.turns.command_points import hosts_for, joins, leaves
 from engine.fubar.turns.morale import activation_target
 from engine.fubar.turns.player_activation import PlayerActivation
-from engine.play.asks import Menu, Procedure, Put
+from engine.play.asks import Menu, Placement, Procedure
 from engine.play.facts import Fact, Note
 from engine.play.game import Now
 from engine.play.wording import listed, percent
@@ -71,7 +71,7 @@ def ready(field: Battlefield, army: Colour) -> list[Unit]:
     return [each for each in field.army(army) if not each.has_acted]
 
 
-def play_on(now: Now, first: Put | None = None) -> Procedure[None]:
+def play_on(now: Now, first: Placement | None = None) -> Procedure[None]:
     field, progress = Battlefield.of(now), Progress.of(now())
     order = list(dict.fromkeys([*progress.order, *field.armies]))
     army = next((each for each in order if ready(field, each)), None)
@@ -94,7 +94,7 @@ def play_on(now: Now, first: Put | None = None) -> Procedure[None]:
         yield from _activate(now, unit.id, joins(character, unit) if character else ())
 
 
-def _activate(now: Now, unit_id: str, changes: Iterable[Fact] = (), first: Put | None = None) -> Procedure[None]:
+def _activate(now: Now, unit_id: str, changes: Iterable[Fact] = (), first: Placement | None = None) -> Procedure[None]:
     yield from changes
     for unit in Battlefield.of(now).still_in_play([unit_id]):
         yield from try_to_activate(now, unit)

@@ -15,7 +15,7 @@ from engine.fubar.turns.acting import carry_out
 from engine.fubar.turns.choices import Choice, Choices
 from engine.fubar.turns.move_preview import MovePreview
 from engine.fubar.turns.split_fire import split_fire, targets_in_words
-from engine.play.asks import Option, Place, Procedure, Put, unless_edited
+from engine.play.asks import Option, Place, Placement, Procedure, unless_edited
 from engine.play.game import Now
 from engine.play.marks import Line
 from engine.squads.marks import zone
@@ -29,7 +29,7 @@ TURNS = 45, -45, 15, -15
 class PlayerActivation:
     """Asks for a unit's orders until some of its actions are spent, or another unit is Pushed."""
 
-    def __init__(self, now: Now, unit_id: str, first: Put | None) -> None:
+    def __init__(self, now: Now, unit_id: str, first: Placement | None) -> None:
         self._now, self._id, self._pending = now, unit_id, PendingMove(MOVEMENT, unit_id)
         self._weapon_targets: WeaponTargets = {}
         self._advice: Orders | None = None
@@ -45,7 +45,7 @@ class PlayerActivation:
             }
             reply = yield from unless_edited(self._ask(preview, choices))
             advice, self._advice = self._advice, None
-            if isinstance(reply, Put):
+            if isinstance(reply, Placement):
                 self._pending.put(reply)
             elif reply == ADVISE:
                 self._advice = orders_for(self._now(), unit)

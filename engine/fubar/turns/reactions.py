@@ -16,7 +16,7 @@ from engine.fubar.troops.units import Unit
 from engine.play.asks import Procedure
 from engine.play.facts import Move
 from engine.play.game import Now
-from engine.squads.deciding import agree
+from engine.squads.deciding import decide_yes_or_no
 from engine.squads.trips import Trip
 from engine.table.arrays import cross
 from engine.table.records import Position
@@ -106,12 +106,12 @@ def _plan(field: Battlefield, watcher_id: str, unit_id: str) -> FirePlan | None:
 
 def _offer(now: Now, plan: FirePlan, phrase: str, trips: Sequence[Trip]) -> Procedure[bool]:
     field, unit = Battlefield.of(now), plan.unit
-    fires = yield from agree(
+    fires = yield from decide_yes_or_no(
         field,
         unit.side,
         "Fire",
         "Wait",
-        is_wise=True,
+        is_advised=True,
         key="react",
         prompt=f"{plan.target.label} {phrase}. Does {unit.label} fire On Guard?",
         hint="It can react once." if field.options.declare_first else f"{odds_of(plan)}. It can react once.",

@@ -14,7 +14,7 @@ from engine.play.asks import Procedure
 from engine.play.facts import Fact
 from engine.play.game import Now
 from engine.play.wording import inches
-from engine.squads.arrivals import put_out
+from engine.squads.arrivals import ask_to_place
 from engine.squads.transports import go_aboard, leave_the_vehicle, leave_the_wreck
 
 STEP = 4
@@ -56,7 +56,7 @@ def disembark(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
         yield from leave_the_vehicle(field, rider, vehicle)
         if rider.id != unit.id and not rider.markers.acted:
             yield rider.set(acted=True)
-        yield from put_out(f"Put {rider.label} on the table, where shown.", orders.reasons)
+        yield from ask_to_place(f"Put {rider.label} on the table, where shown.", orders.reasons)
         yield from fire_on(now, rider.id, "has got out")
 
 
@@ -64,7 +64,7 @@ def bail_out(now: Now, unit: Unit) -> Procedure[None]:
     """Put the passengers of a wreck on the table. Each takes one hit, which cannot be taken as suppression."""
     yield from leave_the_wreck(Battlefield.of(now), now(), unit)
     yield from inflict_casualties(now, unit.id, [Hit()] * unit.strength)
-    yield from put_out(f"Put {unit.label} on the table, where shown.") if Battlefield.of(now).get(unit.id) else ()
+    yield from ask_to_place(f"Put {unit.label} on the table, where shown.") if Battlefield.of(now).get(unit.id) else ()
 
 
 def altitudes_for(field: Battlefield, unit: Unit) -> dict[Action, float]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from engine.play.asks import Procedure
 from engine.play.game import Now
 from engine.play.wording import inches
-from engine.table.arrays import HAIR
+from engine.table.arrays import EPSILON
 from engine.table.pieces import Objective
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.hits import Hit, weak_spot
@@ -49,7 +49,7 @@ def by_priority(field: Battlefield, unit: Unit, targets: Sequence[Unit]) -> list
     harmable = sorted(
         (each for each in targets if can_harm(field, unit, each)), key=lambda each: field.apart(unit, each)
     )
-    close = [each for each in harmable if field.apart(unit, each) <= field.far(CLOSE) + HAIR]
+    close = [each for each in harmable if field.apart(unit, each) <= field.far(CLOSE) + EPSILON]
     rest = [each for each in harmable if each not in close]
     return [*close, *sorted(rest, key=lambda each: each.is_a_vehicle != prefers_vehicles(unit))]
 
@@ -70,7 +70,7 @@ class Focus:
 
 def focus_of(field: Battlefield, unit: Unit, *, heeds_objectives: bool = True) -> Focus:
     ranked = by_priority(field, unit, field.enemies(unit))
-    close = [each for each in ranked[:1] if field.apart(unit, each) <= field.far(CLOSE) + HAIR]
+    close = [each for each in ranked[:1] if field.apart(unit, each) <= field.far(CLOSE) + EPSILON]
     attackers = [each for each in ranked if each.id in unit.markers.attacked_by]
     target, is_pressing = next(iter([*close, *attackers, *ranked]), None), bool(close or attackers)
     if heeds_objectives and (held := objective_held(field, unit)):
@@ -88,7 +88,7 @@ def focus_of(field: Battlefield, unit: Unit, *, heeds_objectives: bool = True) -
     goal = min(goals, key=lambda each: gap_to_point(unit.combatants, each.at), default=None)
     is_own_goal = goal and MarkerFields.of(goal).goal and unit.side == "player"
     if goal and (
-        (distance := gap_to_point(unit.combatants, goal.at)) <= field.far(NEAR_AN_OBJECTIVE) + HAIR or is_own_goal
+        (distance := gap_to_point(unit.combatants, goal.at)) <= field.far(NEAR_AN_OBJECTIVE) + EPSILON or is_own_goal
     ):
         return Focus(
             f"The nearest objective is {_name_of(goal)}, {inches(distance)} away.",

@@ -16,7 +16,7 @@ from engine.table.features import Feature
 from engine.table.pieces import Objective
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.targeting import visible_targets
-from engine.tactics.ground.contact import gap_to_point, occupies, within
+from engine.tactics.ground.contact import gap_to_point, occupies, placement_in
 from engine.tactics.ground.spots import distance_to
 from engine.tactics.muster.arrivals import arrive, has_room_for, is_a_skirmish, vantage_points
 from engine.tactics.muster.enemy_table import INFANTRY
@@ -61,7 +61,7 @@ def _nearest(field: Battlefield, unit: Unit, way: int = 0) -> Feature | None:
 
 def _bring(now: Now, name: str, feature: Feature, *, has_acted: bool = False) -> Procedure[None]:
     if has_room_for(now(), [name]):
-        yield from arrive(now, name, *within(feature), has_acted=has_acted, is_alone=is_a_skirmish(now()))
+        yield from arrive(now, name, *placement_in(feature), has_acted=has_acted, is_alone=is_a_skirmish(now()))
 
 
 def _has_fewer_vehicles(field: Battlefield) -> bool:
@@ -71,7 +71,7 @@ def _has_fewer_vehicles(field: Battlefield) -> bool:
 
 def _restored(now: Now, unit: Unit, feature: Feature) -> Iterator[Fact]:
     field = Battlefield.of(now)
-    yield from relocate(field, unit.combatants, *within(feature))
+    yield from relocate(field, unit.combatants, *placement_in(feature))
     yield from _filled_up(now, unit, None)
     yield unit.set(suppression=0)
     for each in (Battlefield.of(now).get(unit.id) or unit).combatants:
@@ -105,7 +105,7 @@ def defend_in_place(now: Now, field: Battlefield) -> Procedure[None]:
 def sniper(now: Now, field: Battlefield) -> Procedure[None]:
     for mark in (yield from _any_of(_on_foot(field, "player"))):
         for feature, worth in vantage_points(field, mark)[:1] if has_room_for(now(), ["Sharpshooter"]) else []:
-            yield from arrive(now, "Sharpshooter", within(feature)[0], worth)
+            yield from arrive(now, "Sharpshooter", placement_in(feature)[0], worth)
 
 
 def pull_back_and_reform(now: Now, field: Battlefield) -> Procedure[None]:
@@ -159,7 +159,7 @@ def withdrawal(now: Now, field: Battlefield) -> Procedure[None]:
             min(behind, key=lambda each: gap_to_point(unit.combatants, each.at), default=None),
             _nearest(field, unit, 1),
         )
-        if place := goal.at if goal else feature and within(feature)[0]:
+        if place := goal.at if goal else feature and placement_in(feature)[0]:
             yield unit.set(f"{unit.label} has orders to withdraw.", orders="go", goal=list(place))
 
 
@@ -182,7 +182,7 @@ def push_forward(now: Now, field: Battlefield) -> Procedure[None]:
             yield unit.set(
                 f"{unit.label} has orders to take the {feature.piece.label}.",
                 orders="go",
-                goal=list(within(feature)[0]),
+                goal=list(placement_in(feature)[0]),
             )
 
 

@@ -13,7 +13,7 @@ from engine.play.asks import Procedure
 from engine.play.game import Now
 from engine.squads.marches import March
 from engine.squads.trips import Trip
-from engine.table.arrays import HAIR, Floats
+from engine.table.arrays import EPSILON, Floats
 from engine.table.records import Point
 from engine.table.stances import Stances, spot_at
 from engine.tactics.ai.assessment import CLOSE, ai_roll, best_fire, by_priority, danger, focus_of, has_no_handler
@@ -104,7 +104,7 @@ class InfantryPlanner:
         outcome = f"{best.covered} of {len(unit)} will be in cover." if best.covered else "No cover is in reach."
         plan = self._moving(best.trips, (reason, outcome))
         after, moved = self._field.after_moving(self._unit, best.trips)
-        close = (each for each in after.enemies(moved) if after.apart(moved, each) <= field.far(CLOSE) + HAIR)
+        close = (each for each in after.enemies(moved) if after.apart(moved, each) <= field.far(CLOSE) + EPSILON)
         may_fire = not plan.is_a_dash and any(after.sees(moved, each) for each in close)
         if not (fire := self._fire_after(best.trips) if may_fire else None):
             return plan
@@ -122,7 +122,7 @@ class InfantryPlanner:
             after, moved = self._field.after_moving(self._unit, trips)
             if fire := self._fire_after(trips):
                 holds_it = focus.objective is not None and is_on(after, fire.target, focus.objective)
-                if holds_it or after.apart(moved, fire.target) <= field.far(ENGAGES_WITHIN) + HAIR:
+                if holds_it or after.apart(moved, fire.target) <= field.far(ENGAGES_WITHIN) + EPSILON:
                     return Plan.firing(self._unit, fire, (reason, "It has a shot on the way."), trips)
         return self._move_at_full_speed(march, values, reason, "It has nothing to fire at on the way.")
 

@@ -10,7 +10,7 @@ from engine.tactics.ai.infantry import InfantryPlanner
 from engine.tactics.ai.plans import Plan
 from engine.tactics.ai.vehicles import VehiclePlanner
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.components.toolbox import with_hazards_closed
+from engine.tactics.components.hooks import with_hazards_closed
 from engine.tactics.troops.units import Unit
 
 

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.table.arrays import HAIR, NOTHING, Bools, Floats, Ints
+from engine.table.arrays import EPSILON, NOTHING, Bools, Floats, Ints
 from engine.table.screens import screening
 from engine.table.stances import Stances
 from engine.tactics.battlefield import Battlefield
@@ -81,7 +81,7 @@ class PlaceRatings:
         far = self._field.far
         reach = far(arm.weapon.range) / (2 if combatant.has("cavalry") else 1)
         in_range = (self.ranges <= reach - MARGIN) & (
-            self.ranges > (far(MINIMUM_RANGE) + MARGIN) * arm.weapon.has("minimum range") - HAIR
+            self.ranges > (far(MINIMUM_RANGE) + MARGIN) * arm.weapon.has("minimum range") - EPSILON
         )
         if in_range.any():
             in_range &= [is_seen for is_seen, _ in self._views]

@@ -8,7 +8,7 @@ import shapely
 
 from engine.squads.drives import STAY
 from engine.squads.hulls import bearings
-from engine.table.arrays import HAIR, Bools, Floats, length
+from engine.table.arrays import EPSILON, Bools, Floats, length
 from engine.table.stances import spot_at
 from engine.tactics.ai.assessment import Focus, best_fire, danger, focus_of
 from engine.tactics.ai.place_ratings import PlaceRatings, main_gun
@@ -149,5 +149,5 @@ class VehiclePlanner:
                     < limit + feature.footprint.reach + unit.lead.stance.base.reach
                 )
                 gaps = shapely.distance(hulls[np.r_[0, near]], feature.footprint.shape)
-                is_allowed[near] &= gaps[1:] >= min(limit, gaps[0]) - HAIR
+                is_allowed[near] &= gaps[1:] >= min(limit, gaps[0]) - EPSILON
         return is_allowed

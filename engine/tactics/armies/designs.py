@@ -8,10 +8,9 @@ from pydantic import AfterValidator, Field
 
 from engine.play.catalogue import Catalogue
 from engine.play.forms import form_field
-from engine.play.marks import Frozen
-from engine.play.settings import group_of
+from engine.play.settings import fields_in_group
 from engine.play.wording import counted, listed, that_hold
-from engine.table.records import Name
+from engine.table.records import Frozen, Name
 from engine.tactics.armies.kinds import SKILLS, SPECIES, TEMPLATES, Skill, Template, Upgrade
 from engine.tactics.troops.lists import LIFEFORMS, VEHICLES, of_rank
 from engine.tactics.troops.profile import Profile, WeaponName
@@ -21,7 +20,7 @@ from engine.tactics.troops.weapons import mounted
 Fields = dict[str, Any]
 Armor = Literal["none", "powered", "breach"]
 
-ITS_ARMYS, ON_FOOT = "that of its army", "none"
+ARMY_SPECIES, ON_FOOT = "that of its army", "none"
 ARMOR: dict[Armor, tuple[list[int], int]] = {"none": ([], 0), "powered": ([6], 2), "breach": ([5], 4)}
 """Each armor's Saving Throw, and its points for each figure."""
 DEPLOYMENTS: dict[Deployment, int] = {
@@ -36,15 +35,15 @@ DEPLOYMENTS: dict[Deployment, int] = {
 """The points for each way to deploy. Page 118 prices three as options, which add to their method's cost."""
 
 _Kind = Annotated[Name, AfterValidator(lambda name: TEMPLATES[name].name)]
-_Species = Annotated[Name, AfterValidator(lambda name: name if name == ITS_ARMYS else SPECIES[name].name)]
+_Species = Annotated[Name, AfterValidator(lambda name: name if name == ARMY_SPECIES else SPECIES[name].name)]
 _Skill = Annotated[Name, AfterValidator(lambda name: SKILLS[name].name)]
-_scenario_only = group_of("For a scenario")
+_scenario_only = fields_in_group("For a scenario")
 
 
 class Design(Frozen):
     name: str = form_field("", "Name", max_length=50)
     kind: _Kind = form_field("Infantry squad", "Unit", redraws=True)
-    species: _Species = form_field(ITS_ARMYS, "Species")
+    species: _Species = form_field(ARMY_SPECIES, "Species")
     options: tuple[Name, ...] = form_field((), "Options", repeats=True, max_length=20)
     armor: Armor = form_field("none", "Armor", "Powered saves on 6+ for 2 points a figure, and breach on 5+ for 4.")
     skills: tuple[_Skill, ...] = form_field((), "Veteran skills", max_length=5)
@@ -73,7 +72,7 @@ class Design(Frozen):
 
     def of(self, species: str) -> Self:
         """Return the design as it is in an army of that species."""
-        return self.model_copy(update={"species": species}) if self.species == ITS_ARMYS else self
+        return self.model_copy(update={"species": species}) if self.species == ARMY_SPECIES else self
 
     @property
     def points(self) -> int:
@@ -135,7 +134,7 @@ class Design(Frozen):
 
     def _bare_figures(self, extra: int = 0) -> list[Fields]:
         template, figures = self.template, []
-        species = "Human" if self.species == ITS_ARMYS else self.species
+        species = "Human" if self.species == ARMY_SPECIES else self.species
         for number, entry in enumerate(template.figures, 1):
             fields: Fields = {"species": species, "rank": "military"} | template.all | entry | self.own
             book = VEHICLES[fields["vehicle"]] if "vehicle" in fields else LIFEFORMS[fields["species"]]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, Literal
 
-from engine.play.catalogue import Catalogue, Listed, entries_of, read_data
+from engine.play.catalogue import Catalogue, NamedEntry, entries_of, read_data
 from engine.squads.troops import UnitType
 from engine.tactics.troops.abilities import ABILITIES, Ability
 from engine.tactics.troops.lists import LIFEFORMS, VEHICLES, Rank
@@ -16,7 +16,7 @@ Holder = Literal["squad", "sergeant", "individual", "gun crew", "vehicle"]
 PACK = 5
 
 
-class Upgrade(Listed):
+class Upgrade(NamedEntry):
     points: int = 0
     who: Literal["all", "sergeant", "soldier", "bearer"] = "bearer"
     drops: tuple[str, ...] = ()
@@ -27,7 +27,7 @@ class Upgrade(Listed):
     most: int = 1
 
 
-class Skill(Listed):
+class Skill(NamedEntry):
     holder: Holder
     points: int
     raises: str | None = None
@@ -48,7 +48,7 @@ class Skill(Listed):
 _UPGRADES = {name: entries_of(Upgrade, rows) for name, rows in read_data(__package__, "options.toml").items()}
 
 
-class Template(Listed):
+class Template(NamedEntry):
     element: Element = "troop"
     called: str = ""
     type: UnitType = "squad"
@@ -75,7 +75,7 @@ class Template(Listed):
         return (lists[self.type],)
 
 
-class Force(Listed):
+class Force(NamedEntry):
     units: tuple[str, ...]
 
 

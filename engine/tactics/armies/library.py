@@ -5,10 +5,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator
 
-from engine.play.catalogue import spelling
+from engine.play.catalogue import lookup_key
 from engine.play.forms import FormContext, form_field
-from engine.play.marks import Frozen
-from engine.table.records import InputError, Name
+from engine.table.records import Frozen, InputError, Name
 from engine.tactics.armies.designs import ON_FOOT, Design, Enlisted
 from engine.tactics.armies.kinds import FORCES, SPECIES, TEMPLATES
 from engine.tactics.scenarios.scenario import KINDS, Scenario
@@ -80,9 +79,9 @@ class Library(Frozen):
         )
         if name is None and (user := next(self._users_of(section, old), None)):
             raise InputError(f"{user} has it; take it out of that first")
-        if name is not None and not spelling(name):
+        if name is not None and not lookup_key(name):
             raise InputError("give it a name")
-        if name and ("+" in name or spelling(name) in map(spelling, taken)):
+        if name and ("+" in name or lookup_key(name) in map(lookup_key, taken)):
             raise InputError("a name cannot hold a +" if "+" in name else f"the name {name!r} is taken")
         if len(others) >= MAX_ENTRIES:
             raise InputError(f"there can be up to {MAX_ENTRIES} {section}")

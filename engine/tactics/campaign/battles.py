@@ -11,8 +11,8 @@ from engine.table.records import InputError
 from engine.tactics.armies.designs import Enlisted
 from engine.tactics.campaign.records import Report, Veteran
 from engine.tactics.campaign.war import Step, War
+from engine.tactics.muster.fielded_units import lost, units_fielded
 from engine.tactics.muster.setting_up import Muster
-from engine.tactics.muster.tally import lost, roll_call
 from engine.tactics.options import Options
 from engine.tactics.progress import Advantage, Asset, Progress
 from engine.tactics.scenarios.skirmish import unfit_for_a_skirmish
@@ -85,7 +85,7 @@ def debrief(context: FormContext, at_set_up: State, battle: State) -> Iterator[F
         raise InputError("that battle has been taken back to before the campaign set it up; enter its result instead")
     if not progress.result:
         raise InputError("that battle is not over")
-    units, losses = roll_call(battle, "player"), lost(battle, "player", is_over=False)
+    units, losses = units_fielded(battle, "player"), lost(battle, "player", is_over=False)
     rostered = dict.fromkeys(each.roster for each in units.values() if each.roster)
     took_part = tuple(each for each in rostered if _is_the_same_unit(before.units.get(each), war.units.get(each)))
     survivors = {each.roster for unit, each in units.items() if unit not in losses}

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from itertools import count
 
-from engine.campaign.asking import pick
+from engine.campaign.asks import pick
 from engine.play.asks import Dice, Procedure, Roll
 from engine.play.facts import Note
 from engine.play.sides import SIDES, other, whose

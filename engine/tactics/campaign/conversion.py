@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator
 from typing import get_args
 
-from engine.play.catalogue import spelling
-from engine.play.conversion import Armament, ConvertedCharacter
+from engine.play.catalogue import lookup_key
+from engine.play.conversion import ConvertedCharacter, ConvertedWeapon
 from engine.play.state import State
 from engine.tactics.armies.designs import Design
 from engine.tactics.campaign.war import War
@@ -17,7 +17,7 @@ GRENADES_IN_A_PACK = 3
 MAX_NAME = 50
 
 
-def travellers(state: State) -> Iterator[ConvertedCharacter]:
+def export_characters(state: State) -> Iterator[ConvertedCharacter]:
     """Convert the roster for Five Parsecs From Home, where every figure of a squad is a character."""
     war = War.of(state)
     for design in (each.design for each in war.living if each.design.template.element not in ("vehicle", "creature")):
@@ -47,10 +47,10 @@ def _can_be_taken(weapon: Weapon) -> bool:
     return not weapon.has("crewed") and (weapon.has("shock") or not weapon.is_harmless)
 
 
-def _armament(arm: Arm) -> Armament:
+def _armament(arm: Arm) -> ConvertedWeapon:
     weapon = arm.weapon
     is_dazzling = weapon.is_harmless and weapon.has("shock")
-    return Armament(
+    return ConvertedWeapon(
         **weapon.model_dump(include={"name", "range", "damage"}),
         shots=weapon.shots if weapon.range and not is_dazzling else 0,
         traits=("dazzling",) if is_dazzling else weapon.traits,
@@ -91,11 +91,11 @@ def converted(traveller: ConvertedCharacter) -> Design:
     )
 
 
-def _profile(armament: Armament) -> tuple[str, float, int, int]:
-    return spelling(armament.name), armament.range, armament.shots, armament.damage
+def _profile(armament: ConvertedWeapon) -> tuple[str, float, int, int]:
+    return lookup_key(armament.name), armament.range, armament.shots, armament.damage
 
 
-def _weapon(armament: Armament) -> Weapon:
+def _weapon(armament: ConvertedWeapon) -> Weapon:
     """Make a weapon with that profile. One of this game's that comes back unchanged has all its traits again."""
     native = WEAPONS.get(armament.name)
     if native and _profile(_armament(Arm(native))) == _profile(armament):

@@ -2,7 +2,7 @@
 
 from itertools import permutations, product
 
-from engine.campaign.asking import pick
+from engine.campaign.asks import pick
 from engine.play.asks import Procedure, Roll
 from engine.play.dice import one_die
 from engine.play.facts import Note

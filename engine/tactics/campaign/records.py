@@ -4,9 +4,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from engine.campaign.books import Page, Record
+from engine.campaign.state import CampaignModel, Record
 from engine.play.forms import form_field
-from engine.play.settings import group_of
+from engine.play.settings import fields_in_group
 from engine.table.pieces import Side
 from engine.table.records import Name
 from engine.tactics.armies.designs import Design, Enlisted
@@ -18,10 +18,10 @@ Result = Literal["player", "enemy", "draw"]
 MAX_INHOSPITABLE_STRENGTH = 2
 MAX_STRENGTH = 20
 
-_war, _options = map(group_of, ("The operational system", "Its options"))
+_war, _options = map(fields_in_group, ("The operational system", "Its options"))
 
 
-class Terms(Page):
+class CampaignSettings(CampaignModel):
     """The settings with which the campaign is played."""
 
     battles_a_turn: int = form_field(1, "Battles in a turn", "You can always fight more, or fewer.", ge=1, le=10)
@@ -108,7 +108,7 @@ class Operation(Record):
     result: Result | None = None
 
 
-class Briefing(Page):
+class Briefing(CampaignModel):
     """The plan for the next battle. It carries over to the one after, apart from its Support."""
 
     scenario: Scenario = Scenario(kind="Evolving Objective")
@@ -121,7 +121,7 @@ class Briefing(Page):
     support: tuple[str, ...] = ()
 
 
-class Report(Page):
+class Report(CampaignModel):
     result: Result
     victory_points: int | None
     fielded: tuple[str, ...]

@@ -6,7 +6,7 @@ from engine.play.forms import FormHandler
 from engine.play.ruleset import RuleSet
 from engine.tactics.campaign import conversion, sequence
 from engine.tactics.campaign.battles import debrief, opening
-from engine.tactics.campaign.stand_in import audit, made_up_result, stand_in
+from engine.tactics.campaign.stand_in import audit, random_result, stand_in
 from engine.tactics.campaign.tablet import sheets
 from engine.tactics.campaign.tablet.forms import FORMS
 from engine.tactics.ruleset import Tactics
@@ -15,16 +15,16 @@ from engine.tactics.ruleset import Tactics
 class TacticsCampaign:
     forms: Mapping[str, FormHandler] = FORMS
 
-    course = sequence.COURSE
+    step_list = sequence.STEP_LIST
     next_step = staticmethod(sequence.next_step)
     heading = staticmethod(sheets.heading)
     panels = staticmethod(sheets.panels)
     printout = staticmethod(sheets.printout)
-    travellers = staticmethod(conversion.travellers)
+    export_characters = staticmethod(conversion.export_characters)
     opening = staticmethod(opening)
     debrief = staticmethod(debrief)
     stand_in = staticmethod(stand_in)
-    made_up_result = staticmethod(made_up_result)
+    random_result = staticmethod(random_result)
     audit = staticmethod(audit)
 
     battles: RuleSet = Tactics()

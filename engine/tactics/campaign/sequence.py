@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from engine.campaign.asking import Deed, Fight, junction
-from engine.campaign.books import written_up
-from engine.campaign.rules import FOUNDING, RESULT, Course
+from engine.campaign.asks import Fight, SideAction, ask_with_side_actions
+from engine.campaign.rules import FOUNDING, RESULT, StepList
+from engine.campaign.state import logging_changes
 from engine.play.asks import Option, Procedure, unless_edited
 from engine.play.facts import Note
 from engine.play.game import Now
@@ -42,7 +42,7 @@ def _found(war: War) -> Procedure[Step | None]:
         if war.terms.has_operations:
             yield from open_an_operation(war)
         return None
-    yield from junction(
+    yield from ask_with_side_actions(
         "founding", "There is no army yet.", [Option(key="found", label="Raise one", rank="main", form=FOUNDING)], ()
     )
     return "founding"
@@ -53,9 +53,9 @@ def _review_roster(war: War) -> Procedure[Step | None]:
     ways = [Option(key="begin", label="Begin the campaign", rank="main")] if war.living else []
     ways.append(Option(key="add", label="Add a unit", form="unit", rank="plain" if war.living else "main"))
     has_a_map = war.terms.has_operations
-    deeds = [Deed(None, "Draw another map", partial(_redraw, war), rank="plain")] if has_a_map else []
+    deeds = [SideAction(None, "Draw another map", partial(_redraw, war), rank="plain")] if has_a_map else []
     hint = f"Tap a unit{' or a region' if has_a_map else ''} to change it. Until you begin, that costs nothing."
-    if not (yield from junction("roster", "Here is your roster.", ways, deeds, hint=hint)):
+    if not (yield from ask_with_side_actions("roster", "Here is your roster.", ways, deeds, hint=hint)):
         return "map"
     war.turn = max(war.turn - 1, 0)
     return "zones"
@@ -82,7 +82,7 @@ def _command(war: War) -> Procedure[Step | None]:
         prompt = "Your force is ready." if can_fight else "No unit is fit to fight."
     hint = "Tap a unit to change it, or an advantage to buy it." if war.points else ""
     ways, deeds = list(_command_options(war, can_fight=can_fight)), list(_command_actions(war))
-    reply = yield from junction("command", prompt, ways, deeds, hint=hint)
+    reply = yield from ask_with_side_actions("command", prompt, ways, deeds, hint=hint)
     if reply == "on" and not can_fight:
         sit_out(war, ())
     return "battle" if reply == "battle" else "battle points" if reply else "command"
@@ -101,14 +101,14 @@ def _command_options(war: War, *, can_fight: bool) -> Iterator[Option]:
     )
 
 
-def _command_actions(war: War) -> Iterator[Deed]:
+def _command_actions(war: War) -> Iterator[SideAction]:
     yield from purchases(war)
     if war.may_act:
         detail = "Write in the journal what it is"
-        yield Deed(None, "Attempt a player action", partial(player_action, war), detail, "plain")
-    yield Deed(None, "Roll a story event now", partial(story_event, war), rank="more")
+        yield SideAction(None, "Attempt a player action", partial(player_action, war), detail, "plain")
+    yield SideAction(None, "Roll a story event now", partial(story_event, war), rank="more")
     if len(war.operations) < MAX_OPERATIONS:
-        yield Deed(None, "Open another operation", partial(_open_another, war), rank="more")
+        yield SideAction(None, "Open another operation", partial(_open_another, war), rank="more")
 
 
 def _open_another(war: War) -> Procedure[None]:
@@ -177,12 +177,12 @@ STAGES: dict[Step, Stage] = {
     "commitment": Stage("New Zones", commit),
 }
 SETUP_STEPS: tuple[Step, ...] = "founding", "map"
-COURSE = Course({step: stage.title for step, stage in STAGES.items()}, SETUP_STEPS, AROUND_A_BATTLE)
+STEP_LIST = StepList({step: stage.title for step, stage in STAGES.items()}, SETUP_STEPS, AROUND_A_BATTLE)
 FOLLOWING: dict[Step, Step] = dict(zip(STAGES, (*list(STAGES)[1:], "new turn"), strict=True))
 
 
 def next_step(now: Now) -> Procedure[None]:
-    return written_up(War, _step, now)
+    return logging_changes(War, _step, now)
 
 
 def _step(war: War) -> Procedure[None]:
@@ -212,6 +212,6 @@ def _the_end(war: War, ending: str) -> Procedure[None]:
         Option(key="add", label="Add a unit", form="unit", rank="more"),
         Option(key="terms", label="Play on without a war", form="terms", rank="more"),
     ]
-    another = Deed(None, "Open another operation", partial(_open_another, war), rank="plain")
+    another = SideAction(None, "Open another operation", partial(_open_another, war), rank="plain")
     deeds = [another] if len(war.operations) < MAX_OPERATIONS else []
-    yield from junction("ended", f"The campaign has ended: {ending}.", ways, deeds)
+    yield from ask_with_side_actions("ended", f"The campaign has ended: {ending}.", ways, deeds)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
-from engine.campaign.asking import Deed
+from engine.campaign.asks import SideAction
 from engine.play.asks import Choose, Option, Procedure, unless_edited
 from engine.play.facts import Note
 from engine.table.records import InputError
@@ -85,15 +85,17 @@ def platoon_for(war: War, design: Design) -> int:
     return max(platoons, default=-1) + 1
 
 
-def purchases(war: War) -> Iterator[Deed]:
+def purchases(war: War) -> Iterator[SideAction]:
     for name, (price, _) in ADVANTAGES.items():
         if price <= war.points:
-            yield Deed(name, "Buy one", partial(_buy, war, name, price), f"{price} CP")
+            yield SideAction(name, "Buy one", partial(_buy, war, name, price), f"{price} CP")
     for veteran in war.units.values():
         if veteran.is_lost and war.points >= REPLACEMENT:
-            yield Deed(veteran.id, "Replace it", partial(_replace_lost, war, veteran), f"{REPLACEMENT} CP", "plain")
+            yield SideAction(
+                veteran.id, "Replace it", partial(_replace_lost, war, veteran), f"{REPLACEMENT} CP", "plain"
+            )
         elif not veteran.is_lost and war.points >= SKILL and _teachable(veteran.design):
-            yield Deed(veteran.id, "Gain a veteran skill", partial(_teach, war, veteran), f"{SKILL} CP", "plain")
+            yield SideAction(veteran.id, "Gain a veteran skill", partial(_teach, war, veteran), f"{SKILL} CP", "plain")
 
 
 def _buy(war: War, name: Advantage, price: int) -> Procedure[None]:

@@ -10,9 +10,9 @@ from typing import Any
 
 from pydantic import JsonValue
 
-from engine.campaign.books import OFF_THE_TABLE
+from engine.campaign.state import PLACEHOLDER_TABLE
 from engine.play.asks import ROLL, Ask, Rolling
-from engine.play.audit import happenings
+from engine.play.audit import facts_with_states
 from engine.play.facts import Set
 from engine.play.forms import Values
 from engine.play.log import Entry
@@ -34,7 +34,7 @@ def stand_in(state: State, ask: Ask[Any]) -> JsonValue:
     return (wanted or [each for each in ask.options if each.rank == "main"])[0].key
 
 
-def made_up_result(state: State, chance: Random) -> Values:
+def random_result(state: State, chance: Random) -> Values:
     """Invent a battle's result. Half of the battles are won, and a defeat destroys more units."""
     war, result = War.of(state), chance.choice(["you", "you", "you", "the enemy", "the enemy", "nobody"])
     names = [war.units[each].name for each in roster_ids(fielded(war))]
@@ -44,7 +44,7 @@ def made_up_result(state: State, chance: Random) -> Values:
 
 def audit(log: Sequence[Entry]) -> Iterator[str]:
     """Check a campaign's log for impossible values, without using the rules."""
-    for state, fact in happenings(OFF_THE_TABLE, log):
+    for state, fact in facts_with_states(PLACEHOLDER_TABLE, log):
         if not isinstance(fact, Set) or fact.table:
             continue
         values, turn = {**state.values, **fact.values}, f"turn {state.values.get('turn') or 0}"

@@ -7,7 +7,7 @@ for your own force is yours to tell, so each says only what kind of thing that i
 from collections.abc import Callable
 from typing import NamedTuple
 
-from engine.campaign.asking import pick
+from engine.campaign.asks import pick
 from engine.play.asks import Procedure
 from engine.play.catalogue import row_of
 from engine.play.dice import break_tie, one_die

@@ -7,12 +7,12 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from engine.campaign.books import Books
+from engine.campaign.state import CampaignState
 from engine.play.wording import counted
 from engine.table.pieces import Side
 from engine.table.records import InputError
 from engine.tactics.armies.designs import Design, Enlisted
-from engine.tactics.campaign.records import Briefing, Operation, Region, Report, Result, Terms, Veteran
+from engine.tactics.campaign.records import Briefing, CampaignSettings, Operation, Region, Report, Result, Veteran
 from engine.tactics.progress import Advantage
 from engine.tactics.troops.profile import Species
 
@@ -23,11 +23,11 @@ Step = Literal[
 MAX_UNITS, MAX_OPERATIONS, MAX_REGIONS = 60, 6, 60
 
 
-class War(Books):
+class War(CampaignState):
     points: Annotated[int, Field(ge=0)] = 0
     species: Species = "Human"
     enemy_species: Species = "Human"
-    terms: Terms = Terms()
+    terms: CampaignSettings = CampaignSettings()
     step: Step = "founding"
     is_founded: bool = False
     units: dict[str, Veteran] = {}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from engine.campaign.asking import pick
+from engine.campaign.asks import pick
 from engine.play.asks import Procedure, Roll
 from engine.play.dice import break_tie
 from engine.play.facts import Note

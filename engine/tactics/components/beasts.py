@@ -7,7 +7,7 @@ from engine.play.asks import Procedure
 from engine.play.facts import Fact
 from engine.play.game import Now
 from engine.play.sides import other
-from engine.table.arrays import HAIR
+from engine.table.arrays import EPSILON
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.moving.squads import may_reach
 from engine.tactics.rolling import two_d6
@@ -15,8 +15,8 @@ from engine.tactics.scenarios.goal_rules import characters
 from engine.tactics.scenarios.markers import IN_CONTACT
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
-from engine.tactics.turns.acts import Deed, task
-from engine.tactics.turns.tests import take_a_test
+from engine.tactics.turns.actions import SpecialAction, task
+from engine.tactics.turns.skill_tests import take_a_test
 
 BERSERK_ON = 2
 CALMED_WITHIN = 6
@@ -35,12 +35,12 @@ def check_tempers(now: Now) -> Procedure[None]:
                 yield unit.set(f"{unit.label} rolls {total}, and goes berserk.", temper="berserk", tamer=None)
 
 
-def has_a_mind_of_its_own(unit: Unit) -> bool:
+def is_moved_by_the_ai(unit: Unit) -> bool:
     """Say whether the AI moves this beast, whichever side it is on."""
     return unit.markers.temper in ("berserk", "friendly")
 
 
-def follow_its_nature(now: Now, unit: Unit) -> Iterator[Fact]:
+def order_a_beast(now: Now, unit: Unit) -> Iterator[Fact]:
     """Give a berserk or friendly beast its orders.
 
     A berserk one counts as the enemy of the nearest unit in sight, and a friendly one stays near its tamer.
@@ -58,11 +58,11 @@ def follow_its_nature(now: Now, unit: Unit) -> Iterator[Fact]:
         yield unit.set(orders=None if is_needed else "go", goal=tamer.centre.round(2).tolist())
 
 
-def taming_deeds(field: Battlefield, unit: Unit) -> Iterator[Deed]:
+def taming_deeds(field: Battlefield, unit: Unit) -> Iterator[SpecialAction]:
     for tamer in characters([unit]):
         for beast in (each for each in field.units() if each.has("wild")):
             temper, gap = beast.markers.temper, field.apart(unit, beast)
-            if temper is None and gap <= field.far(CALMED_WITHIN) + HAIR and field.sees(unit, beast):
+            if temper is None and gap <= field.far(CALMED_WITHIN) + EPSILON and field.sees(unit, beast):
                 yield task(f"tame:{beast.id}", f"Calm {beast.label}, {CALMED_ON}+", tamer, partial(_tame, beast=beast))
             elif (temper == "calm" and gap <= IN_CONTACT) or (temper == "friendly" and beast.markers.tamer == unit.id):
                 label = f"{'Befriend' if temper == 'calm' else 'Train'} {beast.label}, {BEFRIENDED_ON}+"

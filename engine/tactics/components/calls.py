@@ -6,11 +6,10 @@ from typing import ClassVar
 
 from engine.play.asks import Procedure
 from engine.play.game import Now
-from engine.play.marks import Frozen
 from engine.play.state import State
-from engine.table.records import Point
+from engine.table.records import Frozen, Point
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.turns.pointing import pick_a_point
+from engine.tactics.turns.picking_points import pick_a_point
 
 TESTS, ORACLES, ON_THE_TABLE, SECRETS = "Tests and trackers", "Tables to roll on", "Put on the table", "Hidden things"
 A_TAP = "where I tap"

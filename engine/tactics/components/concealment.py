@@ -9,12 +9,12 @@ from engine.play.forms import form_field
 from engine.play.game import Now
 from engine.play.marks import Area
 from engine.play.state import State
-from engine.squads.arrivals import come_on, leave_the_table, put_out
+from engine.squads.arrivals import ask_to_place, come_on, leave_the_table
 from engine.table.features import Feature
 from engine.table.pieces import Side
 from engine.tactics.battlefield import NO_MARKERS, Battlefield
 from engine.tactics.components.calls import SECRETS, Call
-from engine.tactics.ground.contact import occupies, within
+from engine.tactics.ground.contact import occupies, placement_in
 from engine.tactics.ground.spots import feature_named, gap_to_feature, sees_feature, troops
 from engine.tactics.progress import Progress
 from engine.tactics.scenarios.areas import deployment_area
@@ -39,7 +39,7 @@ def is_hidden_by_the_ai(field: Battlefield, unit: str | None) -> bool:
     return field.markers.get(unit or "", NO_MARKERS).is_secret and not field.is_commanded("enemy")
 
 
-def homeless(state: State) -> list[Unit]:
+def without_a_hideout(state: State) -> list[Unit]:
     """Return the concealed units that have no hideout yet, or whose hideout is gone."""
     hidden = [unit.id for unit, _ in concealed(state)]
     return [
@@ -92,11 +92,11 @@ def reveal(now: Now, unit: Unit, feature: Feature, why: str) -> Procedure[None]:
     yield from come_on(
         Battlefield.of(now),
         unit,
-        within(feature)[0],
+        placement_in(feature)[0],
         f"{why} {unit.label} is at the {feature.piece.label}.".strip(),
-        within(feature)[1],
+        placement_in(feature)[1],
     )
-    yield from put_out(f"Put {unit.label} on the table, where shown.")
+    yield from ask_to_place(f"Put {unit.label} on the table, where shown.")
 
 
 def reveal_in_entered_features(now: Now, unit_id: str) -> Procedure[None]:

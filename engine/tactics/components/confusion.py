@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from engine.play.asks import Procedure
 from engine.play.facts import Fact
 from engine.play.game import Now
-from engine.table.arrays import HAIR
+from engine.table.arrays import EPSILON
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.scenarios.goal_rules import characters
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
-from engine.tactics.turns.tests import take_a_test
+from engine.tactics.turns.skill_tests import take_a_test
 
 SHAKEN_OFF_ON = 6
 ALARMED_WITHIN, HELPED_WITHIN = 8, 2
 
 
-def snaps_out_of_it(now: Now, unit: Unit, helper: Combatant | None = None) -> Procedure[bool]:
+def roll_to_recover(now: Now, unit: Unit, helper: Combatant | None = None) -> Procedure[bool]:
     is_clear = yield from take_a_test(now, helper or unit.lead, "training", SHAKEN_OFF_ON, "other")
     yield unit.set(f"{unit.label} is {'no longer' if is_clear else 'still'} confused.", confused=not is_clear)
     return is_clear
@@ -24,7 +24,7 @@ def snaps_out_of_it(now: Now, unit: Unit, helper: Combatant | None = None) -> Pr
 
 def end_confusion_near_enemies(field: Battlefield) -> Iterator[Fact]:
     for unit in (each for each in field.units() if each.markers.confused):
-        near = (each for each in field.enemies(unit) if field.apart(unit, each) <= field.far(ALARMED_WITHIN) + HAIR)
+        near = (each for each in field.enemies(unit) if field.apart(unit, each) <= field.far(ALARMED_WITHIN) + EPSILON)
         if unit.markers.attacked_by or any(field.sees(unit, each) for each in near):
             yield unit.set(f"{unit.label} is jolted out of its confusion.", confused=False)
 
@@ -37,4 +37,4 @@ def help_the_confused(now: Now, unit_id: str) -> Procedure[None]:
         near = field.friends(field.unit_of(helper), field.far(HELPED_WITHIN))
         for unit in [each for each in near if each.markers.confused and not each.markers.is_being_helped][:1]:
             yield unit.set(is_being_helped=True)
-            yield from snaps_out_of_it(now, unit, helper)
+            yield from roll_to_recover(now, unit, helper)

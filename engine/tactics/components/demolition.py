@@ -28,8 +28,8 @@ from engine.tactics.scenarios.markers import goals_of
 from engine.tactics.terrain_fields import PlacedCharges
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
-from engine.tactics.turns.acts import FOR_A_GOAL, Deed, hands
-from engine.tactics.turns.tests import take_a_test
+from engine.tactics.turns.actions import FOR_A_GOAL, SpecialAction, able_figures
+from engine.tactics.turns.skill_tests import take_a_test
 
 INCHES_TO_A_CHARGE = 2
 DEFUSED_ON = 6
@@ -46,7 +46,7 @@ class Charges(Call):
 
 
 def hand_out(units: Sequence[Unit], count: int) -> Iterator[Fact]:
-    bearers = [each for unit in units for each in hands(unit) if not each.profile.has_a_charge][:count]
+    bearers = [each for unit in units for each in able_figures(unit) if not each.profile.has_a_charge][:count]
     yield Note(text=f"{counted(len(bearers), 'figure')} will carry a demolition charge.")
     yield from (each.set(has_a_charge=True) for each in bearers)
 
@@ -76,10 +76,10 @@ def _with_token(table: Table, feature: Feature, placed: PlacedCharges, text: str
 
 
 def _figures_at(feature: Feature, unit: Unit) -> list[Combatant]:
-    return [each for each in hands(unit) if gap_to_feature([each], feature) <= BESIDE]
+    return [each for each in able_figures(unit) if gap_to_feature([each], feature) <= BESIDE]
 
 
-def demolition_deeds(field: Battlefield, unit: Unit) -> Iterator[Deed]:
+def demolition_deeds(field: Battlefield, unit: Unit) -> Iterator[SpecialAction]:
     mined = {each.charges_on for _, each in placed_charges(field.table)}
     has_charges = any(each.profile.has_a_charge for each in unit.combatants)
     for feature in (each for each in field.land.features if has_charges or each.piece.id in mined):
@@ -89,16 +89,18 @@ def demolition_deeds(field: Battlefield, unit: Unit) -> Iterator[Deed]:
         )
         if any(each.profile.has_a_charge for each in near):
             label = f"Set charges on the {piece.label}, which needs {charges_for(feature)}"
-            yield Deed(
+            yield SpecialAction(
                 f"{FOR_A_GOAL * is_wanted}charge:{piece.id}",
                 label,
                 partial(_set_charges, feature=feature),
                 is_rare=not (is_wanted or placed),
             )
         if near and placed and placed.laid_by == unit.side:
-            yield Deed(f"timer:{piece.id}", "Set the timer", partial(_set_the_timer, feature=feature))
+            yield SpecialAction(f"timer:{piece.id}", "Set the timer", partial(_set_the_timer, feature=feature))
         if near and placed:
-            yield Deed(f"defuse:{piece.id}", "Defuse the charges", partial(_defuse, feature=feature), is_an_action=True)
+            yield SpecialAction(
+                f"defuse:{piece.id}", "Defuse the charges", partial(_defuse, feature=feature), is_an_action=True
+            )
 
 
 def _set_charges(now: Now, unit: Unit, feature: Feature) -> Procedure[None]:

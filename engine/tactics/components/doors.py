@@ -23,8 +23,8 @@ from engine.tactics.rolling import roll
 from engine.tactics.terrain_fields import ShutDoor
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
-from engine.tactics.turns.acts import Deed, hands, task
-from engine.tactics.turns.tests import bonus_for, take_a_test
+from engine.tactics.turns.actions import SpecialAction, able_figures, task
+from engine.tactics.turns.skill_tests import bonus_for, take_a_test
 
 Lock = Literal["locked", "electronic lock", "barricaded"]
 LOCKS: dict[str, int] = {"locked": 6, "electronic lock": 7}
@@ -88,7 +88,7 @@ class SetADoor(Call):
         yield door.opened(now().table, text) if self.lock == "open" else door.shut(now().table, self.lock, text)
 
 
-def door_deeds(field: Battlefield, unit: Unit) -> Iterator[Deed]:
+def door_deeds(field: Battlefield, unit: Unit) -> Iterator[SpecialAction]:
     for door in doors(field):
         near = [
             each
@@ -96,10 +96,12 @@ def door_deeds(field: Battlefield, unit: Unit) -> Iterator[Deed]:
             if not each.is_a_vehicle and door.line.distance(each.stance.base.polygon(each.figure.at)) <= AT_THE_DOOR
         ]
         if near:
-            yield from _deeds_at(field, door, near, [each for each in near if each in hands(unit)])
+            yield from _deeds_at(field, door, near, [each for each in near if each in able_figures(unit)])
 
 
-def _deeds_at(field: Battlefield, door: Door, near: Sequence[Combatant], handy: Sequence[Combatant]) -> Iterator[Deed]:
+def _deeds_at(
+    field: Battlefield, door: Door, near: Sequence[Combatant], handy: Sequence[Combatant]
+) -> Iterator[SpecialAction]:
     lock = door.token.label if door.token else None
     bonuses = {each: bonus_for(field, each, "savvy", "technical") + each.has("lockpicks") for each in handy}
     cleverest = max(bonuses, key=bonuses.__getitem__, default=None)

@@ -29,7 +29,7 @@ from engine.tactics.terrain_fields import Chemical, DangerousGround, ShutDoor
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 from engine.tactics.troops.weapons import Weapon
-from engine.tactics.turns.tests import HARDENED, stays_in_touch, take_a_test
+from engine.tactics.turns.skill_tests import HARDENED, stays_in_touch, take_a_test
 
 SPILL_RADIUS = 2
 SAFE_CROSSING_ON = 6

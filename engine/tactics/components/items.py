@@ -11,7 +11,7 @@ from engine.play.forms import form_field
 from engine.play.game import Now
 from engine.play.secrecy import in_secret
 from engine.play.state import State
-from engine.table.arrays import HAIR
+from engine.table.arrays import EPSILON
 from engine.table.pieces import MAX_OBJECTIVES, Objective, Side, Table
 from engine.table.records import Name, Point
 from engine.tactics.battlefield import Battlefield
@@ -24,7 +24,7 @@ from engine.tactics.rolling import d6, roll
 from engine.tactics.scenarios.markers import IN_CONTACT, carried_by, taken_away
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
-from engine.tactics.turns.acts import Deed, hands, task
+from engine.tactics.turns.actions import SpecialAction, able_figures, task
 
 NOTICED_WITHIN, SEARCHED_WITHIN = 8, 4
 EXPERT = 2
@@ -83,7 +83,7 @@ def uncover(now: Now, item: Objective, text: str) -> Iterator[Fact]:
     yield _shown(now().table, item, text)
 
 
-def come_upon_items(now: Now, unit_id: str) -> Procedure[None]:
+def find_items(now: Now, unit_id: str) -> Procedure[None]:
     """Let a unit notice items, and pick up those that it touches. A figure carries one at a time."""
     field = Battlefield.of(now)
     unit = field.get(unit_id)
@@ -99,8 +99,8 @@ def come_upon_items(now: Now, unit_id: str) -> Procedure[None]:
     for item in (each for each in now().table.objectives if ItemFields.of(each).item and not each.carrier):
         takers = (
             each
-            for each in hands(unit)
-            if gap_to_point((each,), item.at) <= IN_CONTACT + HAIR and can_take(Battlefield.of(now), each, item)
+            for each in able_figures(unit)
+            if gap_to_point((each,), item.at) <= IN_CONTACT + EPSILON and can_take(Battlefield.of(now), each, item)
         )
         if taker := min(takers, key=lambda each: gap_to_point((each,), item.at), default=None):
             yield Set.objective(
@@ -133,27 +133,27 @@ def carried_off(now: Now, item: Objective, side: Side, text: str) -> Iterator[Fa
     yield Progress.set(text, carried_off=Progress.of(now()).carried_off | {item.id: side})
 
 
-def item_deeds(now: Now, field: Battlefield, unit: Unit) -> Iterator[Deed]:
+def item_deeds(now: Now, field: Battlefield, unit: Unit) -> Iterator[SpecialAction]:
     for item in carried_by(field, unit):
         carrier = field.combatant(str(item.carrier))
-        yield Deed(f"drop:{item.id}", f"Put {item.label} down", partial(_put_down, item=item.id), is_rare=True)
+        yield SpecialAction(f"drop:{item.id}", f"Put {item.label} down", partial(_put_down, item=item.id), is_rare=True)
         yield task(f"hide:{item.id}", f"Hide {item.label}", carrier, partial(_hide_carried, item=item), is_rare=True)
         near = (
             each for each in field.combatants if each is not carrier and field.ranges(carrier)[each.index] <= BESIDE
         )
         for receiver in (each for each in near if each.side == unit.side and can_take(field, each, item)):
             handed = item.model_copy(update={"carrier": receiver.id, "at": receiver.figure.at})
-            yield Deed(
+            yield SpecialAction(
                 f"hand:{item.id}:{receiver.id}",
                 f"Hand {item.label} to {receiver.label}",
                 partial(_hand_over, item=handed, receiver=receiver.label),
                 is_rare=True,
             )
     is_still = not any(each.profile.moved for each in unit.combatants)
-    if is_still and hands(unit):
+    if is_still and able_figures(unit):
         # It is on offer whether or not anything is hidden. Only what the scenario has announced makes it prominent.
         is_announced = "hidden item" in Progress.of(now()).scenario.perils
-        yield Deed("search", "Search here", _search, is_an_action=True, is_rare=not is_announced)
+        yield SpecialAction("search", "Search here", _search, is_an_action=True, is_rare=not is_announced)
 
 
 def _put_down(now: Now, unit: Unit, item: str) -> Procedure[None]:
@@ -178,7 +178,7 @@ def _hide_carried(now: Now, by: Combatant, item: Objective) -> Procedure[None]:
 
 def _search(now: Now, unit: Unit) -> Procedure[None]:
     """Search for hidden items. The die is rolled even if there are none, so as to give nothing away."""
-    field, searchers = Battlefield.of(now), hands(unit)
+    field, searchers = Battlefield.of(now), able_figures(unit)
     bonus = (
         (len(searchers) > 1)
         + any(each.profile.species == "Feral" for each in searchers)
@@ -190,7 +190,7 @@ def _search(now: Now, unit: Unit) -> Procedure[None]:
         for item in hidden_items(now())
         if total >= ItemFields.of(item).number
         and any(
-            gap_to_point((each,), item.at) <= field.far(SEARCHED_WITHIN + each.profile.savvy) + HAIR
+            gap_to_point((each,), item.at) <= field.far(SEARCHED_WITHIN + each.profile.savvy) + EPSILON
             for each in searchers
         )
     ]

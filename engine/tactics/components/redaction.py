@@ -10,7 +10,7 @@ from typing import Any
 
 from engine.play.facts import Fact, Rolled, Set
 from engine.play.log import Entry
-from engine.play.reading import Same
+from engine.play.model_cache import ByIdentity
 from engine.play.state import State
 from engine.table.pieces import Table
 from engine.tactics.components.calls import SECRETS
@@ -25,7 +25,7 @@ def public_state(state: State) -> State:
     secret = _secret_units(state.table)
     return replace(
         state,
-        table=_without_secret_units(Same(state.table)) if secret else state.table,
+        table=_without_secret_units(ByIdentity(state.table)) if secret else state.table,
         removed=tuple(each for each in state.removed if (each.unit or each.id) not in secret),
         values=_public_values(state.values, secret),
     )
@@ -58,7 +58,7 @@ def _secret_units(table: Table) -> set[str]:
 
 
 @lru_cache(maxsize=4)
-def _without_secret_units(key: Same[Table]) -> Table:
+def _without_secret_units(key: ByIdentity[Table]) -> Table:
     """Return the table without its secret units. The copy is cached, so that caches keyed on it still hit."""
     table, secret = key.thing, _secret_units(key.thing)
     return table.model_copy(update={"units": tuple(each for each in table.units if each.id not in secret)})

@@ -7,7 +7,7 @@ from engine.play.facts import Note
 from engine.play.forms import form_field
 from engine.play.game import Now
 from engine.play.wording import inches
-from engine.table.arrays import HAIR
+from engine.table.arrays import EPSILON
 from engine.table.records import Name
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.calls import Call
@@ -15,7 +15,7 @@ from engine.tactics.rolling import d6, roll, two_d6
 from engine.tactics.scenarios.goal_rules import characters
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.turns.observation import observation
-from engine.tactics.turns.tests import Score, Task, as_savvy, bonus_for, take_a_test
+from engine.tactics.turns.skill_tests import Score, Task, as_savvy, bonus_for, take_a_test
 
 EQUIPMENT = {"standard kit": 5, "captured or alien": 6, "hardened against capture": 7}
 INTUITION_ON = 5
@@ -142,7 +142,9 @@ class Identification(ByAFigure):
         watcher, stranger = field.unit_of(self.who(now)), field.unit_of(field.combatant(self.other))
         reach = (yield from observation(now, watcher)).uncertain
         is_known = (
-            watcher is not stranger and field.sees(watcher, stranger) and field.apart(watcher, stranger) <= reach + HAIR
+            watcher is not stranger
+            and field.sees(watcher, stranger)
+            and field.apart(watcher, stranger) <= reach + EPSILON
         )
         outcome = "identifies them" if is_known else "cannot tell who they are"
         text = f"{watcher.label} can make things out to {inches(reach)}, and {outcome}."

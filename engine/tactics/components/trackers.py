@@ -3,10 +3,10 @@
 from abc import abstractmethod
 
 from engine.play.asks import Procedure
-from engine.play.catalogue import spelling
+from engine.play.catalogue import lookup_key
 from engine.play.forms import form_field
 from engine.play.game import Now
-from engine.squads.arrivals import put_out
+from engine.squads.arrivals import ask_to_place
 from engine.table.records import Name
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.calls import Call
@@ -14,7 +14,7 @@ from engine.tactics.components.tests import ByAFigure
 from engine.tactics.progress import Progress, Tracker
 from engine.tactics.rolling import d6, roll
 from engine.tactics.troops.combatant import Combatant
-from engine.tactics.turns.tests import as_savvy, bonus_for
+from engine.tactics.turns.skill_tests import as_savvy, bonus_for
 
 BREAKTHROUGH = 3
 MAX_TRACKERS = 20
@@ -35,7 +35,7 @@ class Work(ByAFigure):
 
     def run(self, now: Now) -> Procedure[None]:
         who, trackers = self.who(now), Progress.of(now()).trackers
-        name = next((each for each in trackers if spelling(each) == spelling(self.name)), self.name)
+        name = next((each for each in trackers if lookup_key(each) == lookup_key(self.name)), self.name)
         old = trackers.get(name, Tracker(total=0, difficulty=self.difficulty))
         die = yield from self.die(now, who, f"{who.label} works on {name}.")
         new = old.model_copy(update={"total": old.total + max(self.gain(Battlefield.of(now), who, die), 0)})
@@ -82,4 +82,4 @@ def trigger_alarms(now: Now) -> Procedure[None]:
     for alarm in sorted(each for each in Progress.of(now()).alarms if each[0] <= Progress.of(now()).clock):
         progress, words = Progress.of(now()), f"Minute {alarm[0]} has come: {alarm[1]}."
         yield Progress.set(words, alarms=tuple(each for each in progress.alarms if each != alarm))
-        yield from put_out(words)
+        yield from ask_to_place(words)

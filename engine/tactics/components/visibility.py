@@ -16,7 +16,7 @@ from engine.tactics.terrain_fields import Light
 DAYBREAK, NIGHTFALL = 3, 4
 
 
-def set_the_light(state: State) -> Iterator[Set]:
+def update_visibility(state: State) -> Iterator[Set]:
     """Set the visibility that the scenario gives the current round."""
     progress = Progress.of(state)
     number = max(progress.round, 1)
@@ -37,4 +37,4 @@ class Visibility(Call):
     def run(self, now: Now) -> Procedure[None]:
         progress = Progress.of(now())
         yield Progress.set(scenario=progress.scenario.model_copy(update={"visibility": self.visibility}))
-        yield from set_the_light(now())
+        yield from update_visibility(now())

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from engine.squads.field import batches_by_shape
-from engine.table.arrays import HAIR, direction
+from engine.table.arrays import EPSILON, direction
 from engine.table.lines import Lines
 from engine.table.records import Point, Position
 from engine.table.stances import spot_at
@@ -23,7 +23,7 @@ HUMAN_HEIGHT = 1.25
 def near_the_blast(field: Battlefield, point: Position, radius: float = BLAST) -> list[Combatant]:
     spot = spot_at(point[:2], point[2])
     near = (field.combatants[index] for index in spot.may_come_within(field.far(radius), *field.circles))
-    return [each for each in near if spot.range_to(each.stance)[0] <= field.far(radius) + HAIR]
+    return [each for each in near if spot.range_to(each.stance)[0] <= field.far(radius) + EPSILON]
 
 
 def in_the_blast(field: Battlefield, point: Position, radius: float = BLAST) -> dict[Combatant, int]:
@@ -87,7 +87,7 @@ def stream(shot: Shot) -> tuple[tuple[Point, Point], list[Combatant]]:
     reach = shot.reach
     for feature in field.land.features:
         passage = lines.through(feature.footprint, feature.bottom, feature.top)
-        if feature.is_solid and not feature.slope and feature.top - feet.max() >= HUMAN_HEIGHT - HAIR:
+        if feature.is_solid and not feature.slope and feature.top - feet.max() >= HUMAN_HEIGHT - EPSILON:
             stop = float(passage.boundary[0])
             gaps = [opening for _, opening in feature.doorways]
             if np.isfinite(stop) and not any(gap.distance(lines.point(np.array([stop])))[0] < 0.15 for gap in gaps):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from engine.play.asks import Choose, Option, Procedure
-from engine.play.dice import rehearsed
+from engine.play.dice import dry_run
 from engine.play.facts import Fact, Note
 from engine.play.game import Now
 from engine.play.wording import counted
@@ -45,7 +45,7 @@ def with_luck(now: Now, attacker: Combatant, attack: Attack) -> Procedure[list[H
     facts: tuple[list[Fact], list[Fact]] = [], []
     sets = []
     for own in facts:
-        sets.append((yield from rehearsed(in_full, now().table, own)))
+        sets.append((yield from dry_run(in_full, now().table, own)))
     harms = [(sum(wound.loss for wound in each), len(each)) for each in sets]
     best = harms.index(max(harms) if attacker.side == "player" else min(harms))
     options = tuple(

@@ -6,10 +6,10 @@ from itertools import product
 
 import numpy as np
 
-from engine.play.catalogue import spelling
+from engine.play.catalogue import lookup_key
 from engine.play.ruleset import Measurement
 from engine.play.wording import inches, percent
-from engine.table.arrays import compass
+from engine.table.arrays import unit_vectors
 from engine.table.records import InputError
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.hits import weak_spot
@@ -37,7 +37,9 @@ def shot_at(field: Battlefield, firer: Combatant, target: Combatant, weapon: str
     unit, carried = field.unit_of(firer), firer.profile.carried
     if weapon is None:
         arms = [arm for arm in carried if arm.slot == 0 and not arm.weapon.has("tank killer")] or [Arm(BARE_HANDS)]
-    elif not (arms := [arm for arm in carried if spelling(weapon) in (spelling(arm.name), spelling(arm.weapon.name))]):
+    elif not (
+        arms := [arm for arm in carried if lookup_key(weapon) in (lookup_key(arm.name), lookup_key(arm.weapon.name))]
+    ):
         slots = [slot for slot, entry in enumerate(firer.profile.weapons) if mounted(entry)[0] == mounted(weapon)[0]]
         arms = [arm for arm in carried if arm.slot in slots[:1]] or [replace(arm, slot=-1) for arm in arms_of([weapon])]
     arm = arms[-1] if arms[0].weapon.has("ammo choice") and not target.is_a_vehicle else arms[0]
@@ -82,7 +84,7 @@ def reasons(shot: Shot) -> Iterator[str]:
 
 def is_a_close_call(shot: Shot) -> bool:
     field, firer, target = shot.field, shot.firer, shot.target
-    nudges = [compass(8) * max(NUDGE, each.figure.uncertainty) for each in (firer, target)]
+    nudges = [unit_vectors(8) * max(NUDGE, each.figure.uncertainty) for each in (firer, target)]
     still = np.zeros((8, 2))
     places = (
         each.stance.elsewhere(each.stance.at + np.concatenate(offsets), np.repeat(each.stance.feet, 16))

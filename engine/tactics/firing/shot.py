@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from engine.play.wording import first_that_holds, inches
-from engine.table.arrays import HAIR
+from engine.table.arrays import EPSILON
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.hits import Hit, chance_of, combined_losses, unharmed, weak_spot
 from engine.tactics.ground.sightings import Sighting
@@ -43,11 +43,11 @@ class Shot:
 
     @property
     def is_too_close(self) -> bool:
-        return self.weapon.has("minimum range") and self.sighting.range <= self.field.far(MINIMUM_RANGE) + HAIR
+        return self.weapon.has("minimum range") and self.sighting.range <= self.field.far(MINIMUM_RANGE) + EPSILON
 
     @property
     def in_range(self) -> bool:
-        return bool(self.reach) and self.sighting.range <= self.reach + HAIR and not self.is_too_close
+        return bool(self.reach) and self.sighting.range <= self.reach + EPSILON and not self.is_too_close
 
     @cached_property
     def refusal(self) -> str | None:
@@ -99,7 +99,7 @@ class Shot:
             "Combat Skill": 0 if self.why_no_skill else firer.profile.combat_skill,
             "Heavy, having moved": -(weapon.has("heavy") and firer.profile.moved and not firer.is_a_vehicle),
             "Sniping": weapon.has("sniping") and not firer.profile.moved,
-            "Snap Shot": weapon.has("snap shot") and self.sighting.range <= self.field.far(SNAP_SHOT) + HAIR,
+            "Snap Shot": weapon.has("snap shot") and self.sighting.range <= self.field.far(SNAP_SHOT) + EPSILON,
             "Pin-point": weapon.has("pin-point") * (1 if target.is_a_vehicle else -1),
             "Lock On": weapon.has("lock on"),
             "Sharpshooter": firer.has("sharpshooter"),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.table.arrays import HAIR
+from engine.table.arrays import EPSILON
 from engine.tactics.battlefield import COHERENCY, Battlefield
 from engine.tactics.ground.contact import gap_to_point
 from engine.tactics.ground.sightings import Sighting
@@ -49,7 +49,7 @@ def visible_targets(field: Battlefield, firers: Sequence[Combatant]) -> list[Vis
         if seen:
             closest = min(seen, key=lambda line: line.range)
             is_in_cover = 2 * sum(line.cover for line in seen) >= len(seen)
-            found.append(VisibleTarget(unit, closest.range, is_in_cover, closest.rise >= HIGHER - HAIR))
+            found.append(VisibleTarget(unit, closest.range, is_in_cover, closest.rise >= HIGHER - EPSILON))
     return sorted(found, key=lambda each: each.distance)
 
 

@@ -22,7 +22,7 @@ from engine.tactics.firing.targeting import target_group
 from engine.tactics.firing.veteran_skills import VeteranSkills, needs_the_dice
 from engine.tactics.ground.zones import without
 from engine.tactics.marks import fire_marks
-from engine.tactics.rolling import d6, roll, second_thoughts
+from engine.tactics.rolling import d6, offer_a_reroll, roll
 from engine.tactics.troops.units import Unit
 
 
@@ -151,9 +151,7 @@ def _dice_or_hits(
         marks=tuple(fire_marks(plan)),
         outcomes=tuple(Option(key=str(hits), label=counted(hits, "hit")) for hits in range(most + 1)),
     )
-    return (
-        (yield from second_thoughts(now, prompt, reply, first.firer)) if isinstance(reply, tuple) else int(str(reply))
-    )
+    return (yield from offer_a_reroll(now, prompt, reply, first.firer)) if isinstance(reply, tuple) else int(str(reply))
 
 
 def use_up(now: Now, shots: Sequence[Shot]) -> Procedure[None]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.squads.setting_down import PlaceScore
-from engine.table.arrays import HAIR, Bools, Floats
+from engine.table.arrays import EPSILON, Bools, Floats
 from engine.table.contact import CONTACT_STEP, touching
 from engine.table.features import Feature
 from engine.table.lines import Lines
@@ -36,7 +36,7 @@ def across_a_wall(land: Landscape, one: Stances, two: Stances) -> Bools:
     for wall in land.of_kind("linear"):
         walled += lines.through(wall.footprint, wall.bottom, wall.top).inside * (wall.top < one.heads)
     is_level = np.abs(one.feet - two.feet) <= CONTACT_STEP
-    return is_level & (walled > HAIR) & (walled <= WIDEST_BARRICADE) & (lines.length - walled <= MAX_WALL_GAP)
+    return is_level & (walled > EPSILON) & (walled <= WIDEST_BARRICADE) & (lines.length - walled <= MAX_WALL_GAP)
 
 
 def meets(land: Landscape, one: Stances, two: Stances) -> Bools:
@@ -70,7 +70,7 @@ def gap_to_point(combatants: tuple[Combatant, ...], point: Floats | tuple[float,
     return min(float(combatant.stance.gap_to(spot)[0]) for combatant in combatants)
 
 
-def within(feature: Feature) -> tuple[Point, PlaceScore]:
+def placement_in(feature: Feature) -> tuple[Point, PlaceScore]:
     """Return the point and the scoring that set a unit down in a feature, or against it."""
     middle = feature.footprint.shape.representative_point()
     return (middle.x, middle.y), lambda places: INSIDE_SCORE * is_in(feature, places).astype(float)

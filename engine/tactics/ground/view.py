@@ -4,11 +4,11 @@ from enum import IntEnum, auto
 
 import numpy as np
 
-from engine.table.arrays import HAIR, NOTHING, Bools, Floats, Ints
+from engine.table.arrays import EPSILON, NOTHING, Bools, Floats, Ints
 from engine.table.features import SAME_LEVEL, Feature
-from engine.table.findings import Finding
 from engine.table.lines import Lines
-from engine.table.sight import hiding, look
+from engine.table.sight import look, measure_hidden_share
+from engine.table.sight_causes import SightCauses
 from engine.table.stances import Stances
 from engine.tactics.ground.landscape import Landscape
 from engine.tactics.options import Options
@@ -44,7 +44,7 @@ class View:
         self._land, self._options = land, options
         self._firers, self._targets = firers, targets = firers.paired_with(targets)
         count = len(firers)
-        self.blocked, self.sheltered = Finding(count), Finding(count)
+        self.blocked, self.sheltered = SightCauses(count), SightCauses(count)
         self.scatter: Ints = np.full(count, NOTHING)
         """The piece that would deflect a shot."""
         self.has_a_wall: Bools = np.zeros(count, dtype=bool)
@@ -71,10 +71,10 @@ class View:
             feature = scene.features[index]
             if feature.kind == "area" or Fog.of(feature.piece).fog:
                 inside = lines[near].through(feature.footprint, *ANY_HEIGHT).inside
-                near, inside = near[inside > HAIR], inside[inside > HAIR]
+                near, inside = near[inside > EPSILON], inside[inside > EPSILON]
                 if feature.kind == "area":
                     depth[near] += inside
-                    deep = near[depth[near] > SIGHT_DEPTH * self._options.scale + HAIR]
+                    deep = near[depth[near] > SIGHT_DEPTH * self._options.scale + EPSILON]
                     self.blocked.note(rows[deep], Cause.TOO_DEEP, index, depth[deep])
                     self._judge_area(rows[near], index, feature)
                 else:
@@ -106,9 +106,11 @@ class View:
                 continue
             near = near[lines[near].through(feature.bulk, *ANY_HEIGHT).happens]
             firers, targets = self._firers[rows[near]], self._targets[rows[near]]
-            is_close = (firers.feet - targets.feet >= HIGHER - HAIR) | options.close_walls | (feature.kind != "linear")
-            limit = np.where(is_close, CLOSE, WALL_COVER) * options.scale + HAIR
-            gap = feature.footprint.gap(targets.base, targets.at, within=WALL_COVER + HAIR)
+            is_close = (
+                (firers.feet - targets.feet >= HIGHER - EPSILON) | options.close_walls | (feature.kind != "linear")
+            )
+            limit = np.where(is_close, CLOSE, WALL_COVER) * options.scale + EPSILON
+            gap = feature.footprint.gap(targets.base, targets.at, within=WALL_COVER + EPSILON)
             shelters = (gap <= limit) & (feature.top > targets.feet + SAME_LEVEL) & (feature.bottom < targets.heads)
             behind = rows[near[shelters]]
             if feature.kind == "linear":
@@ -123,8 +125,8 @@ class View:
         solids, firers, targets = self._land.solids, self._firers[rows], self._targets[rows]
         if len(rows) and solids.features:
             tops: Floats = np.array([each.top if each.kind == "linear" else np.inf for each in solids.features])
-            is_low = tops < np.maximum(firers.eyes, targets.heads)[:, None] - HAIR
-            share, hider = hiding(solids, firers, targets, is_low, MIN_HIDDEN_SHARE)
+            is_low = tops < np.maximum(firers.eyes, targets.heads)[:, None] - EPSILON
+            share, hider = measure_hidden_share(solids, firers, targets, is_low, MIN_HIDDEN_SHARE)
             partly = share >= MIN_HIDDEN_SHARE
             self.sheltered.note(rows[partly], Cause.PARTLY_HIDDEN, hider[partly], share[partly])
             self.hides_legs[rows[share >= 0.5]] = True

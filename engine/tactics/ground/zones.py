@@ -62,5 +62,7 @@ def touching(unit: Unit, trips: Sequence[Trip], shape: BaseGeometry) -> list[Com
         trip.figure: shapely.LineString([point[:2] for point in trip.path]) for trip in trips if trip.goes_somewhere
     }
     return [
-        each for each in unit.combatants if each.id in paths and shape.distance(paths[each.id]) < each.stance.base.waist
+        each
+        for each in unit.combatants
+        if each.id in paths and shape.distance(paths[each.id]) < each.stance.base.inradius
     ]

@@ -9,7 +9,7 @@ from shapely.geometry.base import BaseGeometry
 from engine.squads.drives import STAY, VehiclePoses
 from engine.squads.hulls import HULL_MARGIN, forwards, hulls
 from engine.squads.trips import Trip
-from engine.table.arrays import HAIR, Bools, Floats
+from engine.table.arrays import EPSILON, Bools, Floats
 from engine.tactics.battlefield import SEPARATION, Battlefield
 from engine.tactics.moving.driving import PIVOT, elevation, is_barrier, path_of, slows
 from engine.tactics.moving.paces import pace
@@ -34,7 +34,7 @@ class Drives(VehiclePoses):
         at = corner + after[..., None] * forwards(old + turn)
         cost = np.maximum(before, -2 * before) + np.maximum(after, -2 * after)
         reverses = (before < 0) | (after < 0)
-        is_tried = (cost <= np.where(reverses, 1, 2) * speed + HAIR) & ((turn != 0) | (before == 0) | (after == 0))
+        is_tried = (cost <= np.where(reverses, 1, 2) * speed + EPSILON) & ((turn != 0) | (before == 0) | (after == 0))
 
         shapes = np.full(cost.shape, None)
         shapes[is_tried] = hulls(vehicle, at[is_tried], old + turn[is_tried])
@@ -51,7 +51,7 @@ class Drives(VehiclePoses):
         is_open &= ((turn != 0) | (before == 0)) & ~shapely.intersects(stopping, shapes)
         is_slowed = ~_outwards(~shapely.intersects(rough, shapes), 2, still)
         is_slowed |= is_slowed[first, straight, counts % 2 == 0][:, None, None]
-        is_open &= ~is_slowed | (cost <= speed + HAIR)
+        is_open &= ~is_slowed | (cost <= speed + EPSILON)
         is_open[first, straight, still] = True
 
         order = np.argsort((cost + np.abs(turn) / 1000)[is_open], kind="stable")
@@ -61,7 +61,7 @@ class Drives(VehiclePoses):
         self.cost: Floats = cost[is_open][order]
         self.turn: Floats = turn[is_open][order]
         self.hulls = shapes[is_open][order]
-        self.may_fire: Bools = self.cost <= speed + HAIR
+        self.may_fire: Bools = self.cost <= speed + EPSILON
         self._reverses = reverses[is_open][order]
 
     def _elevations(self) -> Floats:

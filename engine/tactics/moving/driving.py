@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.play.asks import Put
+from engine.play.asks import Placement
 from engine.play.wording import counted, listed, that_hold
 from engine.squads.hulls import LINE_TOLERANCE, forwards, hulls, swept_area
 from engine.squads.trips import Trip
-from engine.table.arrays import HAIR, Floats, cross, dot
+from engine.table.arrays import EPSILON, Floats, cross, dot
 from engine.table.features import Feature
 from engine.table.headings import heading_towards, turn_between
 from engine.table.records import Position
@@ -38,7 +38,7 @@ def is_barrier(feature: Feature, vehicle: Combatant) -> bool:
         return piece.kind == "area" and drive != "walker"
     if piece.kind == "individual" and drive == "tracked":
         return False
-    return not piece.crest and feature.top - vehicle.stance.feet[0] > STEPS_OVER[drive] + HAIR
+    return not piece.crest and feature.top - vehicle.stance.feet[0] > STEPS_OVER[drive] + EPSILON
 
 
 def slows(feature: Feature, vehicle: Combatant) -> bool:
@@ -79,7 +79,7 @@ class Run(NamedTuple):
         return sum(leg if leg > 0 else -2 * leg for leg in self)
 
 
-def drive_to(field: Battlefield, vehicle: Combatant, put: Put) -> Trip:
+def drive_to(field: Battlefield, vehicle: Combatant, put: Placement) -> Trip:
     """Return the cheapest trip there.
 
     With no heading given, the vehicle pivots and then goes straight, in reverse if the place is behind it.

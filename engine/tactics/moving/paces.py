@@ -6,9 +6,9 @@ from enum import IntEnum, auto
 from typing import NamedTuple
 
 from engine.squads.trips import LEEWAY, Trip
-from engine.table.footing import Surveyor
+from engine.table.footing import FloorFinder
 from engine.table.scene import scene_of
-from engine.table.steps import Tariff, Walker
+from engine.table.steps import MoveCosts, Walker
 from engine.tactics.battlefield import SEPARATION, Battlefield
 from engine.tactics.troops.combatant import Combatant
 
@@ -63,13 +63,13 @@ def pace(field: Battlefield, combatant: Combatant, *, hauls_a_gun: bool = False)
     return Pace(speed, speed + field.far(bonus) * bool(speed and not combatant.has("mindless assault")))
 
 
-def tariff(field: Battlefield, combatant: Combatant) -> Tariff:
+def move_costs(field: Battlefield, combatant: Combatant) -> MoveCosts:
     """Return a figure's costs for terrain, without the climbs that take a whole activation."""
     door, window, wall = (field.far(price - combatant.has("agile")) for price in (1, 2, 2))
-    return Tariff(door, window, FREE_DROP, 1, 0, SHORT_CLIMB, wall, tallest_climb=SHORT_CLIMB)
+    return MoveCosts(door, window, FREE_DROP, 1, 0, SHORT_CLIMB, wall, tallest_climb=SHORT_CLIMB)
 
 
-def surveyor(field: Battlefield, combatant: Combatant, may_touch: Collection[str] = ()) -> Surveyor:
+def floor_finder(field: Battlefield, combatant: Combatant, may_touch: Collection[str] = ()) -> FloorFinder:
     """Build a figure's surveyor. It passes through its own unit, and keeps clear of enemies not in `may_touch`."""
     others = [
         (other.stance, SEPARATION * (other.side != combatant.side and other.unit not in may_touch))
@@ -77,14 +77,14 @@ def surveyor(field: Battlefield, combatant: Combatant, may_touch: Collection[str
         if other.unit != combatant.unit
     ]
     ground = field.land.ground(is_agile=combatant.has("agile"), is_mounted=combatant.has("cavalry"))
-    return Surveyor(scene_of(()) if combatant.has("flying") else ground, field.table.size, combatant.stance, others)
+    return FloorFinder(scene_of(()) if combatant.has("flying") else ground, field.table.size, combatant.stance, others)
 
 
 def walker(field: Battlefield, combatant: Combatant, allowance: float, may_touch: Collection[str] = ()) -> Walker:
-    return Walker(surveyor(field, combatant, may_touch), tariff(field, combatant), allowance)
+    return Walker(floor_finder(field, combatant, may_touch), move_costs(field, combatant), allowance)
 
 
-def pushed_surveyor(field: Battlefield, combatant: Combatant) -> Surveyor:
+def pushed_surveyor(field: Battlefield, combatant: Combatant) -> FloorFinder:
     """Build the surveyor for a figure that is pushed, which every obstacle stops."""
     others = [(other.stance, 0.0) for other in field.combatants if other.id != combatant.id]
-    return replace(surveyor(field, combatant), scene=field.land.scene, others=others)
+    return replace(floor_finder(field, combatant), scene=field.land.scene, others=others)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from engine.placing.manoeuvres import Mover
+from engine.placing.squad_moves import Mover
 from engine.squads.marches import March, places_around
 from engine.squads.trips import Trip, facts_of
 from engine.table.arrays import Bools
@@ -12,7 +12,7 @@ from engine.table.records import Point
 from engine.table.stances import Stances
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.ground.contact import MAX_WALL_GAP, WIDEST_BARRICADE, meets
-from engine.tactics.moving.paces import Gait, Pace, pace, surveyor, walker
+from engine.tactics.moving.paces import Gait, Pace, floor_finder, pace, walker
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 
@@ -48,7 +48,7 @@ def _contacts(field: Battlefield, mover: Combatant, targets: Collection[Unit]) -
             for wall in field.land.of_kind("linear")
         )
         gaps = (0, 0.3, 0.5, 0.7) if is_at_a_wall else (0,)
-        if places := places_around(surveyor(field, mover, [each.id for each in targets]), victims, gaps):
+        if places := places_around(floor_finder(field, mover, [each.id for each in targets]), victims, gaps):
             yield places[meets(field.land, places, victims.stance)]
 
 

@@ -20,10 +20,10 @@ from engine.tactics.battlefield import Battlefield
 from engine.tactics.ground.contact import INSIDE_SCORE, is_in
 from engine.tactics.ground.spots import distance_to
 from engine.tactics.muster.enemy_table import Strengths
+from engine.tactics.muster.fielded_units import count_of, kinds_of
 from engine.tactics.muster.recruiting import recruit
-from engine.tactics.muster.tally import count_of, kinds_of
 from engine.tactics.progress import Progress
-from engine.tactics.scenarios.skirmish import broken_up
+from engine.tactics.scenarios.skirmish import split_into_individuals
 from engine.tactics.troops.units import Unit
 
 OVERKILL = 1.5
@@ -57,7 +57,7 @@ def arrive(
     unit = field.unit_of(field.combatant(new_unit.figures[0].id))
     yield unit.set(f"{unit.label} arrives.", acted=has_acted)
     if is_a_skirmish(now()):
-        yield from broken_up(Battlefield.of(now).unit_of(unit.lead))
+        yield from split_into_individuals(Battlefield.of(now).unit_of(unit.lead))
     return unit
 
 

@@ -16,14 +16,14 @@ from engine.squads.arrivals import come_on, leave_the_table
 from engine.squads.deploying import DONE, adjust_deployment, deployment_menu
 from engine.squads.pending_moves import short_move
 from engine.squads.setting_down import PlaceScore, relocate
-from engine.table.arrays import HAIR, Floats
+from engine.table.arrays import EPSILON, Floats
 from engine.table.pieces import Side
 from engine.table.stances import Stances, spot_at
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.ground.view import View
-from engine.tactics.moving.judging import MOVEMENT
+from engine.tactics.moving.player_moves import MOVEMENT
+from engine.tactics.muster.fielded_units import units_fielded
 from engine.tactics.muster.setting_up import begin_the_battle
-from engine.tactics.muster.tally import roll_call
 from engine.tactics.progress import Progress
 from engine.tactics.scenarios.areas import deployment_area, zone_depth
 from engine.tactics.troops.units import Unit
@@ -61,7 +61,7 @@ def _propose(now: Now, unit_id: str, group: Sequence[Unit]) -> Iterator[Fact]:
         yield unit.set(f"{unit.label} rides in {carrier.label}.", away="aboard")
         return
     width, depth = field.table.size
-    apart = [each for each, markers in roll_call(now(), unit.side).items() if not markers.transport]
+    apart = [each for each, markers in units_fielded(now(), unit.side).items() if not markers.transport]
     columns = sorted(np.linspace(0, width, len(apart) + 2)[1:-1], key=lambda x: abs(x - width / 2))
     x = carrier.centre[0] if carrier else dict(zip(apart, columns, strict=True)).get(unit.id, width / 2)
     y = zone_depth(now()) - 1 if unit.side == "player" else depth - zone_depth(now()) + 1
@@ -132,7 +132,7 @@ def _arrange(now: Now, units: Sequence[Unit]) -> Procedure[bool]:
 
 
 def _holds_together(field: Battlefield, units: Sequence[Unit]) -> bool:
-    links = [[field.apart(one, two) <= field.far(PLATOON_GAP) + HAIR for two in units] for one in units]
+    links = [[field.apart(one, two) <= field.far(PLATOON_GAP) + EPSILON for two in units] for one in units]
     return bool(np.linalg.matrix_power(np.array(links, dtype=float), len(units)).all())
 
 

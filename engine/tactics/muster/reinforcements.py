@@ -16,11 +16,11 @@ from engine.table.pieces import Side
 from engine.table.records import Point
 from engine.tactics.armies.kinds import TEMPLATES
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.ground.contact import occupies, within
+from engine.tactics.ground.contact import occupies, placement_in
 from engine.tactics.ground.spots import distance_to
 from engine.tactics.muster.arrivals import OVERKILL, arrive, strengths, vantage_points
 from engine.tactics.muster.enemy_table import roll_an_encounter
-from engine.tactics.muster.tally import count_of
+from engine.tactics.muster.fielded_units import count_of
 from engine.tactics.progress import Progress
 from engine.tactics.rolling import d6, roll
 from engine.tactics.scenarios.markers import objectives_of
@@ -86,7 +86,7 @@ def _place_for(now: Now, name: str) -> Procedure[Place]:
     elif kind == "squad":
         feature = yield from _on_a_flank(now, field) if name == "Recon squad" else _forward_feature(now, field)
         if feature:
-            return within(feature)
+            return placement_in(feature)
     (width, depth), sixth = field.table.size, (yield from d6(now, "arrival", "Which sixth of the edge"))
     return ((sixth - 0.5) * width / 6, depth - inwards), None
 
@@ -124,4 +124,4 @@ def _overlooking(field: Battlefield) -> Procedure[Place | None]:
     marks = [each for each in field.units("player") if not each.is_an_individual]
     points = vantage_points(field, (yield from break_tie(marks, "arrival", "Facing which unit"))) if marks else []
     own_half = ((feature, worth) for feature, worth in points if feature.footprint.centre[1] > field.table.size[1] / 2)
-    return next(((within(feature)[0], worth) for feature, worth in own_half), None)
+    return next(((placement_in(feature)[0], worth) for feature, worth in own_half), None)

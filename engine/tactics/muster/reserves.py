@@ -6,8 +6,8 @@ from engine.play.asks import Procedure
 from engine.play.facts import Note
 from engine.play.game import Now
 from engine.play.sides import SIDES, other
-from engine.squads.arrivals import come_on, put_out
-from engine.squads.deciding import agree
+from engine.squads.arrivals import ask_to_place, come_on
+from engine.squads.deciding import decide_yes_or_no
 from engine.table.records import Point
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.damage import take_out
@@ -17,7 +17,7 @@ from engine.tactics.rolling import d6
 from engine.tactics.scenarios.areas import edge_of
 from engine.tactics.scenarios.markers import objectives_of
 from engine.tactics.troops.units import Deployment, Unit
-from engine.tactics.turns.pointing import around, pick_a_point, scattered
+from engine.tactics.turns.picking_points import around, pick_a_point, scattered
 
 CLEAR_OF_UNITS = 2
 FROM_ABOVE = "drop", "teleport"
@@ -47,8 +47,8 @@ def _is_due(now: Now, unit: Unit) -> Procedure[bool]:
     if not markers.is_sent_for:
         prompt, hint = f"Do you send for {unit.label}?", "From then on it is rolled for in every round."
         if not (
-            yield from agree(
-                field, unit.side, "Send for it", "Not yet", is_wise=True, key="send for", prompt=prompt, hint=hint
+            yield from decide_yes_or_no(
+                field, unit.side, "Send for it", "Not yet", is_advised=True, key="send for", prompt=prompt, hint=hint
             )
         ):
             return False
@@ -69,7 +69,7 @@ def _arrive(now: Now, unit: Unit) -> Procedure[None]:
         return
     field = Battlefield.of(now)
     is_intercepted = method == "drop" and not is_clear_of(
-        troops(field, other(unit.side)), point, body.lead.stance.base.waist
+        troops(field, other(unit.side)), point, body.lead.stance.base.inradius
     )
     feature = feature_at(field, point) if method == "drop" and body.is_a_vehicle else None
     yield from come_on(field, body, point, f"{body.label} arrives.")
@@ -81,7 +81,7 @@ def _arrive(now: Now, unit: Unit) -> Procedure[None]:
     elif feature and distance_to(feature, point) == 0:
         yield body.lead.set(f"{body.label} is stuck at the {feature.piece.label}.", immobilised=True)
     if Battlefield.of(now).get(body.id):
-        yield from put_out(f"Put {body.label} on the table, where shown.")
+        yield from ask_to_place(f"Put {body.label} on the table, where shown.")
 
 
 def entry_point(field: Battlefield, unit: Unit) -> Point:

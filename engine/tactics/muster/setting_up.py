@@ -7,27 +7,26 @@ from engine.play.asks import Choose, Option, Procedure
 from engine.play.dice import break_tie
 from engine.play.facts import Fact, Set
 from engine.play.game import Now
-from engine.play.marks import Frozen
 from engine.play.sides import SIDES, whose
 from engine.play.wording import listed
 from engine.squads.arrivals import keep_only_sides
 from engine.squads.deploying import lay_out
 from engine.table.pieces import Miniature, Side
-from engine.table.records import InputError
+from engine.table.records import Frozen, InputError
 from engine.tactics.armies.designs import Enlisted
 from engine.tactics.armies.kinds import FORCES
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.components.dressing import dress_the_table
+from engine.tactics.components.random_placement import place_random_components
 from engine.tactics.muster.arrivals import strengths
 from engine.tactics.muster.enemy_table import force_by_count, force_by_points
+from engine.tactics.muster.fielded_units import record_placed_units, units_fielded
 from engine.tactics.muster.groups import order_the_deployment
 from engine.tactics.muster.recruiting import recruit, waiting
-from engine.tactics.muster.tally import enrol, roll_call
 from engine.tactics.progress import Asset, Progress, Reinforcements
-from engine.tactics.scenarios.course import after_deployment, before_deployment
 from engine.tactics.scenarios.scenario import Scenario
-from engine.tactics.scenarios.skirmish import broken_up, unfit_for_a_skirmish
-from engine.tactics.support.calling import grant_the_scenarios
+from engine.tactics.scenarios.sequence import after_deployment, before_deployment
+from engine.tactics.scenarios.skirmish import split_into_individuals, unfit_for_a_skirmish
+from engine.tactics.support.calling import grant_scenario_support
 from engine.tactics.troops.units import Deployment, Markers
 
 ON_THE_TABLE, BY_COUNT, BY_POINTS, ANY = "those on the table", "rolled for", "rolled for, to match your points", "any"
@@ -50,7 +49,7 @@ class Muster(Frozen):
     support: tuple[Asset, ...] = ()
     """The Support that the player has besides the scenario's."""
 
-    def insist_on_limits(self) -> None:
+    def check_limits(self) -> None:
         for force in (self.yours, self.theirs) if self.scenario.kind == "Skirmish" else ():
             if not isinstance(force, str) and (reason := unfit_for_a_skirmish(force)):
                 raise InputError(reason)
@@ -66,7 +65,7 @@ class Muster(Frozen):
 
     @property
     def begun(self) -> Set:
-        self.insist_on_limits()
+        self.check_limits()
         return Progress.set(stage="muster", muster=self.model_dump(mode="json", exclude_defaults=True))
 
 
@@ -83,11 +82,11 @@ def set_up(now: Now) -> Procedure[None]:
 
 
 def begin_the_battle(now: Now) -> Procedure[None]:
-    yield from enrol(Battlefield.of(now))
+    yield from record_placed_units(Battlefield.of(now))
     first = yield from _who_goes_first(now)
     yield from after_deployment(now)
-    yield from dress_the_table(now)
-    yield from grant_the_scenarios(now)
+    yield from place_random_components(now)
+    yield from grant_scenario_support(now)
     yield Progress.set(
         f"{'You go' if first == 'player' else 'The enemy goes'} first.", first=first, stage="opening", groups=[]
     )
@@ -118,7 +117,7 @@ def muster(now: Now) -> Procedure[None]:
     wanted = Muster.model_validate(Progress.of(now()).muster)
     forces = dict(zip(SIDES, (wanted.yours, wanted.theirs), strict=True))
     yield from keep_only_sides(now().table, [side for side, force in forces.items() if force == ON_THE_TABLE])
-    yield from enrol(Battlefield.of(now))
+    yield from record_placed_units(Battlefield.of(now))
     arriving = ARRIVING.get(wanted.theirs) if isinstance(wanted.theirs, str) else None
     fresh: dict[str, Any] = {
         "mission": None,
@@ -135,7 +134,7 @@ def muster(now: Now) -> Procedure[None]:
                 now, side, (yield from _rolled_force(now, force)) if isinstance(force, str) else force, wanted
             )
     for unit in Battlefield.of(now).forces() if wanted.scenario.kind == "Skirmish" else ():
-        yield from broken_up(unit)
+        yield from split_into_individuals(unit)
     yield from before_deployment(now)
     yield from order_the_deployment(now)
 
@@ -146,7 +145,9 @@ def _rolled_force(now: Now, force: str) -> Procedure[Sequence[Enlisted]]:
     if force == BY_COUNT:
         names = yield from force_by_count(now, sides)
     elif force == BY_POINTS:
-        points = sum(each.points or GUESSED_POINTS * (not each.squad) for each in roll_call(now(), "player").values())
+        points = sum(
+            each.points or GUESSED_POINTS * (not each.squad) for each in units_fielded(now(), "player").values()
+        )
         names = yield from force_by_points(
             now, sides, species, points * (1 + Battlefield.of(now).options.enemy_points / 100)
         )

@@ -7,9 +7,9 @@ import shapely
 
 from engine.play.asks import Procedure
 from engine.play.facts import Set
-from engine.play.forms import UNDER
+from engine.play.forms import HEADING_SEPARATOR
 from engine.play.game import Now
-from engine.table.arrays import HAIR
+from engine.table.arrays import EPSILON
 from engine.table.features import Feature
 from engine.table.pieces import Objective
 from engine.table.records import Point
@@ -24,7 +24,7 @@ from engine.tactics.scenarios.markers import HOLDING_RANGE, feature_of, gap_to_m
 
 BELT, ZONES = 12, 6
 CONTESTED, FAR_FROM_FRIENDS = 6, 12
-UNKNOWN = f"Evolving{UNDER}Unknown"
+UNKNOWN = f"Evolving{HEADING_SEPARATOR}Unknown"
 KINDS_BY_ROLL = "Scout", "Sweep", "Capture", "Capture", "Hold", "Interact"
 
 
@@ -60,7 +60,7 @@ class Evolving(GoalRules):
         on_foot = [each for each in self.own if not (each.is_a_vehicle or each.markers.gave_ground)]
         field = self.field
         return any(
-            gap_to_marker(field, unit.combatants, each) <= field.far(HOLDING_RANGE) + HAIR
+            gap_to_marker(field, unit.combatants, each) <= field.far(HOLDING_RANGE) + EPSILON
             for unit in on_foot
             for each in self.markers
         )
@@ -111,8 +111,10 @@ class Unknown(Evolving):
     def reveal(self) -> Procedure[None]:
         kind = yield from _roll_kind(self.now)
         yield self.update(kind=kind)
-        words = yield from EVOLVING[kind.rpartition(UNDER)[2]](self.now, self.id).begin()
-        yield self.update(f"The objective turns out to be {kind.rpartition(UNDER)[2]}. {words}", words=words)
+        words = yield from EVOLVING[kind.rpartition(HEADING_SEPARATOR)[2]](self.now, self.id).begin()
+        yield self.update(
+            f"The objective turns out to be {kind.rpartition(HEADING_SEPARATOR)[2]}. {words}", words=words
+        )
 
     def verdict(self, moment: Moment) -> bool | None:
         return None
@@ -163,7 +165,7 @@ class Interact(Evolving):
 
 def _roll_kind(now: Now) -> Procedure[str]:
     die = yield from on_a_table(now, "objective's nature", 6, lambda die: KINDS_BY_ROLL[die - 1])
-    return f"Evolving{UNDER}{KINDS_BY_ROLL[die - 1]}"
+    return f"Evolving{HEADING_SEPARATOR}{KINDS_BY_ROLL[die - 1]}"
 
 
 EVOLVING: dict[str, type[GoalRules]] = {

@@ -8,7 +8,7 @@ from engine.play.dice import break_tie
 from engine.play.facts import Set
 from engine.play.game import Now
 from engine.play.sides import other
-from engine.table.arrays import HAIR
+from engine.table.arrays import EPSILON
 from engine.table.features import Feature
 from engine.table.pieces import Figure, Objective, Side
 from engine.table.records import Point
@@ -21,8 +21,8 @@ from engine.tactics.scenarios.markers import centre_line, gap_to_marker, holder,
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.profile import Profile
 from engine.tactics.troops.units import Unit
-from engine.tactics.turns.acts import FOR_A_GOAL, Deed, hands, task
-from engine.tactics.turns.tests import take_a_test
+from engine.tactics.turns.actions import FOR_A_GOAL, SpecialAction, able_figures, task
+from engine.tactics.turns.skill_tests import take_a_test
 
 T = TypeVar("T")
 Moment = Literal["move", "round", "end"]
@@ -54,11 +54,11 @@ class GoalRules:
         yield from ()
         return None
 
-    def deeds(self, field: Battlefield, unit: Unit) -> Iterator[Deed]:
+    def deeds(self, field: Battlefield, unit: Unit) -> Iterator[SpecialAction]:
         """Offer the tasks that a unit can try. `field` is the table as it will be after the unit's move."""
         for marker in (each for each in self.markers if MarkerFields.of(each).task):
-            if hands(unit) and is_on(field, unit, marker):
-                by = max(hands(unit), key=lambda each: each.profile.savvy)
+            if able_figures(unit) and is_on(field, unit, marker):
+                by = max(able_figures(unit), key=lambda each: each.profile.savvy)
                 yield task(f"{FOR_A_GOAL}{self.id}", f"{marker.label}: Savvy test, {TASK_NUMBER}+", by, self._work)
 
     def _work(self, now: Now, by: Combatant) -> Procedure[None]:
@@ -132,7 +132,7 @@ class GoalRules:
         """Say whether no enemy is within that distance of any of its markers."""
         field, markers = self.field, self.markers
         gaps = (gap_to_marker(field, unit.combatants, each) for unit in self.enemies for each in markers)
-        return bool(markers) and all(gap > field.far(within) + HAIR for gap in gaps)
+        return bool(markers) and all(gap > field.far(within) + EPSILON for gap in gaps)
 
     def is_held(self) -> bool:
         return any(holder(self.field, each) == self.goal.side for each in self.markers)

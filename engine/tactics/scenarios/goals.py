@@ -6,7 +6,7 @@ from typing import Any
 from engine.play.asks import Procedure
 from engine.play.catalogue import row_of
 from engine.play.facts import Note
-from engine.play.forms import UNDER, form_field
+from engine.play.forms import HEADING_SEPARATOR, form_field
 from engine.play.game import Now
 from engine.play.sides import whose
 from engine.play.state import State
@@ -22,11 +22,13 @@ from engine.tactics.scenarios.secondary import SECONDARY
 from engine.tactics.scenarios.securing import OTHERS
 from engine.tactics.scenarios.skirmish import SKIRMISH
 from engine.tactics.troops.units import Unit
-from engine.tactics.turns.acts import Deed
+from engine.tactics.turns.actions import SpecialAction
 
 TABLES = {"Skirmish": SKIRMISH, "Secondary": SECONDARY}
 FAMILIES = {name: dict(table.values()) for name, table in TABLES.items()} | {"Evolving": EVOLVING, "Other": OTHERS}
-AIMS = {f"{family}{UNDER}{name}": rules for family, aims in FAMILIES.items() for name, rules in aims.items()}
+GOAL_RULES = {
+    f"{family}{HEADING_SEPARATOR}{name}": rules for family, aims in FAMILIES.items() for name, rules in aims.items()
+}
 AT_RANDOM = "at random"
 MAX_ROLLS = 20
 MAX_GOALS = 40
@@ -39,7 +41,7 @@ def set_a_goal(now: Now, side: Side, kind: str, **fields: Any) -> Procedure[bool
         return False
     goal = Goal(id=f"goal-{len(progress.goals) + 1}", kind=kind, side=side, round=progress.round, **fields)
     yield Progress.set(goals=(*progress.goals, goal))
-    rules = AIMS[kind](now, goal.id)
+    rules = GOAL_RULES[kind](now, goal.id)
     if not (words := (yield from rules.begin())):
         yield Progress.set(goals=progress.goals)
         return False
@@ -56,7 +58,7 @@ def roll_for_a_goal(now: Now, side: Side, family: str) -> Procedure[None]:
 
     for _ in range(MAX_ROLLS):
         die = yield from on_a_table(now, f"{family} objective", 100, entry)
-        if (yield from set_a_goal(now, side, f"{family}{UNDER}{entry(die)}")):
+        if (yield from set_a_goal(now, side, f"{family}{HEADING_SEPARATOR}{entry(die)}")):
             return
 
 
@@ -66,8 +68,8 @@ def review_goals(now: Now, moment: Moment) -> Procedure[None]:
     A goal that is revealed may be done at once, and one that follows on waits for the next review.
     """
     for goal in open_goals(now()):
-        yield from AIMS[goal.kind](now, goal.id).advance(moment)
-        rules = AIMS[GoalRules(now, goal.id).goal.kind](now, goal.id)
+        yield from GOAL_RULES[goal.kind](now, goal.id).advance(moment)
+        rules = GOAL_RULES[GoalRules(now, goal.id).goal.kind](now, goal.id)
         verdict = rules.verdict(moment)
         if verdict is None and moment != "end":
             continue
@@ -79,9 +81,9 @@ def review_goals(now: Now, moment: Moment) -> Procedure[None]:
             yield from set_a_goal(now, goal.side, kind, is_a_follow_on=True)
 
 
-def goal_deeds(now: Now, field: Battlefield, unit: Unit) -> Iterator[Deed]:
+def goal_deeds(now: Now, field: Battlefield, unit: Unit) -> Iterator[SpecialAction]:
     for goal in open_goals(now()):
-        yield from AIMS[goal.kind](now, goal.id).deeds(field, unit) if goal.side == unit.side else ()
+        yield from GOAL_RULES[goal.kind](now, goal.id).deeds(field, unit) if goal.side == unit.side else ()
 
 
 def open_goals(state: State) -> list[Goal]:
@@ -89,7 +91,7 @@ def open_goals(state: State) -> list[Goal]:
 
 
 def label_of(goal: Goal) -> str:
-    return goal.kind.rpartition(UNDER)[2]
+    return goal.kind.rpartition(HEADING_SEPARATOR)[2]
 
 
 class SetAGoal(Call):
@@ -102,7 +104,7 @@ class SetAGoal(Call):
     def choices(cls, state: State) -> dict[str, dict[str, str]]:
         places = {key: label for key, label in super().choices(state)["place"].items() if key != A_TAP}
         return {
-            "kind": {each: each for each in AIMS if Progress.of(state).round},
+            "kind": {each: each for each in GOAL_RULES if Progress.of(state).round},
             "place": {AT_RANDOM: AT_RANDOM} | places,
         }
 

@@ -12,7 +12,7 @@ from engine.squads.deciding import decide
 from engine.table.pieces import MAX_OBJECTIVES, Side
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.ground.spots import troops
-from engine.tactics.muster.tally import lost
+from engine.tactics.muster.fielded_units import lost
 from engine.tactics.objective_fields import MarkerFields
 from engine.tactics.scenarios.areas import edge_of
 from engine.tactics.scenarios.markers import count_secured, holders, new_marker, secured

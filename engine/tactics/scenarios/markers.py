@@ -8,7 +8,7 @@ from shapely.geometry.base import BaseGeometry
 
 from engine.play.facts import Set
 from engine.play.sides import whose
-from engine.table.arrays import HAIR
+from engine.table.arrays import EPSILON
 from engine.table.features import Feature
 from engine.table.pieces import Objective, Side, Table
 from engine.table.records import Point
@@ -69,7 +69,7 @@ def is_on(field: Battlefield, unit: Unit, objective: Objective) -> bool:
         return occupies(unit, feature) if feature else objective in carried_by(field, unit)
     fields = MarkerFields.of(objective)
     reach = IN_CONTACT if fields.item or fields.touch else field.far(HOLDING_RANGE)
-    return gap_to_point(unit.combatants, objective.at) <= reach + HAIR
+    return gap_to_point(unit.combatants, objective.at) <= reach + EPSILON
 
 
 def goals_of(field: Battlefield, unit: Unit) -> list[Objective]:

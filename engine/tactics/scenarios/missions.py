@@ -13,7 +13,7 @@ from engine.table.pieces import Objective, Table
 from engine.table.records import Point
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.ground.contact import gap_to_point
-from engine.tactics.muster.tally import roll_call
+from engine.tactics.muster.fielded_units import units_fielded
 from engine.tactics.objective_fields import ItemFields, MarkerFields
 from engine.tactics.progress import Progress
 from engine.tactics.rolling import d6
@@ -21,7 +21,7 @@ from engine.tactics.scenarios.areas import zone_depth
 from engine.tactics.scenarios.markers import centre_line, holder, is_on, middle_of, nearest_to, new_marker, secured
 from engine.tactics.scenarios.scenario import Mission
 from engine.tactics.troops.units import Markers, Unit
-from engine.tactics.turns.acts import hands
+from engine.tactics.turns.actions import able_figures
 
 VITAL_RANGE = 4
 THE_ITEM = "item"
@@ -80,7 +80,7 @@ def _sites(state: State, mission: Mission) -> list[_Site]:
 def _balance_unit_worth(state: State) -> Iterator[Set]:
     """Make the most expensive units of the smaller force count double, until both are worth the same."""
     fewer, more = sorted(
-        ([unit for unit in roll_call(state, side).items() if unit[1].worth] for side in SIDES), key=len
+        ([unit for unit in units_fielded(state, side).items() if unit[1].worth] for side in SIDES), key=len
     )
     for unit, _ in sorted(fewer, key=lambda each: -each[1].points)[: len(more) - len(fewer)]:
         yield Markers.set(unit, worth=2)
@@ -102,7 +102,7 @@ def search(now: Now, unit_id: str) -> Procedure[None]:
     for objective in (each for each in now().table.objectives if MarkerFields.of(each).unsearched):
         field = Battlefield.of(now)
         unit = field.get(unit_id)
-        if unit and hands(unit) and objective in field.table.objectives and is_on(field, unit, objective):
+        if unit and able_figures(unit) and objective in field.table.objectives and is_on(field, unit, objective):
             finder = min(unit.combatants, key=lambda each: gap_to_point((each,), objective.at))
             found = Objective(id=THE_ITEM, name="The item", at=finder.figure.at, carrier=finder.id)
             yield from _search_marker(now, field.table, objective, ItemFields(item=True).on(found), unit)

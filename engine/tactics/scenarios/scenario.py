@@ -3,9 +3,8 @@
 from typing import Literal, get_args
 
 from engine.play.forms import form_field
-from engine.play.marks import Frozen
-from engine.play.settings import group_of
-from engine.table.records import Name
+from engine.play.settings import fields_in_group
+from engine.table.records import Frozen, Name
 
 Kind = Literal["Battle", "Skirmish", "Grand Battle", "Evolving Objective", "Objectives of my own"]
 Mission = Literal[
@@ -23,7 +22,7 @@ ROUNDS: dict[Kind, int] = {"Skirmish": 6, "Grand Battle": 5}
 NEUTRAL_ZONES: dict[Kind, int] = {"Skirmish": 18, "Grand Battle": 30}
 DEFAULT_NEUTRAL_ZONE = 24
 
-_objectives, _setup, _support, _parts = map(group_of, ("Objectives", "Setting up", "Support", "Components"))
+_objectives, _setup, _support, _parts = map(fields_in_group, ("Objectives", "Setting up", "Support", "Components"))
 
 
 class Scenario(Frozen):

@@ -6,20 +6,20 @@ from typing import ClassVar
 from engine.play.asks import Procedure
 from engine.play.game import Now
 from engine.play.sides import other
-from engine.table.arrays import HAIR
+from engine.table.arrays import EPSILON
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.items import hidden_items
 from engine.tactics.ground.contact import BESIDE
-from engine.tactics.muster.tally import lost, roll_call
+from engine.tactics.muster.fielded_units import lost, units_fielded
 from engine.tactics.progress import Progress
 from engine.tactics.rolling import d6
 from engine.tactics.scenarios.goal_rules import CANDIDATE_SITES, TASK_NUMBER, GoalRules, Moment, characters, name_of
 from engine.tactics.scenarios.markers import is_on, middle_of, nearest_to, taken_away
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
-from engine.tactics.turns.acts import FOR_A_GOAL, Deed, hands, task
+from engine.tactics.turns.actions import FOR_A_GOAL, SpecialAction, able_figures, task
 from engine.tactics.turns.leaving import is_at_an_edge
-from engine.tactics.turns.tests import take_a_test
+from engine.tactics.turns.skill_tests import take_a_test
 
 CONFRONTED = 6
 
@@ -82,7 +82,7 @@ class TargetGoal(GoalRules):
 
     def advance(self, moment: Moment) -> Procedure[None]:
         while not (goal := self.goal).target and (
-            arrivals := list(roll_call(self.now(), other(goal.side)))[goal.count :]
+            arrivals := list(units_fielded(self.now(), other(goal.side)))[goal.count :]
         ):
             yield self.update(count=goal.count + 1)
             die = yield from d6(self.now, "target", f"{arrivals[0]} is the target on {goal.count + 1} or less.")
@@ -134,7 +134,7 @@ class Confront(TargetGoal):
             each for unit in self.own for each in unit.combatants if each.has("leader") or each in characters([unit])
         )
         sightings = (field.sighting(each, field.combatant(target)) for each in own)
-        return any(each.sight and each.range <= field.far(CONFRONTED) + HAIR for each in sightings) or None
+        return any(each.sight and each.range <= field.far(CONFRONTED) + EPSILON for each in sightings) or None
 
 
 class Interact(GoalRules):
@@ -151,9 +151,9 @@ class Locate(GoalRules):
         yield from ()
         return "Pass a Savvy test to locate it, and then reach it with the same figure."
 
-    def deeds(self, field: Battlefield, unit: Unit) -> Iterator[Deed]:
-        if hands(unit) and not self.goal.figure:
-            by = max(hands(unit), key=lambda each: each.profile.savvy)
+    def deeds(self, field: Battlefield, unit: Unit) -> Iterator[SpecialAction]:
+        if able_figures(unit) and not self.goal.figure:
+            by = max(able_figures(unit), key=lambda each: each.profile.savvy)
             yield task(f"{FOR_A_GOAL}{self.id}", f"Locate the objective: Savvy test, {TASK_NUMBER}+", by, self._work)
 
     def _work(self, now: Now, by: Combatant) -> Procedure[None]:
@@ -222,7 +222,7 @@ class Retrieve(GoalRules):
 
     def advance(self, moment: Moment) -> Procedure[None]:
         for marker in self.markers if not self.goal.count else ():
-            for bearer in [each for unit in self.visitors(marker) for each in hands(unit)][:1]:
+            for bearer in [each for unit in self.visitors(marker) for each in able_figures(unit)][:1]:
                 yield self.mark("The package", bearer.figure.at, item=True, carrier=bearer.id)
                 yield self.update(f"{bearer.label} has the package.", count=1)
         carrier = next((each.carrier for each in self.markers if each.carrier), None)

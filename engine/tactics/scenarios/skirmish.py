@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from engine.play.asks import Procedure
 from engine.play.facts import Fact
-from engine.play.forms import UNDER
+from engine.play.forms import HEADING_SEPARATOR
 from engine.play.sides import other
 from engine.play.wording import listed
-from engine.table.arrays import HAIR
+from engine.table.arrays import EPSILON
 from engine.table.features import Feature
 from engine.table.pieces import Figure
 from engine.table.records import Point
@@ -38,7 +38,7 @@ def unfit_for_a_skirmish(units: Sequence[Enlisted]) -> str | None:
     )
 
 
-def broken_up(unit: Unit) -> Iterator[Fact]:
+def split_into_individuals(unit: Unit) -> Iterator[Fact]:
     """Make each figure of a squad a unit of its own. The first keeps the squad's id and points."""
     for number, combatant in enumerate(unit.combatants if len(unit) > 1 else ()):
         key = combatant.id if number and combatant.id != unit.id else unit.id
@@ -61,7 +61,9 @@ class SkirmishGoal(GoalRules):
         if given := feature_named(field, None if beyond else self.goal.place):
             return given
         used = sum(
-            {"Capture": 1, "Scout": 2}.get(each.kind.rpartition(UNDER)[2], 0) for each in goals if each.id != self.id
+            {"Capture": 1, "Scout": 2}.get(each.kind.rpartition(HEADING_SEPARATOR)[2], 0)
+            for each in goals
+            if each.id != self.id
         )
         features = nearest_to(field, middle_of(field))[used + beyond :]
         return (
@@ -178,7 +180,7 @@ class SneakThrough(SkirmishGoal):
         gone = (each for each in state.removed if each.side == side and Profile.of(each).got_away)
         return (
             any(
-                abs(each.at[1] - edge_of(state.table, other(side))) <= IN_CONTACT + each.base.reach + HAIR
+                abs(each.at[1] - edge_of(state.table, other(side))) <= IN_CONTACT + each.base.reach + EPSILON
                 for each in gone
             )
             or None

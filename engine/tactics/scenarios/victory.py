@@ -11,7 +11,7 @@ from engine.play.state import State
 from engine.play.wording import counted
 from engine.table.pieces import Side
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.muster.tally import count_of, lost, roll_call
+from engine.tactics.muster.fielded_units import count_of, lost, units_fielded
 from engine.tactics.progress import Progress
 from engine.tactics.scenarios.areas import deployment_area
 from engine.tactics.scenarios.evolving import UNKNOWN
@@ -76,7 +76,7 @@ def _has_won(state: State, side: Side, *, is_over: bool) -> bool:
     if _is_one_sided(progress):
         return (score(state, "player") >= points_to_win(progress)) == (side == "player")
     if progress.mission == "Break Point":
-        return own > 0 and 2 * own >= len(roll_call(state, other(side)))
+        return own > 0 and 2 * own >= len(units_fielded(state, other(side)))
     if progress.mission in ("Vital Ground", "Hold the Field"):
         return 2 * own > sum(map(is_a_mission_marker, state.table.objectives))
     handicap = progress.scenario.kind == "Grand Battle" and progress.first == side

@@ -18,8 +18,8 @@ from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.calls import Call
 from engine.tactics.progress import Asset, Progress, Request
 from engine.tactics.rolling import two_d6
+from engine.tactics.support.base import Caller, Proposal, Support
 from engine.tactics.support.engineers import Engineers
-from engine.tactics.support.kinds import Caller, Proposal, Support
 from engine.tactics.support.point_options import AreaDenial, FireSupport, MineLaying, Obscuration, ScannerSweep
 from engine.tactics.support.unit_options import (
     Countermeasures,
@@ -34,8 +34,8 @@ from engine.tactics.support.unit_options import (
 )
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
-from engine.tactics.turns.pointing import CANCEL, pick_a_point
-from engine.tactics.turns.tests import as_savvy, bonus_for
+from engine.tactics.turns.picking_points import CANCEL, pick_a_point
+from engine.tactics.turns.skill_tests import as_savvy, bonus_for
 
 STRIKES = {
     "Light": FireSupport(0, 3),
@@ -73,7 +73,7 @@ def grant(state: State, side: Side, name: str, needs: int) -> Set:
     return Progress.set(text, support=(*others, Asset(side=side, name=name, needs=needs)))
 
 
-def grant_the_scenarios(now: Now) -> Iterator[Fact]:
+def grant_scenario_support(now: Now) -> Iterator[Fact]:
     """Give each side the scenario's Support.
 
     A force that is at least half Human is Well Organized, and its first option is 1 easier (page 153).
@@ -234,7 +234,7 @@ class BattleSupport(Call):
         yield grant(now(), "player", self.option, IN_BATTLE)
 
 
-def awaited(progress: Progress) -> Iterator[Area]:
+def request_marks(progress: Progress) -> Iterator[Area]:
     """Mark the points at which requested Support will arrive."""
     for request in progress.requests:
         if request.point:

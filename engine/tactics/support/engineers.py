@@ -21,7 +21,7 @@ from engine.tactics.ground.spots import is_clear_of
 from engine.tactics.ground.zones import shape_of, without
 from engine.tactics.progress import Request
 from engine.tactics.scenarios.areas import edge_of
-from engine.tactics.support.kinds import Aimed, Caller, Proposal, aim_of, between
+from engine.tactics.support.base import Aimed, Caller, Proposal, aim_of, between
 
 MIN_ENEMY_DISTANCE = 8
 SPAN, WIDTH = 6, 2.5

@@ -24,11 +24,11 @@ from engine.tactics.ground.zones import cloud, disc, zone
 from engine.tactics.progress import Request
 from engine.tactics.scenarios.evolving import UNKNOWN, Unknown
 from engine.tactics.scenarios.goals import open_goals
-from engine.tactics.support.kinds import Aimed, Caller, Proposal, aim_of, between
+from engine.tactics.support.base import Aimed, Caller, Proposal, aim_of, between
 from engine.tactics.terrain_fields import Duration
 from engine.tactics.troops.units import Unit
 from engine.tactics.troops.weapons import Weapon
-from engine.tactics.turns.pointing import scattered
+from engine.tactics.turns.picking_points import scattered
 
 DENIAL_RADIUS = 3
 SCANNER_RADIUS = 2

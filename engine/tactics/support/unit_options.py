@@ -7,20 +7,20 @@ from engine.play.facts import Note, Set
 from engine.play.game import Now
 from engine.play.sides import other, whose
 from engine.play.wording import counted, listed
-from engine.squads.arrivals import put_out
-from engine.squads.deciding import agree
+from engine.squads.arrivals import ask_to_place
+from engine.squads.deciding import decide_yes_or_no
 from engine.table.pieces import Side
 from engine.table.records import Point
 from engine.tactics.battlefield import COHERENCY, Battlefield
 from engine.tactics.components.concealment import concealed
 from engine.tactics.ground.spots import feature_at
 from engine.tactics.progress import Progress, Request
-from engine.tactics.support.kinds import Caller, Proposal, Support, aim_of
+from engine.tactics.support.base import Caller, Proposal, Support, aim_of
 from engine.tactics.terrain_fields import Light
 from engine.tactics.troops.units import Unit
 from engine.tactics.troops.weapons import SUPPLY
 from engine.tactics.turns.leaving import get_away
-from engine.tactics.turns.tests import HARDENED, stays_in_touch
+from engine.tactics.turns.skill_tests import HARDENED, stays_in_touch
 
 EVACUATED_BEYOND = 6
 RAISED_BY = 2
@@ -89,7 +89,11 @@ class Evac(Support):
             yield from get_away(now, unit, f"{unit.label} is evacuated.")
             for each in beside:
                 prompt = f"Does {each.label} go with them?"
-                if (yield from agree(field, unit.side, "Evacuate", "Stay", is_wise=False, key="evac", prompt=prompt)):
+                if (
+                    yield from decide_yes_or_no(
+                        field, unit.side, "Evacuate", "Stay", is_advised=False, key="evac", prompt=prompt
+                    )
+                ):
                     yield from get_away(now, each, f"{each.label} goes with them.")
 
 
@@ -137,7 +141,7 @@ class IntelUpdate(Support):
                 f"{'Somebody' if is_so else 'Nobody'} is hidden in the {feature.piece.label if feature else 'feature'}."
             )
         yield Note(text=answer)
-        yield from put_out(answer)
+        yield from ask_to_place(answer)
 
 
 class Interdiction(Support):

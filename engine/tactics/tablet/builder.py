@@ -5,7 +5,7 @@ from functools import partial
 
 from engine.play.catalogue import distinct
 from engine.play.forms import (
-    UNDER,
+    HEADING_SEPARATOR,
     Control,
     Form,
     FormContext,
@@ -19,7 +19,7 @@ from engine.play.forms import (
 from engine.play.wording import counted
 from engine.table.records import InputError
 from engine.tactics.armies.cards import cards
-from engine.tactics.armies.designs import DEPLOYMENTS, ITS_ARMYS, ON_FOOT, Design
+from engine.tactics.armies.designs import ARMY_SPECIES, DEPLOYMENTS, ON_FOOT, Design
 from engine.tactics.armies.kinds import SKILLS, SPECIES, TEMPLATES
 from engine.tactics.armies.library import MECHANIZED, Army, Library
 from engine.tactics.armies.organisation import objections
@@ -42,7 +42,7 @@ def _priced(prices: Mapping[str, int]) -> dict[str, str]:
 
 
 def _heading(kind: str) -> str:
-    return f"{TEMPLATES[kind.partition('+')[0]].element.capitalize()}s{UNDER}"
+    return f"{TEMPLATES[kind.partition('+')[0]].element.capitalize()}s{HEADING_SEPARATOR}"
 
 
 KIND_LABELS: Labels = {"kind": {name: _heading(name) + name for name in TEMPLATES.names}}
@@ -60,9 +60,11 @@ def unit_labels(context: FormContext, kind: str) -> Labels:
     carried = {name for each in Design(kind=kind).figures() for name in each["weapons"]}
     carried |= {name for each in template.upgrades for name in each.adds}
     return KIND_LABELS | {
-        "species": {name: name for name in (ITS_ARMYS, *SPECIES.names)},
+        "species": {name: name for name in (ARMY_SPECIES, *SPECIES.names)},
         "options": _priced({each.name: each.points for each in template.upgrades}),
-        "skills": {each.name: f"{each.holder.capitalize()}{UNDER}{each.name} ({each.points:+d})" for each in skills},
+        "skills": {
+            each.name: f"{each.holder.capitalize()}{HEADING_SEPARATOR}{each.name} ({each.points:+d})" for each in skills
+        },
         "transport": _priced({ON_FOOT: 0} | carriers) if template.type != "vehicle" else {},
         "miniatures": dict(
             zip((each.id for each in context.crew), distinct(each.label for each in context.crew), strict=True)
@@ -91,7 +93,7 @@ def unit_controls(context: FormContext, design: Design) -> tuple[Control, ...]:
 
 def unit_tally(context: FormContext, design: Design, species: str = "Human") -> tuple[str, ...]:
     unit = Library.on(context).enlisted(design, species)
-    takes_the_species = design.species == ITS_ARMYS and design.template.element not in ("vehicle", "creature")
+    takes_the_species = design.species == ARMY_SPECIES and design.template.element not in ("vehicle", "creature")
     whose = f" as {species}s" if takes_the_species else ""
     faults = (f"Not allowed: {fault}." for fault in dict.fromkeys(unit.faults()))
     return (
@@ -145,7 +147,7 @@ def _print_unit(context: FormContext, values: Values) -> Printout:
 
 def _army_labels(context: FormContext, army: Army) -> Labels:
     library = Library.on(context)
-    headings = dict.fromkeys(library.units, f"Your own{UNDER}") | {
+    headings = dict.fromkeys(library.units, f"Your own{HEADING_SEPARATOR}") | {
         name: _heading(name) for name in (*TEMPLATES.names, *MECHANIZED)
     }
     platoons = [

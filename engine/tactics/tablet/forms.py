@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from engine.play.catalogue import one_of
 from engine.play.facts import Set
 from engine.play.forms import Form, FormContext, FormHandler, FormResult, Link, Values, controls_of, form_field
-from engine.play.marks import Frozen
 from engine.play.objectives import OBJECTIVE
 from engine.play.ruleset import Offer
 from engine.play.settings import options_form
 from engine.play.state import State
 from engine.squads.forms import unit_links
+from engine.table.records import Frozen
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.concealment import is_hidden_by_the_ai
 from engine.tactics.options import Options

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from engine.play.catalogue import one_of
-from engine.play.forms import UNDER, Control, Values
+from engine.play.forms import HEADING_SEPARATOR, Control, Values
 
 Labels = dict[str, dict[str, str]]
 """Maps each field to the label of each of its values."""
@@ -34,7 +34,7 @@ def unlabelled(values: Values, labels: Labels, *, is_lenient: bool = False) -> d
     def key(field: str, picked: object) -> str:
         names = labels[field]
         keys = {label: name for name, label in names.items()}
-        bare = str(picked).rpartition(UNDER)[2]
+        bare = str(picked).rpartition(HEADING_SEPARATOR)[2]
         found = keys.get(str(picked)) or next(
             (each for each in (bare, bare.rpartition(" (")[0]) if each in names), None
         )

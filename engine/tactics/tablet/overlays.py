@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from engine.play.asks import Put
-from engine.play.dice import rehearsed, roll_through
+from engine.play.asks import Placement
+from engine.play.dice import dry_run, run_with_seeded_dice
 from engine.play.marks import Mark
 from engine.play.ruleset import Overlay
 from engine.play.wording import inches
@@ -19,7 +19,7 @@ from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.measuring import nearest_pair, shot_at
 from engine.tactics.firing.plans import FireOptions, FirePlan
 from engine.tactics.marks import fire_marks
-from engine.tactics.moving.judging import MOVEMENT
+from engine.tactics.moving.player_moves import MOVEMENT
 from engine.tactics.tablet.inspection import line
 from engine.tactics.tablet.maps import threat_map
 from engine.tactics.turns.move_preview import MovePreview
@@ -38,7 +38,7 @@ def preview(table: Table) -> Overlay:
     lines: list[str] = []
     marks: list[Mark] = []
     for unit in [each for each in enemies if not each.has_acted] or enemies:
-        plan = roll_through(rehearsed(partial(plan_for, unit=unit), field.table), seed=0)
+        plan = run_with_seeded_dice(dry_run(partial(plan_for, unit=unit), field.table), seed=0)
         field = field.after(facts_of(plan.trips))
         lines.append(plan.summary)
         marks += [*zone(unit, plan.trips), *plan.fire_marks]
@@ -54,7 +54,7 @@ def threats(table: Table) -> Overlay:
 
 def what_if(table: Table, figure: str, place: Position) -> Overlay:
     """Show the cost of moving a figure's unit to a place, and the fire both ways from there."""
-    field, pending = pending_move_to(MOVEMENT, table, Put(figure=figure, at=place))
+    field, pending = pending_move_to(MOVEMENT, table, Placement(figure=figure, at=place))
     unit = field.unit_of(field.combatant(figure))
     move = MovePreview(field, unit, pending.trips(field), FireOptions())
     after, moved = move.after, move.moved

@@ -6,15 +6,14 @@ from textwrap import shorten
 from typing import Literal
 
 from engine.play.forms import Form, FormContext, FormHandler, FormResult, Values, controls_of, form_field
-from engine.play.marks import Frozen
 from engine.play.sides import SIDES
 from engine.squads.wording import quantity
-from engine.table.records import InputError
+from engine.table.records import Frozen, InputError
 from engine.tactics.armies.kinds import SPECIES
 from engine.tactics.armies.library import Library
 from engine.tactics.muster.setting_up import ARRIVING, BY_COUNT, BY_POINTS, ON_THE_TABLE, Force, Muster
 from engine.tactics.progress import Progress
-from engine.tactics.scenarios.goals import AIMS
+from engine.tactics.scenarios.goals import GOAL_RULES
 from engine.tactics.scenarios.scenario import KINDS, Kind, Mission, Scenario, Unchosen
 from engine.tactics.support.calling import OPTIONS
 from engine.tactics.tablet.builder import check_in_library, delete_from
@@ -22,7 +21,7 @@ from engine.tactics.tablet.labels import Labels, labelled, unlabelled
 
 FOR_ONE_KIND: dict[str, Kind] = {"mission": "Battle", "more_sites": "Evolving Objective"}
 LABELS: Labels = {
-    **{field: {each: each for each in AIMS} for field in ("goals", "enemy_goals")},
+    **{field: {each: each for each in GOAL_RULES} for field in ("goals", "enemy_goals")},
     **{field: {each: each for each in OPTIONS} for field in ("support", "enemy_support")},
 }
 THE_SCENARIOS = "as the scenario has it"

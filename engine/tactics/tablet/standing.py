@@ -7,7 +7,7 @@ from engine.play.wording import that_hold
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.options import Options
 from engine.tactics.progress import Progress, Stage
-from engine.tactics.scenarios.course import is_timed
+from engine.tactics.scenarios.sequence import is_timed
 from engine.tactics.scenarios.victory import tally_in_words
 
 STAGES: dict[Stage, str] = {

@@ -5,7 +5,7 @@ from typing import Any
 
 from engine.play.facts import Fact
 from engine.play.forms import (
-    UNDER,
+    HEADING_SEPARATOR,
     Control,
     Form,
     FormContext,
@@ -15,12 +15,11 @@ from engine.play.forms import (
     controls_of,
     form_field,
 )
-from engine.play.marks import Frozen
 from engine.squads.arrivals import check_room, enter
 from engine.squads.forms import NameFields, figure_form, unit_on
 from engine.table.pieces import Miniature, Side
-from engine.table.records import InputError, Name
-from engine.table.resting import free_file
+from engine.table.records import Frozen, InputError, Name
+from engine.table.resting import free_spot_on_edge
 from engine.tactics.armies.designs import Armor
 from engine.tactics.armies.kinds import SPECIES
 from engine.tactics.armies.library import Library
@@ -61,7 +60,7 @@ class NewUnitFields(Frozen):
 
 
 def _new_unit_labels(context: FormContext) -> Labels:
-    own = {name: f"Your own{UNDER}{name}" for name in Library.on(context).units}
+    own = {name: f"Your own{HEADING_SEPARATOR}{name}" for name in Library.on(context).units}
     return {"unit": own | KIND_LABELS["kind"], "species": {each: each for each in SPECIES.names}}
 
 
@@ -84,7 +83,7 @@ def _submit_new_unit(context: FormContext, values: Values) -> FormResult:
         check_room(state.table, len(new_unit.figures))
         if method == "conventional":
             joining = [
-                *enter(Battlefield.on(state.table), new_unit, free_file(state.table, wanted.side)),
+                *enter(Battlefield.on(state.table), new_unit, free_spot_on_edge(state.table, wanted.side)),
                 Progress.set(f"{new_unit.id} joins the battle."),
             ]
         else:

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-Inborn = Literal[
+SpeciesAbility = Literal[
     "agile", "beast", "bonds of inspiration", "brawler", "cavalry", "comms", "determined", "disciplined",
     "dislikes combat", "enviro-suit", "fear", "fearless", "flying", "genetically enhanced", "good boy",
     "group tactics", "hardened network", "hero", "horde tactics", "keen senses", "leader", "leap", "loping run",
@@ -26,7 +26,7 @@ ScenarioAbility = Literal[
     "unreliable weapon",
     "wild",
 ]
-Ability = Literal[Inborn, Veteran, ScenarioAbility]
+Ability = Literal[SpeciesAbility, Veteran, ScenarioAbility]
 
 ABILITIES: dict[Ability, str] = {
     "agile": 'Dashes in rough ground, and pays 1" less for walls, doors and windows',

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, get_args
 
-from engine.play.catalogue import Catalogue, Listed, entries_of, read_data
+from engine.play.catalogue import Catalogue, NamedEntry, entries_of, read_data
 from engine.tactics.troops.abilities import Ability
 from engine.tactics.troops.spellings import SPECIES_NAMES, VEHICLE_NAMES
 
@@ -21,7 +21,7 @@ def of_rank(score: Score, rank: Rank) -> int:
     return score if isinstance(score, int) else score[get_args(Rank).index(rank)]
 
 
-class Lifeform(Listed):
+class Lifeform(NamedEntry):
     abilities: tuple[Ability, ...]
     speed: Score
     reactions: Score
@@ -48,7 +48,7 @@ class Lifeform(Listed):
         return scores | {"weapons": self.weapons, "attacks": self.attacks}
 
 
-class Vehicle(Listed):
+class Vehicle(NamedEntry):
     speed: int
     drive: Drive
     toughness: int

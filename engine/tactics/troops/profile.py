@@ -7,10 +7,10 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validat
 
 from engine.play.catalogue import any_spelling
 from engine.play.forms import form_field
-from engine.play.reading import read_kept
+from engine.play.model_cache import read_cached
 from engine.squads.troops import Names, OneOrMore
 from engine.table.pieces import Miniature
-from engine.table.records import AnyCase, Name, plain_word
+from engine.table.records import AnyCase, Name, normalized_word
 from engine.tactics.troops.abilities import Ability
 from engine.tactics.troops.lists import LIFEFORMS, VEHICLES, Drive, Lifeform, Rank
 from engine.tactics.troops.spellings import ABILITY_NAMES, RANK_NAMES
@@ -27,7 +27,7 @@ def _weapon(entry: str) -> str:
 
 
 def _vehicle(name: str) -> str:
-    return NO_VEHICLE if plain_word(name) == NO_VEHICLE else VEHICLES[name].name
+    return NO_VEHICLE if normalized_word(name) == NO_VEHICLE else VEHICLES[name].name
 
 
 WeaponName = Annotated[Name, AfterValidator(_weapon)]
@@ -110,7 +110,7 @@ class Profile(Sheet):
 
     @staticmethod
     def of(figure: Miniature) -> "Profile":
-        return read_kept(Profile, figure.extras)
+        return read_cached(Profile, figure.extras)
 
     @cached_property
     def lifeform(self) -> Lifeform:

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
-from engine.play.catalogue import Catalogue, Listed, entries_of, read_data
+from engine.play.catalogue import Catalogue, NamedEntry, entries_of, read_data
 from engine.play.wording import inches
 from engine.table.records import InputError, suggestion
 from engine.tactics.troops.spellings import WEAPON_NAMES
@@ -30,7 +30,7 @@ ARCS: dict[Mount, tuple[float, float]] = {
 SUPPLY = 2
 
 
-class Weapon(Listed):
+class Weapon(NamedEntry):
     range: Annotated[float, Field(ge=0, le=200)] = 0
     shots: Annotated[int, Field(ge=0, le=12)] = 1
     damage: Annotated[int, Field(ge=0, le=100)] = 0

@@ -9,18 +9,18 @@ from engine.play.game import Now
 from engine.play.wording import counted
 from engine.squads.trips import LEEWAY, Trip
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.components.items import come_upon_items
-from engine.tactics.components.toolbox import after_a_move
+from engine.tactics.components.hooks import after_a_move
+from engine.tactics.components.items import find_items
 from engine.tactics.firing.plans import FireOptions, FirePlan, fire_plans
 from engine.tactics.firing.volley import volley
 from engine.tactics.moving.paces import pace
 from engine.tactics.progress import Progress
 from engine.tactics.rolling import d6
-from engine.tactics.scenarios.course import review
 from engine.tactics.scenarios.missions import search
+from engine.tactics.scenarios.sequence import review
 from engine.tactics.troops.units import Markers, Unit
 from engine.tactics.turns import overwatch
-from engine.tactics.turns.acts import ActionHandler, Deed
+from engine.tactics.turns.actions import ActionHandler, SpecialAction
 from engine.tactics.turns.moves import make_moves
 from engine.tactics.turns.observation import observe
 
@@ -53,7 +53,7 @@ def carry_out(now: Now, unit_id: str, trips: Sequence[Trip], act: ActionHandler 
         yield from make_moves(now, unit, [trip for trip in trips if field.has(trip.figure)])
         yield from after_a_move(now, unit_id, trips)
         if act is not fall_back:
-            yield from come_upon_items(now, unit_id)
+            yield from find_items(now, unit_id)
             yield from search(now, unit_id)
         yield from review(now)
         yield from _note_speed(now, field, unit, trips)
@@ -129,7 +129,7 @@ def fire_at(target_id: str, fire_options: FireOptions | None = None) -> ActionHa
     return act
 
 
-def with_covering_fire(special: Deed, fire_options: FireOptions) -> ActionHandler:
+def with_covering_fire(special: SpecialAction, fire_options: FireOptions) -> ActionHandler:
     """Build the action in which one figure does a task, and the rest fire if they have a shot."""
 
     def act(now: Now, unit: Unit) -> Procedure[None]:

@@ -7,11 +7,11 @@ from engine.squads.guiding import confirm_fire, guide
 from engine.tactics.ai.orders import plan_for
 from engine.tactics.ai.plans import Plan
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.moving.judging import MOVEMENT
+from engine.tactics.moving.player_moves import MOVEMENT
 from engine.tactics.support.calling import call, caller_of, wanted_by_the_ai
 from engine.tactics.turns import activation, overwatch
+from engine.tactics.turns.actions import ActionHandler
 from engine.tactics.turns.activation import carry_out, fire_at
-from engine.tactics.turns.acts import ActionHandler
 from engine.tactics.turns.charging import launch_an_assault
 
 ACTS: dict[str, ActionHandler] = {"regroup": activation.regroup, "overwatch": activation.watch}

@@ -17,8 +17,8 @@ from engine.table.sliding import slide
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.damage import inflict
 from engine.tactics.ground.contact import contacts
-from engine.tactics.moving.judging import MOVEMENT
 from engine.tactics.moving.paces import Pace, pushed_surveyor
+from engine.tactics.moving.player_moves import MOVEMENT
 from engine.tactics.moving.squads import charge
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns.blows import strike

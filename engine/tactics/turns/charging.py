@@ -11,7 +11,7 @@ from engine.squads.trips import Trip
 from engine.table.records import Point
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.targeting import target_group
-from engine.tactics.moving.judging import MOVEMENT
+from engine.tactics.moving.player_moves import MOVEMENT
 from engine.tactics.moving.squads import charge
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns import overwatch

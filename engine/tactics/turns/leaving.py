@@ -13,7 +13,7 @@ from engine.tactics.components.items import carried_off
 from engine.tactics.objective_fields import MarkerFields
 from engine.tactics.scenarios.markers import IN_CONTACT, carried_by, goals_of
 from engine.tactics.troops.units import Unit
-from engine.tactics.turns.acts import FOR_A_GOAL, Deed
+from engine.tactics.turns.actions import FOR_A_GOAL, SpecialAction
 
 
 def get_away(now: Now, unit: Unit, text: str) -> Iterator[Fact]:
@@ -33,14 +33,14 @@ def is_at_an_edge(table: Table, figure: Figure) -> bool:
     return bool(shapely.box(0, 0, *table.size).exterior.distance(figure.base.polygon(figure.at)) <= IN_CONTACT)
 
 
-def exit_actions(field: Battlefield, unit: Unit) -> Iterator[Deed]:
+def exit_actions(field: Battlefield, unit: Unit) -> Iterator[SpecialAction]:
     """Offer to leave the table, once one of the unit's figures is at an edge."""
     if any(is_at_an_edge(field.table, each.figure) for each in unit.combatants):
         exits = [each for each in goals_of(field, unit) if MarkerFields.of(each).exit]
         is_wanted = any(
             MarkerFields.of(each).figure or abs(each.at[1] - unit.centre[1]) < field.table.size[1] / 4 for each in exits
         )
-        yield Deed(f"{FOR_A_GOAL if is_wanted else ''}leave", "Leave the table", _leave, is_rare=not is_wanted)
+        yield SpecialAction(f"{FOR_A_GOAL if is_wanted else ''}leave", "Leave the table", _leave, is_rare=not is_wanted)
 
 
 def _leave(now: Now, unit: Unit) -> Procedure[None]:

@@ -16,7 +16,7 @@ from engine.table.features import Feature
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.items import carried_off
 from engine.tactics.firing.casualties import abandoned
-from engine.tactics.ground.contact import occupies, within
+from engine.tactics.ground.contact import occupies, placement_in
 from engine.tactics.rolling import d6, roll
 from engine.tactics.scenarios.markers import carried_by, objective_held
 from engine.tactics.troops.combatant import Combatant
@@ -115,7 +115,7 @@ def _retreats(now: Now, unit: Unit) -> Procedure[bool]:
         for item in carried_by(field, unit):
             yield Set.objective(now().table, item.model_copy(update={"carrier": None}), f"{item.label} is dropped.")
         yield unit.set(f"{unit.label} Retreats to the {refuge.piece.label}.", gave_ground=True)
-        yield from relocate(Battlefield.of(now), unit.combatants, *within(refuge))
+        yield from relocate(Battlefield.of(now), unit.combatants, *placement_in(refuge))
     return wants_to
 
 

@@ -17,7 +17,7 @@ from engine.tactics.moving.squads import may_reach
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns import activation
-from engine.tactics.turns.acts import ActionHandler
+from engine.tactics.turns.actions import ActionHandler
 from engine.tactics.turns.assault import opponents
 from engine.tactics.turns.observation import targets_to_spot
 

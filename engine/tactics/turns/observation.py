@@ -7,7 +7,7 @@ from engine.play.game import Now
 from engine.play.sides import other
 from engine.play.state import State
 from engine.play.wording import faces
-from engine.table.arrays import HAIR
+from engine.table.arrays import EPSILON
 from engine.table.features import Feature
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.concealment import concealed, reveal
@@ -52,7 +52,7 @@ def suspect_features(state: State, field: Battlefield, unit: Unit) -> list[Featu
     near = (
         each
         for each in field.land.features
-        if gap_to_feature(unit.combatants, each) <= field.far(6 + _bonus(field, unit)) + HAIR
+        if gap_to_feature(unit.combatants, each) <= field.far(6 + _bonus(field, unit)) + EPSILON
     )
     return [each for each in near if sees_feature(field, unit.combatants, each)]
 
@@ -72,7 +72,7 @@ def observe(now: Now, unit_id: str) -> Procedure[None]:
     for batch in batches if targets or features else ():
         reach, verdicts = (yield from observation(now, unit)), []
         for target in batch:
-            distance = field.apart(unit, target) - HAIR
+            distance = field.apart(unit, target) - EPSILON
             if distance <= reach.hidden:
                 spotted[target.id] = "seen"
             elif distance <= reach.uncertain:
@@ -84,7 +84,9 @@ def observe(now: Now, unit_id: str) -> Procedure[None]:
             f"{unit.label} observes with {faces(reach.dice)}{': ' if verdicts else ''}{'; '.join(verdicts)}.",
             spotted=spotted,
         )
-        reached = [each.piece.id for each in features if gap_to_feature(unit.combatants, each) <= reach.hidden + HAIR]
+        reached = [
+            each.piece.id for each in features if gap_to_feature(unit.combatants, each) <= reach.hidden + EPSILON
+        ]
         for hider, hideout in (each for each in concealed(now(), other(unit.side)) if each[1].piece.id in reached):
             yield from reveal(now, hider, hideout, f"{unit.label} spots somebody.")
         features = []

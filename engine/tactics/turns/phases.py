@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from engine.play.asks import Menu, Procedure, Put
+from engine.play.asks import Menu, Placement, Procedure
 from engine.play.facts import Fact
 from engine.play.game import Now
 from engine.play.sides import SIDES, other, whose
@@ -15,12 +15,12 @@ from engine.table.pieces import Side
 from engine.tactics.ai.orders import next_unit
 from engine.tactics.battlefield import COHERENCY, Battlefield
 from engine.tactics.components.concealment import spring_ambushes
-from engine.tactics.components.toolbox import between_activations
+from engine.tactics.components.hooks import between_activations
 from engine.tactics.progress import Progress
 from engine.tactics.rolling import roll
-from engine.tactics.scenarios.course import briefing, review
+from engine.tactics.scenarios.sequence import briefing, review
 from engine.tactics.scenarios.victory import concede
-from engine.tactics.support.calling import awaited, deliver
+from engine.tactics.support.calling import deliver, request_marks
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns.special_actions import join
 from engine.tactics.turns.transports import partners
@@ -119,12 +119,12 @@ def _assign(now: Now, unit: Unit) -> Iterator[Fact]:
     yield Progress.set(has_a_free_pick=False, activations=progress.activations + 1)
 
 
-def _spend_on(now: Now, unit: Unit, first: Put | None = None) -> Procedure[None]:
+def _spend_on(now: Now, unit: Unit, first: Placement | None = None) -> Procedure[None]:
     yield from _assign(now, unit)
     yield from _start(now, unit, first)
 
 
-def _start(now: Now, unit: Unit, first: Put | None = None) -> Procedure[None]:
+def _start(now: Now, unit: Unit, first: Placement | None = None) -> Procedure[None]:
     together = [unit, *(each for each in partners(Battlefield.of(now), unit) if not each.has_acted)]
     text = f"{listed([each.label for each in together])} act together." if len(together) > 1 else ""
     yield Progress.set(text, active=[each.id for each in together])
@@ -210,5 +210,5 @@ def _pick(now: Now, allowed: Sequence[Unit], is_alone: bool) -> Procedure[None]:
         prompt=f"{whose(side).capitalize()} phase: activate {what}.",
         hint="Move one of its figures, or pick it here.",
         reasons=tuple(briefing(now())),
-        marks=(*cohesion_gaps(field), *awaited(progress)),
+        marks=(*cohesion_gaps(field), *request_marks(progress)),
     )

@@ -8,17 +8,17 @@ from engine.play.asks import Choose, Option, Procedure
 from engine.play.facts import Fact
 from engine.play.game import Now
 from engine.play.wording import counted
-from engine.squads.arrivals import put_out
-from engine.squads.deciding import agree
+from engine.squads.arrivals import ask_to_place
+from engine.squads.deciding import decide_yes_or_no
 from engine.tactics.ai.battle_plan import battle_plan
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.components.toolbox import at_the_end_of_a_round, once_the_clock_has_moved
-from engine.tactics.components.visibility import set_the_light
+from engine.tactics.components.hooks import at_the_end_of_a_round, once_the_clock_has_moved
+from engine.tactics.components.visibility import update_visibility
 from engine.tactics.muster.reinforcements import reinforcements
 from engine.tactics.muster.reserves import call_up_reserves
 from engine.tactics.progress import Progress
 from engine.tactics.rolling import d6, roll
-from engine.tactics.scenarios.course import as_a_round_ends, is_time_up, is_timed
+from engine.tactics.scenarios.sequence import as_a_round_ends, is_time_up, is_timed
 from engine.tactics.scenarios.victory import judge_the_battle
 from engine.tactics.turns.activation import freed_leaders
 from engine.tactics.turns.morale import morale_tests
@@ -48,7 +48,7 @@ def open_a_round(now: Now) -> Procedure[None]:
         f"Round {number}.", round=number, has_been_heroic=False, active=[], is_committed=False, interdicted=[]
     )
     yield from _reset_for_the_round(Battlefield.of(now))
-    yield from set_the_light(now())
+    yield from update_visibility(now())
     yield open_a_phase(progress.first)
     if progress.reinforcements and "enemy" not in progress.interdicted:
         yield from reinforcements(now)
@@ -57,7 +57,7 @@ def open_a_round(now: Now) -> Procedure[None]:
     while not Battlefield.of(now).is_commanded("enemy") and (pair := next(may_merge(now(), "enemy"), None)):
         yield from merged(*pair)
     if any(before.get(each.id) != each.at for each in now().table.figures):
-        yield from put_out("Put the enemy's figures where shown.")
+        yield from ask_to_place("Put the enemy's figures where shown.")
 
 
 def _reset_for_the_round(field: Battlefield) -> Iterator[Fact]:
@@ -96,7 +96,9 @@ def _move_the_clock(now: Now) -> Procedure[None]:
     has_finesse = progress.scenario.ends_by_the_clock and progress.advantages.get("Battle Finesse")
     prompt = f"The Clock is at {progress.clock} of {field.options.minutes}. Do you use Battle Finesse?"
     if has_finesse and (
-        yield from agree(field, "player", "Roll twice", "Keep it", is_wise=False, key="finesse", prompt=prompt)
+        yield from decide_yes_or_no(
+            field, "player", "Roll twice", "Keep it", is_advised=False, key="finesse", prompt=prompt
+        )
     ):
         yield progress.spend("Battle Finesse")
         dice = sorted(set((yield from roll(now, "clock", "Minutes on the Clock", count=2))))

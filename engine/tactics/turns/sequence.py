@@ -7,7 +7,7 @@ from engine.play.game import Now
 from engine.squads.ending import after_the_battle
 from engine.squads.transports import stranded
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.components.concealment import find_a_hideout, homeless
+from engine.tactics.components.concealment import find_a_hideout, without_a_hideout
 from engine.tactics.muster.deployment import deploy
 from engine.tactics.muster.setting_up import muster, set_up
 from engine.tactics.progress import Progress, Stage
@@ -34,7 +34,7 @@ def next_step(now: Now) -> Procedure[None]:
         return _called_for(now)
     if passengers := stranded(Battlefield.of(now)):
         return bail_out(now, passengers[0])
-    if progress.stage != "muster" and (hiders := homeless(now())):
+    if progress.stage != "muster" and (hiders := without_a_hideout(now())):
         return find_a_hideout(now, hiders[0])
     if progress.result:
         go_on = "" if is_decided(now()) else "Play one more round"

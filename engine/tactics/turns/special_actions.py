@@ -9,14 +9,14 @@ from engine.play.game import Now
 from engine.squads.arrivals import unused_id
 from engine.table.terrain import Terrain
 from engine.tactics.battlefield import COHERENCY, Battlefield
-from engine.tactics.components.toolbox import component_deeds
+from engine.tactics.components.hooks import component_deeds
 from engine.tactics.ground.contact import gap_to_point
 from engine.tactics.ground.zones import without
 from engine.tactics.progress import Progress
 from engine.tactics.scenarios.goals import goal_deeds
 from engine.tactics.terrain_fields import AbandonedGun
 from engine.tactics.troops.units import Markers, Unit
-from engine.tactics.turns.acts import Deed
+from engine.tactics.turns.actions import SpecialAction
 from engine.tactics.turns.area_fire import shell
 from engine.tactics.turns.leaving import exit_actions
 from engine.tactics.turns.transports import beside, board, can_all_reach, crew_gets_in, crew_gets_out, has_room
@@ -24,7 +24,7 @@ from engine.tactics.turns.transports import beside, board, can_all_reach, crew_g
 DIRECT_COMMAND = 2
 
 
-def special_actions(now: Now, field: Battlefield, unit: Unit) -> Iterator[Deed]:
+def special_actions(now: Now, field: Battlefield, unit: Unit) -> Iterator[SpecialAction]:
     """Yield the special actions that are open to a unit. `field` is the table as it will be after the move."""
     shells = {
         arm.name: arm.weapon.name
@@ -33,7 +33,9 @@ def special_actions(now: Now, field: Battlefield, unit: Unit) -> Iterator[Deed]:
         if arm.weapon.has("area") and not each.profile.is_spent
     }
     for arm, weapon in shells.items():
-        yield Deed(f"shell:{arm}", f"{weapon} at a point", partial(shell, arm=arm), is_an_action=True, is_rare=True)
+        yield SpecialAction(
+            f"shell:{arm}", f"{weapon} at a point", partial(shell, arm=arm), is_an_action=True, is_rare=True
+        )
     if not unit.markers.away:
         yield from _with_vehicles(Battlefield.of(now), field, unit)
         yield from _with_squads(field, unit)
@@ -43,24 +45,24 @@ def special_actions(now: Now, field: Battlefield, unit: Unit) -> Iterator[Deed]:
         yield from exit_actions(field, unit)
 
 
-def _with_vehicles(before: Battlefield, field: Battlefield, unit: Unit) -> Iterator[Deed]:
+def _with_vehicles(before: Battlefield, field: Battlefield, unit: Unit) -> Iterator[SpecialAction]:
     has_moved = any(each.profile.moved for each in unit.combatants)
     if unit.is_a_vehicle and unit.lead.profile.crew and not has_moved:
-        yield Deed("crew-out", "The crew gets out", crew_gets_out, is_an_action=True, is_rare=True)
+        yield SpecialAction("crew-out", "The crew gets out", crew_gets_out, is_an_action=True, is_rare=True)
     for vehicle in beside(field, unit):
         may_board = vehicle.side == unit.side and has_room(field, vehicle, unit) and not (unit.gunner and has_moved)
         if may_board and can_all_reach(before, before.unit_of(unit.lead), vehicle):
-            yield Deed(f"board:{vehicle.id}", f"Board {vehicle.label}", partial(board, vehicle=vehicle))
+            yield SpecialAction(f"board:{vehicle.id}", f"Board {vehicle.label}", partial(board, vehicle=vehicle))
         if vehicle.markers.crewless and unit.markers.crew_of:
             mount = partial(crew_gets_in, vehicle=vehicle)
-            yield Deed(f"mount:{vehicle.id}", f"Take over {vehicle.label}", mount, is_an_action=True)
+            yield SpecialAction(f"mount:{vehicle.id}", f"Take over {vehicle.label}", mount, is_an_action=True)
 
 
-def _with_squads(field: Battlefield, unit: Unit) -> Iterator[Deed]:
+def _with_squads(field: Battlefield, unit: Unit) -> Iterator[SpecialAction]:
     for squad in field.friends(unit, field.far(DIRECT_COMMAND)):
         if unit.is_an_individual and unit.has("leader") and not (squad.is_a_vehicle or squad.is_an_individual):
             label = f"Take Direct Command of {squad.label}"
-            yield Deed(f"command:{squad.id}", label, partial(_take_command, squad=squad))
+            yield SpecialAction(f"command:{squad.id}", label, partial(_take_command, squad=squad))
 
 
 def _join_a_crew(now: Now, unit: Unit, crew: Unit) -> Procedure[None]:
@@ -78,20 +80,20 @@ def _take_command(now: Now, leader: Unit, squad: Unit) -> Procedure[None]:
         yield Progress.set(active=[*dict.fromkeys([*Progress.of(now()).active, squad.id])])
 
 
-def _with_guns(field: Battlefield, unit: Unit) -> Iterator[Deed]:
+def _with_guns(field: Battlefield, unit: Unit) -> Iterator[SpecialAction]:
     """Yield the actions for abandoned guns and gun crews (page 48)."""
     arms = [arm for each in unit.combatants for arm in each.profile.arms]
     for gun in filter(AbandonedGun.find, field.table.terrain):
         if gap_to_point(unit.combatants, gun.pose[0]) <= COHERENCY:
             if unit.is_a_gun_crew and not unit.gunner:
-                yield Deed(f"man:{gun.id}", f"Take over the {gun.label}", partial(_take_over, gun=gun))
+                yield SpecialAction(f"man:{gun.id}", f"Take over the {gun.label}", partial(_take_over, gun=gun))
             if any(arm.weapon.has("melee", "grenade") and not arm.weapon.is_harmless for arm in arms):
-                yield Deed(f"wreck:{gun.id}", f"Wreck the {gun.label}", partial(_wreck, gun=gun))
+                yield SpecialAction(f"wreck:{gun.id}", f"Wreck the {gun.label}", partial(_wreck, gun=gun))
     if unit.gunner and len(unit) > 1:
-        yield Deed("detach", "Detach one of the crew", _detach, is_rare=True)
+        yield SpecialAction("detach", "Detach one of the crew", _detach, is_rare=True)
     for crew in field.friends(unit, COHERENCY) if unit.is_a_gun_crew and not unit.gunner else ():
         if crew.gunner:
-            yield Deed(f"join:{crew.id}", f"Join {crew.label}", partial(_join_a_crew, crew=crew))
+            yield SpecialAction(f"join:{crew.id}", f"Join {crew.label}", partial(_join_a_crew, crew=crew))
 
 
 def _wreck(now: Now, unit: Unit, gun: Terrain, text: str = "wrecks") -> Procedure[None]:

@@ -16,7 +16,7 @@ from engine.tactics.moving.paces import pace
 from engine.tactics.rolling import d6, roll
 from engine.tactics.scenarios.markers import carried_by
 from engine.tactics.troops.units import Markers, Unit
-from engine.tactics.turns.tests import take_a_test
+from engine.tactics.turns.skill_tests import take_a_test
 
 PLACES_FOR_A_GUN = 2
 LOST_ON = 5

@@ -2,14 +2,14 @@
 
 import { button, html, isSpectator, sentence } from "./dom.js";
 import { openSheet } from "./forms.js";
-import { errand } from "./server.js";
+import { setupCommand } from "./server.js";
 
 const AFTERWARDS =
   "Everything is saved. Wait until the Pi's green light has stayed off for ten seconds, then switch it off at the wall.";
 
 function shutDown() {
   if (!confirm("Shut the Pi down? To start it again, switch its power off and on.")) return;
-  errand("shut-down").then(
+  setupCommand("shut-down").then(
     () => openSheet("Shutting down", html("p", {}, AFTERWARDS)),
     ({ message }) => openSheet("It is still running", html("p", { class: "warning" }, sentence(message))),
   );

@@ -69,13 +69,13 @@ export function formSender(versionNow, send) {
 export const act = (name, fields) => command(`/api/commands/battle/${name}`, fields);
 
 export const seat = (name) => command(`/api/seat/${name}`, {});
-export const errand = (name, fields = {}) => command(`/api/commands/setup/${name}`, fields);
+export const setupCommand = (name, fields = {}) => command(`/api/commands/setup/${name}`, fields);
 
 export const view = (name) => request(`/api/workshop/views/${name}`);
 
 export const workshopFile = (name, query = {}) => `/api/workshop/${name}?${new URLSearchParams(query)}`;
 
-export const devices = () => request("/api/household/devices");
+export const devices = () => request("/api/pairing/devices");
 
 export const changeDevices = (name, fields) => command(`/api/commands/devices/${name}`, fields);
 

@@ -5,7 +5,7 @@ import pytest
 import shapely
 
 from engine.five_parsecs.ruleset import FiveParsecs
-from engine.play.dice import roll_through
+from engine.play.dice import run_with_seeded_dice
 from engine.table.records import InputError
 from tests.support.tables import RADIUS, box, crew, foe, footprint, opening, piece, random_table, table_of
 
@@ -16,7 +16,7 @@ class Turn:
     """An order, and the table once it has been carried out."""
 
     def __init__(self, table, actor="thug", seed=1):
-        self.order = order = roll_through(RULES.order(table, actor), seed)
+        self.order = order = run_with_seeded_dice(RULES.order(table, actor), seed)
         self.table, self.path, self.cost = table, [], 0
         for move in order.moves:
             self.path, self.cost = move.path, move.cost

@@ -6,7 +6,7 @@ import shapely
 from engine.five_parsecs.figures.profile import GEAR
 from engine.five_parsecs.muster.characters import FINDS, ORIGINS
 from engine.five_parsecs.muster.oppositions import OPPOSITIONS
-from engine.play.catalogue import Chart, Row
+from engine.play.catalogue import D100Row, D100Table
 from engine.table.layouts import generated_table
 from engine.table.records import InputError
 from tests.support.five_parsecs_battle import Battle
@@ -14,7 +14,7 @@ from tests.support.tables import box, crew, footprint, piece
 
 
 def quick_battle(*pieces, options=None, seed=1, **values):
-    return Battle(*pieces, phase="setup", seed=seed, **options or {}).file("quick-battle", **values)
+    return Battle(*pieces, phase="setup", seed=seed, **options or {}).submit("quick-battle", **values)
 
 
 def clusters(combatants, gap):
@@ -27,7 +27,7 @@ def test_the_tables_are_whole():
     assert all(name in GEAR for chart in FINDS.values() for name in chart.names)
     assert [OPPOSITIONS.at(roll).name for roll in (1, 7, 8, 100)] == ["Gang", "Gang", "Punks", "Assassins"]
     with pytest.raises(ValueError, match="does not cover"):
-        Chart("short", [Row(name="only", up_to=99)])
+        D100Table("short", [D100Row(name="only", up_to=99)])
 
 
 @pytest.mark.parametrize("opposition", list(OPPOSITIONS), ids=lambda each: each.name)

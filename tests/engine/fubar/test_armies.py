@@ -3,7 +3,7 @@
 import pytest
 from pydantic import ValidationError
 
-from engine.fubar.armies.armoury import READY_MADE
+from engine.fubar.armies.catalogue import READY_MADE
 from engine.fubar.armies.points import points_of
 from engine.fubar.armies.rosters import ROSTERS
 from engine.fubar.muster.scenario import edge_of, strength_of, units_at
@@ -11,7 +11,7 @@ from engine.fubar.muster.setting_up import BOOK
 from engine.fubar.troops.profile import Sheet
 from engine.fubar.troops.skills import SKILLS
 from engine.fubar.troops.weapons import Weapon, weapon_called
-from engine.play.forms import UNDER, FormContext
+from engine.play.forms import HEADING_SEPARATOR, FormContext
 from engine.play.game import Game
 from engine.table.layouts import generated_table
 from engine.table.records import InputError
@@ -82,24 +82,24 @@ def test_the_seventeen_skills_cost_what_the_book_says():
     ],
 )
 def test_printed_costs(roster, name, points):
-    assert BOOK.points(f"{roster}{UNDER}{name}") == points
+    assert BOOK.points(f"{roster}{HEADING_SEPARATOR}{name}") == points
 
 
 @pytest.mark.parametrize("roster", ROSTERS, ids=lambda each: each.name)
 def test_every_entry_of_a_roster_takes_the_field_with_its_faction_and_its_points(roster):
     battle, keys = Muster(), [key for key in (*roster.lineups(), *roster.designs()) if key in BOOK.units]
     for key in keys:
-        battle.file("add-unit", unit=key, army="Red")
+        battle.submit("add-unit", unit=key, army="Red")
     assert {design.name for key in keys for design in BOOK.figures_in(key)} == set(roster.figures)
     assert {each.profile.faction for each in battle.field.combatants} == {roster.faction}
     assert strength_of(battle.field, "Red") == BOOK.points(*keys)
 
 
 def own_army():
-    battle = Muster().file("weapons", name="Ray gun", range=16, points=2, traits=["Arc"])
-    battle.file("figures", name="Raider", level="elite", save=5, weapons=["your own ray gun"], skills=["stealthy"])
-    battle.file("units", name="Raiders", figures=["Your own Raider"] * 5 + ["Samples Seasoned support"])
-    return battle.file(
+    battle = Muster().submit("weapons", name="Ray gun", range=16, points=2, traits=["Arc"])
+    battle.submit("figures", name="Raider", level="elite", save=5, weapons=["your own ray gun"], skills=["stealthy"])
+    battle.submit("units", name="Raiders", figures=["Your own Raider"] * 5 + ["Samples Seasoned support"])
+    return battle.submit(
         "armies", name="Host", units=["Your own Raiders"] * 2 + ["Silmn 15mm Hovertank"], miniatures="15 mm"
     )
 
@@ -113,7 +113,7 @@ def test_an_own_army_is_built_priced_and_fielded():
         "514 points: 3 units, 13 figures.",
         "Hovertank: 1 elite, save 4+; Light cannon, Flamethrower.",
     )
-    battle.file("forces", blue="Your own Host", red="the same as Blue's").deployed()
+    battle.submit("forces", blue="Your own Host", red="the same as Blue's").deployed()
     raider = battle["Blue Raiders"].lead
     assert battle.progress.strengths == {"Blue": 514, "Red": 514}
     assert (raider.profile.weapons[0].summary, raider.figure.base_mm, raider.figure.height) == (
@@ -128,12 +128,12 @@ def test_a_form_files_as_it_is_shown():
     before = battle.library
     for section, entries in before.items():
         for name in entries:
-            battle.file(section, name, **{each.field: each.value for each in battle.form(section, name).controls})
+            battle.submit(section, name, **{each.field: each.value for each in battle.form(section, name).controls})
     assert battle.library == before
 
 
 def test_what_uses_an_entry_follows_its_new_name_and_keeps_it_from_being_deleted():
-    battle = own_army().file("figures", "Raider", name="Reaver")
+    battle = own_army().submit("figures", "Raider", name="Reaver")
     assert battle.form("armies", "Host").tally[0].startswith("514")
     with pytest.raises(InputError, match="Raiders uses it"):
         RULES.forms["figures"].delete(FormContext(battle.game.state, battle.library, "Reaver"))
@@ -157,14 +157,14 @@ def test_what_uses_an_entry_follows_its_new_name_and_keeps_it_from_being_deleted
 )
 def test_a_bad_entry_is_explained(form, values, words):
     with pytest.raises((InputError, ValidationError), match=words):
-        own_army().file(form, **values)
+        own_army().submit(form, **values)
 
 
 def test_a_figure_that_is_in_a_unit_cannot_become_a_vehicle_and_an_army_must_fit_on_a_table():
     with pytest.raises(InputError, match="a unit by itself"):
-        own_army().file("figures", "Raider", chassis="walker")
+        own_army().submit("figures", "Raider", chassis="walker")
     with pytest.raises(InputError, match="at most 500"):
-        Muster().file("armies", name="Horde", units=["Border Worlds 28mm Company"] * 8).file(
+        Muster().submit("armies", name="Horde", units=["Border Worlds 28mm Company"] * 8).submit(
             "forces", blue="Your own Horde"
         )
 
@@ -203,14 +203,14 @@ def test_the_printed_roster_has_each_profile_and_rule():
 @pytest.mark.parametrize("more", [0, 50])
 def test_a_rolled_army_matches_the_players_points(battle_seed, more):
     strengths = (
-        Muster(battle_seed, enemy_points=more).file("forces", blue="Nathi 28mm Platoon").deployed().progress.strengths
+        Muster(battle_seed, enemy_points=more).submit("forces", blue="Nathi 28mm Platoon").deployed().progress.strengths
     )
     assert 0.75 <= strengths["Red"] / strengths["Blue"] / (1 + more / 100) <= 1.05
 
 
 @pytest.mark.parametrize("scale", ["28mm", "15mm"])
 def test_a_rolled_army_is_of_the_players_scale_and_names_the_battle(battle_seed, scale):
-    battle = Muster(battle_seed).file("forces", blue=f"Nathi {scale} Patrol").deployed()
+    battle = Muster(battle_seed).submit("forces", blue=f"Nathi {scale} Patrol").deployed()
     ours, theirs = battle.rules.standing(battle.game.state).title.split(" against ")
     assert (ours, theirs[-4:]) == (f"Nathi {scale} patrol", scale)
 
@@ -218,7 +218,7 @@ def test_a_rolled_army_is_of_the_players_scale_and_names_the_battle(battle_seed,
 @pytest.mark.parametrize("free_for_all", [False, True])
 def test_four_armies_deploy_each_in_its_own_zone(free_for_all):
     armies = dict(zip(("blue", "red", "green", "gold"), list(READY_MADE)[2::2], strict=False))
-    battle = Muster(free_for_all=free_for_all, opponent="both sides").file("forces", **armies).deployed()
+    battle = Muster(free_for_all=free_for_all, opponent="both sides").submit("forces", **armies).deployed()
     zones = {army: edge_of(battle.field, army).zone for army in battle.field.armies}
     assert sum(zone.area for zone in zones.values()) == (4 * 32 if free_for_all else 2 * 48) * 6
     assert all(
@@ -232,8 +232,8 @@ def test_four_armies_deploy_each_in_its_own_zone(free_for_all):
 
 
 def test_a_figures_sheet_keeps_its_rosters_weapon_and_takes_others():
-    battle = Muster().file("add-unit", unit="Nathi 15mm Medic")
-    battle.file(
+    battle = Muster().submit("add-unit", unit="Nathi 15mm Medic")
+    battle.submit(
         "figure", "Blue medic", name="Doc", weapons=["Nathi 15mm Blaster pistol", "grenades"], save="", level="elite"
     )
     doc = battle.field.combatant("Doc")
@@ -242,10 +242,10 @@ def test_a_figures_sheet_keeps_its_rosters_weapon_and_takes_others():
 
 def test_markers_and_grades_can_be_set_by_hand():
     battle = Battle(squad("blue", 10, 5, 2), loner("red", 10, 20), piece("linear", box(5, 18, 15, 18.3)))
-    battle.file("unit", "red", hiding=True, army="Gold").file("cover", linear="Soft")
+    battle.submit("unit", "red", hiding=True, army="Gold").submit("cover", linear="Soft")
     assert (RULES.measure(battle.field.table, "blue", "red", None).to_hit, battle["red"].army) == (6, "Gold")
     with pytest.raises(InputError, match="other side"):
-        battle.file("unit", "red", army="Blue")
+        battle.submit("unit", "red", army="Blue")
 
 
 def test_an_order_names_every_unit_that_is_fired_at():

@@ -109,7 +109,7 @@ def test_a_character_keeps_its_own_level_and_shares_a_units_retreat():
         led(boss={"level": None}, units=units, progress={"round": 1}).pick("blue with blue-boss").roll(activation=6)
     )
     assert (battle.needs("activation"), points(battle)) == ([2], 3)
-    battle.pick("Done").next_turn().file("unit", "blue", retreating=True).pick("blue-boss alone")
+    battle.pick("Done").next_turn().submit("unit", "blue", retreating=True).pick("blue-boss alone")
     assert (battle["blue-boss"].markers.retreating, battle["blue-boss"].lead.level) == (True, "elite")
 
 

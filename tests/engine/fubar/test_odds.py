@@ -10,7 +10,7 @@ from engine.fubar.firing.odds import casualties, mean_of, unsaved_hits
 from engine.fubar.firing.plans import FirePlan
 from engine.fubar.firing.volley import volley
 from engine.play.asks import Roll
-from engine.play.dice import rehearsed
+from engine.play.dice import dry_run
 from engine.play.state import State
 from tests.support.fubar_battle import Battle, loner, squad, vehicle
 from tests.support.squad_battle import field_of, north
@@ -32,7 +32,7 @@ def play_out(table, faces):
         yield from volley(now, plan_on(table))
         ends.append(now())
 
-    steps, left, reply = rehearsed(whole, table), list(faces), None
+    steps, left, reply = dry_run(whole, table), list(faces), None
     try:
         while len(left) >= (roll := steps.send(reply)).count and roll.key != "damage":
             reply, left = tuple(left[: roll.count]), left[roll.count :]

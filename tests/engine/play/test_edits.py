@@ -2,11 +2,11 @@
 
 import pytest
 
-from engine.play.asks import Choose, Option, Put, Rolling, obvious_answer
+from engine.play.asks import Choose, Option, Placement, Rolling, obvious_answer
 from engine.play.facts import Note, Remove, Rolled, Set
 from engine.play.game import RULES_CHANGED, Game
 from engine.play.log import Entry, Replay
-from engine.replay.film import film_of
+from engine.replay.steps import steps_of
 from tests.support import fubar_battle, tactics_battle
 from tests.support.five_parsecs_battle import Battle, duel
 from tests.support.squad_battle import loner, north, squad
@@ -19,7 +19,7 @@ def rolls(battle, key):
 
 
 def film(battle):
-    return film_of(Replay(rules="any", seed=1, start=battle.start, log=tuple(battle.game.log)))
+    return steps_of(Replay(rules="any", seed=1, start=battle.start, log=tuple(battle.game.log)))
 
 
 def told(battle):
@@ -27,7 +27,7 @@ def told(battle):
 
 
 def knock(battle, figure, x, y):
-    battle.game.edit([Put(figure=figure, at=(x, y, 0)).adjustment(battle.game.state.table.figure(figure))])
+    battle.game.edit([Placement(figure=figure, at=(x, y, 0)).adjustment(battle.game.state.table.figure(figure))])
     return battle
 
 
@@ -111,7 +111,7 @@ class TestSquads:
         battle.game.answer([6, 5])
         order = battle.ask
         assert (order.key, len(rolls(battle, "ai"))) == ("order", 1)
-        restart(battle.file("villain"))
+        restart(battle.submit("villain"))
         assert (battle.ask.prompt, battle.ask.reasons) == (order.prompt, order.reasons)
         assert (rolls(battle, "observation"), len(rolls(battle, "ai"))) == ([(6, 5)], 1)
         assert told(battle).count("red observes with 6 and 5") == 1
@@ -120,7 +120,7 @@ class TestSquads:
     def test_tactics_kept_dice_are_not_used_by_a_later_activation(self):
         battle = activate(hesitating(), "red")
         battle.game.answer([6, 5])
-        battle.file("villain")
+        battle.submit("villain")
         while battle.progress.active:
             battle.game.answer(obvious_answer(battle.ask))
         battle.game.edit([battle["red"].set(acted=False), battle["blue"].set(skulking=True)])

@@ -6,7 +6,7 @@ import pytest
 
 import engine
 from engine.play.asks import Attempt, Choose, Option, Place, Roll, Spot, unless_edited
-from engine.play.dice import break_tie, roll_through, seeded
+from engine.play.dice import break_tie, run_with_seeded_dice, seeded
 from engine.play.facts import Move, Note, Remove, Set
 from engine.play.game import RULES_CHANGED, Game
 from engine.play.log import Entry
@@ -129,7 +129,7 @@ def test_dice_are_fair_and_repeatable():
 
 @pytest.mark.parametrize("tied", ["ab", "abc", "abcd"])
 def test_ties_are_broken_evenly(tied):
-    picks = Counter(roll_through(break_tie(tied, "tie", "Who"), seed) for seed in range(1200))
+    picks = Counter(run_with_seeded_dice(break_tie(tied, "tie", "Who"), seed) for seed in range(1200))
     assert all(picks[one] == pytest.approx(1200 / len(tied), rel=0.15) for one in tied)
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from engine.play.log import Replay
-from engine.replay.film import film_of
+from engine.replay.steps import steps_of
 from engine.replay.summary import summary_of
 from engine.tactics.progress import Progress
 from tests.support import fubar_battle, tactics_battle
@@ -13,7 +13,7 @@ from tests.support.tables import foe
 
 
 def counts(battle, name):
-    steps = film_of(Replay(rules="any", seed=1, start=battle.start, log=tuple(battle.game.log)))
+    steps = steps_of(Replay(rules="any", seed=1, start=battle.start, log=tuple(battle.game.log)))
     return next((each.shots, each.hits, each.felled) for each in summary_of(steps).figures if each.name == name)
 
 

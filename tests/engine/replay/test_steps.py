@@ -1,10 +1,10 @@
 import pytest
 
-from engine.play.asks import Put
+from engine.play.asks import Placement
 from engine.play.facts import Remove, Rolled, Set
 from engine.play.log import Replay
-from engine.replay.cutting import latest_changes, takes_of
-from engine.replay.film import beat_at, film_of, rounds_of
+from engine.replay.segments import latest_changes, segments_of
+from engine.replay.steps import rounds_of, step_at, steps_of
 from engine.replay.summary import Luck, outcome, summary_of
 from tests.support.five_parsecs_battle import beyond, duel, played_out
 from tests.support.fubar_battle import Battle, squad
@@ -14,11 +14,11 @@ from tests.support.tables import table_of
 
 
 def tallies(battle):
-    return {tally.name: tally for tally in summary_of(film_of(battle.replay)).figures}
+    return {tally.name: tally for tally in summary_of(steps_of(battle.replay)).figures}
 
 
 def test_an_activation_is_one_step_with_its_move_shot_dice_and_reasons():
-    steps = film_of(skirmish().replay)
+    steps = steps_of(skirmish().replay)
     first, reply, last = (step for step in steps if step.actor)
     assert first.caption == 'Vex moves 3". Vex fires the rifle at Thug. A 2 misses Thug.'
     assert [(move.figure, move.path[-1]) for move in first.moves] == [("vex", (10, 5, 0))]
@@ -31,28 +31,28 @@ def test_an_activation_is_one_step_with_its_move_shot_dice_and_reasons():
 
 def test_each_step_has_the_table_as_it_was_then():
     battle = skirmish()
-    steps = film_of(battle.replay)
+    steps = steps_of(battle.replay)
     assert [step.state for step in steps] == [battle.game.states[step.moment] for step in steps]
-    assert [beat_at(steps, moment) for moment in (0, steps[3].moment - 1, steps[3].moment, 999)] == [0, 2, 3, 7]
+    assert [step_at(steps, moment) for moment in (0, steps[3].moment - 1, steps[3].moment, 999)] == [0, 2, 3, 7]
 
 
 def test_a_battle_with_no_log_is_its_table():
-    (step,) = film_of(Replay(rules="any", seed=0, start=table_of(), log=()))
+    (step,) = steps_of(Replay(rules="any", seed=0, start=table_of(), log=()))
     assert (step.heading, outcome(step.standing)) == ("The table is set", "Not begun")
 
 
 @pytest.mark.parametrize(("shift", "is_told"), [(0.9, False), (1.1, True)])
 def test_a_small_adjustment_is_not_told_and_no_adjustment_counts_as_a_move(shift, is_told):
     battle = duel()
-    battle.game.edit([Put(figure="lurker", at=(35 - shift, 35, 0)).adjustment(battle["lurker"].figure)])
-    assert any(step.moves for step in film_of(battle.replay)) == is_told
+    battle.game.edit([Placement(figure="lurker", at=(35 - shift, 35, 0)).adjustment(battle["lurker"].figure)])
+    assert any(step.moves for step in steps_of(battle.replay)) == is_told
     assert tallies(battle)["lurker"].distance == 0
 
 
 def test_an_order_that_has_not_been_carried_out_is_not_told():
     battle = duel(thug={"ai": "psycho"}, phase="enemy")
     assert "thug moves" in battle.ask.prompt
-    assert not any("thug moves" in step.caption for step in film_of(battle.replay))
+    assert not any("thug moves" in step.caption for step in steps_of(battle.replay))
 
 
 def test_the_summary_counts_what_each_figure_did():
@@ -105,7 +105,7 @@ def test_luck_is_fair_within_one_standard_deviation(successes, verdict):
 def test_the_latest_changes_are_those_of_the_whole_log_in_segments():
     log = played_out(3).log
     for length in range(1, len(log), 3):
-        changed = [segment.changes for segment in takes_of(log[:length]) if segment.changes]
+        changed = [segment.changes for segment in segments_of(log[:length]) if segment.changes]
         assert latest_changes(log[:length]) == (changed[-1] if changed else [])
 
 
@@ -127,5 +127,5 @@ def test_a_squads_losses_change_the_table_though_none_is_told_by_name(volley):
 
 def test_a_squad_is_summed_up_as_one(volley):
     replay, lost = volley
-    rows = [(each.name, each.shots, each.felled, each.fate) for each in summary_of(film_of(replay)).figures]
+    rows = [(each.name, each.shots, each.felled, each.fate) for each in summary_of(steps_of(replay)).figures]
     assert rows == [("blue", 4, lost, ""), ("red", 0, 0, f"Lost {lost} of 4")]

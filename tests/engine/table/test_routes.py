@@ -6,7 +6,7 @@ import shapely
 
 from engine.five_parsecs.battlefield import Battlefield
 from engine.table.approach import approach
-from engine.table.network import Network
+from engine.table.nav_grid import NavGrid
 from engine.table.records import InputError
 from engine.table.resting import resting_place
 from engine.table.routes import walk
@@ -23,14 +23,14 @@ def walker(*things, allowance=6, **mover):
 
 def cost_north(distance, *things, **mover):
     mover, _ = walker(*things, **mover)
-    z = mover.surveyor.mover.feet[0]
+    z = mover.floor_finder.mover.feet[0]
     route = walk(mover, np.array([[10, 10, z], [10, 10 + distance, z]]))
     return route and route.total
 
 
 def way(*things, **mover):
     mover, quarry = walker(*things, **mover)
-    return approach(Network(mover), quarry.stance).route
+    return approach(NavGrid(mover), quarry.stance).route
 
 
 def house(*openings, **fields):
@@ -127,7 +127,7 @@ def test_a_sealed_room_is_approached_as_near_as_can_be():
 
 
 def test_reach_in_the_open_is_a_circle():
-    area = Network(walker(allowance=4)[0], within=4).reach(4).area()
+    area = NavGrid(walker(allowance=4)[0], within=4).reach(4).area()
     circle = shapely.Point(10, 10).buffer(4 + RADIUS, quad_segs=32)
     assert area.hausdorff_distance(circle) < 0.15
 
@@ -135,7 +135,7 @@ def test_reach_in_the_open_is_a_circle():
 def test_nobody_stops_on_a_wall_or_half_on_a_roof():
     wall, roof = box(5, 11.5, 15, 11.8), box(11, 5, 15, 10)
     mover, _ = walker(piece("linear", wall), piece("block", roof, height=1))
-    places = Network(mover).reach(6).places
+    places = NavGrid(mover).reach(6).places
     points = shapely.points(places.at)
     assert (places.at[:, 1] > 12).any()
     assert shapely.distance(shapely.Polygon(wall), points).min() >= RADIUS - 0.01
@@ -146,7 +146,7 @@ def test_nobody_stops_on_a_wall_or_half_on_a_roof():
 @pytest.mark.parametrize("kind", ["linear", "block"])
 def test_a_route_that_ends_just_past_an_edge_comes_down(kind):
     mover, _ = walker(piece(kind, box(0, 11, 36, 11.22), height=1))
-    reach = Network(mover).reach(6)
+    reach = NavGrid(mover).reach(6)
     (place,) = np.flatnonzero((reach.places.at == (10, 11.75)).all(axis=1))
     assert (reach.route(place).z[-1], reach.route(place).can_stop[-1]) == (0, True)
 

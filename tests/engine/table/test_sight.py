@@ -7,13 +7,16 @@ import shapely
 from engine.table.lines import Lines
 from engine.table.scene import scene_of
 from engine.table.shapes import Outline
-from engine.table.sight import hiding, look
+from engine.table.sight import look, measure_hidden_share
 from tests.support.tables import RADIUS, box, opening, piece, stance, table_of
 
 
 def seen_and_hidden(*pair):
     return SimpleNamespace(
-        seen=look(*pair).seen, hidden=hiding(*pair).share, line=look(*pair).line, hider=hiding(*pair).hider
+        seen=look(*pair).seen,
+        hidden=measure_hidden_share(*pair).share,
+        line=look(*pair).line,
+        hider=measure_hidden_share(*pair).hider,
     )
 
 

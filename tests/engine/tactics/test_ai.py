@@ -5,7 +5,7 @@ import math
 import pytest
 import shapely
 
-from engine.play.dice import roll_through
+from engine.play.dice import run_with_seeded_dice
 from engine.play.facts import Move
 from engine.play.state import State
 from engine.tactics.battlefield import Battlefield
@@ -155,10 +155,10 @@ def test_in_a_zone_the_squad_stays_where_it_was_put_and_the_untagged_keep_up():
 def test_an_order_is_legal_and_coherent_on_any_table(seed):
     table = random_table(seed, figures=2, size=30)
     battle = Battle(*(each.as_json() for each in table.terrain), size=(30, 30), spares=False, opponent="solo")
-    battle.file("add-unit", unit="Storm squad", side="player").file("add-unit", side="enemy")
+    battle.submit("add-unit", unit="Storm squad", side="player").submit("add-unit", side="enemy")
     table = battle.game.state.table
     for unit in ("Red infantry", "Blue storm"):
-        decision = roll_through(RULES.order(table, unit), seed)
+        decision = run_with_seeded_dice(RULES.order(table, unit), seed)
         field = after(table, decision)
         bases = [footprint(each) for each in field.table.figures]
         assert all(move.cost <= 6 for move in decision.moves)

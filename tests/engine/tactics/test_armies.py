@@ -145,8 +145,8 @@ def test_the_limits_of_an_army(units, fields, reason):
 @pytest.fixture
 def builder():
     battle = Battle(loner("red", 10, 40), spares=False, progress={"round": 0, "stage": "setup"})
-    battle.file("units", name="Hunters", kind=SQUAD, options=["fury rifle"], skills=["Tank hunters"], transport="APC")
-    return battle.file("armies", name="Lance", species="Feral", units=[LEADER, "Hunters", SQUAD])
+    battle.submit("units", name="Hunters", kind=SQUAD, options=["fury rifle"], skills=["Tank hunters"], transport="APC")
+    return battle.submit("armies", name="Lance", species="Feral", units=[LEADER, "Hunters", SQUAD])
 
 
 def form_context_of(battle, subject=None, crew=()):
@@ -172,7 +172,7 @@ def test_points_and_reasons_are_live_and_the_controls_follow_the_kind(builder):
 
 def test_each_of_two_miniatures_of_one_name_can_be_picked(builder):
     crew = tuple(Miniature(id=each, name="Trooper", side="player") for each in ("first", "second"))
-    filing = RULES.forms["units"].file(
+    filing = RULES.forms["units"].submit(
         form_context_of(builder, "Hunters", crew), {"miniatures": ["Trooper", "Trooper (2)"]}
     )
     assert filing.library["units"]["Hunters"]["miniatures"] == ["first", "second"]
@@ -181,10 +181,10 @@ def test_each_of_two_miniatures_of_one_name_can_be_picked(builder):
 def test_an_army_is_fielded_as_it_was_built_with_the_miniatures_that_it_names(builder):
     crew = (Miniature(id="tab-9", name="Sarge", side="player", base_mm=32),)
     builder.library = (
-        RULES.forms["units"].file(form_context_of(builder, "Hunters", crew), {"miniatures": ["Sarge"]}).library
+        RULES.forms["units"].submit(form_context_of(builder, "Hunters", crew), {"miniatures": ["Sarge"]}).library
     )
     builder.game.edit(
-        RULES.forms["forces"].file(form_context_of(builder, crew=crew), {"yours": "Lance"}).facts, interrupts=True
+        RULES.forms["forces"].submit(form_context_of(builder, crew=crew), {"yours": "Lance"}).facts, interrupts=True
     )
     sergeant, gunner, *_ = builder["Hunters"].combatants
     assert (sergeant.figure.miniature, sergeant.figure.base_mm, sergeant.profile.species) == ("tab-9", 32, "Feral")
@@ -192,7 +192,7 @@ def test_an_army_is_fielded_as_it_was_built_with_the_miniatures_that_it_names(bu
 
 
 def test_a_name_follows_its_unit_and_keeps_it_from_being_deleted(builder):
-    builder.file("units", "Hunters", name="Stalkers")
+    builder.submit("units", "Hunters", name="Stalkers")
     assert builder.library["armies"]["Lance"]["units"][1] == "Stalkers"
     with pytest.raises(InputError, match="Lance has it"):
         RULES.forms["units"].delete(form_context_of(builder, "Stalkers"))

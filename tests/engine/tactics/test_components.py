@@ -64,7 +64,7 @@ def test_a_call_is_on_offer_only_if_it_can_apply():
 def test_a_call_runs_with_its_default_values(name):
     battle = Battle(blue(), loner("red", 20, 15), HUT)
     battle.loaded(damage=1, reaction=1, agenda=1, seed=1, purpose=1, villain=1)
-    if battle.file(name).roll().ask.key == "point":
+    if battle.submit(name).roll().ask.key == "point":
         battle.tap(30, 30).roll()
     assert battle.story == DEFAULT_RESULTS.get(name, "")
     assert " ".join(RULES.secrets(battle.game.state).lines) == DEFAULT_SECRETS.get(name, "")
@@ -72,27 +72,27 @@ def test_a_call_runs_with_its_default_values(name):
 
 
 def test_a_marker_can_be_taken_away_but_not_the_token_of_a_shut_door():
-    battle = Battle(blue(), HUT).file("door")
+    battle = Battle(blue(), HUT).submit("door")
     assert "clear-away" not in calls_on_offer(battle)
-    assert battle.file("chemicals", place="hut").terrain == ["hut", "locked", "chemicals"]
-    assert battle.file("clear-away").terrain == ["hut", "locked"]
+    assert battle.submit("chemicals", place="hut").terrain == ["hut", "locked", "chemicals"]
+    assert battle.submit("clear-away").terrain == ["hut", "locked"]
 
 
 class TestClouds:
     def test_one_blocks_sight_until_it_drifts_or_clears(self):
-        battle = Battle(blue(), loner("red", 10, 25)).file("cloud").tap(10, 15)
+        battle = Battle(blue(), loner("red", 10, 25)).submit("cloud").tap(10, 15)
         assert "Fire at red" not in battle.loaded(cloud=3).end_the_round().offered("blue")
         assert "Fire at red" in battle.loaded(cloud=6, wind=2).end_the_round().offered("blue")
         assert battle.field.table.terrain[0].pose[0] == pytest.approx((13, 15))
         assert battle.loaded(cloud=1).end_the_round().terrain == []
 
     def test_gas_harms_those_that_it_drifts_over(self):
-        battle = Battle(blue(), loner("red", 13, 15)).file("cloud", kind="gas", radius=1).tap(10.5, 15)
+        battle = Battle(blue(), loner("red", 13, 15)).submit("cloud", kind="gas", radius=1).tap(10.5, 15)
         assert battle.loaded(cloud=6, wind=2).end_the_round(avoidance=3)["red"] is None
 
     @pytest.mark.parametrize(("is_vented", "left"), [(False, ["hut", "smoke"]), (True, ["hut"])])
     def test_indoors_it_keeps_within_the_walls(self, is_vented, left):
-        battle = Battle(blue(), HUT).file("cloud", radius=6, is_vented=is_vented).tap(10, 10)
+        battle = Battle(blue(), HUT).submit("cloud", radius=6, is_vented=is_vented).tap(10, 10)
         assert shapely.Polygon(battle.field.table.terrain[1].outline).bounds == (8, 8, 12, 12)
         assert battle.loaded(cloud=6).end_the_round().terrain == left
 
@@ -112,13 +112,13 @@ class TestHazards:
     def test_chemicals_are_avoided_by_protection(self, fields, chemicals, needs):
         battle = (
             Battle(blue(**fields, kill_points=3), WOOD)
-            .file("chemicals", place="wood", **chemicals)
+            .submit("chemicals", place="wood", **chemicals)
             .walk("blue", 10, 8.5)
         )
         assert (battle.needs("avoidance"), battle.profile("blue").kill_points) == (needs, 3 - len(needs))
 
     def test_they_are_rolled_for_once_in_each_round(self):
-        battle = Battle(blue(), WOOD).file("chemicals", place="wood").walk("blue", 10, 8.5, avoidance=6)
+        battle = Battle(blue(), WOOD).submit("chemicals", place="wood").walk("blue", 10, 8.5, avoidance=6)
         assert [len(battle.end_the_round(avoidance=6).needs("avoidance")) for _ in range(2)] == [1, 2]
 
     @pytest.mark.parametrize(
@@ -133,12 +133,12 @@ class TestHazards:
         ],
     )
     def test_dangerous_terrain(self, size, ground, faces, left):
-        battle = Battle(squad("blue", 10, 5, size, saves=[6]), WOOD).file("dangerous-terrain", place="wood", **ground)
+        battle = Battle(squad("blue", 10, 5, size, saves=[6]), WOOD).submit("dangerous-terrain", place="wood", **ground)
         assert (len(battle.walk("blue", 10, 8.5, **faces)["blue"]), battle["blue"].markers.has_losses) == (left, False)
 
     def test_the_ai_goes_round_what_it_knows_of(self):
         battle = Battle(loner("red", 10, 20, weapons=["Blade"]), blue(), opponent="solo")
-        battle.file("minefield", is_hidden=False, width=3).tap(10, 17).activate("red")
+        battle.submit("minefield", is_hidden=False, width=3).tap(10, 17).activate("red")
         assert (battle.needs("mines"), battle.at("red")[1] < 17) == ([], True)
 
 
@@ -156,11 +156,11 @@ class TestMines:
         ],
     )
     def test_the_avoidance_roll(self, mover, field, needs):
-        battle = Battle(mover).file("minefield", **field).tap(10, 8).walk("blue", 10, 8, mines=6)
+        battle = Battle(mover).submit("minefield", **field).tap(10, 8).walk("blue", 10, 8, mines=6)
         assert (battle.needs("mines"), battle.terrain) == (needs, ["mines"] * len(needs))
 
     def test_a_hidden_field_is_off_the_table_until_it_goes_off(self):
-        battle = Battle(squad("blue", 10, 5, 2), squad("blue-b", 30, 5, 2)).file("minefield").tap(10, 8)
+        battle = Battle(squad("blue", 10, 5, 2), squad("blue-b", 30, 5, 2)).submit("minefield").tap(10, 8)
         assert (battle.terrain, battle.story, RULES.secrets(battle.game.state).marks[0].label) == (
             [],
             "",
@@ -175,12 +175,12 @@ class TestMines:
 
     @pytest.mark.parametrize(("abilities", "terrain"), [(["mine detector"], ["mines"]), ([], [])])
     def test_a_detector(self, abilities, terrain):
-        assert Battle(blue(abilities=abilities)).file("minefield").tap(10, 12).walk("blue", 10, 7).terrain == terrain
+        assert Battle(blue(abilities=abilities)).submit("minefield").tap(10, 12).walk("blue", 10, 7).terrain == terrain
 
 
 class TestDoors:
     def shut(self, lock="locked", **fields):
-        return Battle(loner("blue", 10, 7.2, **fields), HUT).file("door", lock=lock)
+        return Battle(loner("blue", 10, 7.2, **fields), HUT).submit("door", lock=lock)
 
     def can_enter(self, battle):
         return battle.activate("blue").move("blue", 10, 9.5).ask.warnings == ()
@@ -219,7 +219,7 @@ class TestDoors:
 
 class TestDemolition:
     def primed(self):
-        battle = Battle(squad("blue", 9, 7.3, 2), loner("red", 10, 10), HUT).file("charges", unit="blue", count=2)
+        battle = Battle(squad("blue", 9, 7.3, 2), loner("red", 10, 10), HUT).submit("charges", unit="blue", count=2)
         return battle.act("blue", "Set charges").pick("5 minutes").loaded(clock=3)
 
     def test_the_feature_goes_with_all_who_are_at_it_when_the_timer_runs_out(self):
@@ -238,7 +238,7 @@ class TestItems:
     def carrying(self, *traits, **fields):
         return (
             Battle(blue(**fields), loner("red", 10, 25))
-            .file("item", traits=list(traits))
+            .submit("item", traits=list(traits))
             .tap(10, 8)
             .walk("blue", 10, 7.5)
         )
@@ -259,7 +259,7 @@ class TestItems:
     def test_a_complicated_one(self, savvy, carrier):
         battle = (
             Battle(squad("blue", 10, 5, savvy=savvy))
-            .file("item", traits=["complicated"])
+            .submit("item", traits=["complicated"])
             .tap(10, 8)
             .walk("blue", 10, 7.5)
         )
@@ -283,11 +283,11 @@ class TestItems:
         ],
     )
     def test_searching(self, fields, y, die, is_found):
-        battle = Battle(blue(**fields)).file("item", showing="hidden", number=4).tap(10, y)
+        battle = Battle(blue(**fields)).submit("item", showing="hidden", number=4).tap(10, y)
         assert bool(battle.act("blue", "Search", search=die).field.table.objectives) == is_found
 
     def test_one_that_is_not_obvious_is_noticed_from_8_inches(self):
-        battle = Battle(blue()).file("item", showing="not obvious").tap(10, 16)
+        battle = Battle(blue()).submit("item", showing="not obvious").tap(10, 16)
         assert [len(battle.walk("blue", 10, y).field.table.objectives) for y in (7, 8)] == [0, 1]
 
     def test_one_can_be_hidden_in_play(self):
@@ -300,7 +300,7 @@ class TestItems:
 
 class TestConcealment:
     def hiding(self, **fields):
-        return Battle(loner("blue", 10, 2), squad("red", 30, 40, 3), WOOD, **fields).file(
+        return Battle(loner("blue", 10, 2), squad("red", 30, 40, 3), WOOD, **fields).submit(
             "conceal", unit="red", feature="wood"
         )
 
@@ -314,7 +314,7 @@ class TestConcealment:
         assert occupies(battle.walk("blue", 10, 8.5)["red"], battle.field.land.features[0])
 
     def test_the_game_master_brings_it_out(self):
-        assert self.hiding().file("bring-out").roll()["red"].markers.away is None
+        assert self.hiding().submit("bring-out").roll()["red"].markers.away is None
 
     def test_the_ai_springs_its_ambush_in_its_own_phase(self):
         battle = self.hiding(opponent="solo")
@@ -323,7 +323,7 @@ class TestConcealment:
         assert "An ambush" in battle.story
 
     def test_your_own_unit_comes_out_when_it_is_activated(self):
-        battle = Battle(blue(), loner("red", 10, 25), WOOD).file("conceal", unit="blue", feature="wood")
+        battle = Battle(blue(), loner("red", 10, 25), WOOD).submit("conceal", unit="blue", feature="wood")
         assert battle.activate("blue").pick("Come out").roll().ask.prompt == "blue: move it, or act where it stands."
 
 
@@ -346,7 +346,7 @@ class TestVisibility:
         ("visibility", "rounds"), [("limited", [1, 2, 3, 4, 5]), ("dawn", [1, 2]), ("dusk", [4, 5]), ("normal", [])]
     )
     def test_when_it_is_poor(self, visibility, rounds):
-        battle, dim = Battle(blue(), minutes=99).file("visibility", visibility=visibility), []
+        battle, dim = Battle(blue(), minutes=99).submit("visibility", visibility=visibility), []
         for number in range(1, 6):
             if battle.field.is_dim:
                 dim.append(number)
@@ -355,7 +355,7 @@ class TestVisibility:
 
     @pytest.mark.parametrize(("die", "fires"), [(4, False), (5, True)])
     def test_every_target_is_uncertain_and_overwatch_may_miss(self, die, fires):
-        battle = Battle(blue(), loner("red", 10, 16)).file("visibility")
+        battle = Battle(blue(), loner("red", 10, 16)).submit("visibility")
         assert ("Fire at red" in battle.activate("blue", observation=die).labels) == fires
         battle.pick("Overwatch").walk("red", 10.5, 16).pick("Fire").roll(observation=die)
         assert (bool(battle.needs("hit")), battle["blue"].markers.overwatch) == (fires, False)
@@ -398,7 +398,7 @@ class TestBeasts:
 class TestReinforcements:
     def coming(self, method, *things, unit="Infantry squad", **progress):
         battle = Battle(blue(), *things, progress={"round": 3} | progress, minutes=99)
-        return battle.file("add-unit", unit=unit, deployment=method)
+        return battle.submit("add-unit", unit=unit, deployment=method)
 
     def arrival(self, battle, die=2):
         return battle.end_the_round().pick("Send").roll(arrival=die)
@@ -409,13 +409,13 @@ class TestReinforcements:
         assert battle.end_the_round(arrival=3)["Blue infantry"].centre == pytest.approx((36, 1), abs=2.5)
 
     def test_a_timed_one_comes_on_its_flank(self):
-        battle = self.coming("reserve").file("unit", "Blue infantry", due=5, entry="the left flank").loaded(clock=3)
+        battle = self.coming("reserve").submit("unit", "Blue infantry", due=5, entry="the left flank").loaded(clock=3)
         assert battle.end_the_round()["Blue infantry"].markers.away == "on its way"
         assert battle.end_the_round()["Blue infantry"].centre == pytest.approx((1, 24), abs=1.5)
 
     def test_piecemeal(self):
         battle = self.arrival(
-            self.coming("reserve", scenario={"is_piecemeal": True}).file("add-unit", deployment="reserve")
+            self.coming("reserve", scenario={"is_piecemeal": True}).submit("add-unit", deployment="reserve")
         )
         assert [battle[each].markers.away for each in ("Blue infantry", "Blue infantry B")] == [None, "on its way"]
 
@@ -466,22 +466,22 @@ class TestReinforcements:
     ],
 )
 def test_a_test_goes_into_the_log(form, values, faces, words):
-    assert words in Battle(blue(), loner("red", 10, 14)).file(form, figure="blue", **values).roll(**faces).story
+    assert words in Battle(blue(), loner("red", 10, 14)).submit(form, figure="blue", **values).roll(**faces).story
 
 
 def test_work_adds_up_under_its_name_and_is_shown_in_the_notes():
     battle = (
         Battle(blue())
-        .file("construction", name="Mast", difficulty=20)
+        .submit("construction", name="Mast", difficulty=20)
         .roll(work=4)
-        .file("construction", name="mast")
+        .submit("construction", name="mast")
         .roll(work=5)
     )
     assert "Mast: 9 of 20." in battle.ask.reasons
 
 
 def test_an_event_comes_when_the_clock_passes_it():
-    battle = Battle(blue()).file("alarm", name="Boom", minutes=5).loaded(clock=4)
+    battle = Battle(blue()).submit("alarm", name="Boom", minutes=5).loaded(clock=4)
     assert ["Minute 5 has come: Boom." in battle.end_the_round().story for _ in range(2)] == [False, True]
 
 
@@ -498,7 +498,7 @@ def test_an_event_comes_when_the_clock_passes_it():
     ],
 )
 def test_a_table_is_rolled_on(form, values, faces, words):
-    assert words in Battle(blue(), WOOD).loaded(**faces).file(form, **values).story
+    assert words in Battle(blue(), WOOD).loaded(**faces).submit(form, **values).story
 
 
 def test_a_serian_keeps_an_unreliable_weapon_working():

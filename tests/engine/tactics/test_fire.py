@@ -258,7 +258,7 @@ def test_strict_overwatch_is_for_a_unit_that_stands_still():
 
 
 def test_a_story_point_rolls_a_die_again_and_nudges_it():
-    battle = Battle(BLUE, loner("red", 10, 15), spares=False).file("story", stops_at_dice=True).fire(hit=2)
+    battle = Battle(BLUE, loner("red", 10, 15), spares=False).submit("story", stops_at_dice=True).fire(hit=2)
     battle.pick("★ Re-roll a 2").roll(**{"re-roll": 3}).pick("4").roll(damage=6)
     assert (battle["red"], battle.progress.story_points) == (None, 2)
 

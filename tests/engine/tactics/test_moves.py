@@ -117,7 +117,7 @@ def test_terrain_by_drive(kind, halts):
 
 
 def test_the_player_can_open_a_piece_to_vehicles():
-    battle = Battle(vehicle("blue", 10, 4.5), WOOD).file("going", open=["wood"])
+    battle = Battle(vehicle("blue", 10, 4.5), WOOD).submit("going", open=["wood"])
     assert battle.activate("blue").move("blue", 10, 10).ask.warnings == ()
 
 

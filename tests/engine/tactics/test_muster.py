@@ -2,14 +2,14 @@
 
 import pytest
 
-from engine.play.dice import rehearsed, roll_through
+from engine.play.dice import dry_run, run_with_seeded_dice
 from engine.play.facts import Remove
 from engine.table.layouts import generated_table
 from engine.tactics.ai.battle_plan import PLANS, event_for
 from engine.tactics.armies.designs import points_of
 from engine.tactics.armies.kinds import FORCES, SPECIES, TEMPLATES, unit_count
 from engine.tactics.muster.enemy_table import Strengths, encounter, force_by_count
-from engine.tactics.muster.tally import count_of, kinds_of, roll_call
+from engine.tactics.muster.fielded_units import count_of, kinds_of, units_fielded
 from engine.tactics.scenarios.areas import deployment_area
 from engine.tactics.scenarios.missions import set_the_mission
 from engine.tactics.troops.lists import LIFEFORMS, VEHICLES
@@ -44,7 +44,7 @@ def test_squads_and_teams_cost_what_the_master_table_says(species, squad, team):
 
 def test_every_unit_can_be_added_and_inspected():
     for name in TEMPLATES.names:
-        battle = Battle(loner("red", 10, 20), spares=False).file("add-unit", unit=name)
+        battle = Battle(loner("red", 10, 20), spares=False).submit("add-unit", unit=name)
         table = battle.game.state.table
         assert RULES.inspect(table, table.figures[-1].id, None).profile["KP"] == str(
             battle.profile(table.figures[-1].id).kill_points
@@ -87,13 +87,13 @@ def test_the_difficulty_options_at_muster():
 @pytest.mark.parametrize("percent", [-25, 25])
 def test_a_force_matched_by_points_spends_nearly_all_of_them(percent):
     state = mustered(options={"enemy_points": percent}, theirs="rolled for, to match your points").game.state
-    yours, theirs = (sum(each.points for each in roll_call(state, side).values()) for side in ("player", "enemy"))
+    yours, theirs = (sum(each.points for each in units_fielded(state, side).values()) for side in ("player", "enemy"))
     assert -40 < theirs - yours * (1 + percent / 100) <= 0
 
 
 def test_a_rolled_force_is_never_more_than_one_unit_larger(seed):
     sides = Strengths(["Infantry squad"] * 4, [], 4, has_objectives=True)
-    force = roll_through(rehearsed(lambda now: force_by_count(now, sides), generated_table(0, pieces=1)), seed)
+    force = run_with_seeded_dice(dry_run(lambda now: force_by_count(now, sides), generated_table(0, pieces=1)), seed)
     assert 2 <= sum(map(unit_count, force)) <= 5
 
 

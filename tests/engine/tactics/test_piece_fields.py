@@ -37,7 +37,7 @@ def terrain(**fields):
     ],
 )
 def test_a_piece_is_stored_with_the_keys_of_the_log_format(form, values, stored):
-    battle = Battle(loner("blue", 30, 5), HUT).file(form, **values)
+    battle = Battle(loner("blue", 30, 5), HUT).submit(form, **values)
     table = (battle.tap(30, 30) if battle.ask.key == "point" else battle).field.table
     assert (*table.terrain, *table.objectives)[-1].extras == stored
 

@@ -164,7 +164,7 @@ def test_an_extended_test_takes_two_successes_or_a_6():
     def outcomes(*dice):
         battle = Battle(loner("blue", 10, 5))
         for die in dice:
-            battle.file("test", figure="blue", number=5, is_extended=True).roll(test=die)
+            battle.submit("test", figure="blue", number=5, is_extended=True).roll(test=die)
         return "succeeds" in battle.story
 
     assert (outcomes(5, 1), outcomes(5, 1, 5), outcomes(6)) == (False, True, True)

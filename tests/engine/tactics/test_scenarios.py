@@ -5,12 +5,12 @@ from typing import get_args
 import pytest
 
 from engine.play.facts import Remove, Set
-from engine.play.forms import UNDER
+from engine.play.forms import HEADING_SEPARATOR
 from engine.table.records import InputError
 from engine.tactics.firing.casualties import casualty
 from engine.tactics.progress import Progress
 from engine.tactics.scenarios.evolving import UNKNOWN
-from engine.tactics.scenarios.goals import AIMS, label_of
+from engine.tactics.scenarios.goals import GOAL_RULES, label_of
 from engine.tactics.scenarios.grand_battle import mark_vital_ground
 from engine.tactics.scenarios.scenario import Peril
 from engine.tactics.scenarios.secondary import SECONDARY
@@ -28,7 +28,7 @@ GROVE = piece("area", box(32, 22, 36, 26), id="grove")
 def pursuing(kind, *things, **faces):
     """Start a battle with that goal. Blue and red are characters, and every random choice takes the first."""
     battle = Battle(loner("blue", 24, 17), loner("red", 24, 40), *things, WOOD, GROVE, minutes=99)
-    return battle.loaded(**{"goal": 1} | faces).file("goal", kind=kind.replace(": ", UNDER), place="wood")
+    return battle.loaded(**{"goal": 1} | faces).submit("goal", kind=kind.replace(": ", HEADING_SEPARATOR), place="wood")
 
 
 def kill(battle, *figures):
@@ -62,7 +62,7 @@ def then(*steps):
 
 
 def shoot_two(battle):
-    battle.file("add-unit", unit="Tech", side="enemy")
+    battle.submit("add-unit", unit="Tech", side="enemy")
     for victim in ("red", "Red tech"):
         battle.game.edit(list(casualty(battle.field, battle[victim].lead, battle["blue"].lead)), interrupts=True)
 
@@ -120,7 +120,7 @@ GOALS = {
     "Other: Secure an area": (then(enter, lambda battle: intrude(battle, 30), rounds(1)), then(enter, rounds(1))),
     "Other: Secure an area, and report in": (then(enter, rounds(1)), then(enter, rounds(2))),
     "Other: Secure an area, with a character": (
-        then(lambda battle: battle.file("add-unit", unit="Tech").walk("Blue tech", 24, 21), rounds(1)),
+        then(lambda battle: battle.submit("add-unit", unit="Tech").walk("Blue tech", 24, 21), rounds(1)),
         then(enter, rounds(1)),
     ),
     "Other: Demolish a feature": (enter, demolish),
@@ -128,7 +128,11 @@ GOALS = {
 
 
 def test_no_goal_is_left_out():
-    assert ({each.replace(": ", UNDER) for each in GOALS}, len(SKIRMISH), len(SECONDARY)) == (set(AIMS), 7, 13)
+    assert ({each.replace(": ", HEADING_SEPARATOR) for each in GOALS}, len(SKIRMISH), len(SECONDARY)) == (
+        set(GOAL_RULES),
+        7,
+        13,
+    )
 
 
 @pytest.mark.parametrize("kind", GOALS)
@@ -149,8 +153,8 @@ def test_against_an_enemy_that_arrives_in_play_a_newcomer_may_be_the_target():
     battle = Battle(loner("blue", 24, 5), spares=False, progress={"reinforcements": "limited"}).loaded(
         target=2, enemy=81
     )
-    battle.file("goal", kind=f"Secondary{UNDER}Kill Unit")
-    targets = [battle.file("add-unit", side="enemy").end_the_round().progress.goals[0].target for _ in range(2)]
+    battle.submit("goal", kind=f"Secondary{HEADING_SEPARATOR}Kill Unit")
+    targets = [battle.submit("add-unit", side="enemy").end_the_round().progress.goals[0].target for _ in range(2)]
     assert targets == [None, "Red infantry B"]
 
 
@@ -165,9 +169,9 @@ def test_an_evolving_objective_may_have_one_follow_on_far_from_your_troops(die, 
 class TestEvolvingObjective:
     @pytest.mark.parametrize(("depth", "belts"), [(36, [1, 1, 2]), (48, [0, 1, 2, 3])])
     def test_its_objectives_are_in_their_belts_and_you_deploy_and_go_first(self, depth, belts):
-        battle = Battle(spares=False, size=(36, depth), opponent="solo", progress={"round": 0, "stage": "setup"}).file(
-            "forces", scenario="Evolving Objective"
-        )
+        battle = Battle(
+            spares=False, size=(36, depth), opponent="solo", progress={"round": 0, "stage": "setup"}
+        ).submit("forces", scenario="Evolving Objective")
         assert [each.at[1] // 12 for each in battle.field.table.objectives] == belts
         assert (
             battle.ask.prompt.startswith("Deploy"),
@@ -258,17 +262,17 @@ class TestGrandBattle:
 
 class TestEditor:
     def played(self, **fields):
-        battle = Battle(WOOD, spares=False, opponent="solo", progress={"round": 0, "stage": "setup"}).file(
+        battle = Battle(WOOD, spares=False, opponent="solo", progress={"round": 0, "stage": "setup"}).submit(
             "scenarios", name="Night raid", **fields
         )
-        return battle.file("forces", scenario="Night raid", theirs="Patrol")
+        return battle.submit("forces", scenario="Night raid", theirs="Patrol")
 
     def test_all_of_it_reaches_the_table(self):
         battle = deployed(
             self.played(
                 kind="Objectives of my own",
                 briefing="Get in, get out.",
-                goals=[f"Other{UNDER}Demolish a feature"],
+                goals=[f"Other{HEADING_SEPARATOR}Demolish a feature"],
                 rounds=4,
                 charges=3,
                 support=["Evac", "Illumination"],
@@ -355,7 +359,7 @@ class TestBattleAdvantages:
         assert battle.pick("Start").pick("Go second").progress.first == "enemy"
 
     def test_support_is_brought_in_on_8(self):
-        battle = Battle(loner("blue", 10, 5), progress={"advantages": {"Battle Support": 1}}).file(
+        battle = Battle(loner("blue", 10, 5), progress={"advantages": {"Battle Support": 1}}).submit(
             "battle-support", option="Scramble"
         )
         assert ([(each.name, each.needs) for each in battle.progress.support], battle.progress.advantages) == (

@@ -5,8 +5,8 @@ from typing import get_args
 
 import pytest
 
-from engine.play.reading import forget
-from engine.tactics.troops.abilities import ABILITIES, Ability, Inborn
+from engine.play.model_cache import clear_model_caches
+from engine.tactics.troops.abilities import ABILITIES, Ability, SpeciesAbility
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.weapons import Trait, Weapon
 from engine.tactics.turns.morale import morale
@@ -84,12 +84,12 @@ def nerve(*things, **fields):
 def trying(task, dice, times=1, **fields):
     battle = Battle(loner("blue", 10, 5, **fields))
     for _ in range(times):
-        battle.file("test", figure="blue", task=task, number=5).roll(test=dice)
+        battle.submit("test", figure="blue", task=task, number=5).roll(test=dice)
     return battle.needs("test"), "succeeds" in battle.story
 
 
 def exposed_to(danger, **fields):
-    battle = Battle(loner("blue", 10, 5, **fields)).file("hazard", unit="blue", danger=danger, damage=6)
+    battle = Battle(loner("blue", 10, 5, **fields)).submit("hazard", unit="blue", danger=danger, damage=6)
     battle.roll(save=5, jamming=6)
     return battle["blue"] is not None and not battle["blue"].markers.jammed
 
@@ -293,7 +293,7 @@ ABILITY_CASES = {
 
 def test_none_is_left_out():
     """Veterans' skills, and the rules that a scenario gives, have tests of their own."""
-    assert (set(TRAITS), set(ABILITY_CASES)) == ({*get_args(Trait)} - {"tank killer"}, set(get_args(Inborn)))
+    assert (set(TRAITS), set(ABILITY_CASES)) == ({*get_args(Trait)} - {"tank killer"}, set(get_args(SpeciesAbility)))
     assert set(ABILITIES) == set(get_args(Ability))
 
 
@@ -302,10 +302,10 @@ def blind(monkeypatch):
     def to(owner, name):
         has = owner.has
         monkeypatch.setattr(owner, "has", lambda self, *names: has(self, *(each for each in names if each != name)))
-        forget()
+        clear_model_caches()
 
     yield to
-    forget()
+    clear_model_caches()
 
 
 @pytest.mark.parametrize("name", [*TRAITS, *ABILITY_CASES])

@@ -3,7 +3,7 @@
 import pytest
 import shapely
 
-from engine.tactics.muster.tally import lost
+from engine.tactics.muster.fielded_units import lost
 from engine.tactics.progress import Progress
 from engine.tactics.support.calling import OPTIONS
 from tests.support.squad_battle import loner, squad
@@ -154,7 +154,9 @@ def test_illumination_ends_with_the_round():
 
 
 def hiding(name):
-    return with_support(name, loner("red", 40, 40), WOOD, theirs="Scramble").file("conceal", unit="red", feature="wood")
+    return with_support(name, loner("red", 40, 40), WOOD, theirs="Scramble").submit(
+        "conceal", unit="red", feature="wood"
+    )
 
 
 @pytest.mark.parametrize(
@@ -174,7 +176,7 @@ def test_scanner_sweep():
 
 
 def test_interdiction_holds_an_arrival_up_for_one_round():
-    battle = with_support("Interdiction", progress={"round": 3}).file("add-unit", side="enemy", deployment="reserve")
+    battle = with_support("Interdiction", progress={"round": 3}).submit("add-unit", side="enemy", deployment="reserve")
     assert called(battle).end_the_round().pick("Send").roll(arrival=1)["Red infantry"].markers.away == "on its way"
     assert battle.end_the_round(arrival=6)["Red infantry"].markers.away is None
 
@@ -238,7 +240,7 @@ def test_rapid_analysis_turns_ones_into_sixes_on_a_call():
 
 
 def test_a_story_point_rolls_both_dice_of_a_call_again_and_moves_the_total_by_two():
-    battle = with_support("Illumination").activate("blue").file("story", story_points=1, stops_at_dice=True)
+    battle = with_support("Illumination").activate("blue").submit("story", story_points=1, stops_at_dice=True)
     battle.pick("Call").roll(support=1).pick("★ Roll both again").roll(**{"re-roll": [2, 3]})
     assert battle.labels == ["3", "4", "5", "6", "7"]
     assert (len(battle.pick("7").progress.requests), battle.progress.story_points) == (1, 0)

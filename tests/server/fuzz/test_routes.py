@@ -17,7 +17,7 @@ from server.battle.commands import COMMANDS as ACTIONS
 from server.campaigns.commands import COMMANDS as OF_CAMPAIGNS
 from server.collection.commands import COMMANDS
 from server.library.commands import COMMANDS as OF_THE_LIBRARY
-from server.web.workshop_api import VIEWS
+from server.web.setup_api import VIEWS
 from tests.support.app import VEX, RunningApp
 from tests.support.bad_input import NUMBERS, SHAPES, WORDS, fuzzing, places_in
 from tests.support.campaign_client import CampaignClient

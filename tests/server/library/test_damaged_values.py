@@ -6,8 +6,8 @@ from contextlib import closing
 
 import pytest
 
-from server.library.transfers import shelve
-from server.storage.battle_index import Remark
+from server.library.transfers import add_to_library
+from server.storage.battle_index import BattleNote
 from server.storage.database import DATABASE, DamagedError, StorageError
 from server.storage.store import Store
 from tests.support.app import THUG, RunningApp
@@ -33,7 +33,7 @@ def drag(running, x):
 
 
 def arm_the_thug(running):
-    assert running.file("figure", THUG, weapons=["Shotgun"]).status_code == 200
+    assert running.submit("figure", THUG, weapons=["Shotgun"]).status_code == 200
 
 
 @pytest.mark.parametrize(
@@ -94,7 +94,7 @@ def test_options_that_the_rules_reject_come_from_a_backup(no_camera):
 
 
 def test_a_misspelt_format_is_damage_and_a_later_version_is_not(no_camera):
-    store, budget = no_camera.store, no_camera.store.album.budget
+    store, budget = no_camera.store, no_camera.store.photos.budget
     store.settings.keep("", "budget", {"format": "tablesight-budget/2"})
     with pytest.raises(StorageError, match="needs a newer Tablesight"):
         store.settings.record("", "budget", budget)
@@ -103,7 +103,7 @@ def test_a_misspelt_format_is_damage_and_a_later_version_is_not(no_camera):
         store.settings.record("", "budget", budget)
     store.suspect_damage()
     no_camera.restart()
-    assert no_camera.store.album.budget == budget
+    assert no_camera.store.photos.budget == budget
 
 
 def test_a_campaign_that_the_rules_reject_is_mended_by_the_next_start(tmp_path):
@@ -126,9 +126,9 @@ def test_text_that_cannot_be_decoded_does_not_cost_the_rows_after_it(tmp_path):
         store.settings.keep("own", "first", {"word": "alpha"})
         store.backups.create()
         store.settings.keep("own", "second", {"word": "beta"})
-        battle = shelve(store, RECORDING)
-        store.shelf.rename(battle, "The ford")
-        store.shelf.add_notes(battle, Remark(1, "Later"))
+        battle = add_to_library(store, RECORDING)
+        store.battle_index.rename(battle, "The ford")
+        store.battle_index.add_notes(battle, BattleNote(1, "Later"))
     misspell(tmp_path, "keepsakes", "value", b"alpha", b"alph\xe1")
     misspell(tmp_path, "notes", "text", b"near", b"ne\xe1r")
     misspell(tmp_path, "battles", "name", b"ford", b"f\xefrd")
@@ -137,8 +137,8 @@ def test_text_that_cannot_be_decoded_does_not_cost_the_rows_after_it(tmp_path):
             {"word": "alpha"},
             {"word": "beta"},
         ]
-        assert [note.text for note in store.shelf.notes(battle)] == ["Later", "A ne\ufffdr thing."]
-        assert store.shelf.listing(battle).name == "The f\ufffdrd"
+        assert [note.text for note in store.battle_index.notes(battle)] == ["Later", "A ne\ufffdr thing."]
+        assert store.battle_index.listing(battle).name == "The f\ufffdrd"
 
 
 def test_a_new_battle_does_not_inherit_the_seat_of_one_that_was_lost(no_camera):

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
-from server.library.transfers import shelve
+from server.library.transfers import add_to_library
 from server.storage.store import Store
 from tests.support.recordings import BLUE, RED, file_of, jpeg, recorded
 
@@ -97,7 +97,7 @@ def test_a_photo_that_may_show_the_room_is_shared_only_when_asked_for(exported, 
 def test_the_library_is_listed_and_exported_with_no_server(run, tmp_path):
     with closing(Store(tmp_path)) as store:
         for name in ("The ford", "The mill"):
-            shelve(store, recorded(name=name))
+            add_to_library(store, recorded(name=name))
     assert run("replay", "list", "FORD", "--data", tmp_path).stdout == "    1  2026-03-07  The ford. Won in round 2.\n"
     run("replay", "export", "--battle", 2, "--data", tmp_path, "--out", tmp_path / "out.json")
     assert json.loads((tmp_path / "out.json").read_text())["name"] == "The mill"

@@ -15,14 +15,14 @@ from PIL import Image
 
 from engine.play.state import State
 from server.campaigns import campaign_file
-from server.library.transfers import shelve
+from server.library.transfers import add_to_library
 from server.replays import exports, photo_limits, replay_file
 from server.replays.recording import Photo, Recording
 from server.storage import disk
 from server.storage.backups import MAX_BACKUPS
 from server.storage.battle_index import BIN_SIZE
+from server.storage.battle_summary import BattleSummary
 from server.storage.campaigns import Campaigns
-from server.storage.cards import Card
 from server.storage.photos import PhotoStore
 from server.storage.store import Store
 from tests.support.app import RunningApp
@@ -53,7 +53,7 @@ def photos_of(running, battle):
 
 
 def restart_a_month_later(running):
-    for path in running.store.album.folder.iterdir():
+    for path in running.store.photos.folder.iterdir():
         os.utime(path, (1e9, 1e9))
     running.restart()
     running.app.maintenance.run_startup_tasks()
@@ -86,11 +86,11 @@ def test_a_deleted_battles_photos_last_as_long_as_a_backup_has_it(running):
     restart_a_month_later(running)
     for number in running.store.backups.copies:
         running.library.ask("delete-backup", number=number)
-    assert list(running.store.album.folder.iterdir()) == []
+    assert list(running.store.photos.folder.iterdir()) == []
 
 
 def test_on_a_full_disk_a_deleted_photo_of_the_table_goes_before_any_other(running, monkeypatch):
-    album, battle = running.store.album, shelve(running.store, RECORDING)
+    album, battle = running.store.photos, add_to_library(running.store, RECORDING)
     for moment, kind in enumerate(("table", "eye-level", "table")):
         album.add(battle, moment, kind, bytes([moment]) * 100)
     running.store.backups.create()
@@ -122,14 +122,14 @@ def test_a_kill_during_a_campaigns_import_leaves_none_of_it(captain, running, mo
     assert captain.import_file(json.dumps(file).encode()).status_code == 200
     assert (len(running.store.campaigns.listings()), len(running.library.names("ford"))) == (2, 3)
     with closing(Store(killed)) as store:
-        assert (len(store.campaigns.listings()), store.shelf.page("ford"), store.notice) == (1, [], None)
+        assert (len(store.campaigns.listings()), store.battle_index.page("ford"), store.notice) == (1, [], None)
 
 
 def test_a_kill_among_a_replays_photos_leaves_none_of_it(running, monkeypatch):
     killed = snapshot_after(monkeypatch, PhotoStore, "write_file", running.folder)
     assert len(photos_of(running, running.library.import_replay(file_of(RECORDING))["battle"])) == 2
     with closing(Store(killed)) as store:
-        assert store.shelf.page() == []
+        assert store.battle_index.page() == []
 
 
 def test_an_import_past_the_photo_budget_keeps_the_players_own_and_says_so(running):
@@ -142,7 +142,7 @@ def test_an_import_past_the_photo_budget_keeps_the_players_own_and_says_so(runni
 
 def test_a_campaigns_battle_stays_in_the_bin_until_the_campaign_is_deleted_for_good(captain, running):
     library, battle = running.library, running.session.battle_id
-    for each in (battle, *(shelve(running.store, RECORDING) for _ in range(BIN_SIZE + 1))):
+    for each in (battle, *(add_to_library(running.store, RECORDING) for _ in range(BIN_SIZE + 1))):
         library.ask("delete", battle=each)
     assert len(library.get("overview")["bin"]) == BIN_SIZE + 1
     captain.ask("bin", campaign=captain.id)
@@ -159,8 +159,8 @@ def test_a_campaigns_battle_stays_in_the_bin_until_the_campaign_is_deleted_for_g
 def test_search_finds_what_the_list_shows(running):
     store, library, start = running.store, running.library, RECORDING.replay.start
     for _ in range(21):
-        battle = store.battles.create("", RECORDING.replay, Card.of((), State(start)), played=RECORDING.played)
-    shelve(store, replace(RECORDING, name="[A] *?"))
+        battle = store.battles.create("", RECORDING.replay, BattleSummary.of((), State(start)), played=RECORDING.played)
+    add_to_library(store, replace(RECORDING, name="[A] *?"))
     assert library.names()[:2] == ["[A] *?", f"Battle {battle.id}"]
     assert [library.names(search) for search in ("Battle 2", " battle  21")] == [["Battle 2"], ["Battle 21"]]
     assert [library.names(search) for search in ("parsecs won", "[a]", "*", "?")] == [["[A] *?"]] * 4

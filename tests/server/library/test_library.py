@@ -6,7 +6,7 @@ from io import BytesIO
 import pytest
 from PIL import Image
 
-from server.library.transfers import shelve
+from server.library.transfers import add_to_library
 from server.storage.battle_index import BIN_SIZE
 from tests.support.app import THUG, VEX
 from tests.support.recordings import BLUE, file_of, jpeg, recorded
@@ -37,14 +37,16 @@ def test_a_battle_is_listed_once_it_has_been_started(no_camera):
     ],
 )
 def test_search_finds_every_word_in_names_figures_dates_and_notes(no_camera, search, found):
-    shelve(no_camera.store, recorded(vex="Zoë"))
-    no_camera.library.ask("rename", battle=shelve(no_camera.store, recorded(note="Smoke!")), name=" 100% ambush ")
+    add_to_library(no_camera.store, recorded(vex="Zoë"))
+    no_camera.library.ask(
+        "rename", battle=add_to_library(no_camera.store, recorded(note="Smoke!")), name=" 100% ambush "
+    )
     assert no_camera.library.names(search) == found
 
 
 def test_pages_follow_on_and_the_bin_keeps_the_last_that_were_deleted(no_camera):
     library, recording = no_camera.library, recorded()
-    battles = [shelve(no_camera.store, recording) for _ in range(BIN_SIZE + 1)]
+    battles = [add_to_library(no_camera.store, recording) for _ in range(BIN_SIZE + 1)]
     pages = [library.get("battles")]
     while pages[-1]["before"]:
         pages.append(library.get("battles", before=pages[-1]["before"]))
@@ -84,7 +86,7 @@ def test_a_phones_photo_is_turned_upright_and_loses_its_exif(no_camera):
 
     library.ask("delete-photo", id=snapshot["id"])
     library.ask("delete-note", id=note["id"])
-    assert (library.get("battles/1")["notes"], list(no_camera.store.album.folder.iterdir())) == ([], [])
+    assert (library.get("battles/1")["notes"], list(no_camera.store.photos.folder.iterdir())) == ([], [])
 
 
 def test_a_note_made_in_the_middle_of_a_move_is_about_that_move(no_camera):
@@ -125,7 +127,7 @@ def test_a_branch_guides_the_miniatures_back_with_ghosts(running):
     running.move(VEX, 8, 4)
     running.answer("done")
     running.library.ask("branch", battle=1, moment=moment)
-    running.loop.look()
+    running.loop.read_frame()
     (chore,) = running.view["chores"]
     assert (chore["text"], chore["marks"][-1]["at"]) == (f"Move {VEX} onto its ghost.", pytest.approx((5, 4), abs=0.05))
     running.move(VEX, 5, 4)
@@ -133,7 +135,7 @@ def test_a_branch_guides_the_miniatures_back_with_ghosts(running):
 
 
 def test_a_past_moment_is_measured_as_things_stood_then(no_camera):
-    library, battle = no_camera.library, shelve(no_camera.store, recorded())
+    library, battle = no_camera.library, add_to_library(no_camera.store, recorded())
     first, second, _ = (step["moment"] for step in library.get(f"battles/{battle}")["steps"] if step["shots"])
     for moment, distance in ((first, '14"'), (second, '10"')):
         marks = library.get(f"battles/{battle}/moments/{moment}/figure", id="vex")["marks"]

@@ -1,18 +1,18 @@
 import cv2
 import pytest
 
-from server.library.transfers import shelve
+from server.library.transfers import add_to_library
 from server.storage.database import StorageError
 from server.storage.photos import Budget
 from tests.support.app import THUG, VEX
 from tests.support.recordings import recorded
 from tests.support.scenes import SIDE
 from vision.reading.anywhere import read_anywhere
-from vision.straightening import straightened
+from vision.rectification import rectified_table
 
 
 def photos(running):
-    album = running.store.album
+    album = running.store.photos
     return [cv2.imread(str(album.path_of(each.digest))) for each in album.of(running.session.battle_id)]
 
 
@@ -35,7 +35,10 @@ def test_there_is_a_photo_of_the_table_alone_after_each_activation_with_no_tag_l
     assert after.shape[0] == after.shape[1]
     assert [differ_at(before, after, *at) for at in ((5, 4), (8, 4), (6, 16))] == [True, True, False]
     frame, scan = running.session.camera_state.last_scan
-    assert (len(tags_in(straightened(frame, scan.pose, scan.observations.scenery))) >= 5, tags_in(after)) == (True, [])
+    assert (len(tags_in(rectified_table(frame, scan.pose, scan.observations.scenery))) >= 5, tags_in(after)) == (
+        True,
+        [],
+    )
 
 
 def test_the_photo_is_taken_again_when_the_casualty_has_been_lifted_off(running):
@@ -45,7 +48,7 @@ def test_the_photo_is_taken_again_when_the_casualty_has_been_lifted_off(running)
     running.lift(THUG)
     _, tidied = photos(running)
     assert [differ_at(start, each, 6, 16) for each in (shot, tidied)] == [False, True]
-    assert len(list(running.store.album.folder.iterdir())) == 2
+    assert len(list(running.store.photos.folder.iterdir())) == 2
 
 
 def test_the_photo_of_a_move_that_is_undone_goes(running):
@@ -64,8 +67,8 @@ def test_a_budget_of_nothing_takes_none(running):
 
 
 def test_the_oldest_photos_of_the_table_go_first_and_never_the_players_own_or_a_fact(no_camera):
-    store, album = no_camera.store, no_camera.store.album
-    old, new = shelve(store, recorded()), shelve(store, recorded())
+    store, album = no_camera.store, no_camera.store.photos
+    old, new = add_to_library(store, recorded()), add_to_library(store, recorded())
     album.set_budget(Budget(photos_mb=1))
     for battle, moment, kind in ((old, 1, "eye-level"), (old, 2, "table"), (old, 3, "table"), (new, 4, "table")):
         album.add(battle, moment, kind, bytes([moment]) * 300_000)

@@ -7,9 +7,9 @@ from contextlib import closing
 
 import pytest
 
-from server.library.transfers import shelve
+from server.library.transfers import add_to_library
 from server.storage import schema
-from server.storage.battle_index import Remark
+from server.storage.battle_index import BattleNote
 from server.storage.database import DATABASE, DamagedError
 from server.storage.store import Store
 from tests.support.app import THUG, RunningApp
@@ -62,7 +62,7 @@ def alter(folder, statement, *values):
 def test_after_the_next_round_of_upkeep_the_write_ahead_log_holds_nothing_to_lose(no_camera, killed, spoil):
     no_camera.begin(6)
     log = play_on(no_camera, 7, 9)
-    no_camera.app.maintenance.do_the_rounds()
+    no_camera.app.maintenance.run_due_tasks()
     spoil(folder := killed(no_camera))
     assert (notice_and_log(folder), no_camera.store.backups.copies) == ((None, log), {})
 
@@ -183,26 +183,26 @@ def test_a_bad_bit_in_the_list_of_tables_does_not_stop_the_start(no_camera):
 
 def test_a_backup_that_has_every_save_is_preferred_to_a_damaged_file(tmp_path):
     with closing(Store(tmp_path)) as store:
-        battle = shelve(store, RECORDING)
+        battle = add_to_library(store, RECORDING)
         store.backups.create()
         store.suspect_damage()
     alter(tmp_path, "UPDATE notes SET text = 'A neaz thing.'")
     with closing(Store(tmp_path)) as store:
-        assert [note.text for note in store.shelf.notes(battle)] == ["A near thing."]
+        assert [note.text for note in store.battle_index.notes(battle)] == ["A near thing."]
 
 
 def test_a_rebuild_keeps_later_notes_and_leaves_deleted_battles_deleted(tmp_path):
     with closing(Store(tmp_path)) as store:
-        kept, deleted = shelve(store, RECORDING), shelve(store, RECORDING)
+        kept, deleted = add_to_library(store, RECORDING), add_to_library(store, RECORDING)
         store.backups.create()
-        store.shelf.add_notes(kept, Remark(1, "Since"))
-        store.shelf.bin(deleted)
-        store.shelf.empty_bin()
+        store.battle_index.add_notes(kept, BattleNote(1, "Since"))
+        store.battle_index.bin(deleted)
+        store.battle_index.empty_bin()
         store.suspect_damage()
     alter(tmp_path, "UPDATE battles SET start = '{'")
     with closing(Store(tmp_path)) as store:
-        assert [each.id for each in store.shelf.page()] == [kept]
-        assert [note.text for note in store.shelf.notes(kept)] == ["Since", "A near thing."]
+        assert [each.id for each in store.battle_index.page()] == [kept]
+        assert [note.text for note in store.battle_index.notes(kept)] == ["Since", "A near thing."]
 
 
 def test_an_entry_that_reads_but_cannot_be_played_does_not_stop_the_start(no_camera):
@@ -235,7 +235,7 @@ def test_a_damaged_setting_stops_one_start_and_then_comes_from_a_backup(no_camer
 
 
 def test_a_restore_replaces_a_photo_that_was_cut_short_and_counts_those_that_it_cannot(no_camera):
-    album, battle = no_camera.store.album, shelve(no_camera.store, RECORDING)
+    album, battle = no_camera.store.photos, add_to_library(no_camera.store, RECORDING)
     for moment in (1, 2):
         album.add(battle, moment, "eye-level", bytes([moment]) * 100)
     cut, gone = (album.path_of(photo.digest) for photo in album.of(battle))

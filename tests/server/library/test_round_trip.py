@@ -6,7 +6,7 @@ from pathlib import Path
 
 import engine.five_parsecs
 from engine.play.state import State
-from server.library.transfers import shelve
+from server.library.transfers import add_to_library
 from server.replays.recording import Recording
 from tests.support.app import RunningApp
 from tests.support.five_parsecs_battle import played_out, replay_of
@@ -39,7 +39,7 @@ def test_export_import_and_replay_give_the_same_state_at_every_step_without_the_
     here, there = RunningApp(tmp_path / "here", table_of()), RunningApp(tmp_path / "there", table_of())
     with closing(here.session), closing(there.session):
         with rule_calls() as calls:
-            file = here.library.export(shelve(here.store, Recording(replay_of(game, battle_seed))), "json")
+            file = here.library.export(add_to_library(here.store, Recording(replay_of(game, battle_seed))), "json")
             battle = there.library.import_replay(file)["battle"]
             recording, playback = Recording.stored(there.store, battle), there.library.get(f"battles/{battle}")
             states = [State(recording.replay.start)]

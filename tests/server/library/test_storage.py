@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from server.library.transfers import shelve
+from server.library.transfers import add_to_library
 from server.replays.recording import Recording
 from server.storage import disk, schema
 from server.storage.backups import MAX_BACKUPS
@@ -32,16 +32,16 @@ def alter(folder, statement):
 
 def battles_in(folder):
     with closing(Store(folder)) as store:
-        return store.notice, {each.name: store.battles.get(each.id).replay for each in store.shelf.page()}
+        return store.notice, {each.name: store.battles.get(each.id).replay for each in store.battle_index.page()}
 
 
 @pytest.fixture
 def folder(tmp_path):
     """Make a data folder with two battles, of which the first is in an automatic backup."""
     with closing(Store(tmp_path)) as store:
-        shelve(store, RECORDING)
+        add_to_library(store, RECORDING)
         store.backups.create()
-        shelve(store, recorded(name="Since"))
+        add_to_library(store, recorded(name="Since"))
     return tmp_path
 
 
@@ -68,7 +68,7 @@ def test_on_a_full_disk_the_action_is_refused_and_the_battle_stands(no_camera):
 
 def test_photos_of_the_table_make_room_for_facts(no_camera, monkeypatch):
     store, unlink = no_camera.store, Path.unlink
-    store.album.add(1, 1, "table", jpeg(RED))
+    store.photos.add(1, 1, "table", jpeg(RED))
     store.database.rows("PRAGMA max_page_count = 1")
 
     def freeing_the_disk(path, **options):
@@ -76,7 +76,7 @@ def test_photos_of_the_table_make_room_for_facts(no_camera, monkeypatch):
         unlink(path, **options)
 
     monkeypatch.setattr(Path, "unlink", freeing_the_disk)
-    assert (store.battles.get(shelve(store, RECORDING)).replay, store.album.of(1)) == (RECORDING.replay, [])
+    assert (store.battles.get(add_to_library(store, RECORDING)).replay, store.photos.of(1)) == (RECORDING.replay, [])
 
 
 def test_photos_and_backups_leave_the_reserve_alone(running, monkeypatch):

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from functools import partial
 
-from engine.campaign.asking import pick
+from engine.campaign.asks import pick
 from engine.five_parsecs.campaign.effect_context import EffectContext, EffectFunction
 from engine.five_parsecs.campaign.records import MIN_SCORES, Character
 from engine.five_parsecs.campaign.state import CrewCampaign

@@ -1,6 +1,6 @@
 """The effects that change Patrons, Enemies, Rumors and Quests."""
 
-from engine.campaign.asking import pick
+from engine.campaign.asks import pick
 from engine.five_parsecs.campaign.effect_context import OFFICIAL_ENEMIES, EffectContext, EffectFunction, pick_at_random
 from engine.five_parsecs.campaign.records import Enemy, Offer, Patron
 from engine.five_parsecs.campaign.state import CrewCampaign

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from engine.campaign.asking import amount_of, pick
+from engine.campaign.asks import amount_of, pick
 from engine.five_parsecs.campaign.effect_context import EffectContext, EffectFunction, pick_at_random
 from engine.five_parsecs.campaign.state import MAX_CREW
 from engine.five_parsecs.campaign.tables import FINDS

@@ -1,6 +1,6 @@
 """Records a finished battle: the items that were used up, and who joins the crew."""
 
-from engine.campaign.asking import pick
+from engine.campaign.asks import pick
 from engine.five_parsecs.campaign.consumables import consume, used_in_battle
 from engine.five_parsecs.campaign.effects import effect_context
 from engine.five_parsecs.campaign.new_characters import ORIGIN_FIELDS, JoiningRules, apply_origins

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from engine.campaign.asking import junction
+from engine.campaign.asks import ask_with_side_actions
 from engine.campaign.rules import FOUNDING
 from engine.five_parsecs.campaign.effect_context import pick_at_random, pick_character
 from engine.five_parsecs.campaign.effects import effect_context
@@ -17,8 +17,7 @@ from engine.five_parsecs.figures.items import SPECIES
 from engine.play.asks import Option, Procedure
 from engine.play.facts import Note
 from engine.play.forms import form_field
-from engine.play.marks import Frozen
-from engine.table.records import Name
+from engine.table.records import Frozen, Name
 
 ROLLED = "rolled for"
 SIZES = {"five, rolled for": 5, "six, rolled for": 6}
@@ -44,7 +43,7 @@ class CrewPlan(Frozen):
 def create_crew(campaign: CrewCampaign) -> Procedure[bool]:
     if campaign.plan is None:
         start = Option(key="found", label="Make a crew", rank="main", form=FOUNDING)
-        yield from junction("founding", "There is no crew yet.", [start], ())
+        yield from ask_with_side_actions("founding", "There is no crew yet.", [start], ())
         return False
     plan, campaign.plan = CrewPlan.model_validate(campaign.plan), None
     if plan.crew in SIZES:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from engine.campaign.asking import Fight, pick
+from engine.campaign.asks import Fight, pick
 from engine.campaign.rules import RESULT
 from engine.five_parsecs.campaign.effect_context import pick_at_random
 from engine.five_parsecs.campaign.records import Encounter, Enemy

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from engine.campaign.asking import Deed, junction
+from engine.campaign.asks import SideAction, ask_with_side_actions
 from engine.five_parsecs.campaign.effects import effect_context
 from engine.five_parsecs.campaign.ship_actions import ask_with_ship_actions, star_actions
 from engine.five_parsecs.campaign.state import CrewCampaign
@@ -23,7 +23,7 @@ def shop(campaign: CrewCampaign) -> Procedure[bool]:
 
     can_buy = campaign.credits >= PRICE and "shopping" not in campaign.diary.done
     purchases = [
-        Deed(None, label, partial(buy, table), counted(PRICE, "Credit"), "plain")
+        SideAction(None, label, partial(buy, table), counted(PRICE, "Credit"), "plain")
         for label, table in SHOP_TABLES.items()
     ]
     reply = yield from ask_with_ship_actions(
@@ -53,4 +53,4 @@ def end_campaign(campaign: CrewCampaign) -> Procedure[None]:
         yield Note(text=f"The campaign ends: {campaign.ended}.")
     main_options = [Option(key="add", label="Add a character", form="character", rank="more")]
     actions = (*star_actions(campaign), *return_actions(campaign), *departure_actions(campaign))
-    yield from junction("ended", f"The campaign has ended: {campaign.ended}.", main_options, actions)
+    yield from ask_with_side_actions("ended", f"The campaign has ended: {campaign.ended}.", main_options, actions)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from engine.campaign.asking import Deed, pick
+from engine.campaign.asks import SideAction, pick
 from engine.five_parsecs.campaign.records import MAX_FITTINGS, Character, InventoryItem
 from engine.five_parsecs.campaign.ship_actions import ask_with_ship_actions
 from engine.five_parsecs.campaign.state import MAX_CARRIED, CrewCampaign
@@ -30,21 +30,21 @@ def equip(campaign: CrewCampaign) -> Procedure[bool]:
     return reply is not None
 
 
-def equipment_actions(campaign: CrewCampaign, sharing: Rank = "plain") -> Iterator[Deed]:
+def equipment_actions(campaign: CrewCampaign, sharing: Rank = "plain") -> Iterator[SideAction]:
     if _next_handout(campaign):
-        yield Deed(None, SHARE, partial(share_out, campaign), "To whoever can use it best", sharing)
+        yield SideAction(None, SHARE, partial(share_out, campaign), "To whoever can use it best", sharing)
     items, recipients = campaign.transferable_items, _recipients(campaign)
     for item in items:
         if not item.is_bound:
             for each in (each for each in recipients if each.id != item.holder):
-                yield Deed(item.id, f"Give to {each.name}", partial(_give, item, each))
+                yield SideAction(item.id, f"Give to {each.name}", partial(_give, item, each))
             if item.holder:
-                yield Deed(item.id, "Put in the stash", partial(_give, item, None))
+                yield SideAction(item.id, "Put in the stash", partial(_give, item, None))
         if weapons := _suitable_weapons(item, items):
             detail = "For good" if FITTINGS[item.name].is_permanent else ""
-            yield Deed(item.id, "Fit to a weapon", partial(_fit, campaign, item, weapons), detail)
+            yield SideAction(item.id, "Fit to a weapon", partial(_fit, campaign, item, weapons), detail)
         for name in (name for name in item.fittings if not FITTINGS[name].is_permanent):
-            yield Deed(item.id, f"Take off the {name}", partial(_unfit, campaign, item, name))
+            yield SideAction(item.id, f"Take off the {name}", partial(_unfit, campaign, item, name))
 
 
 def share_out(campaign: CrewCampaign) -> Procedure[None]:

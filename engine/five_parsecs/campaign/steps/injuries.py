@@ -1,6 +1,6 @@
 """Applies injuries to the campaign's characters (page 36)."""
 
-from engine.campaign.asking import pick
+from engine.campaign.asks import pick
 from engine.five_parsecs.campaign.records import Character, Encounter, Friend
 from engine.five_parsecs.campaign.state import CrewCampaign
 from engine.five_parsecs.figures.profile import Profile

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import get_args
 
-from engine.campaign.asking import Deed, pick
+from engine.campaign.asks import SideAction, pick
 from engine.five_parsecs.campaign.effect_context import pick_at_random
 from engine.five_parsecs.campaign.effects import effect_context
 from engine.five_parsecs.campaign.effects.contacts import offer_a_job
@@ -99,7 +99,7 @@ def _suggest(campaign: CrewCampaign) -> None:
             each.job = min(open_jobs, key=lambda job: len(teams.get(job, [])), default=None)
 
 
-def _assignment_actions(campaign: CrewCampaign) -> Iterator[Deed]:
+def _assignment_actions(campaign: CrewCampaign) -> Iterator[SideAction]:
     def assign(character: Character, job: Job | None) -> Procedure[None]:
         """Give the character a job, and take it from anyone who is one too many or will not work with them."""
         team = [character]
@@ -114,7 +114,7 @@ def _assignment_actions(campaign: CrewCampaign) -> Iterator[Deed]:
     for each in _workers(campaign):
         for job in (job for job in get_args(Job) if _may_do(campaign, each, job)):
             has_it = each in teams.get(job, [])
-            yield Deed(each.id, job, partial(assign, each, None if has_it else job), rank="plain", chosen=has_it)
+            yield SideAction(each.id, job, partial(assign, each, None if has_it else job), rank="plain", chosen=has_it)
 
 
 def _bought_bonuses(campaign: CrewCampaign, teams: Teams) -> list[str]:
@@ -129,7 +129,7 @@ def _bought_bonuses(campaign: CrewCampaign, teams: Teams) -> list[str]:
     return bought
 
 
-def _bonus_actions(campaign: CrewCampaign, teams: Teams) -> Iterator[Deed]:
+def _bonus_actions(campaign: CrewCampaign, teams: Teams) -> Iterator[SideAction]:
     def switch(name: str) -> Procedure[None]:
         campaign.diary.sweeteners = tuple(sorted({*bought} ^ {name}))
         yield from ()
@@ -137,9 +137,11 @@ def _bonus_actions(campaign: CrewCampaign, teams: Teams) -> Iterator[Deed]:
     bought = _bought_bonuses(campaign, teams)
     for job, cost in BONUS_COSTS.items():
         if job in teams and cost <= campaign.credits:
-            yield Deed(None, f"+1 to {job}", partial(switch, job), counted(cost, "Credit"), "plain", job in bought)
+            yield SideAction(
+                None, f"+1 to {job}", partial(switch, job), counted(cost, "Credit"), "plain", job in bought
+            )
     if "Track" in teams and campaign.goods_for("tracking"):
-        yield Deed(None, f"+{MAP_BONUS} to Track", partial(switch, MAP), "The local map", "plain", MAP in bought)
+        yield SideAction(None, f"+{MAP_BONUS} to Track", partial(switch, MAP), "The local map", "plain", MAP in bought)
 
 
 def _pay_for_bonuses(campaign: CrewCampaign, teams: Teams) -> Procedure[None]:

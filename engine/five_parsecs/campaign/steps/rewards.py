@@ -1,6 +1,6 @@
 """Resolves the Enemies, pay, Loot and experience that follow a battle (pages 35 to 37)."""
 
-from engine.campaign.asking import pick
+from engine.campaign.asks import pick
 from engine.five_parsecs.campaign.effect_context import pick_character
 from engine.five_parsecs.campaign.effects import effect_context
 from engine.five_parsecs.campaign.effects.contacts import add_enemy, add_patron

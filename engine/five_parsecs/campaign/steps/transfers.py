@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from engine.campaign.asking import Deed, pick
+from engine.campaign.asks import SideAction, pick
 from engine.five_parsecs.campaign.records import Character, InventoryItem
 from engine.five_parsecs.campaign.state import CrewCampaign
 from engine.five_parsecs.muster.characters import ORIGINS
@@ -32,9 +32,9 @@ def roll_for_pursuit(campaign: CrewCampaign) -> Procedure[None]:
         yield Note(text=f"{enemy.name}, a {die}: they {'follow you' if enemy.is_here else 'stay behind'}.")
 
 
-def crew_transfer_actions(campaign: CrewCampaign) -> Iterator[Deed]:
+def crew_transfer_actions(campaign: CrewCampaign) -> Iterator[SideAction]:
     for game in (GANGS, SALVAGE):
-        yield Deed(
+        yield SideAction(
             None,
             f"Take the whole crew to {game}",
             partial(_send_whole_crew, campaign, game),
@@ -43,26 +43,28 @@ def crew_transfer_actions(campaign: CrewCampaign) -> Iterator[Deed]:
         )
 
 
-def return_actions(campaign: CrewCampaign) -> Iterator[Deed]:
+def return_actions(campaign: CrewCampaign) -> Iterator[SideAction]:
     for each in campaign.characters.values():
         if (game := sister_game_of(each)) and fare_from(game) <= campaign.credits and campaign.has_room_in_crew:
             price = counted(fare_from(game), "Credit") if fare_from(game) else ""
-            yield Deed(each.id, "Bring back", partial(_bring_back, campaign, each, game), price, "plain")
+            yield SideAction(each.id, "Bring back", partial(_bring_back, campaign, each, game), price, "plain")
 
 
-def departure_actions(campaign: CrewCampaign) -> Iterator[Deed]:
+def departure_actions(campaign: CrewCampaign) -> Iterator[SideAction]:
     """Offer to send characters and items to other games. It is called after the battle's XP has been collected."""
     for each in campaign.aboard:
-        yield Deed(each.id, f"Send to {GANGS}", partial(_send, campaign, each, GANGS))
-        yield Deed(
+        yield SideAction(each.id, f"Send to {GANGS}", partial(_send, campaign, each, GANGS))
+        yield SideAction(
             each.id, f"Send to {SALVAGE}", partial(_send_to_salvage, campaign, each), f"{LICENSE} Credits, or a loan"
         )
         if each.applications < MAX_APPLICATIONS and f"{each.id} applied" not in campaign.diary.done:
             needs = ENLISTS_ON - _enlistment_bonus(campaign, each)
-            yield Deed(each.id, f"Enlist for {BUG_HUNT}", partial(_enlist, campaign, each, needs), f"{needs}+ on 2D6")
+            yield SideAction(
+                each.id, f"Enlist for {BUG_HUNT}", partial(_enlist, campaign, each, needs), f"{needs}+ on 2D6"
+            )
     for item in campaign.stash:
         if campaign.credits >= POSTAGE and not item.is_bound:
-            yield Deed(
+            yield SideAction(
                 item.id, "Mail it to another campaign", partial(_mail, campaign, item), counted(POSTAGE, "Credit")
             )
 

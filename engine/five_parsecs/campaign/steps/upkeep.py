@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from engine.campaign.asking import Deed, pick
+from engine.campaign.asks import SideAction, pick
 from engine.five_parsecs.campaign.records import Character, InventoryItem
 from engine.five_parsecs.campaign.ship_actions import LATER, ask_with_ship_actions, pay_for_repairs
 from engine.five_parsecs.campaign.state import CrewCampaign
@@ -106,7 +106,7 @@ def _spare_items(campaign: CrewCampaign) -> dict[str, InventoryItem]:
     )
 
 
-def _wage_actions(campaign: CrewCampaign, wages: dict[str, Wage]) -> Iterator[Deed]:
+def _wage_actions(campaign: CrewCampaign, wages: dict[str, Wage]) -> Iterator[SideAction]:
     def set_wage(character: Character, instead: str | None) -> Procedure[None]:
         campaign.diary.wages.pop(character.id, None)
         if instead == "item":
@@ -116,12 +116,12 @@ def _wage_actions(campaign: CrewCampaign, wages: dict[str, Wage]) -> Iterator[De
     for each in campaign.aboard:
         if each.id in wages:
             wage, price = wages[each.id], counted(1 + (each.id in campaign.diary.hungry), "Credit")
-            yield Deed(each.id, price, partial(set_wage, each, None), rank="plain", chosen=isinstance(wage, int))
+            yield SideAction(each.id, price, partial(set_wage, each, None), rank="plain", chosen=isinstance(wage, int))
             if isinstance(wage, InventoryItem) or _spare_items(campaign):
                 what = wage.title if isinstance(wage, InventoryItem) else ""
-                yield Deed(each.id, "An item", partial(set_wage, each, "item"), what, "plain", chosen=bool(what))
-            yield Deed(each.id, "No pay", partial(set_wage, each, NOTHING), rank="plain", chosen=wage is None)
-        yield Deed(each.id, "Dismiss", partial(_dismiss, campaign, each), "You keep one of their items")
+                yield SideAction(each.id, "An item", partial(set_wage, each, "item"), what, "plain", chosen=bool(what))
+            yield SideAction(each.id, "No pay", partial(set_wage, each, NOTHING), rank="plain", chosen=wage is None)
+        yield SideAction(each.id, "Dismiss", partial(_dismiss, campaign, each), "You keep one of their items")
 
 
 def _dismiss(campaign: CrewCampaign, character: Character) -> Procedure[None]:

@@ -2,15 +2,15 @@
 
 from typing import Literal
 
-from engine.campaign.books import MAX_TEXT
 from engine.campaign.editing import PendingEdit
+from engine.campaign.state import MAX_TEXT
 from engine.five_parsecs.campaign.battles import battle_due, summary
 from engine.five_parsecs.campaign.records import Mission
 from engine.five_parsecs.campaign.state import CrewCampaign
 from engine.five_parsecs.report import BattleRecord, Report, Result
 from engine.five_parsecs.tablet.library import Library
-from engine.play.forms import UNDER, FormContext, form_field
-from engine.play.marks import Frozen
+from engine.play.forms import HEADING_SEPARATOR, FormContext, form_field
+from engine.table.records import Frozen
 
 NOBODY = "nobody"
 RESULT_BY_WINNER: dict[str, Result] = {"you": "player", "the enemy": "enemy", NOBODY: "draw"}
@@ -42,12 +42,12 @@ def result_form(campaign: CrewCampaign, context: FormContext) -> PendingEdit[Res
     battle_due(campaign)
     names, feasts = [each.name for each in campaign.fit], campaign.goods_for("morale")
     consumables = [
-        f"{each.name}{UNDER}{item.name}"
+        f"{each.name}{HEADING_SEPARATOR}{item.name}"
         for each in campaign.fit
         for item in campaign.carried_by(each)
         if item.works and item.is_consumable
     ]
-    stash = [f"The stash{UNDER}{item.name}" for item in feasts[:1]]
+    stash = [f"The stash{HEADING_SEPARATOR}{item.name}" for item in feasts[:1]]
     stars = [label for label, star in BATTLE_STARS.items() if getattr(campaign.options, star)]
 
     def save(new: ResultFields) -> str:
@@ -60,7 +60,11 @@ def result_form(campaign: CrewCampaign, context: FormContext) -> PendingEdit[Res
                 slew_the_leader=each.name == new.boss_kill,
                 used=(
                     *campaign.sheet(each)["used"],
-                    *(used.rpartition(UNDER)[2] for used in new.used if used.rpartition(UNDER)[0] == each.name),
+                    *(
+                        used.rpartition(HEADING_SEPARATOR)[2]
+                        for used in new.used
+                        if used.rpartition(HEADING_SEPARATOR)[0] == each.name
+                    ),
                 ),
             )
             for each in campaign.fit

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any, Literal
 
-from engine.campaign.books import MAX_TEXT
 from engine.campaign.editing import PendingEdit, copy_controls, subject_of
 from engine.campaign.history import when_last_set
+from engine.campaign.state import MAX_TEXT
 from engine.five_parsecs.campaign.effects.crew import Bond, set_bond
 from engine.five_parsecs.campaign.equipment_names import add_by_name, names_in
 from engine.five_parsecs.campaign.records import MAX_FITTINGS, UNKNOWN, Character, InventoryItem
@@ -17,18 +17,17 @@ from engine.five_parsecs.figures.weapons import FITTINGS, WEAPONS
 from engine.five_parsecs.muster.characters import ABILITIES, ORIGINS
 from engine.five_parsecs.tablet.library import Library
 from engine.play.catalogue import distinct
-from engine.play.forms import UNDER, FormContext, form_field
-from engine.play.marks import Frozen
-from engine.play.settings import group_of
+from engine.play.forms import HEADING_SEPARATOR, FormContext, form_field
+from engine.play.settings import fields_in_group
 from engine.play.wording import counted, listed
-from engine.table.records import InputError
+from engine.table.records import Frozen, InputError
 
 ANY, STASH, OTHER = "any that is free", "the stash", "something else"
 MAX_ITEMS = 1000
 MAX_ITEM_NAME = 80
 BONDS: tuple[Bond, ...] = "friends", "rivals", "quarrels"
 
-_crew, _story = map(group_of, ("In the crew", "Story"))
+_crew, _story = map(fields_in_group, ("In the crew", "Story"))
 
 
 class CharacterFields(Character):
@@ -55,7 +54,7 @@ class CharacterFields(Character):
 
 
 class ItemFields(Frozen):
-    kind: str = form_field(f"Weapons{UNDER}hand gun", "Item")
+    kind: str = form_field(f"Weapons{HEADING_SEPARATOR}hand gun", "Item")
     other: str = form_field(
         "", "Its name, if it is something else", "It is kept, and does nothing.", max_length=MAX_ITEM_NAME
     )
@@ -92,7 +91,7 @@ def character_form(
             for each in others.values():
                 each.miniature = None if each.miniature == miniatures.get(new.model) else each.miniature
             character.miniature = miniatures.get(new.model)
-        for name in (*(each.rpartition(UNDER)[2] for each in new.kit), *names_in(new.other_kit)):
+        for name in (*(each.rpartition(HEADING_SEPARATOR)[2] for each in new.kit), *names_in(new.other_kit)):
             _add(campaign, context, name, character)
         if known.get("is_gone") and not new.is_gone:
             kit = listed([item.label for item in _return_kit(campaign, context, character)])
@@ -136,14 +135,14 @@ def item_form(campaign: CrewCampaign, context: FormContext) -> PendingEdit[ItemF
     holders = {each.name: each for each in campaign.characters.values() if not each.gone or campaign.carried_by(each)}
     label = ItemFields()
     if old:
-        kind = next((each for each in kinds if each.endswith(f"{UNDER}{old.name}")), OTHER)
+        kind = next((each for each in kinds if each.endswith(f"{HEADING_SEPARATOR}{old.name}")), OTHER)
         holder = next((name for name, each in holders.items() if each.id == old.holder), STASH)
         kept = old.model_dump(include={"fittings", "repair_cost", "is_destroyed", "left"})
         label = ItemFields(kind=kind, other=old.name if kind == OTHER else "", holder=holder, **kept)
 
     def save(new: ItemFields) -> str:
         is_named = new.kind == OTHER or new.other.strip() not in ("", label.other)
-        name = new.other.strip() if is_named else new.kind.rpartition(UNDER)[2]
+        name = new.other.strip() if is_named else new.kind.rpartition(HEADING_SEPARATOR)[2]
         if not name:
             raise InputError("give it a name")
         campaign.things.pop(context.subject or "", None)
@@ -216,7 +215,7 @@ def _item_choices(context: FormContext) -> tuple[str, ...]:
         "Gear": sorted(name for name in (*ITEMS.names, *FITTINGS.names) if name not in GOODS),
         "Between battles": sorted(GOODS.names),
     }
-    return tuple(f"{group}{UNDER}{name}" for group, names in groups.items() for name in names)
+    return tuple(f"{group}{HEADING_SEPARATOR}{name}" for group, names in groups.items() for name in names)
 
 
 def _add(campaign: CrewCampaign, context: FormContext, name: str, holder: Character | None) -> InventoryItem:

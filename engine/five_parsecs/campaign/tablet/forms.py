@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from engine.campaign.editing import PendingEdit, copy_controls, editor, subject_of, visitors_at
+from engine.campaign.editing import PendingEdit, copy_controls, edit_form_handler, labelled_visitors, subject_of
 from engine.campaign.rules import FOUNDING, RESULT
 from engine.five_parsecs.campaign.conversion import import_character
 from engine.five_parsecs.campaign.effects.contacts import add_enemy, add_patron
@@ -15,9 +15,8 @@ from engine.five_parsecs.figures.items import SPECIES
 from engine.five_parsecs.options import Options
 from engine.five_parsecs.tablet.library import Library
 from engine.play.forms import FormContext, FormHandler, form_field
-from engine.play.marks import Frozen
 from engine.play.settings import options_form
-from engine.table.records import InputError
+from engine.table.records import Frozen, InputError
 
 MAX_CONTACTS = 200
 
@@ -99,7 +98,7 @@ def _patron(campaign: CrewCampaign, context: FormContext) -> PendingEdit[PatronF
 
 
 def _visitor(campaign: CrewCampaign, context: FormContext) -> PendingEdit[VisitorFields]:
-    visitors = visitors_at(context, "Tactics")
+    visitors = labelled_visitors(context, "Tactics")
 
     def save(new: VisitorFields) -> str:
         if not campaign.has_room_in_crew:
@@ -119,15 +118,15 @@ def _check_contact_limit(campaign: CrewCampaign, *, is_new: bool) -> None:
 
 
 FORMS: dict[str, FormHandler] = {
-    FOUNDING: editor(CrewCampaign, _founding),
-    RESULT: editor(CrewCampaign, result_form),
-    "encounter": editor(CrewCampaign, encounter_form),
-    "books": editor(CrewCampaign, _totals),
-    "character": editor(CrewCampaign, character_form),
-    "arrival": editor(CrewCampaign, partial(character_form, arrives=True)),
-    "visitor": editor(CrewCampaign, _visitor),
-    "item": editor(CrewCampaign, item_form),
-    "enemy": editor(CrewCampaign, _enemy),
-    "patron": editor(CrewCampaign, _patron),
+    FOUNDING: edit_form_handler(CrewCampaign, _founding),
+    RESULT: edit_form_handler(CrewCampaign, result_form),
+    "encounter": edit_form_handler(CrewCampaign, encounter_form),
+    "books": edit_form_handler(CrewCampaign, _totals),
+    "character": edit_form_handler(CrewCampaign, character_form),
+    "arrival": edit_form_handler(CrewCampaign, partial(character_form, arrives=True)),
+    "visitor": edit_form_handler(CrewCampaign, _visitor),
+    "item": edit_form_handler(CrewCampaign, item_form),
+    "enemy": edit_form_handler(CrewCampaign, _enemy),
+    "patron": edit_form_handler(CrewCampaign, _patron),
     "options": options_form(Options, restarts=()),
 }

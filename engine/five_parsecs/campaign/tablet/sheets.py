@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from engine.campaign.rules import Chip, Heading, Panel, Tile, link_to
 from engine.five_parsecs.campaign.new_characters import describe_origins
 from engine.five_parsecs.campaign.records import Character, InventoryItem
-from engine.five_parsecs.campaign.sequence import COURSE
+from engine.five_parsecs.campaign.sequence import STEP_LIST
 from engine.five_parsecs.campaign.state import CrewCampaign
 from engine.five_parsecs.campaign.steps.transfers import sister_game_of
 from engine.five_parsecs.figures.items import SPECIES
@@ -20,7 +20,7 @@ ABILITY_ABBREVIATIONS = dict(zip(ABILITIES, ("React", "Speed", "Combat", "Tough"
 
 def heading(state: State) -> Heading:
     campaign = CrewCampaign.of(state)
-    return COURSE.heading(
+    return STEP_LIST.heading(
         campaign, campaign.step, f"{len(campaign.crew)} in the crew, {counted(campaign.credits, 'Credit')}"
     )
 

@@ -7,9 +7,8 @@ from pydantic import BeforeValidator
 
 from engine.campaign.editing import PendingEdit
 from engine.play.forms import FormContext, form_field
-from engine.play.marks import Frozen
 from engine.play.wording import counted
-from engine.table.records import InputError
+from engine.table.records import Frozen, InputError
 from engine.tactics.armies.kinds import TEMPLATES
 from engine.tactics.armies.library import Library
 from engine.tactics.campaign.battles import (
@@ -90,7 +89,7 @@ def briefing_form(war: War, context: FormContext) -> PendingEdit[BriefingForm]:
         )
         if not (units := fielded(war)):
             raise InputError("that leaves you no unit to field")
-        Muster(yours=tuple(units), theirs=war.briefing.theirs, scenario=war.briefing.scenario).insist_on_limits()
+        Muster(yours=tuple(units), theirs=war.briefing.theirs, scenario=war.briefing.scenario).check_limits()
         return "The battle has been changed."
 
     return PendingEdit(

@@ -2,17 +2,16 @@
 
 from collections import Counter
 
-from engine.campaign.books import Page
-from engine.campaign.editing import PendingEdit, editor
+from engine.campaign.editing import PendingEdit, edit_form_handler
 from engine.campaign.rules import FOUNDING, RESULT
+from engine.campaign.state import CampaignModel
 from engine.play.forms import FormContext, FormHandler, form_field
-from engine.play.marks import Frozen
 from engine.play.settings import options_form
-from engine.table.records import InputError, Name
+from engine.table.records import Frozen, InputError, Name
 from engine.tactics.armies.designs import ON_FOOT
 from engine.tactics.armies.kinds import SPECIES
 from engine.tactics.armies.library import Library
-from engine.tactics.campaign.records import Terms
+from engine.tactics.campaign.records import CampaignSettings
 from engine.tactics.campaign.tablet.battle_forms import briefing_form, result_form
 from engine.tactics.campaign.tablet.map_forms import new_region_form, operation_form, region_form
 from engine.tactics.campaign.tablet.roster_forms import UNIT, visitor_form
@@ -24,14 +23,14 @@ from engine.tactics.tablet.scenario_forms import force_named
 NO_ARMY = "none yet"
 
 
-class Naming(Page):
+class Naming(CampaignModel):
     name: Name = form_field("My war", "Name")
     army: str = form_field("Rifle platoon", "Your roster", "An army that you have built, or a ready-made one.")
     species: str = form_field("Human", "Species", "Of a ready-made one.")
     enemy_species: str = form_field("Human", "The enemy's species")
 
 
-class Founding(Terms, Naming):
+class Founding(CampaignSettings, Naming):
     pass
 
 
@@ -51,7 +50,7 @@ def _founding(war: War, context: FormContext) -> PendingEdit[Founding]:
             raise InputError("this campaign has its roster already")
         war.name, war.enemy_species, war.is_founded = new.name, new.enemy_species, True
         war.species = library.armies[new.army].species if new.army in library.armies else new.species
-        war.terms = Terms(**new.model_dump(include={*Terms.model_fields}))
+        war.terms = CampaignSettings(**new.model_dump(include={*CampaignSettings.model_fields}))
         force = force_named(context, new.army, war.species)
         for unit in () if isinstance(force, str) else force:
             veteran = war.enrol(unit.design, unit.platoon)
@@ -81,8 +80,8 @@ def _headquarters(war: War, context: FormContext) -> PendingEdit[HeadquartersFor
     return PendingEdit(war.name, old, save, {"species": SPECIES.names})
 
 
-def _terms(war: War, context: FormContext) -> PendingEdit[Terms]:
-    def save(new: Terms) -> str:
+def _terms(war: War, context: FormContext) -> PendingEdit[CampaignSettings]:
+    def save(new: CampaignSettings) -> str:
         war.terms = new
         return "The campaign's terms have been changed."
 
@@ -90,15 +89,15 @@ def _terms(war: War, context: FormContext) -> PendingEdit[Terms]:
 
 
 FORMS: dict[str, FormHandler] = {
-    FOUNDING: editor(War, _founding),
-    RESULT: editor(War, result_form),
-    "briefing": editor(War, briefing_form),
-    "books": editor(War, _headquarters),
-    "terms": editor(War, _terms),
+    FOUNDING: edit_form_handler(War, _founding),
+    RESULT: edit_form_handler(War, result_form),
+    "briefing": edit_form_handler(War, briefing_form),
+    "books": edit_form_handler(War, _headquarters),
+    "terms": edit_form_handler(War, _terms),
     "unit": UNIT,
-    "visitor": editor(War, visitor_form),
-    "region": editor(War, region_form),
-    "new-region": editor(War, new_region_form),
-    "operation": editor(War, operation_form),
+    "visitor": edit_form_handler(War, visitor_form),
+    "region": edit_form_handler(War, region_form),
+    "new-region": edit_form_handler(War, new_region_form),
+    "operation": edit_form_handler(War, operation_form),
     "options": options_form(Options, restarts=()),
 }

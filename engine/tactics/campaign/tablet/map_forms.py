@@ -4,20 +4,19 @@ from collections.abc import Callable
 from typing import Literal, get_args
 
 from engine.campaign.editing import PendingEdit, subject_of
-from engine.play.catalogue import spelling
+from engine.play.catalogue import lookup_key
 from engine.play.forms import FormContext, form_field
-from engine.play.marks import Frozen
-from engine.play.settings import group_of
+from engine.play.settings import fields_in_group
 from engine.play.wording import first_that_holds
 from engine.table.pieces import Side
-from engine.table.records import InputError, Name
+from engine.table.records import Frozen, InputError, Name
 from engine.tactics.campaign.maps import DEFENSE, touching
 from engine.tactics.campaign.operations import MAX_SAVED
 from engine.tactics.campaign.records import MAX_INHOSPITABLE_STRENGTH, MAX_STRENGTH, Region, Special
 from engine.tactics.campaign.war import MAX_REGIONS, War
 
 HOLDING: dict[str, Side | None] = {"you": "player", "the enemy": "enemy", "nobody": None}
-_zone, _place = map(group_of, ("As an Operational Zone", "On the map"))
+_zone, _place = map(fields_in_group, ("As an Operational Zone", "On the map"))
 
 
 class RegionForm(Frozen):
@@ -103,7 +102,7 @@ def _check_region(war: War, region: Region, new: RegionForm) -> None:
     others = [each for each in war.regions.values() if each is not region]
     place = region.operation, new.column - 1, new.row - 1
     faults = {
-        f"the name {new.name!r} is taken": any(spelling(each.name) == spelling(new.name) for each in others),
+        f"the name {new.name!r} is taken": any(lookup_key(each.name) == lookup_key(new.name) for each in others),
         "another region is in that column and row": any(
             (each.operation, each.column, each.row) == place for each in others
         ),

@@ -1,12 +1,11 @@
 """The forms for the roster. One form makes every change to a unit, and shows what that costs."""
 
-from engine.campaign.editing import PendingEdit, filing, subject_of, visitors_at
+from engine.campaign.editing import PendingEdit, edit_result, labelled_visitors, subject_of
 from engine.play.forms import Form, FormContext, FormHandler, FormResult, Values, controls_of, form_field
-from engine.play.marks import Frozen
-from engine.play.settings import group_of
+from engine.play.settings import fields_in_group
 from engine.play.wording import counted, listed
-from engine.table.records import InputError
-from engine.tactics.armies.designs import ITS_ARMYS, ON_FOOT, Design
+from engine.table.records import Frozen, InputError
+from engine.tactics.armies.designs import ARMY_SPECIES, ON_FOOT, Design
 from engine.tactics.armies.kinds import TEMPLATES
 from engine.tactics.campaign.conversion import converted
 from engine.tactics.campaign.records import Veteran
@@ -17,7 +16,7 @@ from engine.tactics.tablet.builder import design_from, unit_labels
 from engine.tactics.tablet.labels import Labels, labelled
 from engine.tactics.troops.profile import Profile
 
-_decided = group_of("By your own decision")
+_decided = fields_in_group("By your own decision")
 FREE_LABELS = "It costs nothing", "For what the story or the Game Master grants."
 
 
@@ -63,7 +62,7 @@ class UnitEdit:
             if Profile.model_validate(each.design.figures()[0]).capacity
         }
         labels["transport"] = {ON_FOOT: ON_FOOT} | carriers if labels["transport"] else {}
-        del labels["species"][ITS_ARMYS]
+        del labels["species"][ARMY_SPECIES]
         if self.war.step not in SETUP_STEPS:
             labels["skills"] = {name: label.rpartition(" (")[0] for name, label in labels["skills"].items()}
             labels["options"] |= {
@@ -105,7 +104,7 @@ class UnitEdit:
             ),
         )
 
-    def file(self) -> FormResult:
+    def submit(self) -> FormResult:
         war, design, veteran = self.war, self.design, self.veteran
         if self.faults:
             raise InputError(f"not allowed: {self.faults[0]}")
@@ -117,7 +116,7 @@ class UnitEdit:
         price = war.spend(sum(self.bill.values()))
         platoon = self.decision.platoon - 1 if self.decision.platoon else platoon_for(war, design)
         if veteran is None:
-            return filing(war, self._context, f"{war.enrol(design, platoon).name} joins the roster{price}.")
+            return edit_result(war, self._context, f"{war.enrol(design, platoon).name} joins the roster{price}.")
         is_another = (design.kind, design.species) != (self._old.kind, self._old.species)
         state = (
             {}
@@ -126,7 +125,7 @@ class UnitEdit:
             | self.decision.model_dump(exclude={"is_free", "platoon"})
         )
         war.units[veteran.id] = Veteran(id=veteran.id, design=design, platoon=platoon, **state)
-        return filing(war, self._context, f"{design.name} is changed{bought}{price}.")
+        return edit_result(war, self._context, f"{design.name} is changed{bought}{price}.")
 
 
 def _delete_unit(context: FormContext) -> FormResult:
@@ -136,11 +135,11 @@ def _delete_unit(context: FormContext) -> FormResult:
     del war.units[veteran.id]
     for rider in (each for each in war.units.values() if each.design.transport == veteran.id):
         rider.design = rider.design.model_copy(update={"transport": ON_FOOT})
-    return filing(war, context, f"{veteran.name} is struck off the roster.")
+    return edit_result(war, context, f"{veteran.name} is struck off the roster.")
 
 
 def visitor_form(war: War, context: FormContext) -> PendingEdit[TransferForm]:
-    visitors = visitors_at(context, "Five Parsecs")
+    visitors = labelled_visitors(context, "Five Parsecs")
 
     def save(new: TransferForm) -> str:
         visitor = visitors[new.who]
@@ -155,7 +154,7 @@ def visitor_form(war: War, context: FormContext) -> PendingEdit[TransferForm]:
 
 UNIT = FormHandler(
     form=lambda context: UnitEdit(context, {}).form,
-    file=lambda context, values: UnitEdit(context, values).file(),
+    submit=lambda context, values: UnitEdit(context, values).submit(),
     delete=_delete_unit,
     revise=lambda context, values: UnitEdit(context, values, is_lenient=True).form,
 )

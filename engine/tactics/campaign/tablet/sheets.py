@@ -13,7 +13,7 @@ from engine.tactics.armies.designs import Enlisted
 from engine.tactics.campaign.maps import neighbours
 from engine.tactics.campaign.operations import ENDINGS
 from engine.tactics.campaign.records import Operation, Region, Special, Veteran
-from engine.tactics.campaign.sequence import COURSE
+from engine.tactics.campaign.sequence import STEP_LIST
 from engine.tactics.campaign.spending import ADVANTAGES, PROMOTIONS
 from engine.tactics.campaign.war import War
 from engine.tactics.campaign.zones import OWNERS
@@ -32,7 +32,7 @@ SPECIALS: dict[Special, str] = {
 
 def heading(state: State) -> Heading:
     war = War.of(state)
-    return COURSE.heading(war, war.step, f"{counted(len(war.living), 'unit')}, {war.points} CP")
+    return STEP_LIST.heading(war, war.step, f"{counted(len(war.living), 'unit')}, {war.points} CP")
 
 
 def panels(context: FormContext) -> Iterator[Panel]:

@@ -46,7 +46,7 @@ export function openMenu(live, on) {
     !isSpectator && [byId("pages").content.cloneNode(true), grouped(entries, entry, { class: "row links" })],
     html("h3", {}, "This tablet"),
     html("div", {}, drawDisplayControls(), canSpeak && drawControl(voice, setReadingAloud)),
-    html("p", { class: "quiet" }, live.camera?.label ?? "No camera", ". ", live.camera?.trust),
+    html("p", { class: "quiet" }, live.camera?.label ?? "No camera", ". ", live.camera?.accuracy),
     drawShutDown(),
   ]);
 }

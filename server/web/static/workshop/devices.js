@@ -2,7 +2,7 @@
 
 import { button, byId, html, link, show } from "../dom.js";
 import * as server from "../server.js";
-import { keepUp, notify, working } from "./errands.js";
+import { keepUp, notify, working } from "./commands.js";
 import { card, note, row, slots } from "./widgets.js";
 
 const [codes, paired] = slots(2);
@@ -13,7 +13,7 @@ const change = (question, name, fields) => () =>
   working("Saving…", () => server.changeDevices(name, fields)).catch(({ message }) => notify(message));
 
 // `edition` changes with the code, so that the picture is fetched again.
-const qrCode = (role, edition) => html("img", { src: `/api/household/${role}.svg?${edition}`, alt: "QR code" });
+const qrCode = (role, edition) => html("img", { src: `/api/pairing/${role}.svg?${edition}`, alt: "QR code" });
 
 let editions = 0;
 
@@ -33,7 +33,7 @@ function drawCodes({ needs_pairing, address, code, spectator_link }) {
       html("p", { class: "address" }, address),
       html("p", { class: "code" }, code),
       row(
-        link("A card to print", "/api/household/card.pdf", { target: "_blank" }),
+        link("A card to print", "/api/pairing/card.pdf", { target: "_blank" }),
         button("Change the code", change(newCode, "new-code", { role: "player" })),
       ),
     ),

@@ -3,7 +3,7 @@
 import { byId, html, link, show } from "../dom.js";
 import { drawShutDown } from "../power.js";
 import * as server from "../server.js";
-import { keepMeasuring } from "./errands.js";
+import { keepMeasuring } from "./commands.js";
 import { verdict } from "./widgets.js";
 
 const HOUR_MS = 3600 * 1000;

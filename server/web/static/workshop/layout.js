@@ -7,7 +7,7 @@ import { drawPiece } from "../pieces.js";
 import { labelOf, middleOf } from "../plan.js";
 import * as server from "../server.js";
 import { Stage, tablePicture } from "../stage.js";
-import { keepUp, run } from "./errands.js";
+import { keepUp, run } from "./commands.js";
 import { nearestOnOutline } from "./terrain/geometry.js";
 import { drawThumbnail } from "./terrain/looks.js";
 import { beside, card, mainButton, note, row, slots, toggle, Units, verdict } from "./widgets.js";

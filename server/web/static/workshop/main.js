@@ -3,7 +3,7 @@
 import { drawDisplayControls } from "../display.js";
 import { byId, html } from "../dom.js";
 import { openSheet } from "../forms.js";
-import { errand } from "../server.js";
+import { setupCommand } from "../server.js";
 
 const MODULES = {
   campaign: "./campaign/page.js",
@@ -18,5 +18,5 @@ const MODULES = {
 
 byId("display").addEventListener("click", () => openSheet("This tablet", html("div", {}, drawDisplayControls())));
 const { page } = document.body.dataset;
-if (!["campaign", "library", "health", "devices"].includes(page)) await errand("wake").catch(() => {});
+if (!["campaign", "library", "health", "devices"].includes(page)) await setupCommand("wake").catch(() => {});
 await import(MODULES[page]);

@@ -3,7 +3,7 @@
 import { bullets, button, byId, classes, filePicker, html, link, show } from "../dom.js";
 import { closeSheet, openForm, openSheet } from "../forms.js";
 import * as server from "../server.js";
-import { attempt, keepUp, run, send } from "./errands.js";
+import { attempt, keepUp, run, send } from "./commands.js";
 import { attemptAsking } from "./questions.js";
 import { card, mainButton, note, portrait, row, slots, verdict } from "./widgets.js";
 

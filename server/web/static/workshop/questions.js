@@ -2,7 +2,7 @@
 
 import { button, byId, html } from "../dom.js";
 import { closeSheet, openSheet } from "../forms.js";
-import { attempt, notify } from "./errands.js";
+import { attempt, notify } from "./commands.js";
 
 // Asks the question, and returns the number of the player's choice, or null for none.
 function ask({ question, choices }) {

@@ -5,7 +5,7 @@ import pytest
 from engine.five_parsecs.campaign.records import Encounter, Friend, TurnState
 from engine.five_parsecs.muster.oppositions import OPPOSITIONS
 from engine.five_parsecs.report import BattleRecord, Report
-from tests.support.five_parsecs_campaign import Playing, books_of
+from tests.support.five_parsecs_campaign import Playing, campaign_of
 
 GANG, TOUGH = OPPOSITIONS["Gang"], OPPOSITIONS["Black ops"]
 FINALE = Encounter(mission="Quest", opposition=GANG, is_the_finale=True)
@@ -13,7 +13,7 @@ FINALE = Encounter(mission="Quest", opposition=GANG, is_the_finale=True)
 
 def after(step, *crew, result="player", encounter=None, services=None, defeated=0, **fields):
     """All who are fit have fought. `services` says more of some, by name."""
-    campaign = books_of(*crew or ["Ash"], step=step, encounter=encounter or Encounter(opposition=GANG), **fields)
+    campaign = campaign_of(*crew or ["Ash"], step=step, encounter=encounter or Encounter(opposition=GANG), **fields)
     said = dict(services or {})
     fought = {each.id: BattleRecord(name=each.name, **said.pop(each.name, {})) for each in campaign.fit}
     others = {name: BattleRecord(name=name, **record) for name, record in said.items()}
@@ -22,7 +22,7 @@ def after(step, *crew, result="player", encounter=None, services=None, defeated=
 
 
 def shopping(*crew, **fields):
-    return Playing(books_of(*crew or ["Ash", "Bo"], step="shopping", **fields))
+    return Playing(campaign_of(*crew or ["Ash", "Bo"], step="shopping", **fields))
 
 
 @pytest.mark.parametrize(("die", "changes"), [(1, {"Enemy Gang": 1}), (2, {})])
@@ -35,12 +35,12 @@ def test_the_beaten_become_an_enemy_on_a_one(die, changes):
     ("tracked", "die", "stays"), [(False, 4, True), (False, 5, False), (True, 3, True), (True, 4, False)]
 )
 def test_a_beaten_enemy_gives_up_on_five_or_on_four_if_tracked(tracked, die, stays):
-    (enemy,) = books_of("Ash", enemies=["Gang"]).enemies
+    (enemy,) = campaign_of("Ash", enemies=["Gang"]).enemies
     feud, diary = (
         Encounter(mission="Enemy", opposition=GANG, enemy=enemy),
         TurnState(tracked=enemy if tracked else None),
     )
-    assert bool(after("enemies", enemies=["Gang"], encounter=feud, diary=diary)(die).books.current_enemies) == stays
+    assert bool(after("enemies", enemies=["Gang"], encounter=feud, diary=diary)(die).campaign.current_enemies) == stays
 
 
 @pytest.mark.parametrize(
@@ -72,7 +72,7 @@ def test_pay(battle, dice, changes):
 )
 def test_loot(battle, script, found):
     turn = after("loot", **battle)(*script)
-    assert ([item.name for item in turn.books.stash], turn.ask.key) == (found, "shopping")
+    assert ([item.name for item in turn.campaign.stash], turn.ask.key) == (found, "shopping")
 
 
 @pytest.mark.parametrize(
@@ -113,7 +113,7 @@ class TestInjuries:
 
     def test_a_nano_doc_spares_the_roll(self):
         turn = self.hurt(stash=["nano-doc"])("Use")
-        assert (turn["Ash"].is_fit, turn.books.stash, turn.ask.key) == (True, [], "shopping")
+        assert (turn["Ash"].is_fit, turn.campaign.stash, turn.ask.key) == (True, [], "shopping")
 
     def test_a_cat_escapes_death_once(self):
         assert self.hurt({"species": "space cat"})(1)["Ash"].has_escaped_death
@@ -130,31 +130,33 @@ class TestInjuries:
         turn = self.hurt(options={"star_looked_worse": True, "injury_reroll": True})(1, "Roll again", 2)
         assert "Roll again" not in turn.buttons
         assert turn("★")["Ash"].is_fit
-        assert not turn.books.options.star_looked_worse
+        assert not turn.campaign.options.star_looked_worse
 
     def test_the_dead_leave_their_equipment_but_not_their_personal_item(self):
         rifle = {"name": "rifle", "fittings": ["tweaked gun sight", "gun parts"]}
-        assert [item.label for item in self.hurt({"kit": [rifle, "lucky dice"]})(10).books.stash] == [
+        assert [item.label for item in self.hurt({"kit": [rifle, "lucky dice"]})(10).campaign.stash] == [
             "rifle + gun parts"
         ]
 
     @pytest.mark.parametrize(("dice", "recovery", "kit"), [([50], 1, 1), ([10], None, 0)])
     def test_the_old_friend_is_hurt_like_anyone(self, dice, recovery, kit):
         friend, guest = Friend(sheet={"name": "Pal"}), {"Pal": {"fell": True, "is_a_guest": True}}
-        campaign = after("injuries", {"name": "Ash", "kit": ["old friend"]}, friend=friend, services=guest)(*dice).books
+        campaign = after("injuries", {"name": "Ash", "kit": ["old friend"]}, friend=friend, services=guest)(
+            *dice
+        ).campaign
         assert (campaign.friend and campaign.friend.sick_bay, len(campaign.things)) == (recovery, kit)
 
     def test_the_campaign_ends_with_the_last_of_the_crew_until_someone_joins(self):
         turn = after("injuries", services={"Ash": {"fell": True}})(1)
-        assert turn.books.ended == "nobody is left"
-        assert turn.file("character", name="Bo").books.ended is None
+        assert turn.campaign.ended == "nobody is left"
+        assert turn.submit("character", name="Bo").campaign.ended is None
 
 
 class TestAfterBattle:
     def test_what_was_used_in_the_battle_is_gone(self):
         ash = {"name": "Ash", "kit": ["frakk grenades", "stim-pack", "stim-pack", "frag vest"]}
         used = {"Ash": {"used": ["frakk grenades", "frakk grenades", "stim-pack"]}}
-        campaign = after("homecoming", ash, services=used, stash=["fine food and drink"]).books
+        campaign = after("homecoming", ash, services=used, stash=["fine food and drink"]).campaign
         kept = {item.name: item.left for item in campaign.things.values()}
         assert (kept, len(campaign.things)) == ({"frakk grenades": 1, "stim-pack": 1, "frag vest": 1}, 3)
 
@@ -165,7 +167,7 @@ class TestAfterBattle:
 
     def test_a_collar_takes_one_of_the_fallen(self):
         turn = after("homecoming", stash=["slave collar"], defeated=1)("Yes")
-        assert (len(turn.books.crew), turn.books.stash) == (2, [])
+        assert (len(turn.campaign.crew), turn.campaign.stash) == (2, [])
 
 
 def test_one_roll_is_bought_in_a_turn():
@@ -177,7 +179,7 @@ def test_one_roll_is_bought_in_a_turn():
 class TestSisterGames:
     def test_a_character_goes_with_their_equipment_and_comes_back_from_a_gang_for_a_credit(self):
         turn = shopping({"name": "Ash", "kit": ["rifle"]}, "Bo")("Ash: Send to Gang Warfare")
-        assert (turn.changes(), turn.books.available_items) == ({"Ash": -1, "Ash leads": -1, "Bo leads": 1}, [])
+        assert (turn.changes(), turn.campaign.available_items) == ({"Ash": -1, "Ash leads": -1, "Bo leads": 1}, [])
         assert turn("Ash: Bring back").changes() == {"Ash": 1, "credits": -1}
 
     def test_a_salvage_license_is_twenty_credits_or_a_loan(self):
@@ -207,18 +209,18 @@ class TestSisterGames:
         assert [label for label in shopping(*tries).buttons if "Enlist" in label] == ["Ash: Enlist for Bug Hunt"]
 
     def test_a_whole_crew_loses_its_rumors_and_can_all_come_back(self):
-        turn = Playing(books_of("Ash", "Bo", rumors=2, enemies=["Gang"]))("Take the whole crew to Salvage")
-        assert turn.books.ended
+        turn = Playing(campaign_of("Ash", "Bo", rumors=2, enemies=["Gang"]))("Take the whole crew to Salvage")
+        assert turn.campaign.ended
         turn("Ash: Bring back", "Bo: Bring back")
-        assert (turn.changes(), turn.books.ended) == ({"rumors": -2, "Enemy Gang": -1}, None)
+        assert (turn.changes(), turn.campaign.ended) == ({"rumors": -2, "Enemy Gang": -1}, None)
 
     def test_the_mail_costs_a_credit_either_way(self):
         assert shopping(stash=["rifle"])("rifle: Mail").changes() == {"rifle": -1, "credits": -1}
-        upload = shopping().file("item", kind="something else", other="Salvage scanner", by_mail=True)
+        upload = shopping().submit("item", kind="something else", other="Salvage scanner", by_mail=True)
         assert upload.changes() == {"Salvage scanner": 1, "credits": -1}
 
     def test_an_arrival_keeps_their_scores_and_equipment(self):
-        turn = shopping().file("arrival", name="Cy", toughness=4.5, other_kit="Shot Gun, gang colours")
+        turn = shopping().submit("arrival", name="Cy", toughness=4.5, other_kit="Shot Gun, gang colours")
         assert turn.changes() == {
             "Cy": 1,
             "Cy toughness": 1.5,

@@ -6,14 +6,14 @@ from engine.five_parsecs.campaign.records import Encounter
 from engine.five_parsecs.campaign.state import CrewCampaign
 from engine.five_parsecs.figures.profile import Profile
 from engine.five_parsecs.muster.oppositions import OPPOSITIONS
-from engine.play.forms import UNDER
+from engine.play.forms import HEADING_SEPARATOR
 from engine.play.game import Game
 from engine.play.simulation import play_out
 from engine.table.layouts import generated_table
 from engine.table.pieces import Figure
 from engine.table.records import InputError
 from engine.table.resting import with_elevations
-from tests.support.five_parsecs_campaign import RULES, Playing, books_of
+from tests.support.five_parsecs_campaign import RULES, Playing, campaign_of
 from tests.support.tables import table_of
 
 PLAIN_PAST = 5, 20, 1
@@ -27,7 +27,7 @@ def miniature(name, **fields):
 def founded(miniatures=(), **plan):
     playing = Playing(CrewCampaign(settings={"player_dice": "my own dice"}))
     playing.miniatures = miniatures
-    return playing.file("founding", **plan)
+    return playing.submit("founding", **plan)
 
 
 def deployed(playing):
@@ -39,7 +39,7 @@ def deployed(playing):
 class TestCrewCreation:
     def test_a_rolled_crew_has_the_books_starting_kit(self):
         playing = founded([miniature("Vex")], name="The Strays", hi_tech=1)(*PLAIN_PAST * 5)
-        campaign = playing(50, 50, 70, 50, 70, 80, 50, 50, 1, 1, 1, "Worker 2", 15).books
+        campaign = playing(50, 50, 70, 50, 70, 80, 50, 50, 1, 1, 1, "Worker 2", 15).campaign
         assert [each.name for each in campaign.crew] == ["Vex", "Worker", "Worker 2", "Worker 3", "Worker 4"]
         assert (campaign.name, campaign.credits, campaign.ship, playing["Vex"].miniature) == (
             "The Strays",
@@ -57,15 +57,17 @@ class TestCrewCreation:
     def test_odd_balls_are_picked_or_rolled_and_never_the_same(self):
         playing = founded(crew="six, rolled for", odd_balls=["droid", "rolled for"])
         assert playing.ask.sides == 9
-        campaign = playing(5, *PLAIN_PAST * 6, 4, *[50] * 11).books
+        campaign = playing(5, *PLAIN_PAST * 6, 4, *[50] * 11).campaign
         assert [each.species for each in campaign.crew] == [*["human"] * 4, "droid", "space merchant"]
         assert campaign.credits == 6 + 4
 
     def test_a_crew_from_paper_goes_on_from_its_own_turn(self):
         playing = founded(crew="typed in from paper")
         assert "Begin the campaign" not in playing.buttons
-        playing.file("character", name="Ash", combat_skill=1.5, xp=3, background="Tech Guild", other_kit="RIFLE")
-        playing.file("books", credits=17, turn=8).file("enemy", opposition="pirates").file("patron", name="Cultists")
+        playing.submit("character", name="Ash", combat_skill=1.5, xp=3, background="Tech Guild", other_kit="RIFLE")
+        playing.submit("books", credits=17, turn=8).submit("enemy", opposition="pirates").submit(
+            "patron", name="Cultists"
+        )
         assert playing("Begin").changes() == {
             **dict.fromkeys(("Ash", "Ash leads", "Ash's rifle", "Enemy Pirates", "Patron cultists"), 1),
             "Ash combat_skill": 1.5,
@@ -77,12 +79,12 @@ class TestCrewCreation:
 
 class TestEditing:
     def test_a_typed_name_is_the_items_whatever_the_list_shows(self, playing):
-        assert playing.file("item", other="Lucky hat").changes() == {"Lucky hat": 1}
+        assert playing.submit("item", other="Lucky hat").changes() == {"Lucky hat": 1}
 
     @pytest.fixture
     def playing(self):
         crew = {"name": "Ash", "kit": [{"name": "rifle", "fittings": ["gun parts"]}, "frakk grenades"]}, "Bo"
-        return Playing(books_of(*crew, enemies=["Gang"], patrons=["pirates"], step="battle", encounter=RAID))
+        return Playing(campaign_of(*crew, enemies=["Gang"], patrons=["pirates"], step="battle", encounter=RAID))
 
     @pytest.mark.parametrize(
         ("form", "subject"),
@@ -97,7 +99,7 @@ class TestEditing:
     )
     def test_a_form_saved_as_it_opened_changes_nothing(self, playing, form, subject):
         controls = RULES.forms[form].form(playing.context(subject)).controls
-        assert playing.file(form, subject, **{each.field: each.value for each in controls}).changes() == {}
+        assert playing.submit(form, subject, **{each.field: each.value for each in controls}).changes() == {}
 
     @pytest.mark.parametrize(
         ("form", "subject", "values", "complaint"),
@@ -116,40 +118,40 @@ class TestEditing:
     )
     def test_a_refusal_says_why_and_changes_nothing(self, playing, form, subject, values, complaint):
         with pytest.raises(ValueError, match=complaint):
-            playing.file(form, subject, **values)
+            playing.submit(form, subject, **values)
         assert playing.changes() == {}
 
     def test_a_character_who_is_struck_off_leaves_their_equipment(self, playing):
-        assert [item.label for item in playing.delete("character", "Ash").books.stash] == [
+        assert [item.label for item in playing.delete("character", "Ash").campaign.stash] == [
             "rifle + gun parts",
             "frakk grenades (3)",
         ]
         assert playing.ask.reasons[-1] == "You field Bo, and win if the enemy flees."
 
     def test_the_journal_says_what_an_edit_changed(self, playing):
-        playing.file("character", "Ash", speed=5.5, needs_no_pay=True, advanced=["Combat Skill"])
+        playing.submit("character", "Ash", speed=5.5, needs_no_pay=True, advanced=["Combat Skill"])
         told = next(fact.text for entry in playing.game.log[::-1] for fact in entry.facts if fact.text)
         assert told == "Ash is edited. Speed: 4 → 5.5; Needs no pay: no → yes; Advances taken: none → Combat Skill."
-        assert playing.books.crew[0].advances == ("combat_skill",)
+        assert playing.campaign.crew[0].advances == ("combat_skill",)
 
     def test_a_miniature_belongs_to_one_character(self, playing):
         playing.miniatures = (miniature("Vex"),)
-        playing.file("character", "Ash", model="Vex").file("character", "Bo", model="Vex")
-        assert [each.miniature for each in playing.books.crew] == [None, "vex"]
+        playing.submit("character", "Ash", model="Vex").submit("character", "Bo", model="Vex")
+        assert [each.miniature for each in playing.campaign.crew] == [None, "vex"]
 
     def test_the_encounter_can_be_changed(self, playing):
         assert (
-            playing.file("encounter", opposition="Pirates", count=7).ask.prompt
+            playing.submit("encounter", opposition="Pirates", count=7).ask.prompt
             == "Opportunity mission: Pirates, 7 strong."
         )
 
     def test_an_entered_result_brings_its_honours_and_uses_things_up(self, playing):
         honours = {"first_kill": "Bo", "boss_kill": "Bo", "casualties": ["Ash"]}
-        playing.file("result", used=[f"Ash{UNDER}frakk grenades"] * 2, **honours)(2, 4, 100, 90, "Later")
+        playing.submit("result", used=[f"Ash{HEADING_SEPARATOR}frakk grenades"] * 2, **honours)(2, 4, 100, 90, "Later")
         grenades = {"Ash's frakk grenades (3)": -1, "Ash's frakk grenades": 1}
         assert playing.changes() == {"credits": 4, "Ash xp": 1, "Bo xp": 5} | grenades
         with pytest.raises(InputError, match="not waiting for a battle"):
-            playing.file("result")
+            playing.submit("result")
 
 
 class TestTheTable:
@@ -162,7 +164,7 @@ class TestTheTable:
             "kit": [{"name": "shot gun", "repair_cost": 3}, {"name": "frakk grenades", "left": 1}],
         }
         playing = Playing(
-            books_of(ash, bo, cy, step="battle", encounter=RAID, options={"player_dice": "rolled for me"})
+            campaign_of(ash, bo, cy, step="battle", encounter=RAID, options={"player_dice": "rolled for me"})
         )
         playing.miniatures = miniature("Vex"), miniature("Juno"), miniature("Ogre", base_mm=40)
         table = deployed(playing)
@@ -184,13 +186,13 @@ class TestTheTable:
 
     def test_a_played_battle_reports_what_its_log_tells(self, battle_seed):
         crew = [{"name": name, "kit": ["auto rifle"], "combat_skill": 1} for name in ("Ash", "Bo", "Cy")]
-        playing = Playing(books_of(*crew, step="battle", encounter=RAID, options={"player_dice": "rolled for me"}))
+        playing = Playing(campaign_of(*crew, step="battle", encounter=RAID, options={"player_dice": "rolled for me"}))
         context = playing.context()
         battle = play_out(
             RULES.battles, with_elevations(generated_table(battle_seed)), RULES.opening(context), battle_seed
         )
         playing.game.edit(list(RULES.debrief(context, context.state, battle.end)))
-        report, removed = playing.books.report, battle.end.removed
+        report, removed = playing.campaign.report, battle.end.removed
         assert report.result == battle.result
         assert {each.name for each in report.services.values() if each.fell} == {
             each.name for each in removed if each.side == "player"

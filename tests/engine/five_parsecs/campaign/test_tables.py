@@ -13,8 +13,8 @@ from engine.five_parsecs.campaign.tables import CHARTS, FINDS, GOODS, PLAIN_CHAR
 from engine.five_parsecs.campaign.tablet.sheets import describe
 from engine.five_parsecs.muster.characters import ORIGINS
 from engine.five_parsecs.report import Report
-from engine.play.catalogue import Chart, Row
-from tests.support.five_parsecs_campaign import Playing, books_of, outcome
+from engine.play.catalogue import D100Row, D100Table
+from tests.support.five_parsecs_campaign import Playing, campaign_of, outcome
 
 NOTHING = {}
 # What a 50 gives on each table of finds, and then a Trade roll of 55, an Enemy of 1 and a Patron of 1.
@@ -32,7 +32,7 @@ FRIEND = (
 def crew(**fields):
     ash = {"name": "Ash", "xp": 1, "kit": ["hand gun"]} | fields
     contacts = {"enemies": ["Punks", "(Pirates)"], "patrons": ["cultists", "outcasts"]}
-    return books_of(ash, "Bo", {"name": "Cy", "sick_bay": 2}, stash=["shard gun", "frag vest"], **contacts)
+    return campaign_of(ash, "Bo", {"name": "Cy", "sick_bay": 2}, stash=["shard gun", "frag vest"], **contacts)
 
 
 # Each is keyed by its highest roll, and has the rest of the script and what changes.
@@ -265,7 +265,7 @@ def test_these_tests_know_every_table():
 @pytest.mark.parametrize("limits", [(50, 99), (50, 50, 100), (60, 50, 100), (0, 100), (50, 101)])
 def test_a_table_that_does_not_cover_1_to_100_once_does_not_load(limits):
     with pytest.raises(ValueError, match="does not cover"):
-        Chart("test", [Row(name=f"row {number}", up_to=limit) for number, limit in enumerate(limits)])
+        D100Table("test", [D100Row(name=f"row {number}", up_to=limit) for number, limit in enumerate(limits)])
 
 
 @entries(**EVENTS)
@@ -322,9 +322,9 @@ def test_a_new_characters_past(table, rolls, entry):
 )
 def test_a_find_is_something_that_the_rules_know(table, rolls, entry):
     for roll in rolls:
-        (item,) = Playing(books_of("Ash"), lambda campaign: effect_context(campaign).apply({"find": table}))(
+        (item,) = Playing(campaign_of("Ash"), lambda campaign: effect_context(campaign).apply({"find": table}))(
             roll
-        ).books.stash
+        ).campaign.stash
         assert item.name == entry
         assert "does nothing" not in describe(item)
 
@@ -369,12 +369,12 @@ def test_a_friendship_ends_a_rivalry_and_keeps_another_from_starting():
 @pytest.mark.parametrize("table", EVENTS)
 def test_no_entry_stalls_a_crew_of_one_with_nothing(table):
     for row in CHARTS[table]:
-        playing = Playing(books_of("Ash", credits=0), lambda campaign: effect_context(campaign).roll_on(table))(
+        playing = Playing(campaign_of("Ash", credits=0), lambda campaign: effect_context(campaign).roll_on(table))(
             row.up_to
         )
         while playing.ask.key != "done":
             playing.game.answer(playing.ask.options[0].key if playing.ask.options else "roll")
-        assert playing.books.credits >= 0
+        assert playing.campaign.credits >= 0
 
 
 USES = {
@@ -409,5 +409,5 @@ def test_using_something_up(name):
     (use, *script), changes = USES[name]
     ash, bo = {"name": "Ash", "tech": 0.5, "advances": ["tech"]}, {"name": "Bo", "sick_bay": 2}
     stash = [name, "frag vest", {"name": "rifle", "repair_cost": 3}]
-    playing = Playing(books_of(ash, bo, stash=stash, enemies=["Gang", "Enforcers"]))(f"{name}: {use}", *script)
+    playing = Playing(campaign_of(ash, bo, stash=stash, enemies=["Gang", "Enforcers"]))(f"{name}: {use}", *script)
     assert (playing.ask.key, playing.changes()) == ("travel", changes | {name: -1})

@@ -3,14 +3,14 @@
 import pytest
 
 from engine.five_parsecs.campaign.records import Offer, TurnState
-from tests.support.five_parsecs_campaign import Playing, books_of
+from tests.support.five_parsecs_campaign import Playing, campaign_of
 
 SIX = "Ash", "Bo", "Cy", "Di", "Ed", "Flo"
 PLAIN_PAST = 5, 20, 1
 
 
 def at(step, *crew, **campaign):
-    return Playing(books_of(*crew or ["Ash"], step=step, **campaign))
+    return Playing(campaign_of(*crew or ["Ash"], step=step, **campaign))
 
 
 def working(jobs, *others, **campaign):
@@ -22,17 +22,17 @@ def working(jobs, *others, **campaign):
 def test_the_steps_come_in_the_books_order():
     turn, steps = at("new turn", rumors=1), []
     for script in (["Stay"], ["Pay"], ["Ash: Train", "Do the jobs"], ["Ready"], [6], [1, 1, 1, 1]):
-        steps.append(turn.books.step)
+        steps.append(turn.campaign.step)
         turn(*script)
-    turn.file("result", casualties=["Ash"])
+    turn.submit("result", casualties=["Ash"])
     for script in ([2], [4], [35], [90], ["On to the events"], [30], [40]):
-        steps.append(turn.books.step)
+        steps.append(turn.campaign.step)
         turn(*script)
     assert steps == [
         *("travel", "upkeep", "jobs", "equipment", "rumors", "encounter"),
         *("enemies", "pay", "loot", "injuries", "shopping", "campaign event", "character event"),
     ]
-    assert (turn.books.turn, turn.books.step) == (3, "travel")
+    assert (turn.campaign.turn, turn.campaign.step) == (3, "travel")
     assert turn.changes() == {"credits": 3, "rumors": 1, "psi-chems": 1, "Ash xp": 2}
 
 
@@ -40,7 +40,7 @@ class TestTravel:
     def test_it_costs_five_and_leaves_patrons_and_most_enemies(self):
         turn = at("travel", enemies=["Gang", "Punks"], patrons=["pirates"], is_hosted=True)("Travel", 4, 5)
         assert turn.changes() == {"credits": -5, "Enemy Gang": -1, "Patron pirates": -1, "is_hosted": -1}
-        assert turn.books.world == "World 2"
+        assert turn.campaign.world == "World 2"
 
     @pytest.mark.parametrize(
         ("credits", "fuel", "is_possible"), [(4, 0, False), (5, 0, True), (3, 1, True), (0, 3, True)]
@@ -59,8 +59,8 @@ class TestTravel:
     def test_private_business_takes_two_whole_turns_and_brings_xp_and_loot(self):
         turn, there = at("character event", "Ash", "Bo")(2, 55), []
         for _ in range(2):
-            there.append([each.name for each in turn.books.aboard])
-            turn = Playing(turn.books.model_copy(update={"step": "new turn"}))
+            there.append([each.name for each in turn.campaign.aboard])
+            turn = Playing(turn.campaign.model_copy(update={"step": "new turn"}))
         assert there == [["Ash"], ["Ash"]]
         assert turn(4, 35).changes() == {"Bo away": -1, "Bo xp": 4, "psi-chems": 1}
 
@@ -82,7 +82,7 @@ class TestUpkeep:
         ],
     )
     def test_what_it_costs(self, bo, campaign, dice, cost):
-        after = at("upkeep", "Ash", {"name": "Bo"} | bo, "Cy", **campaign)(*dice, "Pay" if cost else "Go on").books
+        after = at("upkeep", "Ash", {"name": "Bo"} | bo, "Cy", **campaign)(*dice, "Pay" if cost else "Go on").campaign
         assert (after.credits, after.free_wages, after.is_hosted) == (10 - cost, 0, False)
 
     def test_an_item_does_as_well_unless_it_is_destroyed(self):
@@ -93,7 +93,7 @@ class TestUpkeep:
     def test_the_unpaid_do_no_job_but_still_fight(self):
         turn = at("upkeep", "Ash", "Bo", "Cy", credits=1)("Ash: No pay", "Pay 1")
         assert {label.split(":")[0] for label in turn.buttons if ": " in label} == {"Bo"}
-        assert len(turn.books.fit) == 3
+        assert len(turn.campaign.fit) == 3
 
     def test_one_who_is_dismissed_leaves_one_item(self):
         turn = at("upkeep", "Ash", {"name": "Bo", "kit": ["rifle", "frag vest"]})("Bo: Dismiss", "Bo's frag vest")
@@ -103,7 +103,7 @@ class TestUpkeep:
 class TestSickBay:
     def test_the_last_turn_is_in_time_for_the_battle_but_not_a_job(self):
         turn = at("sick bay", "Ash", {"name": "Bo", "sick_bay": 1}, {"name": "Cy", "sick_bay": 2})
-        assert [each.name for each in turn.books.fit] == ["Ash", "Bo"]
+        assert [each.name for each in turn.campaign.fit] == ["Ash", "Bo"]
         assert "Bo: Train" not in turn.buttons
 
     @pytest.mark.parametrize(("so_far", "stays"), [(4, True), (5, False)])
@@ -120,12 +120,12 @@ class TestSickBay:
 class TestJobs:
     def test_a_third_on_a_job_or_a_rival_takes_someones_place(self):
         turn = working([("Ash", "Trade"), ("Bo", "Trade")], "Cy")("Cy: Trade")
-        assert [each.job for each in turn.books.crew] == [None, "Trade", "Trade"]
-        turn.file("character", "Ash", rivals=["Bo"])("Ash: Trade")
-        assert [each.job for each in turn.books.crew] == ["Trade", None, "Trade"]
+        assert [each.job for each in turn.campaign.crew] == [None, "Trade", "Trade"]
+        turn.submit("character", "Ash", rivals=["Bo"])("Ash: Trade")
+        assert [each.job for each in turn.campaign.crew] == ["Trade", None, "Trade"]
 
     def test_jobs_are_suggested_with_a_recruiter_for_a_short_crew(self):
-        assert [each.job for each in at("jobs", *SIX[:5]).books.crew] == [
+        assert [each.job for each in at("jobs", *SIX[:5]).campaign.crew] == [
             "Patron",
             "Trade",
             "Explore",
@@ -197,13 +197,13 @@ class TestJobs:
     @pytest.mark.parametrize(("kit", "dice", "size"), [([], [4], 6), ([], [5], 7), (["mk ii translator"], [1, 5], 7)])
     def test_a_full_crew_has_to_look(self, kit, dice, size):
         turn = working([({"name": "Ash", "kit": kit}, "Recruit")], *SIX[1:])("Do", *dice, *PLAIN_PAST * (size == 7))
-        assert (len(turn.books.crew), turn.ask.key) == (size, "equipment")
+        assert (len(turn.campaign.crew), turn.ask.key) == (size, "equipment")
 
     def test_tracking_with_a_credit_and_a_map(self):
         turn = working([("Ash", "Track")], enemies=["Gang", "Punks"], stash=["local map"])("+1", "+2", "Do")
         assert turn.ask.needs == 2
         assert turn(2, "Punks").changes() == {"credits": -1, "local map": -1}
-        assert turn("Ready", 3, "Attack the Punks", 1, 1).books.encounter.opposition.name == "Punks"
+        assert turn("Ready", 3, "Attack the Punks", 1, 1).campaign.encounter.opposition.name == "Punks"
 
     def test_loaded_dice_earn_until_a_six(self):
         def gamble(*dice):
@@ -226,14 +226,14 @@ class TestEquipment:
             {"name": "Bo", "kit": ["auto rifle"]},
         )
         turn = at("equipment", ash, bo, stash=["rattle gun", "concealed blade", "frag vest"])("Share out")
-        kits = [[item.name for item in turn.books.carried_by(each)] for each in turn.books.crew]
+        kits = [[item.name for item in turn.campaign.carried_by(each)] for each in turn.campaign.crew]
         assert kits == [["assault blade", "rattle gun", "frag vest"], ["auto rifle", "concealed blade"]]
 
     def test_a_permanent_fitting_does_nothing_until_it_is_fitted_for_good(self):
         turn = at("equipment", {"name": "Ash", "kit": ["rifle", "upgrade kit", "seeker sight", "seeker sight"]})
 
         def rifle():
-            (weapon,) = turn.books.profile(turn["Ash"]).usable_weapons
+            (weapon,) = turn.campaign.profile(turn["Ash"]).usable_weapons
             return weapon.range, weapon.standing_bonus
 
         assert rifle() == (24, 1)
@@ -249,11 +249,11 @@ class TestEquipment:
         turn = at("equipment", stash=[{"name": "old droid", "repair_cost": 3}])
         assert "old droid: Switch it on" not in turn.buttons
         assert turn("old droid: Repair", "old droid: Switch", *PLAIN_PAST)["Droid"].species == "droid"
-        assert turn.books.credits == 7
+        assert turn.campaign.credits == 7
 
     def test_each_star_is_used_once(self):
         turn = at("equipment", options={"star_rainy_day": True, "star_mate": True})("★ Rainy", 4, "★ Did", *PLAIN_PAST)
-        assert (turn.books.credits, len(turn.books.crew)) == (14, 2)
+        assert (turn.campaign.credits, len(turn.campaign.crew)) == (14, 2)
         assert not [label for label in turn.buttons if "★" in label]
 
 
@@ -271,11 +271,11 @@ class TestEncounter:
         ("die", "clues", "is_the_end"), [(1, 2, False), (2, 3, False), (4, 3, False), (5, 2, True)]
     )
     def test_a_quests_progress(self, die, clues, is_the_end):
-        campaign = at("encounter", quests=1, clues=2)("Follow", die, 1, 1, 1, 1).books
+        campaign = at("encounter", quests=1, clues=2)("Follow", die, 1, 1, 1, 1).campaign
         assert (campaign.clues, campaign.encounter.is_the_finale) == (clues, is_the_end)
 
     def test_an_enemy_finds_you_on_their_number_or_less_and_a_nemesis_brings_one_more(self):
-        turn = at("encounter", enemies=["Gang", "Punks", "(Pirates)"]).file("enemy", "Punks", extra=1)(2, 2, 3, 5)
+        turn = at("encounter", enemies=["Gang", "Punks", "(Pirates)"]).submit("enemy", "Punks", extra=1)(2, 2, 3, 5)
         assert turn.ask.prompt == "Enemy mission: Punks, 8 strong."
         assert at("encounter", enemies=["Gang", "Punks", "(Pirates)"])(3).ask.key == "opposition"
 
@@ -284,7 +284,7 @@ class TestEncounter:
         assert list(turn.buttons) == ["For pirates: find someone", "An Opportunity mission"]
 
     def test_the_gap_in_the_table_of_targets_is_rolled_again(self):
-        assert at("encounter")(1, 1, 1, 43, 45, 42).books.encounter.aim == "The target is a bridge."
+        assert at("encounter")(1, 1, 1, 43, 45, 42).campaign.encounter.aim == "The target is a bridge."
 
     def test_with_nobody_fit_the_turn_goes_on_without_a_battle(self):
         assert at("encounter", {"name": "Ash", "sick_bay": 2}).ask.key == "shopping"

@@ -3,7 +3,7 @@ import pytest
 from engine.campaign.journal import journal
 from engine.campaign.simulation import simulate_campaign
 from engine.play.facts import Set
-from tests.support.five_parsecs_campaign import RULES, Playing, books_of
+from tests.support.five_parsecs_campaign import RULES, Playing, campaign_of
 
 
 def test_a_campaign_with_entered_results_passes_the_audit(battle_seed):
@@ -21,6 +21,6 @@ def test_a_campaign_with_entered_results_passes_the_audit(battle_seed):
     ],
 )
 def test_the_audit_notices(values, fault):
-    log = Playing(books_of({"name": "Ash", "kit": ["rifle"]})).game.log
+    log = Playing(campaign_of({"name": "Ash", "kit": ["rifle"]})).game.log
     forged = log[-1].model_copy(update={"facts": (Set(values=values),)})
     assert (list(RULES.audit(log)), list(RULES.audit([*log, forged]))) == ([], [f"turn 1: {fault}"])

@@ -156,7 +156,7 @@ def test_resources(die, army, special):
 def test_the_war_ends_with_a_sides_cohesion(owed, ending):
     war = war_of(*front(3, 3), step="cohesion")
     war.operations["op"].owed = owed
-    assert Commanding(war).books.ended == ending
+    assert Commanding(war).campaign.ended == ending
 
 
 def test_winning_one_operation_helps_in_another():
@@ -173,7 +173,7 @@ def armies(commanding):
 SAME = [(2, 4), ()]
 STORIES = {
     4: ([], armies, [(3, 4), ()]),
-    8: ([], lambda each: each.books.strike, "player"),
+    8: ([], lambda each: each.campaign.strike, "player"),
     11: ([], armies, SAME),
     15: ([], armies, SAME),
     20: ([], armies, [(3, 3), ()]),
@@ -183,16 +183,16 @@ STORIES = {
     42: ([1, 1, 1], armies, [(2, 5), ()]),
     46: (["Take it"], armies, SAME),
     52: ([3], armies, [(2, 3), ()]),
-    57: ([], lambda each: each.books.orders, {"enemy": 0}),
+    57: ([], lambda each: each.campaign.orders, {"enemy": 0}),
     62: (["Roll again", 4], armies, [(3, 4), ()]),
     66: ([], armies, SAME),
-    72: ([], lambda each: each.books.orders, {"player": 2}),
+    72: ([], lambda each: each.campaign.orders, {"player": 2}),
     77: ([], lambda each: each["Operation 1"].focus, "B"),
     83: ([], armies, [(3, 4), ()]),
-    88: ([], lambda each: each.books.post, "B"),
+    88: ([], lambda each: each.campaign.post, "B"),
     92: ([], lambda each: (each.armies(), each["Infantry"].rest), ((3, 4), 0)),
     96: ([6, 1, 1], armies, [(2, 4), (4, 3)]),
-    100: (["Take it", 1, 1], lambda each: len(each.books.operations), 2),
+    100: (["Take it", 1, 1], lambda each: len(each.campaign.operations), 2),
 }
 
 
@@ -202,7 +202,7 @@ def test_each_story_event_after_a_win(die):
     war.living[0].rest = 2
     script, look, expected = STORIES[die]
     commanding = Commanding(war, story_event)(die, *script)
-    assert (look(commanding), commanding.books.may_act, len(EVENTS)) == (expected, True, 21)
+    assert (look(commanding), commanding.campaign.may_act, len(EVENTS)) == (expected, True, 21)
 
 
 @pytest.mark.parametrize(
@@ -216,15 +216,15 @@ def test_a_player_action(dice, words):
 class TestEditingTheMap:
     def test_a_region_is_added_linked_and_made_a_zone(self):
         commanding = Commanding(war_of(*front(3, 3)))
-        commanding.file(
+        commanding.submit(
             "new-region", "Operation 1", name="Moon", row=9, links=["a"], yours=2, theirs=1, is_your_post=True
         )
-        books = commanding.books
+        books = commanding.campaign
         assert ([each.name for each in neighbours(books, commanding["A"])], books.own_zone.score) == (
             ["B", "Moon"],
             "2 to 1",
         )
-        assert commanding.delete("region", "Moon").books.own_zone is None
+        assert commanding.delete("region", "Moon").campaign.own_zone is None
 
     @pytest.mark.parametrize(
         ("values", "cause"),
@@ -232,4 +232,4 @@ class TestEditingTheMap:
     )
     def test_nonsense_is_refused(self, values, cause):
         with pytest.raises(InputError, match=cause):
-            Commanding(war_of(*front(3, 3))).file("region", "A", **values)
+            Commanding(war_of(*front(3, 3))).submit("region", "A", **values)

@@ -3,7 +3,7 @@
 import { button, filePicker, html, link, sentence, show } from "../../dom.js";
 import { openForm } from "../../forms.js";
 import { askCampaigns, fromCampaigns, sendFile } from "../../server.js";
-import { trying } from "../errands.js";
+import { trying } from "../commands.js";
 import { card, mainButton, note, row, tightRow } from "../widgets.js";
 
 const open = ({ campaign }) => void (location.hash = campaign);

@@ -3,7 +3,7 @@
 import { byId } from "../../dom.js";
 import { closeSheet } from "../../forms.js";
 import { fromCampaigns } from "../../server.js";
-import { keepUp, notify, refreshNow } from "../errands.js";
+import { keepUp, notify, refreshNow } from "../commands.js";
 import { drawJournal } from "./journal.js";
 import { handlersFor } from "./requests.js";
 import { drawSheets } from "./sheets.js";

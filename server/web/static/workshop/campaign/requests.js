@@ -2,7 +2,7 @@
 
 import { closeSheet, openForm } from "../../forms.js";
 import { askCampaigns, formSender, fromCampaigns, reviseInCampaign } from "../../server.js";
-import { trying, working } from "../errands.js";
+import { trying, working } from "../commands.js";
 
 let shown = null;
 

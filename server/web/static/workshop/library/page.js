@@ -3,7 +3,7 @@
 import { button, byId, filePicker, html, link, show, svg } from "../../dom.js";
 import { openForm } from "../../forms.js";
 import { askLibrary, fromLibrary } from "../../server.js";
-import { keepUp, refreshNow } from "../errands.js";
+import { keepUp, refreshNow } from "../commands.js";
 import { card, note, row, slots, tightRow } from "../widgets.js";
 import { ask, importFile } from "./requests.js";
 import { drawBin, drawStorage } from "./storage.js";

@@ -3,7 +3,7 @@
 import { bullets } from "../../dom.js";
 import { openSheet } from "../../forms.js";
 import { askLibrary, outcomeOf, sendFile } from "../../server.js";
-import { trying } from "../errands.js";
+import { trying } from "../commands.js";
 
 export const ask = (name, fields) => trying("Working…", () => askLibrary(name, fields));
 

@@ -4,7 +4,7 @@ import { button, classes, filePicker, html, patch, sentence, show, svg } from ".
 import { drawField } from "../../forms.js";
 import { MM_PER_INCH } from "../../plan.js";
 import * as server from "../../server.js";
-import { refreshNow, run, send } from "../errands.js";
+import { refreshNow, run, send } from "../commands.js";
 import { card, note, row, select, toggle, verdict } from "../widgets.js";
 import { drawMounting, SHEET } from "./drawings.js";
 import { drawSize, prefer } from "./size.js";
@@ -17,7 +17,7 @@ const magnifier = html("img", { class: "magnifier", alt: "The camera's own pixel
 
 async function listCameras() {
   connected ??= [];
-  connected = (await server.errand("list-cameras").catch(() => ({ cameras: [] }))).cameras;
+  connected = (await server.setupCommand("list-cameras").catch(() => ({ cameras: [] }))).cameras;
   refreshNow();
 }
 

@@ -3,7 +3,7 @@
 import { button, html, link, patch, show, svg } from "../../dom.js";
 import { MM_PER_INCH } from "../../plan.js";
 import * as server from "../../server.js";
-import { refreshNow, run } from "../errands.js";
+import { refreshNow, run } from "../commands.js";
 import { card, mainButton, note, row, verdict } from "../widgets.js";
 import { prefer } from "./size.js";
 
@@ -15,7 +15,7 @@ async function look() {
   if (stage === "idle") return null;
   const starts_again = stage === "starting";
   stage = "collecting";
-  const seen = await server.errand("look-for-board", { starts_again });
+  const seen = await server.setupCommand("look-for-board", { starts_again });
   if (seen.is_done) stage = "idle";
   return seen;
 }
@@ -65,7 +65,7 @@ function drawIdle(view) {
     lens
       ? verdict(true, "It is calibrated", lens.rms_px && `, with an error of ${lens.rms_px.toFixed(2)} pixels`, ".")
       : html("p", {}, "This is optional. It helps most with a wide lens, and with figures on tall buildings."),
-    camera?.trust && note(camera.trust),
+    camera?.accuracy && note(camera.accuracy),
     can_calibrate && [
       note("Tape the board to something flat, and hold it under the camera. The pictures take themselves."),
       link("Print the board", board, { target: "_blank" }),
@@ -104,7 +104,7 @@ export const lensStep = {
       return {};
     }
     scene.showTable(view);
-    show(first, [view.lens, view.camera?.trust, view.can_calibrate], () => drawIdle(view));
+    show(first, [view.lens, view.camera?.accuracy, view.can_calibrate], () => drawIdle(view));
     patch(second, view.camera && !view.lens && drawHeight(view, units));
     return { onward: view.lens ? "Next" : "Go on without", isMain: Boolean(view.lens) };
   },

@@ -2,7 +2,7 @@
 
 import { button, html, link, show } from "../../dom.js";
 import * as server from "../../server.js";
-import { keepMeasuring, refreshNow, run } from "../errands.js";
+import { keepMeasuring, refreshNow, run } from "../commands.js";
 import { beside, card, mainButton, row, slots, Units } from "../widgets.js";
 import { cameraStep } from "./camera.js";
 import { lensStep } from "./lens.js";

@@ -3,7 +3,7 @@
 import { button, html, link, show } from "../../dom.js";
 import { drawControl, drawField } from "../../forms.js";
 import { workshopFile } from "../../server.js";
-import { refreshNow, run } from "../errands.js";
+import { refreshNow, run } from "../commands.js";
 import { card, note, randomKey, row, select } from "../widgets.js";
 import { prefer } from "./size.js";
 import { drawTagging, SHEET } from "./drawings.js";

@@ -2,7 +2,7 @@
 
 import { html } from "../../dom.js";
 import { drawField } from "../../forms.js";
-import { refreshNow, run } from "../errands.js";
+import { refreshNow, run } from "../commands.js";
 import { runAsking } from "../questions.js";
 import { card, select, tightRow, toggle } from "../widgets.js";
 

@@ -5,7 +5,7 @@ import { drawField } from "../../forms.js";
 import { FINGER_PIXELS } from "../../pieces.js";
 import { distance, labelOf, middleOf, reachOf } from "../../plan.js";
 import * as server from "../../server.js";
-import { refreshNow, run } from "../errands.js";
+import { refreshNow, run } from "../commands.js";
 import { runAsking } from "../questions.js";
 import { card, mainButton, note, row, verdict } from "../widgets.js";
 import { photoPicker } from "./camera.js";

@@ -3,7 +3,7 @@
 import { button, html, svg } from "../../dom.js";
 import { FINGER_PIXELS } from "../../pieces.js";
 import { distance, middleOf } from "../../plan.js";
-import { notify } from "../errands.js";
+import { notify } from "../commands.js";
 import { card, row } from "../widgets.js";
 import { circle, plus, rectangle, wall } from "./geometry.js";
 import { LOOKS } from "./looks.js";

@@ -2,7 +2,7 @@
 
 import { button, html, sentence } from "../../dom.js";
 import { drawControl, drawField } from "../../forms.js";
-import { notify } from "../errands.js";
+import { notify } from "../commands.js";
 import { card, note, select, tightRow, toggle } from "../widgets.js";
 import { drawLook, LOOKS } from "./looks.js";
 

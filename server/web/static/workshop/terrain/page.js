@@ -5,7 +5,7 @@ import { drawPiece } from "../../pieces.js";
 import { labelOf } from "../../plan.js";
 import * as server from "../../server.js";
 import { Stage, tablePicture } from "../../stage.js";
-import { keepUp, notify, run } from "../errands.js";
+import { keepUp, notify, run } from "../commands.js";
 import { runAsking } from "../questions.js";
 import { beside, card, mainButton, note, randomKey, row, slots, Units, verdict } from "../widgets.js";
 import { TerrainDraft } from "./draft.js";

@@ -13,7 +13,7 @@ At this rate the odds of a hit are about 1 in 35,000 a year.
 """
 
 
-class Guesses:
+class PairingRateLimit:
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
         self._wrong: deque[tuple[float, str]] = deque(maxlen=MAX_FROM_ALL)

@@ -4,16 +4,15 @@ from collections.abc import Sequence
 from typing import Self
 
 from engine.play.log import Entry, Standing
-from engine.play.marks import Frozen
 from engine.play.state import State
-from engine.replay.film import UNTOLD
+from engine.replay.steps import INITIAL_STANDING
 from engine.table.pieces import Side, Size
-from engine.table.records import Point
+from engine.table.records import Frozen, Point
 
 MAX_CORNERS = 12
 
 
-class Card(Frozen):
+class BattleSummary(Frozen):
     standing: Standing
     cast: tuple[str, ...]
     size: Size
@@ -27,7 +26,7 @@ class Card(Frozen):
     def of(cls, log: Sequence[Entry], state: State) -> Self:
         table = state.table
         return cls(
-            standing=next((entry.standing for entry in reversed(log) if entry.standing), UNTOLD),
+            standing=next((entry.standing for entry in reversed(log) if entry.standing), INITIAL_STANDING),
             cast=tuple(figure.label for figure in (*table.figures, *state.removed)),
             size=table.size,
             terrain=tuple((piece.kind, _rough(piece.outline)) for piece in table.terrain),

@@ -9,7 +9,7 @@ import shapely
 from scipy.sparse import coo_matrix, csr_matrix
 from scipy.sparse.csgraph import dijkstra
 
-from engine.table.arrays import HAIR, NOTHING, Bools, Floats, Ints, cross, dot, length
+from engine.table.arrays import EPSILON, NOTHING, Bools, Floats, Ints, cross, dot, length
 from engine.table.footing import GRID, Footing
 from engine.table.routes import Route, straighten
 from engine.table.stances import Stances
@@ -27,7 +27,7 @@ Edges = tuple[Ints, Ints, Floats, Bools]
 class Reach:
     """The grid places where a move can end. Their costs can be some 3% above those of the exact routes."""
 
-    network: "Network"
+    nav_grid: "NavGrid"
     allowance: float
     nodes: Ints
     cost: Floats
@@ -35,26 +35,26 @@ class Reach:
 
     @property
     def places(self) -> Stances:
-        return self.network.stances(self.nodes)
+        return self.nav_grid.stances(self.nodes)
 
     def route(self, place: int) -> Route | None:
         chain = _follow(self.came_from, int(self.nodes[place]))
-        return straighten(self.network.walker, self.network.waypoints(chain[::-1]))
+        return straighten(self.nav_grid.walker, self.nav_grid.waypoints(chain[::-1]))
 
     def area(self) -> shapely.Geometry:
         """Return the ground that the base can end on. It is grown by an inch and shrunk, to smooth the grid away."""
-        mover = self.network.walker.surveyor.mover
+        mover = self.nav_grid.walker.floor_finder.mover
         at = self.places.at
         at = at[np.lexsort(at.T)]
         breaks = np.flatnonzero(length(np.diff(at, axis=0)) > 1.1 * GRID)
         rows = np.stack([at[np.r_[0, breaks + 1]], at[np.r_[breaks, -1]]], axis=1) if len(at) else mover.at[[[0, 0]]]
-        strips = shapely.buffer(shapely.linestrings(rows), mover.base.waist + 1, quad_segs=8)
+        strips = shapely.buffer(shapely.linestrings(rows), mover.base.inradius + 1, quad_segs=8)
         spare = self.allowance - self.cost
         outermost = shapely.points(self.places.at[spare < GRID])
-        last_steps = shapely.buffer(outermost, mover.base.waist + 1 + spare[spare < GRID], quad_segs=8)
+        last_steps = shapely.buffer(outermost, mover.base.inradius + 1 + spare[spare < GRID], quad_segs=8)
         smoothed = shapely.union_all(strips).union(shapely.union_all(last_steps)).buffer(-1).simplify(0.02)
         # Smoothing fills in narrow obstacles. One with a walkway over it has places above it, and stays filled.
-        obstacles = (each.footprint for each in self.network.walker.surveyor.scene.features if each.is_an_obstacle)
+        obstacles = (each.footprint for each in self.nav_grid.walker.floor_finder.scene.features if each.is_an_obstacle)
         return smoothed.difference(shapely.union_all([each.shape for each in obstacles if not each.contains(at).any()]))
 
 
@@ -62,26 +62,26 @@ class Reach:
 class ShortestPaths:
     """The cheapest ways from several sources, as arrays by source and node."""
 
-    network: "Network"
+    nav_grid: "NavGrid"
     effort: Floats
     came_from: Ints
 
     def waypoints(self, source: int, node: int) -> Floats:
-        return self.network.waypoints(_follow(self.came_from[source], node)[::-1])
+        return self.nav_grid.waypoints(_follow(self.came_from[source], node)[::-1])
 
 
-class Network:
+class NavGrid:
     def __init__(self, walker: Walker, within: float | Floats = np.inf) -> None:
         """Build the grid, as far as `within` extends: one distance all round, or [[left, near], [right, far]]."""
         self.walker = walker
-        start, size = walker.surveyor.mover.at[0], np.array(walker.surveyor.size)
+        start, size = walker.floor_finder.mover.at[0], np.array(walker.floor_finder.size)
         before, after = np.ceil(np.clip([start, size - start], 0, within) / GRID).astype(int) + BORDER
         self._shape = tuple(before + after + 1)
         self._at: Floats = start + (np.indices(self._shape).reshape(2, -1).T - before) * GRID
-        self._footing = walker.surveyor.survey(self._at, on_grid=True)
+        self._footing = walker.floor_finder.floors_at(self._at, on_grid=True)
         self._floors = self._footing.z.shape[1]
         cell = int(np.ravel_multi_index(tuple(before), self._shape))
-        floor = int(np.abs(self._footing.z[cell] - walker.surveyor.mover.feet[0]).argmin())
+        floor = int(np.abs(self._footing.z[cell] - walker.floor_finder.mover.feet[0]).argmin())
         self.start = cell * self._floors + floor
         sources, targets, efforts, is_too_long = zip(*self._edges(), strict=True)
         self._sources, self._targets = (np.concatenate(each, dtype=np.int32) for each in (sources, targets))
@@ -98,27 +98,27 @@ class Network:
         return links.tocsr()
 
     def stances(self, nodes: Ints) -> Stances:
-        return self.walker.surveyor.mover.elsewhere(self._at[nodes // self._floors], self._footing.z.ravel()[nodes])
+        return self.walker.floor_finder.mover.elsewhere(self._at[nodes // self._floors], self._footing.z.ravel()[nodes])
 
     def waypoints(self, chain: Ints) -> Floats:
         """Convert a chain of nodes to points in space, without those in the middle of a straight stretch."""
         places = self.stances(chain)
         arriving, leaving = np.diff(places.at, axis=0)[:-1], np.diff(places.at, axis=0)[1:]
         turns = np.ones(len(chain), dtype=bool)
-        turns[1:-1] = (np.abs(cross(arriving, leaving)) > HAIR) | (dot(arriving, leaving) < HAIR)
+        turns[1:-1] = (np.abs(cross(arriving, leaving)) > EPSILON) | (dot(arriving, leaving) < EPSILON)
         return np.column_stack([places.at, places.feet])[turns]
 
     def reach(self, allowance: float) -> Reach:
-        tariff = self.walker.tariff
-        limit = allowance + tariff.difficult_extra + HAIR
+        move_costs = self.walker.move_costs
+        limit = allowance + move_costs.difficult_extra + EPSILON
         is_near = np.repeat(length(self._at - self._at[self.start // self._floors]) <= limit, self._floors)
         near = np.flatnonzero(is_near.take(self._sources))
         graph = self._graph(self._efforts[near], self._sources[near], self._targets[near])
         effort, came_from = dijkstra(graph, indices=self.start, limit=limit, return_predecessors=True)
         nodes = np.flatnonzero(np.isfinite(effort))
         in_difficult = self._difficult_lengths(nodes, came_from)
-        cost = tariff.total(effort[nodes] - in_difficult * tariff.difficult_rate, in_difficult)
-        ends = (cost <= allowance + HAIR) & self._footing.can_stop.ravel()[nodes]
+        cost = move_costs.total(effort[nodes] - in_difficult * move_costs.difficult_rate, in_difficult)
+        ends = (cost <= allowance + EPSILON) & self._footing.can_stop.ravel()[nodes]
         return Reach(self, allowance, nodes[ends], cost[ends], came_from)
 
     def search_from(self, sources: Ints, limit: float, *, on_easy_ground: bool = False) -> ShortestPaths:
@@ -128,7 +128,7 @@ class Network:
         is_open = np.repeat(is_open, self._floors) & ~(self._footing.difficult.ravel() & on_easy_ground)
         near = np.flatnonzero(is_open.take(self._sources) & is_open.take(self._targets))
         graph = self._graph(self._efforts[near], self._sources[near], self._targets[near])
-        return ShortestPaths(self, *dijkstra(graph, indices=sources, limit=limit + HAIR, return_predecessors=True))
+        return ShortestPaths(self, *dijkstra(graph, indices=sources, limit=limit + EPSILON, return_predecessors=True))
 
     @cached_property
     def stops(self) -> Ints:
@@ -168,7 +168,7 @@ class Network:
         return np.unique(cells[spot, neighbour] * self._floors + floor)
 
     def _edges(self) -> Iterator[Edges]:
-        footing, floors, rate = self._footing, self._floors, self.walker.tariff.difficult_rate
+        footing, floors, rate = self._footing, self._floors, self.walker.move_costs.difficult_rate
         cells = np.arange(len(self._at)).reshape(self._shape)[BORDER:-BORDER, BORDER:-BORDER].ravel()
         cells = cells[np.isfinite(footing.z[cells, 0])]
         # Most cells have one plain floor. Steps among those cost their length, and only the others need pricing.
@@ -206,8 +206,8 @@ class Network:
     def _ladders(self, footing: Footing) -> Iterator[Edges]:
         cells, upper = np.nonzero(footing.ladder[:, 1:] & np.isfinite(footing.z[:, 1:]))
         rise = footing.z[cells, upper + 1] - footing.z[cells, upper]
-        price = self.walker.tariff.climbing(rise)
-        climbed = (rise > HAIR) & np.isfinite(price)
+        price = self.walker.move_costs.climbing(rise)
+        climbed = (rise > EPSILON) & np.isfinite(price)
         lower = (cells * self._floors + upper)[climbed]
         for ends in ((lower, lower + 1), (lower + 1, lower)):
             yield *ends, price[climbed], price[climbed] > self.walker.allowance

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.play.asks import Put
+from engine.play.asks import Placement
 from engine.play.wording import inches, that_hold
 from engine.squads.pending_moves import Movement, straight_trip
 from engine.squads.trips import LEEWAY, Trip
 from engine.table.arrays import ground_length, length
+from engine.table.chosen_routes import route_through
 from engine.table.headings import heading_towards
-from engine.table.journeys import journey
 from engine.table.records import Position
 from engine.table.routes import Route
 from engine.table.steps import Walker
@@ -28,7 +28,7 @@ LANDING = 1
 WHOLE_ACTIVATION = ("is_spent",)
 
 
-def judge(field: Battlefield, put: Put) -> Trip:
+def judge(field: Battlefield, put: Placement) -> Trip:
     combatant = field.combatant(put.figure)
     if combatant.is_a_vehicle:
         return drive_to(field, combatant, put)
@@ -49,7 +49,7 @@ def _on_foot(field: Battlefield, combatant: Combatant, end: Position) -> Trip | 
     """Return a plain move if there is one, or else a glide, a climb that takes the activation, or last a jump."""
     dash = pace(field, combatant).dash
     plain = walker(field, combatant, dash, [unit.id for unit in field.units()])
-    route = journey(plain, [end])
+    route = route_through(plain, [end])
     trips = [route and Trip.along(combatant.id, route)]
     if (not route or route.total > dash + LEEWAY) and abs(end[2] - combatant.stance.feet[0]) > FREE_DROP:
         jump, climb = _jump(plain, combatant, end), _climb(field, plain, combatant, end)
@@ -61,7 +61,9 @@ def _on_foot(field: Battlefield, combatant: Combatant, end: Position) -> Trip | 
 
 
 def _climb(field: Battlefield, plain: Walker, combatant: Combatant, end: Position) -> Trip | None:
-    route = journey(replace(plain, tariff=replace(plain.tariff, tallest_climb=math.inf), allowance=30), [end])
+    route = route_through(
+        replace(plain, move_costs=replace(plain.move_costs, tallest_climb=math.inf), allowance=30), [end]
+    )
     if route is None or (height := float(np.abs(rises := np.diff(route.z)).max())) <= SHORT_CLIMB:
         return None
     ladders = np.array([ladder for piece in field.table.terrain for ladder in piece.ladders]).reshape(-1, 2)
@@ -76,7 +78,7 @@ def _climb(field: Battlefield, plain: Walker, combatant: Combatant, end: Positio
 
 
 def _jump(plain: Walker, combatant: Combatant, end: Position) -> Trip | None:
-    route = journey(replace(plain, tariff=replace(plain.tariff, free_drop=math.inf)), [end])
+    route = route_through(replace(plain, move_costs=replace(plain.move_costs, free_drop=math.inf)), [end])
     if route is None or (fall := _fall(route)) <= FREE_DROP:
         return None
     edge = int(np.diff(route.z).argmin())

@@ -19,21 +19,21 @@ from engine.play.state import State
 from engine.table.pieces import Table
 from engine.table.records import Name
 
-OFF_THE_TABLE = Table(size=(36, 36))
+PLACEHOLDER_TABLE = Table(size=(36, 36))
 """The placeholder table of a campaign's game, which only carries its options."""
 MAX_TEXT = 10_000
 """The most characters that a free-text field can hold."""
 
 
-class Page(BaseModel):
+class CampaignModel(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
 
-class Record(Page):
+class Record(CampaignModel):
     id: str = ""
 
 
-class Books(Page):
+class CampaignState(CampaignModel):
     name: Name = form_field("A new campaign", "Name")
     turn: int = 0
     fights: int = 0
@@ -86,10 +86,10 @@ class Books(Page):
         return values
 
 
-StateT = TypeVar("StateT", bound=Books)
+StateT = TypeVar("StateT", bound=CampaignState)
 
 
-def written_up(model: type[StateT], procedure: Callable[[StateT], Procedure[None]], now: Now) -> Procedure[None]:
+def logging_changes(model: type[StateT], procedure: Callable[[StateT], Procedure[None]], now: Now) -> Procedure[None]:
     """Run a procedure that changes a campaign in place, and yield its changes as facts.
 
     Each note becomes a fact that holds every change since the last one. Every roll counts as the player's.

@@ -38,7 +38,7 @@ class Sampler:
         return cv2.cvtColor(view, cv2.COLOR_YCrCb2BGR)
 
 
-def straightened(frame: Frame, pose: Pose, table: Table) -> Image:
+def rectified_table(frame: Frame, pose: Pose, table: Table) -> Image:
     """Return the map of the whole table.
 
     Roofs lean away from the camera, so each is put back over its footprint, and the ground that it hid is shaded.
@@ -93,7 +93,7 @@ def _ground_behind(roof: Feature, pose: Pose) -> shapely.Geometry:
     return shapely.union_all(shapely.convex_hull(shapely.multipoints(np.stack(leaning, axis=1)))).buffer(0.03)
 
 
-def whole_level(frame: Frame, pose: Pose, size: Size, z: float, scale: float) -> Image:
+def rectified_level(frame: Frame, pose: Pose, size: Size, z: float, scale: float) -> Image:
     """Return a map of the table that is true for whatever lies at height z. `scale` is in pixels an inch."""
     pixels = np.rint(np.array(size) * scale).astype(int)
     return level_view(frame, pose, size[1], scale, np.zeros(2, dtype=int), pixels, z)

@@ -25,7 +25,7 @@ from engine.tactics.scenarios.scenario import Peril
 GRID_STEPS = 6
 
 
-def dress_the_table(now: Now) -> Procedure[None]:
+def place_random_components(now: Now) -> Procedure[None]:
     scenario = Progress.of(now()).scenario
     for peril in scenario.perils:
         yield from _place(now, peril)

@@ -9,9 +9,8 @@ from engine.fubar.armies.designs import OWN, Army, Design, Lineup, key_of
 from engine.fubar.armies.points import points_of
 from engine.fubar.armies.rosters import ROSTERS
 from engine.fubar.troops.weapons import WEAPONS, Weapon
-from engine.play.catalogue import Listed
-from engine.play.marks import Frozen
-from engine.table.records import InputError, plain_word
+from engine.play.catalogue import NamedEntry
+from engine.table.records import Frozen, InputError, normalized_word
 
 MAX_ENTRIES = 200
 LibrarySection = Literal["weapons", "figures", "units", "armies"]
@@ -41,7 +40,7 @@ class Library(Frozen):
     units: Annotated[dict[str, Lineup], Field(max_length=MAX_ENTRIES)] = {}
     armies: Annotated[dict[str, Army], Field(max_length=MAX_ENTRIES)] = {}
 
-    def replacing(self, section: LibrarySection, old: str | None, new: Listed | None) -> Self:
+    def replacing(self, section: LibrarySection, old: str | None, new: NamedEntry | None) -> Self:
         """Return the library with an entry added, changed or deleted.
 
         Entries that use it follow its new name, and stop it from being deleted.
@@ -50,7 +49,9 @@ class Library(Frozen):
         was_there = sections[section].pop(old or "", None) is not None
         if new:
             rivals = [*self.figures, *self.units] if section in ("figures", "units") else [*getattr(self, section)]
-            if plain_word(new.name) in (plain_word(each) for each in rivals if not (was_there and each == old)):
+            if normalized_word(new.name) in (
+                normalized_word(each) for each in rivals if not (was_there and each == old)
+            ):
                 raise InputError(f"the name {new.name!r} is taken")
             sections[section][new.name] = new
         old_key = key_of(OWN, old or "")

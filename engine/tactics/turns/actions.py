@@ -14,7 +14,7 @@ FOR_A_GOAL = "goal:"
 """The prefix of the key of an action that an objective calls for."""
 
 
-class Deed(NamedTuple):
+class SpecialAction(NamedTuple):
     key: str
     label: str
     act: ActionHandler
@@ -25,7 +25,7 @@ class Deed(NamedTuple):
     """The one figure that does it, while the rest of the unit fire."""
 
 
-def hands(unit: Unit) -> list[Combatant]:
+def able_figures(unit: Unit) -> list[Combatant]:
     """Return the unit's figures that can handle things."""
     return [each for each in unit.combatants if not (each.is_a_vehicle or each.has("beast") or unit.markers.away)]
 
@@ -38,9 +38,9 @@ def task(
     *,
     is_an_action: bool = True,
     is_rare: bool = False,
-) -> Deed:
+) -> SpecialAction:
     def act(now: Now, unit: Unit) -> Procedure[None]:
         if (field := Battlefield.of(now)).has(by.id):
             yield from work(now, field.combatant(by.id))
 
-    return Deed(key, label, act, is_an_action, is_rare, by.id)
+    return SpecialAction(key, label, act, is_an_action, is_rare, by.id)

@@ -8,21 +8,20 @@ from typing import Annotated
 from flask import Blueprint, Response, abort, request, send_file
 from pydantic import BeforeValidator, Field
 
-from engine.play.marks import Frozen
-from engine.table.records import Height, Name
+from engine.table.records import Frozen, Height, Name
 from server.app import App
 from server.appliance import health
 from server.battle.views import Json, dumped
 from server.camera import camera_step, table_step
 from server.collection import kit_file, layouts, miniatures, print_step, roster, terrain
 from server.collection.commands import overview, setup_view
-from server.collection.portraits import Shelf, portrait
+from server.collection.portraits import PieceKind, portrait
 from server.collection.roster_imports import last_roster_import
 from server.formats import files
 from server.web.api import picture_response
 from vision import frames
 from vision.printing.sheets import Paper
-from vision.straightening import whole_level
+from vision.rectification import rectified_level
 
 VIEW_SIDE, MAGNIFIED_SIDE, LEVEL_SIDE = 1280, 480, 2400
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -30,7 +29,7 @@ Share = Annotated[float, Field(ge=0, le=1)]
 VIEWS: dict[str, Callable[[App], Json]] = {
     "setup": setup_view,
     "picture": lambda app: camera_step.picture_quality(app.camera.frame),
-    "table": lambda app: table_step.survey(app, app.camera.frame),
+    "table": lambda app: table_step.table_status(app, app.camera.frame),
     "miniatures": lambda app: (
         miniatures.listing(app) | {"earlier_kits": kit_file.earlier_kits(app), "last_import": last_roster_import(app)}
     ),
@@ -56,7 +55,7 @@ class Level(Query):
 
 
 class Portrait(Query):
-    shelf: Shelf
+    shelf: PieceKind
     id: Name
 
 
@@ -66,7 +65,7 @@ class Sheets(Query):
     board: bool = False
 
 
-def workshop_api(app: App) -> Blueprint:
+def setup_api(app: App) -> Blueprint:
     routes = Blueprint("workshop", __name__, url_prefix="/api/workshop")
 
     @routes.get("/views/<name>")
@@ -95,7 +94,7 @@ def workshop_api(app: App) -> Blueprint:
     def level() -> Response:
         (frame, scan), size = app.camera.scanned_frame, app.collection.kit.size
         z = min(files.parse(request.args.to_dict(), Level).z, scan.pose.position[2] / 2)
-        return picture_response(frames.jpeg_of(whole_level(frame, scan.pose, size, z, LEVEL_SIDE / max(size))))
+        return picture_response(frames.jpeg_of(rectified_level(frame, scan.pose, size, z, LEVEL_SIDE / max(size))))
 
     @routes.get("/portrait.jpg")
     def picture() -> Response:

@@ -15,7 +15,7 @@ class Fight(Choose):
     """The ask that waits for a battle. The result arrives as an edit, from the table or from a form."""
 
 
-class Deed(NamedTuple):
+class SideAction(NamedTuple):
     """An optional action that the player can take while a step waits, without ending the step."""
 
     subject: str | None
@@ -36,8 +36,8 @@ class Deed(NamedTuple):
         return Option.model_validate(fields | {"key": self.key, "rank": self.rank, "figure": self.subject})
 
 
-def junction(
-    key: str, prompt: str, main_options: Iterable[Option], actions: Iterable[Deed], **fields: Any
+def ask_with_side_actions(
+    key: str, prompt: str, main_options: Iterable[Option], actions: Iterable[SideAction], **fields: Any
 ) -> Procedure[str | None]:
     """Ask for one of a step's main options, and offer the side actions beside them.
 

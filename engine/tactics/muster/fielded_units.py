@@ -13,19 +13,21 @@ KINDS = {"individual": "Minor character", "weapon-team": "Mortar team", "vehicle
 """The Enemy Table's unit that stands for each type."""
 
 
-def roll_call(state: State, side: Side) -> dict[str, Markers]:
+def units_fielded(state: State, side: Side) -> dict[str, Markers]:
     markers = Battlefield.on(state.table).markers
     return {each.id: markers[each.id] for each in state.table.units if each.side == side and markers[each.id].members}
 
 
 def count_of(state: State, side: Side) -> float:
-    return sum(0.5 if each.type == "individual" else 1 for each in roll_call(state, side).values() if not each.squad)
+    return sum(
+        0.5 if each.type == "individual" else 1 for each in units_fielded(state, side).values() if not each.squad
+    )
 
 
 def kinds_of(state: State, side: Side) -> list[str]:
     figures: dict[str, Figure] = {each.id: each for each in (*state.removed, *state.table.figures)}
     kinds = []
-    for markers in (each for each in roll_call(state, side).values() if not each.squad):
+    for markers in (each for each in units_fielded(state, side).values() if not each.squad):
         first = figures.get(markers.members[0]) or next(iter(markers.waiting), None)
         vehicle = Profile.of(first).vehicle if first else NO_VEHICLE
         kinds.append(KINDS.get(str(markers.type), "Infantry squad") if vehicle == NO_VEHICLE else vehicle)
@@ -46,12 +48,12 @@ def lost(state: State, side: Side, *, is_over: bool) -> dict[str, Markers]:
     left |= {each.id for each in state.removed if Profile.of(each).got_away}
     return {
         unit: markers
-        for unit, markers in roll_call(state, side).items()
+        for unit, markers in units_fielded(state, side).items()
         if not (markers.got_away or left & {*markers.members})
     }
 
 
-def enrol(field: Battlefield) -> Iterator[Set]:
+def record_placed_units(field: Battlefield) -> Iterator[Set]:
     """Record the members and type of each unit that was put on the table by hand."""
     for unit in (each for each in field.units() if not (each.markers.members or each.markers.crew_of)):
         matters = not unit.is_an_individual or unit.has("hero", "leader")

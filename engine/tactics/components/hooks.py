@@ -25,7 +25,7 @@ from engine.tactics.components.trackers import trigger_alarms
 from engine.tactics.ground.zones import shape_of, without
 from engine.tactics.terrain_fields import Chemical, Duration, Mines
 from engine.tactics.troops.units import Unit
-from engine.tactics.turns.acts import Deed
+from engine.tactics.turns.actions import SpecialAction
 
 
 def after_a_move(now: Now, unit_id: str, trips: Sequence[Trip]) -> Procedure[None]:
@@ -54,7 +54,7 @@ def once_the_clock_has_moved(now: Now) -> Procedure[None]:
     yield from trigger_alarms(now)
 
 
-def component_deeds(now: Now, field: Battlefield, unit: Unit) -> Iterator[Deed]:
+def component_deeds(now: Now, field: Battlefield, unit: Unit) -> Iterator[SpecialAction]:
     yield from item_deeds(now, field, unit)
     yield from door_deeds(field, unit)
     yield from demolition_deeds(field, unit)

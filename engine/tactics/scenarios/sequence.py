@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from engine.play.asks import Choose, Option, Procedure
 from engine.play.facts import Note, Set
-from engine.play.forms import UNDER
+from engine.play.forms import HEADING_SEPARATOR
 from engine.play.game import Now
 from engine.play.sides import SIDES
 from engine.play.state import State
@@ -51,7 +51,7 @@ def after_deployment(now: Now) -> Procedure[None]:
     for side, kinds in zip(SIDES, (scenario.goals, scenario.enemy_goals), strict=True):
         for kind in kinds if side in _players(now) else ():
             if not (yield from set_a_goal(now, side, kind)):
-                yield Note(text=f"The objective {kind.rpartition(UNDER)[2]} cannot apply to this battle.")
+                yield Note(text=f"The objective {kind.rpartition(HEADING_SEPARATOR)[2]} cannot apply to this battle.")
     if scenario.secondary:
         for side in _players(now) * (2 if scenario.kind == "Grand Battle" else 1):
             yield from roll_for_a_goal(now, side, "Secondary")

@@ -11,7 +11,7 @@ M = TypeVar("M", bound=BaseModel)
 T = TypeVar("T")
 
 
-class Same(Generic[T]):
+class ByIdentity(Generic[T]):
     """A cache key that compares by identity, for an object that never changes and is slow or impossible to hash."""
 
     def __init__(self, thing: T) -> None:
@@ -21,7 +21,7 @@ class Same(Generic[T]):
         return id(self.thing)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Same) and other.thing is self.thing
+        return isinstance(other, ByIdentity) and other.thing is self.thing
 
 
 def read(model: type[M], fields: Mapping[str, Any]) -> M:
@@ -34,12 +34,12 @@ def read(model: type[M], fields: Mapping[str, Any]) -> M:
     return cast(M, _by_value(model, json.dumps(given)))
 
 
-def read_kept(model: type[M], fields: Mapping[str, Any]) -> M:
+def read_cached(model: type[M], fields: Mapping[str, Any]) -> M:
     """Do the same as `read`, but faster, for fields that are part of a state and so never change."""
-    return cast(M, _by_identity(model, Same(fields)))
+    return cast(M, _by_identity(model, ByIdentity(fields)))
 
 
-def forget() -> None:
+def clear_model_caches() -> None:
     _by_value.cache_clear()
     _by_identity.cache_clear()
 
@@ -50,5 +50,5 @@ def _by_value(model: type[BaseModel], fields: str) -> BaseModel:
 
 
 @lru_cache(maxsize=2048)
-def _by_identity(model: type[BaseModel], fields: Same[Mapping[str, Any]]) -> BaseModel:
+def _by_identity(model: type[BaseModel], fields: ByIdentity[Mapping[str, Any]]) -> BaseModel:
     return read(model, fields.thing)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from engine.play.facts import Add, Fact, Move, Note, Remove
 from engine.play.log import Entry
 
-A_KNOCK = 1
+SMALL_ADJUSTMENT = 1
 """The longest adjustment, in inches, that is not worth telling."""
 
 
@@ -25,16 +25,16 @@ class Segment:
     """The order that was carried out in it."""
 
 
-def takes_of(log: Sequence[Entry]) -> list[Segment]:
+def segments_of(log: Sequence[Entry]) -> list[Segment]:
     """Split a log into segments.
 
     Entries with nothing to tell join the next segment, and at the end of the log they belong to none.
     """
-    begun = beginning_of(log)
+    begun = end_of_setup(log)
     return [Segment(0, begun, is_told=True), *_segments_after(log, begun)]
 
 
-def beginning_of(log: Sequence[Entry]) -> int:
+def end_of_setup(log: Sequence[Entry]) -> int:
     """Return the moment at which the setting-up ends."""
     return next((n for n, entry in enumerate(log) if entry.standing and entry.standing.round), len(log))
 
@@ -44,7 +44,7 @@ def latest_changes(log: Sequence[Entry]) -> list[int]:
 
     No segment runs on into another step of the rules, so only the end of the log is read.
     """
-    begun, end = beginning_of(log), len(log)
+    begun, end = end_of_setup(log), len(log)
     for start in (n for n in reversed(range(begun, end)) if n == begun or log[n].cause == "begin"):
         if changed := [segment.changes for segment in _segments_after(log, start, end) if segment.changes]:
             return changed[-1]
@@ -94,7 +94,7 @@ def _with_plans(log: Sequence[Entry]) -> Iterator[tuple[Entry, Note | None]]:
 def is_told(fact: Fact) -> bool:
     """Tell whether a fact belongs in the story of the battle."""
     if isinstance(fact, Move):
-        return fact.kind != "adjustment" or math.dist(fact.path[0], fact.path[-1]) > A_KNOCK
+        return fact.kind != "adjustment" or math.dist(fact.path[0], fact.path[-1]) > SMALL_ADJUSTMENT
     if isinstance(fact, Note):
         return not fact.is_a_plan and bool(fact.text or fact.strikes)
     return bool(fact.text)

@@ -13,8 +13,8 @@ from server.battle.views import Json
 from server.web.access import AccessPolicy, visitor
 
 
-def household_api(app: App, access: AccessPolicy) -> Blueprint:
-    routes, register = Blueprint("household", __name__, url_prefix="/api/household"), app.devices
+def devices_api(app: App, access: AccessPolicy) -> Blueprint:
+    routes, registry = Blueprint("devices", __name__, url_prefix="/api/pairing"), app.devices
 
     def address() -> str:
         """What works for this tablet will work for the next."""
@@ -23,7 +23,7 @@ def household_api(app: App, access: AccessPolicy) -> Blueprint:
 
     @routes.get("/devices")
     def devices() -> Json:
-        roll, own = register.devices_and_codes, visitor().device
+        roll, own = registry.devices_and_codes, visitor().device
         return {
             "needs_pairing": access.needs_pairing,
             "address": address(),
@@ -38,14 +38,14 @@ def household_api(app: App, access: AccessPolicy) -> Blueprint:
     @routes.get("/<any(player, spectator):role>.svg")
     def qr_code(role: Role) -> Response:
         return Response(
-            card.as_svg(pairing_link(address(), register.devices_and_codes.code(role))), mimetype="image/svg+xml"
+            card.as_svg(pairing_link(address(), registry.devices_and_codes.code(role))), mimetype="image/svg+xml"
         )
 
     @routes.get("/card.pdf")
     def printed_card() -> Response:
         pdf = card.as_pdf(
             addresses(access.host, access.port),
-            register.devices_and_codes.player_code,
+            registry.devices_and_codes.player_code,
             app.camera.rig.preferences.paper,
         )
         return send_file(BytesIO(pdf), download_name="tablesight-card.pdf")

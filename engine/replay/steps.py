@@ -8,11 +8,11 @@ from itertools import groupby
 from engine.play.facts import Fact, Move, Note, Remove, Rolled, Strike
 from engine.play.log import Badges, Replay, Standing
 from engine.play.state import State
-from engine.replay.cutting import Segment, is_told, takes_of
+from engine.replay.segments import Segment, is_told, segments_of
 from engine.table.pieces import Figure, Table
 from engine.table.records import Point
 
-UNTOLD = Standing(round=0, phase="Setting up", notes=(), is_setting_up=True, result=None)
+INITIAL_STANDING = Standing(round=0, phase="Setting up", notes=(), is_setting_up=True, result=None)
 
 
 @dataclass(frozen=True)
@@ -64,11 +64,11 @@ class ReplayStep:
         return f"Round {number} · {phase}" if number else "The table is set"
 
 
-def film_of(replay: Replay) -> list[ReplayStep]:
+def steps_of(replay: Replay) -> list[ReplayStep]:
     """Build a replay's steps. There is always a first, which is the table as it was set up."""
     steps: list[ReplayStep] = []
-    last = ReplayStep(0, None, State(replay.start), UNTOLD, {})
-    for segment in takes_of(replay.log):
+    last = ReplayStep(0, None, State(replay.start), INITIAL_STANDING, {})
+    for segment in segments_of(replay.log):
         steps.append(last := _build_step(replay, segment, last, is_setting_up=not steps))
     return steps
 
@@ -78,7 +78,7 @@ def rounds_of(steps: Sequence[ReplayStep]) -> Iterator[list[ReplayStep]]:
     return (list(in_round) for _, in_round in groupby(steps, key=lambda step: step.standing.round))
 
 
-def beat_at(steps: Sequence[ReplayStep], moment: int) -> int:
+def step_at(steps: Sequence[ReplayStep], moment: int) -> int:
     """Return the index of the last step that was over by that moment."""
     return max(0, bisect_right(steps, moment, key=lambda step: step.moment) - 1)
 

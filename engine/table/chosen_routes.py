@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
-from engine.table.arrays import HAIR, Floats, length
+from engine.table.arrays import EPSILON, Floats, length
 from engine.table.footing import KERB
-from engine.table.network import Network
+from engine.table.nav_grid import NavGrid
 from engine.table.records import Position
 from engine.table.routes import Route, straighten, tighten, walk
 from engine.table.scene import Scene
@@ -16,11 +16,11 @@ from engine.table.stances import Stances
 from engine.table.steps import Walker
 
 
-def journey(walker: Walker, stops: Sequence[Position]) -> Route | None:
+def route_through(walker: Walker, stops: Sequence[Position]) -> Route | None:
     """Find the cheapest route through each of the stops in turn."""
-    legs, mover = [], walker.surveyor.mover
+    legs, mover = [], walker.floor_finder.mover
     for stop in np.array(stops):
-        leg = _leg(replace(walker, surveyor=replace(walker.surveyor, mover=mover)), stop)
+        leg = _leg(replace(walker, floor_finder=replace(walker.floor_finder, mover=mover)), stop)
         if leg is None:
             return None
         legs.append(leg)
@@ -31,13 +31,13 @@ def journey(walker: Walker, stops: Sequence[Position]) -> Route | None:
 
 
 def _leg(walker: Walker, end: Floats) -> Route | None:
-    mover = walker.surveyor.mover
+    mover = walker.floor_finder.mover
     start = np.r_[mover.at[0], mover.feet[0]]
     distance = float(length(end - start))
     routes = [walk(walker, np.stack([start, end]))]
-    if not (routes[0] and routes[0].total <= distance + HAIR and abs(routes[0].z[-1] - end[2]) <= KERB):
-        network = Network(walker, within=distance + walker.allowance)
-        _, waypoints = network.way_to(network.nodes_beside(mover.elsewhere(end[None, :2], end[2:])))
+    if not (routes[0] and routes[0].total <= distance + EPSILON and abs(routes[0].z[-1] - end[2]) <= KERB):
+        nav_grid = NavGrid(walker, within=distance + walker.allowance)
+        _, waypoints = nav_grid.way_to(nav_grid.nodes_beside(mover.elsewhere(end[None, :2], end[2:])))
         found = None if waypoints is None else straighten(walker, np.vstack([waypoints, end]))
         routes.append(found and tighten(walker, found))
     arriving = (route for route in routes if route and abs(route.z[-1] - end[2]) <= KERB)

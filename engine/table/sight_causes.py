@@ -5,7 +5,7 @@ import numpy as np
 from engine.table.arrays import NOTHING, Bools, Floats, Ints
 
 
-class Finding:
+class SightCauses:
     """For each pair, the first cause found, the feature behind it, and how many inches or what share. 0 is no cause."""
 
     def __init__(self, count: int) -> None:

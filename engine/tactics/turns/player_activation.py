@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from engine.play.asks import Menu, Place, Procedure, Put, unless_edited
+from engine.play.asks import Menu, Place, Placement, Procedure, unless_edited
 from engine.play.game import Now
 from engine.play.wording import counted
 from engine.squads.pending_moves import PendingMove, followers_hint
@@ -16,16 +16,16 @@ from engine.tactics.ai.orders import plan_for
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.plans import FireOptions, FirePlan
 from engine.tactics.marks import fire_marks
-from engine.tactics.moving.judging import MOVEMENT
 from engine.tactics.moving.paces import Gait
+from engine.tactics.moving.player_moves import MOVEMENT
 from engine.tactics.progress import Asset, Progress
+from engine.tactics.support.base import Caller
 from engine.tactics.support.calling import call, caller_of, needs_of, on_call, wanted_by_the_ai
-from engine.tactics.support.kinds import Caller
 from engine.tactics.tablet.maps import reach_marks
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns import activation, overwatch
+from engine.tactics.turns.actions import FOR_A_GOAL, ActionHandler, SpecialAction
 from engine.tactics.turns.activation import carry_out, fire_at, with_covering_fire
-from engine.tactics.turns.acts import FOR_A_GOAL, ActionHandler, Deed
 from engine.tactics.turns.charging import launch_an_assault
 from engine.tactics.turns.figure_choices import pick_a_weapon, split_actions
 from engine.tactics.turns.move_preview import MovePreview
@@ -39,7 +39,7 @@ ADVISE = "advise"
 
 
 class PlayerActivation:
-    def __init__(self, now: Now, unit_id: str, first: Put | None) -> None:
+    def __init__(self, now: Now, unit_id: str, first: Placement | None) -> None:
         self._now, self._id, self._pending, self._fire_options = (
             now,
             unit_id,
@@ -57,7 +57,7 @@ class PlayerActivation:
             preview = MovePreview(field, unit, self._pending.trips(field), self._fire_options)
             menu = self._menu(preview)
             reply = yield from unless_edited(self._ask(preview, menu))
-            if isinstance(reply, Put):
+            if isinstance(reply, Placement):
                 self._pending.put(reply)
                 self._advised_key, self._reasons = None, ()
             elif reply and (yield from menu[reply]()):
@@ -100,7 +100,7 @@ class PlayerActivation:
         def offer(key: str, label: str, act: ActionHandler | None, **fields: str) -> None:
             menu.add(partial(self._commit, preview.trips, act), key, label, **fields)
 
-        def offer_a_special(special: Deed) -> None:
+        def offer_a_special(special: SpecialAction) -> None:
             act = (
                 with_covering_fire(special, preview.fire_options)
                 if special.task_of and preview.may_act

@@ -8,7 +8,7 @@ from engine.play.asks import Option, Procedure, Spot, Tap
 from engine.play.dice import random_direction
 from engine.play.game import Now
 from engine.play.marks import Area
-from engine.table.arrays import Floats, compass
+from engine.table.arrays import Floats, unit_vectors
 from engine.table.pieces import Side
 from engine.table.records import Point, Position
 from engine.tactics.battlefield import Battlefield
@@ -58,4 +58,4 @@ def scattered(now: Now, point: Point, bonus: int = 0) -> Procedure[Position]:
 def around(point: Point | Floats, distances: Iterable[float]) -> Iterator[Point]:
     """Yield points in rings around a point, at each of those distances."""
     for distance in distances:
-        yield from ((x, y) for x, y in (point + distance * compass(8 if distance else 1)).round(2).tolist())
+        yield from ((x, y) for x, y in (point + distance * unit_vectors(8 if distance else 1)).round(2).tolist())

@@ -1,4 +1,4 @@
-// Keeps a page up to date with the server, and runs its errands with progress and complaints on show.
+// Keeps a page up to date with the server, and runs its commands with progress and complaints on show.
 
 import { byId, CONNECTION_LOST, showAlert } from "../dom.js";
 import * as server from "../server.js";
@@ -96,16 +96,16 @@ async function withProgress(words, work) {
 }
 
 // For a form, which shows its own complaint.
-export const attempt = (name, fields, words = "Saving…") => working(words, () => server.errand(name, fields));
+export const attempt = (name, fields, words = "Saving…") => working(words, () => server.setupCommand(name, fields));
 
 // These give nothing if they fail, having said why.
 export const trying = (words, work) => working(words, work).catch(({ message }) => notify(message));
 
-export const run = (...errand) => attempt(...errand).catch(({ message }) => notify(message));
+export const run = (...command) => attempt(...command).catch(({ message }) => notify(message));
 
 export const send = (kind, file, fields = {}) =>
   trying(`Reading ${file.name}…`, async (onProgress) => {
     const ticket = await server.sendFile(kind, file, onProgress);
     onProgress(1);
-    return server.errand("take-file", { kind, ticket, ...fields });
+    return server.setupCommand("take-file", { kind, ticket, ...fields });
   });
