@@ -62,7 +62,7 @@ def test_a_figure_can_be_added_edited_kept_and_removed_in_mid_battle(no_camera):
     assert no_camera.session.game.state.table.figure("Turncoat").extras["quarrels"] == [VEX]
     assert "Turncoat" in no_camera.form("add-figure")["profile"]["choices"]
     no_camera.act("take-off", figure="player-1", is_a_casualty=False)
-    assert (list(no_camera.view["figures"]), no_camera.view["offers"]) == ([VEX, THUG], [])
+    assert (list(no_camera.view["figures"]), no_camera.view["offers"]) == ([VEX, THUG], ())
 
 
 def test_a_rolled_crew_can_fight_again_with_its_wounds_and_markers_gone(no_camera):

@@ -159,7 +159,7 @@ def test_a_finger_moves_a_figure_only_while_the_camera_cannot(running):
     assert "move the miniature itself" in running.act("drag", figure=VEX, to=[8, 4]).json["error"]
     running.session.report("unplugged")
     running.act("drag", figure=VEX, to=[8, 4])
-    assert (running.at(VEX), running.view["camera"]["trouble"], running.view["chores"][1:]) == ([8, 4], "unplugged", [])
+    assert (running.at(VEX), running.view["camera"]["trouble"], running.view["chores"][1:]) == ([8, 4], "unplugged", ())
     running.loop.read_frame()
     assert (running.chores[-1], running.view["camera"]["trouble"]) == (f"Move {VEX} onto its ghost.", None)
 
