@@ -1,10 +1,12 @@
 """Listening on a port, under waitress."""
 
 import errno
+import gc
 import logging
 import os
 import signal
 import socket
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -19,6 +21,7 @@ SPARE_THREADS = 6
 MAX_CONNECTIONS = 300
 IDLE_SECONDS = 20
 """A connection that has said nothing for this long is closed, so that sleeping tablets do not use them all up."""
+SWITCH_SECONDS = 0.001
 LARGEST_HEADERS = 32_000
 
 
@@ -64,4 +67,8 @@ def run(flask: Flask, listener: socket.socket, stopping: Callable[[], None]) -> 
 
     for interruption in (signal.SIGINT, signal.SIGTERM):
         signal.signal(interruption, stop)
+    # Requests share the interpreter with the AI. Shorter turns, and collections that skip all that the start
+    # loaded, keep them from waiting for it.
+    sys.setswitchinterval(SWITCH_SECONDS)
+    gc.freeze()
     web_server(flask, listener).run()
