@@ -23,7 +23,9 @@ def text_of(contents: bytes, expected: str) -> str:
     """Decode a file that should be in the `expected` format. One that mixes encodings is refused."""
     encodings = ENCODINGS + UNMARKED_UTF_16 if b"\0" in contents else ENCODINGS
     # With no threshold, text is never refused for having many symbols.
-    match = from_bytes(contents, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False).best()
+    matches = from_bytes(contents, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False)
+    # The likeliest comes first, but text that is valid UTF-8 is hardly ever anything else.
+    match = max(matches, key=lambda each: each.encoding == "utf_8" and b"\0" not in contents, default=None)
     if match is None or "\0" in (text := str(match)):
         raise InputError(f"it is not a text file in UTF-8, UTF-16 or Windows-1252, and {expected} was expected")
     if not text.strip():

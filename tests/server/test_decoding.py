@@ -30,3 +30,9 @@ def test_short_and_long_files_are_read_in_every_documented_encoding(encoding):
 def test_a_stray_byte_in_utf_8_is_refused_with_its_line(encoding):
     with pytest.raises(InputError, match="line 3 has a character that is not in UTF-8"):
         text_of("Name\nZoë\n".encode(encoding) + "René\n".encode("cp1252"), "CSV")
+
+
+@pytest.mark.parametrize("name", ["Иван", "★", "£5", "½"])
+def test_utf_8_is_never_taken_for_windows_1252(name):
+    for text in (f"name\r\n{name}\r\n", f"name,side,speed\r\n{name},player,4\r\nBob,enemy,5\r\n"):
+        assert text_of(text.encode(), "CSV") == text
