@@ -144,11 +144,10 @@ class BattleSession:
             if self._changing_since is not None:
                 yield
                 return
-            self._changing_since = time.monotonic()
+            self._changing_since, self.revision = time.monotonic(), self.revision + 1
             try:
                 yield
             finally:
-                self.revision += 1
                 for listener in self._listeners:
                     listener()
                 self._changing_since = None

@@ -84,12 +84,16 @@ def _battle_events(app: App, reader: Visitor) -> Events:
         snapshot = app.publisher.latest
         return ByIdentity(snapshot.views[reader.audience(snapshot).role])
 
+    def is_thinking_since(view: Json) -> bool:
+        # A change is published a moment before it ends.
+        return app.session.seconds_changing > THINKING_SECONDS and app.session.revision != view["revision"]
+
     sent, was_thinking = None, False
     while True:
         if (view := newest_view()) != sent:
             yield _view_event(sent, view)
             sent, was_thinking = view, False
-        elif not was_thinking and app.session.seconds_changing > THINKING_SECONDS:
+        elif not was_thinking and is_thinking_since(view.thing):
             yield _event("thinking")
             was_thinking = True
         else:

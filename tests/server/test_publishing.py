@@ -5,6 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from copy import deepcopy
 from functools import reduce
+from importlib import import_module
+from itertools import islice
 from operator import getitem
 from threading import Event
 
@@ -70,6 +72,22 @@ def test_while_a_change_is_worked_out_other_tablets_are_answered_and_told(no_cam
             may_end.set()
         thinking.result()
         assert next_event()[0] == "changes"
+
+
+def test_a_page_is_not_left_thinking_about_a_change_that_it_has_been_sent(no_camera, monkeypatch):
+    for name in ("THINKING_SECONDS", "HEARTBEAT_SECONDS"):
+        monkeypatch.setattr(import_module("server.web.events"), name, 0)
+    sent = []
+
+    def listen_before_the_change_ends():
+        if not sent:
+            with no_camera.client.get("/api/events") as stream:
+                sent.extend(each.partition(b"\n")[0] for each in islice(stream.response, 3))
+
+    no_camera.session.on_change(listen_before_the_change_ends)
+    with no_camera.session.changing():
+        pass
+    assert sent[1:] == [b"event: view", b"event: heartbeat"]
 
 
 def test_a_page_is_told_when_what_it_follows_has_changed(no_camera):
