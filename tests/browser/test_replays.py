@@ -116,3 +116,14 @@ def test_a_battle_is_noted_paused_branched_deleted_and_restored(tablet, server, 
         expect(battles).to_have_count(1)
         undo()
         expect(battles).to_have_count(2)
+
+
+def test_the_room_for_photos_catches_up_once_it_is_no_longer_being_edited(tablet, server):
+    tablet.goto(f"http://table.test:{server.port}/library")
+    room = tablet.get_by_label("Room for photos")
+    room.focus()
+    server.post("/api/commands/library/set-budget", photos_mb=700)
+    server.post("/api/commands/library/rename", battle=1, name="Ambush")
+    expect(tablet.locator(".battles")).to_contain_text("Ambush")
+    room.blur()
+    expect(room).to_have_value("700")

@@ -21,6 +21,8 @@ const search = html("input", {
 const importer = filePicker("Import a replay", ".json,application/json", (file) =>
   importFile("replay", "import", file),
 );
+// It is not redrawn while its field has the focus.
+storage.addEventListener("focusout", refreshNow);
 byId("page").append(notices, row(search, importer), list, bin, storage);
 
 async function look() {
