@@ -127,3 +127,13 @@ def test_the_room_for_photos_catches_up_once_it_is_no_longer_being_edited(tablet
     expect(tablet.locator(".battles")).to_contain_text("Ambush")
     room.blur()
     expect(room).to_have_value("700")
+
+
+def test_a_search_that_got_no_answer_is_tried_again(tablet, tmp_path):
+    with ForkedServer("serve", "--data", tmp_path) as server:
+        tablet.goto(f"http://table.test:{server.port}/library")
+        expect(tablet.get_by_label("Room for photos")).to_be_visible()
+        tablet.route("**/battles?search=dragon", lambda route: route.abort(), times=1)
+        tablet.get_by_label("Search").fill("dragon")
+        expect(tablet.locator("#page")).to_contain_text("No battle mentions that.")
+        expect(tablet.locator("#alert")).to_be_hidden()

@@ -29,10 +29,10 @@ export function notify(message) {
   drawAlert();
 }
 
-// `look` asks the server and gives what `draw` is called with. It also runs after every command.
-function lookWith(look, draw) {
+// Gives the function that redraws the page. `look` asks the server and gives what `draw` is called with.
+function redrawer(look, draw) {
   let [asks, newest] = [0, 0];
-  refresh = async () => {
+  return async () => {
     const asked = ++asks;
     const view = await look().catch(() => null);
     if (asked < newest) return;
@@ -46,7 +46,9 @@ const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 // Redraws the page whenever the server says that the topic has changed. Changes during a look cause one more.
 export function keepUp(look, draw, topic) {
-  lookWith(look, draw);
+  const redraw = redrawer(look, draw);
+  // After a failed look, only `onChange` tries again.
+  refresh = () => redraw().then(() => void (isConnected || onChange()));
   let [isLooking, isOutOfDate] = [false, false];
   async function onChange() {
     isOutOfDate = true;
@@ -54,7 +56,7 @@ export function keepUp(look, draw, topic) {
     isLooking = true;
     while (isOutOfDate) {
       isOutOfDate = false;
-      await refresh();
+      await redraw();
       if (!isConnected) {
         isOutOfDate = true;
         await sleep(RETRY_MS);
@@ -67,7 +69,7 @@ export function keepUp(look, draw, topic) {
 
 // For a page of measurements, such as the camera's focus, which change with every frame.
 export async function keepMeasuring(look, draw, everyMs) {
-  lookWith(look, draw);
+  refresh = redrawer(look, draw);
   for (;;) {
     if (!document.hidden) await refresh();
     await sleep(everyMs);
