@@ -19,7 +19,7 @@ from threading import Thread
 from calibration.optics import Optics
 from engine.rulesets import rule_set
 from server.app import App
-from server.appliance.memory import share_heaps
+from server.appliance.memory import limit_heaps
 from server.battle.session import Setup
 from server.bench.timing import timed
 from server.demo import demo_kit, opening_layout
@@ -121,7 +121,7 @@ def endure(app, client, frames):
 
 
 def main(frames=20_000):
-    share_heaps()
+    limit_heaps()
     kit = demo_kit()
     with tempfile.TemporaryDirectory() as folder, hosting.listen("127.0.0.1", 0) as listener:
         app = App(Setup(rule_set("five-parsecs"), "demo", kit, opening_layout), Store(Path(folder)))

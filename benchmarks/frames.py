@@ -20,9 +20,10 @@ from tempfile import TemporaryDirectory
 import cv2
 
 from calibration.optics import Optics
-from engine.play.facts import Add, Note, Remove, Set, advance
+from engine.play.facts import Add, Note, Remove, Set
 from engine.play.log import Entry
 from engine.rulesets import rule_set
+from engine.tactics.progress import Progress
 from server.app import App
 from server.battle.session import Setup
 from server.bench.scenes import Scene, render_footage
@@ -58,14 +59,14 @@ def under_way(footage, store):
                 for n, each in enumerate(figures)
             ]
         )
-        game.edit([advance(round=3, stage="phases", mission="Engagement")], interrupts=True)
+        game.edit([Progress.set(round=3, stage="phases", mission="Engagement")], interrupts=True)
         for _ in range(ENTRIES):
             game.log.append(Entry(cause="edit", facts=(Note(text="Something happens."),), edits=1, waiting=True))
             game.states.append(game.state)
         loss = Remove(figure=figures[-1].id, is_a_casualty=True, text="The last activation caused a casualty.")
-        game.edit([advance(side="player")], interrupts=True)
+        game.edit([Progress.set(side="player")], interrupts=True)
         game.edit(
-            [loss, Add(figure=game.state.table.figure(loss.figure)), advance(active=["squad 0"])], interrupts=True
+            [loss, Add(figure=game.state.table.figure(loss.figure)), Progress.set(active=["squad 0"])], interrupts=True
         )
     return scanner, session
 

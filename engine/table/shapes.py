@@ -12,6 +12,9 @@ from shapely.geometry.base import BaseGeometry
 
 from engine.table.arrays import EPSILON, Bools, Floats, Ints, left_of, length, rows_near
 
+MAX_POINTS_AT_ONCE = 20_000
+"""Shapely keeps every other thread waiting while it tests points."""
+
 
 @dataclass(frozen=True)
 class Base:
@@ -94,7 +97,10 @@ class Outline:
 
     def rows_within(self, points: Floats) -> Ints:
         near = rows_near(points, self.centre, self.reach + EPSILON)
-        return near[self.contains(points[near])]
+        if len(near) <= MAX_POINTS_AT_ONCE:
+            return near[self.contains(points[near])]
+        batches = np.array_split(near, len(near) // MAX_POINTS_AT_ONCE + 1)
+        return np.concatenate([batch[self.contains(points[batch])] for batch in batches])
 
     def distance(self, points: Floats) -> Floats:
         """Return the distance from each point to the boundary, which is negative inside."""

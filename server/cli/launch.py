@@ -12,7 +12,7 @@ from platformdirs import user_data_path
 
 from engine.table.pieces import Table
 from server.app import App
-from server.appliance.memory import share_heaps
+from server.appliance.memory import limit_heaps
 from server.appliance.watchdog import Watchdog, fault_in
 from server.auth import card
 from server.auth.addresses import DEFAULT_PORT, addresses
@@ -76,7 +76,7 @@ def run_server(
     options: HostingOptions,
     default_subfolder: str = "",
 ) -> None:
-    share_heaps()
+    limit_heaps()
     folder = options.data or user_data_path("tablesight") / default_subfolder
     with hosting.listen(options.host, options.port) as listener, closing(Store(folder)) as store:
         if store.notice:

@@ -120,7 +120,9 @@ async function send(name, fields) {
 // Waits until the stream has brought the view that shows a command done, or the connection is lost.
 function shown({ revision }) {
   update({ notice: null });
-  const isSettled = () => page.live.revision >= revision || !page.connected;
+  // A server that has restarted counts its revisions afresh.
+  const before = page.live.revision;
+  const isSettled = () => page.live.revision >= revision || page.live.revision < before || !page.connected;
   return whileRunning(
     new Promise((resolve) => {
       const check = () => (isSettled() ? resolve(null) : afterUpdate.push(check));
