@@ -69,3 +69,7 @@ class Replay(Frozen):
     seed: Annotated[int, Field(gt=-(2**63), lt=2**63)]
     start: Table
     log: tuple[Entry, ...]
+
+    def final_state(self) -> State:
+        """Apply every fact in the log to the start."""
+        return State(self.start).after(fact for entry in self.log for fact in entry.facts)

@@ -1,7 +1,6 @@
 """New battles that share the start of another: one to play on from a moment, or one that keeps what was undone."""
 
 from engine.play.log import Replay
-from engine.play.state import State
 from engine.replay.segments import segments_of
 from server.auth.seat import Seats
 from server.storage.battle_summary import BattleSummary
@@ -15,7 +14,7 @@ MIN_STEPS_KEPT = 3
 def create_branch(store: Store, seats: Seats, parent: int, replay: Replay, suffix: str) -> Battle:
     """Add a battle to the library, with its parent's photos, notes and Game Master's seat, in one transaction."""
     log = replay.log
-    card = BattleSummary.of(log, State(replay.start).after(fact for entry in log for fact in entry.facts))
+    card = BattleSummary.of(log, replay.final_state())
     name = store.battle_index.unused_name(f"{store.battle_index.listing(parent).name[: 72 - len(suffix)]}, {suffix}")
 
     def insert(_: object) -> Battle:

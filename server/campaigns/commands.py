@@ -10,7 +10,6 @@ from engine.campaign.state import MAX_TEXT, PLACEHOLDER_TABLE
 from engine.campaigns import campaign_rules
 from engine.play.facts import Note, Set
 from engine.play.game import Game
-from engine.play.state import State
 from engine.table.records import InputError, Name
 from server.app import App
 from server.battle.preferences import GamePreferences
@@ -163,7 +162,7 @@ def _record_result(app: App, campaign: Campaign) -> None:
         raise InputError("no battle has been set up for this turn")
     take_missing_portraits(app)
     replay = app.store.battles.get(due.id).replay
-    end = State(replay.start).after(fact for entry in replay.log for fact in entry.facts)
+    end = replay.final_state()
     campaign.game.edit(list(campaign.rules.debrief(app.campaigns.form_context_of(campaign), due.at_set_up, end)))
 
 

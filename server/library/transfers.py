@@ -6,7 +6,6 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints
 
-from engine.play.state import State
 from engine.play.wording import counted
 from engine.table.records import InputError, Name
 from server.app import App
@@ -127,9 +126,7 @@ class DismissNotice(Command):
 def add_to_library(store: Store, recording: Recording) -> int:
     """Add a recording to the library without its photos, and return the battle's number."""
     replay = recording.replay
-    summary = BattleSummary.of(
-        replay.log, State(replay.start).after(fact for entry in replay.log for fact in entry.facts)
-    )
+    summary = BattleSummary.of(replay.log, replay.final_state())
 
     def insert(_: object) -> int:
         battle = store.battles.create(NO_SOURCE, replay, summary, recording.title[:80], recording.played).id
