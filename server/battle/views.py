@@ -38,7 +38,9 @@ MAX_NEWS = 16
 def battle_view(session: BattleSession, audience: Audience) -> BattleView:
     """Build the view of the battle as that audience may know it."""
     game, rules, tabs = session.game, session.rules, session.tabs
-    ask, table = audience.ask(game.ask), audience.state(game.shown).table
+    ask, shown = audience.ask(game.ask), game.shown
+    public_table = rules.public_state(shown).table
+    table = shown.table if audience.sees_secrets else public_table
     removed = audience.handled_state(game.state).removed
     undo, redo = (
         moment if moment is not None and audience.may_go_to(game, moment) else None
@@ -46,7 +48,7 @@ def battle_view(session: BattleSession, audience: Audience) -> BattleView:
     )
     news = [line for line in _news(audience.latest_entries(game)) if line != ask.prompt]
     return BattleView(
-        standing=rules.standing(game.shown),
+        standing=rules.standing(shown),
         game=rules.title,
         other_games={each.name: each.title for each in RULE_SETS.values() if each is not rules},
         badges=rules.badges(table),
@@ -59,8 +61,8 @@ def battle_view(session: BattleSession, audience: Audience) -> BattleView:
         moment=game.version,
         undo=undo,
         redo=redo,
-        table=_table_file(session),
-        display_list=display_list(rules.public_state(game.shown).table),
+        table=_table_file(public_table, session.camera_state),
+        display_list=display_list(public_table),
         news=tuple(news[-MAX_NEWS:]),
         prompt=_prompt(session, ask),
         chores=tuple(chores(session, audience)),
@@ -128,14 +130,13 @@ def keypad(ask: Rolling[Any], *, by_hand: bool = True) -> Keypad:
     )
 
 
-def _table_file(session: BattleSession) -> Json:
-    """Write the table without its secrets. With a camera, each piece says whether it is `seen` or `lifted` off."""
-    table = session.rules.public_state(session.game.shown).table
-    if not session.camera_state.camera:
+def _table_file(table: Table, camera: CameraState) -> Json:
+    """Write a table file. With a camera, each piece says whether it is `seen` or `lifted` off."""
+    if not camera.camera:
         return table.as_json()
     return table.as_json() | {
-        "terrain": [piece.as_json() | session.camera_state.presence_of(piece).as_json() for piece in table.terrain],
-        "figures": [figure.as_json() | session.camera_state.presence_of(figure).as_json() for figure in table.figures],
+        "terrain": [piece.as_json() | camera.presence_of(piece).as_json() for piece in table.terrain],
+        "figures": [figure.as_json() | camera.presence_of(figure).as_json() for figure in table.figures],
     }
 
 
