@@ -63,16 +63,6 @@ class Battle(Scripted):
         self.game.edit([again, Progress.set(active=[], order=order)], interrupts=True)
         return self.pick(f"unit:{unit}").roll(**faces)
 
-    def act(self, unit, choice, to=None, **faces):
-        self.activate(unit, **faces)
-        for figure, place in (to or {}).items():
-            self.move(figure, *place)
-        return self.pick(choice).roll(**faces)
-
-    def fire(self, unit="blue", **faces):
-        """Without aiming."""
-        return self.act(unit, "Fire at", **faces)
-
     def next_turn(self, **faces):
         self.game.edit([Progress.set(stage="closing", active=[])], interrupts=True)
         return self.roll(**{"initiative": [6, 1]} | faces)

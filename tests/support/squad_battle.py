@@ -83,6 +83,15 @@ class Scripted(Script):
             else:
                 return self
 
+    def act(self, unit, choice, to=None, **faces):
+        self.activate(unit, **faces)
+        for figure, place in (to or {}).items():
+            self.move(figure, *place)
+        return self.pick(choice).roll(**faces)
+
+    def fire(self, unit="blue", **faces):
+        return self.act(unit, "Fire at", **faces)
+
     def submit(self, form, subject=None, **values):
         filing = self.rules.forms[form].submit(FormContext(self.game.state, self.library, subject), values)
         self.library = self.library if filing.library is None else filing.library

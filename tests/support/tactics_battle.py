@@ -49,15 +49,6 @@ class Battle(Scripted):
         self.game.edit(again, interrupts=True)
         return self.roll(**faces)
 
-    def act(self, unit, choice, to=None, **faces):
-        self.activate(unit, **faces)
-        for figure, place in (to or {}).items():
-            self.move(figure, *place)
-        return self.pick(choice).roll(**faces)
-
-    def fire(self, unit="blue", **faces):
-        return self.act(unit, "Fire at", **faces)
-
     def loaded(self, **faces):
         """For the dice that are nobody's, which the product rolls. A list is used up in order."""
 
