@@ -61,7 +61,7 @@ def _check_server(port: int, *, packages_work: bool) -> Iterator[Finding]:
     """Check the server and the cameras. A running server holds the camera, so it is asked about that."""
     try:
         with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=20)) as connection:
-            connection.request("GET", "/api/workshop/views/health")
+            connection.request("GET", "/api/views/health")
             answer = json.load(connection.getresponse())
     except (OSError, ValueError, http.client.HTTPException):
         remedy = "Start it with `sudo systemctl restart tablesight`; `journalctl -u tablesight` says why it stopped."

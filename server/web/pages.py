@@ -31,7 +31,7 @@ def pages(app: App) -> Blueprint:
     def page(name: str) -> str:
         if name not in PAGES:
             abort(404, "there is no such page")
-        return render("battle.html" if name == "battle" else "workshop.html", name)
+        return render("battle.html" if name == "battle" else "page.html", name)
 
     @routes.get("/replay/<int:battle>")
     def replay(battle: int) -> str:

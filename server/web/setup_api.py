@@ -1,4 +1,4 @@
-"""The routes behind the workshop's pages."""
+"""The routes behind the set-up, collection and health pages."""
 
 import time
 from collections.abc import Callable
@@ -55,7 +55,7 @@ class Level(Query):
 
 
 class Portrait(Query):
-    shelf: PieceKind
+    kind: PieceKind
     id: Name
 
 
@@ -66,7 +66,7 @@ class Sheets(Query):
 
 
 def setup_api(app: App) -> Blueprint:
-    routes = Blueprint("workshop", __name__, url_prefix="/api/workshop")
+    routes = Blueprint("setup", __name__, url_prefix="/api")
 
     @routes.get("/views/<name>")
     def view(name: str) -> Json:
@@ -74,7 +74,7 @@ def setup_api(app: App) -> Blueprint:
             abort(404, f"the views are: {', '.join(VIEWS)}")
         return overview(app) | VIEWS[name](app)
 
-    @routes.get("/camera.jpg")
+    @routes.get("/files/camera.jpg")
     def camera() -> Response:
         """Given a point, the camera's own pixels round it, to focus by."""
         look, frame = files.parse(request.args.to_dict(), Look), app.camera.frame
@@ -90,18 +90,18 @@ def setup_api(app: App) -> Blueprint:
             frames.jpeg_of(frame.grey[top : top + MAGNIFIED_SIDE, left : left + MAGNIFIED_SIDE], 92)
         )
 
-    @routes.get("/level.jpg")
+    @routes.get("/files/level.jpg")
     def level() -> Response:
         (frame, scan), size = app.camera.scanned_frame, app.collection.kit.size
         z = min(files.parse(request.args.to_dict(), Level).z, scan.pose.position[2] / 2)
         return picture_response(frames.jpeg_of(rectified_level(frame, scan.pose, size, z, LEVEL_SIDE / max(size))))
 
-    @routes.get("/portrait.jpg")
+    @routes.get("/files/portrait.jpg")
     def picture() -> Response:
         wanted = files.parse(request.args.to_dict(), Portrait)
-        return picture_response(portrait(app, wanted.shelf, wanted.id) or abort(404, "it has no picture"))
+        return picture_response(portrait(app, wanted.kind, wanted.id) or abort(404, "it has no picture"))
 
-    @routes.get("/tablesight-tags.pdf")
+    @routes.get("/files/tablesight-tags.pdf")
     def sheets() -> Response:
         wanted = files.parse(request.args.to_dict(), Sheets)
         pdf = print_step.sheets(app.collection.kit, wanted.tags, wanted.paper, with_board=wanted.board)
@@ -109,11 +109,11 @@ def setup_api(app: App) -> Blueprint:
             print_step.mark_as_printed(app, wanted.tags)
         return send_file(BytesIO(pdf), download_name="tablesight-tags.pdf")
 
-    @routes.get("/roster.csv")
+    @routes.get("/files/roster.csv")
     def roster_file() -> Response:
         return send_file(BytesIO(roster.export_roster(app)), as_attachment=True, download_name="roster.csv")
 
-    @routes.get("/kit.json")
+    @routes.get("/files/kit.json")
     def kit() -> Response:
         return send_file(BytesIO(kit_file.export_kit(app)), as_attachment=True, download_name="kit.json")
 

@@ -21,7 +21,7 @@ def visit(page, server, path):
 
 
 def entry(server, name):
-    return next((each for each in server.get("/api/workshop/kit.json")["figures"] if each["name"] == name), None)
+    return next((each for each in server.get("/api/files/kit.json")["figures"] if each["name"] == name), None)
 
 
 def test_a_conflict_between_two_tablets_keeps_what_was_typed(server, tablet, second_tablet):

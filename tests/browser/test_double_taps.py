@@ -191,7 +191,7 @@ def test_tags_are_issued_once_with_their_anchors(tablet, tmp_path):
             expect(anchors).to_be_checked(checked=is_checked)
         with double_tap(tablet, button(tablet, "Make the sheets")):
             expect(tablet.get_by_role("link", name="Open the PDF")).to_be_visible()
-        kit = server.get("/api/workshop/kit.json")
+        kit = server.get("/api/files/kit.json")
         address = tablet.get_by_role("link", name="Open the PDF").get_attribute("href")
     assert (len(kit["figures"]), len(kit["spare_tags"])) == (16, 12)
     assert f"tags={'%2C'.join(str(anchor['tag']) for anchor in kit['anchors'])}" in address

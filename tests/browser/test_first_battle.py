@@ -71,7 +71,7 @@ def test_with_a_camera(tablet, tmp_path):
         enter(page, "Tag on a tab", "11")
         tap(page, "Make the sheets")
         address = page.get_by_role("link", name="Open the PDF").get_attribute("href")
-        printed = Kit.model_validate(server.get("/api/workshop/kit.json"))
+        printed = Kit.model_validate(server.get("/api/files/kit.json"))
         on_paper = {
             code for sheet in pages_of(server.fetch(address), 4) for code, _ in tags_on(sheet, printed.dictionary)
         }

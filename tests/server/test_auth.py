@@ -136,7 +136,7 @@ def test_the_code_is_typed_once_however_loosely_and_outlasts_a_restart(app, runn
     running.restart()
     again = Tablet(create_app(running.app, AccessPolicy("0.0.0.0")))
     again._client.set_cookie(*cookie.split(";")[0].split("="), domain="pi.local")
-    assert again.status("/api/workshop/camera.jpg") == 200
+    assert again.status("/api/files/camera.jpg") == 200
 
 
 def test_loopback_is_trusted_unless_pairing_is_required(app, running):

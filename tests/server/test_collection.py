@@ -56,7 +56,7 @@ def test_a_new_miniature_appears_is_named_with_its_picture_and_joins(fresh, tabl
     assert [fresh.battle.figure(ZOE).extras[field] for field in ("toughness", "weapons")] == [5, ["shot gun"]]
 
     fresh.restart()
-    picture = cv2.imdecode(np.frombuffer(fresh.download("portrait.jpg", shelf="figure", id=new["id"]), np.uint8), 1)
+    picture = cv2.imdecode(np.frombuffer(fresh.download("portrait.jpg", kind="figure", id=new["id"]), np.uint8), 1)
     blue, _, red = picture[86:106, 86:106].mean(axis=(0, 1))
     assert red > blue + 40
     fresh.run("delete-miniature", id=new["id"])

@@ -23,7 +23,7 @@ def test_the_battle_and_the_terrain_page_are_sent_the_same_shapes(running):
     (block,) = json.loads(compact(running.view))["display_list"]["terrain"]
     footprint, ladder, name = block["shapes"]
     assert (footprint["lines"], ladder["at"], name["text"]) == ([OUTLINE], [20, 22], "block")
-    listing = running.client.get("/api/workshop/views/terrain").json
+    listing = running.client.get("/api/views/terrain").json
     assert [each["shapes"] for each in listing["on_the_table"]] == [block["shapes"]]
     assert listing["templates"]["ladder"] | {"at": [20, 22]} == ladder
 

@@ -61,7 +61,7 @@ def test_while_a_change_is_worked_out_other_tablets_are_answered_and_told(no_cam
             has_begun.set()
             assert may_end.wait(60)
 
-    paths = "/battle", "/healthz", "/api/table", "/api/forms/options", "/api/backdrop", "/api/workshop/views/miniatures"
+    paths = "/battle", "/healthz", "/api/table", "/api/forms/options", "/api/backdrop", "/api/views/miniatures"
     with ThreadPoolExecutor(1) as pool, listening(no_camera) as next_event:
         thinking = pool.submit(think)
         assert has_begun.wait(60)

@@ -110,7 +110,7 @@ def test_each_game_keeps_its_battle_and_the_collection_serves_both(tmp_path):
         "setup",
         1,
     )
-    assert running.client.get("/api/workshop/views/miniatures").status_code == 200
+    assert running.client.get("/api/views/miniatures").status_code == 200
     running.act("change-game", rules="five-parsecs")
     assert (running.view["battle"], running.view["pause"]["cause"]) == (battle, "return")
     assert "no rule set 'chess'" in running.act("change-game", rules="chess").json["error"]

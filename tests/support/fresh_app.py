@@ -86,7 +86,7 @@ class FreshApp:
         return Table.model_validate(self.client.get("/api/table").json)
 
     def view(self, name):
-        return self.client.get(f"/api/workshop/views/{name}").json
+        return self.client.get(f"/api/views/{name}").json
 
     def run(self, command, /, **fields):
         response = self.client.post(f"/api/commands/setup/{command}", json=fields)
@@ -116,7 +116,7 @@ class FreshApp:
         return self.client.post("/api/commands/setup/take-file", json={"kind": kind, "ticket": ticket} | fields)
 
     def download(self, name, **query):
-        with self.client.get(f"/api/workshop/{name}", query_string=query) as response:
+        with self.client.get(f"/api/files/{name}", query_string=query) as response:
             assert response.status_code == 200
             return response.data
 

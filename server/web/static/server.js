@@ -71,9 +71,9 @@ export const act = (name, fields) => command(`/api/commands/battle/${name}`, fie
 export const seat = (name) => command(`/api/seat/${name}`, {});
 export const setupCommand = (name, fields = {}) => command(`/api/commands/setup/${name}`, fields);
 
-export const view = (name) => request(`/api/workshop/views/${name}`);
+export const view = (name) => request(`/api/views/${name}`);
 
-export const workshopFile = (name, query = {}) => `/api/workshop/${name}?${new URLSearchParams(query)}`;
+export const fileUrl = (name, query = {}) => `/api/files/${name}?${new URLSearchParams(query)}`;
 
 export const devices = () => request("/api/pairing/devices");
 

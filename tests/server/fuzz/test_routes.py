@@ -195,7 +195,7 @@ def test_a_campaign(game, rng):
 
 @at_length
 @given(rng=seeds)
-def test_the_workshop_and_the_library(rng):
+def test_the_set_up_and_the_library(rng):
     requests = {f"/api/commands/setup/{name}": each for name, each in COMMANDS.items() if name not in REACH_OUTSIDE}
     requests |= {f"/api/commands/library/{name}": each for name, each in OF_THE_LIBRARY.items()}
     with serving(camera=True) as running:
@@ -211,7 +211,7 @@ def test_the_workshop_and_the_library(rng):
         accepted(running, "POST", "/api/commands/library/rename", json={"battle": 1, "name": "The ford"})
         for path in rng.sample(list(requests), STEPS):
             asked(running, "POST", path, json=made_up(rng, requests[path].model_json_schema(), likely))
-        for page in (*(f"workshop/views/{each}" for each in VIEWS), "library/battles", "table"):
+        for page in (*(f"views/{each}" for each in VIEWS), "library/battles", "table"):
             accepted(running, "GET", f"/api/{page}")
 
 
@@ -219,7 +219,7 @@ def test_every_route_with_odd_words_in_its_address(running):
     app = running.client.application
     app.testing = True
     routes = [each for each in app.url_map.iter_rules() if not each.rule.startswith(("/api/events", "/pair"))]
-    asked_for = ("id", "x", "y", "z", "v", "subject", "weapon", "search", "before", "offset", "tags", "shelf", "paper")
+    asked_for = ("id", "x", "y", "z", "v", "subject", "weapon", "search", "before", "offset", "tags", "kind", "paper")
     words = st.sampled_from([str(each).encode(errors="replace").decode() for each in ODD])
 
     @fuzzing

@@ -1,7 +1,7 @@
 // Draws the picture beside a step: the camera's own picture, the straightened table, or a drawing.
 
 import { show, svg } from "../../dom.js";
-import { workshopFile } from "../../server.js";
+import { fileUrl } from "../../server.js";
 import { Stage, tablePicture } from "../../stage.js";
 
 const WIDTH = 40;
@@ -27,7 +27,7 @@ export class Scene {
   showCamera(view, [width, height], inputs, draw, touch = {}) {
     const size = (this.#size = [WIDTH, (WIDTH * height) / width]);
     const query = view.camera.is_live ? { v: Math.floor(Date.now() / LIVE_MS) } : { v: view.edition, whole: true };
-    const plan = this.#frame(size, workshopFile("camera.jpg", query), touch.grab ? 2 : 0, touch);
+    const plan = this.#frame(size, fileUrl("camera.jpg", query), touch.grab ? 2 : 0, touch);
     this.#draw(plan, inputs, () => draw(plan, ([x, y]) => [x * size[0], (1 - y) * size[1]]));
   }
 

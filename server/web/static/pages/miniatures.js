@@ -29,7 +29,7 @@ async function edit(miniature, version) {
 }
 
 function offerReprint(tab) {
-  const pdf = server.workshopFile("tablesight-tags.pdf", { paper, tags: tab });
+  const pdf = server.fileUrl("tablesight-tags.pdf", { paper, tags: tab });
   openSheet(
     "Print its strip again",
     html(
@@ -130,13 +130,13 @@ function drawFiles({ earlier_kits: earlier, last_import, game }) {
     note(`A roster is a CSV spreadsheet of miniatures and their profiles in ${game}. Export one to see its columns.`),
     row(
       filePicker("Import a roster", ".csv,.tsv,.txt,text/csv", (file) => importFile("roster", file)),
-      link("Export the roster", server.workshopFile("roster.csv")),
+      link("Export the roster", server.fileUrl("roster.csv")),
     ),
     last_import && row(undo(last_import)),
     note("The kit is everything: miniatures, terrain, and which tag is what. Keep a copy, and your prints stay good."),
     row(
       filePicker("Import a kit", ".json,application/json", (file) => importFile("kit", file)),
-      link("Export the kit", server.workshopFile("kit.json")),
+      link("Export the kit", server.fileUrl("kit.json")),
     ),
     earlier.length > 0 &&
       html(

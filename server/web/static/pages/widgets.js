@@ -2,7 +2,7 @@
 
 import { button, byId, classes, html } from "../dom.js";
 import { drawField } from "../forms.js";
-import { workshopFile } from "../server.js";
+import { fileUrl } from "../server.js";
 
 const CM_PER_INCH = 2.54;
 
@@ -65,8 +65,8 @@ export function select(label, choices, value, set) {
   );
 }
 
-export const portrait = (shelf, id, v) =>
-  html("img", { class: "portrait", alt: "", src: workshopFile("portrait.jpg", { shelf, id, v }) });
+export const portrait = (kind, id, v) =>
+  html("img", { class: "portrait", alt: "", src: fileUrl("portrait.jpg", { kind, id, v }) });
 
 export function beside(stage, ...panel) {
   byId("page").className = "split";

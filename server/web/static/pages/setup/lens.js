@@ -58,7 +58,7 @@ const drawStopping = (canFinish) =>
 
 function drawIdle(view) {
   const { lens, camera, preferences, can_calibrate } = view;
-  const board = server.workshopFile("tablesight-tags.pdf", { paper: preferences.paper, tags: "", board: true });
+  const board = server.fileUrl("tablesight-tags.pdf", { paper: preferences.paper, tags: "", board: true });
   const start = () => moveTo("starting");
   return card(
     "The lens",

@@ -183,8 +183,7 @@ function drawEditor(plan) {
 }
 
 function draw() {
-  const level =
-    editor?.hasPicture && server.workshopFile("level.jpg", { z: editor.draft.level.toFixed(2), v: editor.key });
+  const level = editor?.hasPicture && server.fileUrl("level.jpg", { z: editor.draft.level.toFixed(2), v: editor.key });
   const plan = stage.frame(view.size, editor ? level : tablePicture(view.camera), { margin: editor ? 3 : 0.3 });
   const { is_on_the_table = true, is_new, piece: edited } = editor?.draft.sketch ?? {};
   const standing = is_on_the_table ? view.on_the_table.filter(({ id }) => is_new || id !== edited?.id) : [];

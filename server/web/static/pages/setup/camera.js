@@ -153,7 +153,7 @@ function showScene({ view, seen, units, scene }) {
   scene.showCamera(view, seen.size, magnified, square, { tap });
   const [x, y] = magnified.map((share) => Math.min(Math.max(share, 0), 1));
   if (magnifier.complete)
-    magnifier.src = server.workshopFile("camera.jpg", { x, y, v: view.camera.is_live ? Date.now() : view.edition });
+    magnifier.src = server.fileUrl("camera.jpg", { x, y, v: view.camera.is_live ? Date.now() : view.edition });
 }
 
 export const cameraStep = {

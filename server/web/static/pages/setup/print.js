@@ -2,7 +2,7 @@
 
 import { button, html, link, show } from "../../dom.js";
 import { drawControl, drawField } from "../../forms.js";
-import { workshopFile } from "../../server.js";
+import { fileUrl } from "../../server.js";
 import { refreshNow, run } from "../commands.js";
 import { card, note, randomKey, row, select } from "../widgets.js";
 import { prefer } from "./size.js";
@@ -39,7 +39,7 @@ function startOrder({ stock }) {
 }
 
 const pdfLink = (label, view, codes, board = false, attributes = {}) =>
-  link(label, workshopFile("tablesight-tags.pdf", { paper: view.preferences.paper, tags: codes, board }), {
+  link(label, fileUrl("tablesight-tags.pdf", { paper: view.preferences.paper, tags: codes, board }), {
     target: "_blank",
     ...attributes,
   });
