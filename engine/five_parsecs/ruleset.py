@@ -19,6 +19,7 @@ from engine.five_parsecs.tablet.standing import standing
 from engine.five_parsecs.turns import sequence, stars
 from engine.play.asks import Procedure
 from engine.play.facts import Fact, Set
+from engine.play.fields import checked_fields
 from engine.play.forms import FormHandler
 from engine.play.ruleset import Inspection, Measurement, Order, RuleSet
 from engine.table.pieces import Table
@@ -69,7 +70,7 @@ class FiveParsecs(RuleSet):
         A side that is already on the table is kept, except that a scenario replaces the enemy.
         """
         sides = {figure.side for figure in table.figures}
-        yield Set(table=True, values={"options": table.options | {"referee": False}})
+        yield Set(table=True, values={"options": table.options | checked_fields({"referee": False}, Options)})
         if scenario or len(sides) < 2:
             muster = Muster(
                 crew=None if "player" in sides else 5, opposition=OPPOSITIONS[scenario] if scenario else None

@@ -29,7 +29,7 @@ class Battlefield(FieldOf[Combatant, Unit]):
 
     def __init__(self, table: Table) -> None:
         self.options, self.markers = Options.of(table), {record.id: Markers.of(record) for record in table.units}
-        self._own = Counter(each.unit for each in table.figures if not each.extras.get("home"))
+        self._own = Counter(each.unit for each in table.figures if not Profile.of(each).home)
         """How many figures each unit has, apart from characters."""
         self._sightings: dict[tuple[str, str], UnitSighting] = {}
         self._opponents: dict[str, list[Unit]] = {}

@@ -70,6 +70,9 @@ class Fubar(RuleSet):
     def restored(self, figure: Figure) -> Figure:
         return figure.model_copy(update={"moved": False, "suppressed": False, "pinned": 0})
 
+    def may_lie_down(self, figure: Figure) -> bool:
+        return Profile.of(figure).suppressed
+
     def are_alike(self, one: Figure, other: Figure) -> bool:
         if one.unit is None or (one.unit, one.base_mm, one.sign) != (other.unit, other.base_mm, other.sign):
             return False

@@ -4,12 +4,14 @@ A fact that is read from a log is not checked, as it may hold fields that the ru
 """
 
 from collections.abc import Mapping
-from typing import Any, Self
+from functools import lru_cache
+from typing import Any, Self, cast
 
 from pydantic import BaseModel, JsonValue
 from pydantic_core import to_jsonable_python
 
 from engine.play.facts import Set
+from engine.play.model_cache import ByIdentity
 from engine.play.state import State
 from engine.table.records import Frozen, suggestion
 
@@ -28,8 +30,13 @@ class BaseProgress(Frozen):
 
     @classmethod
     def of(cls, state: State) -> Self:
-        return cls.model_validate(state.values)
+        return cast(Self, _progress(cls, ByIdentity(state.values)))
 
     @classmethod
     def set(cls, text: str = "", **values: Any) -> Set:
         return Set(values=checked_fields(values, cls), text=text)
+
+
+@lru_cache(maxsize=8)
+def _progress(model: type[BaseProgress], values: ByIdentity[Mapping[str, Any]]) -> BaseProgress:
+    return model.model_validate(values.thing)

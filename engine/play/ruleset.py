@@ -151,6 +151,10 @@ class RuleSet(ABC):
         """Return a figure that was taken off as it is when it comes back."""
         return figure
 
+    def may_lie_down(self, figure: Figure) -> bool:
+        """Tell whether a figure's miniature may have been laid on its side, which hides its tags."""
+        return False
+
     def are_alike(self, one: Figure, other: Figure) -> bool:
         """Tell whether two figures' miniatures can change places, on a ghost or as a casualty."""
         return False

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Self
+from typing import Literal, Self
 
 from engine.placing.squad_moves import ROUGH_GROUND_TOLERANCE
 from engine.play.asks import Placement
@@ -18,6 +18,8 @@ from engine.table.routes import Route
 
 LEEWAY = 0.15
 """The combined error of a player's hand and the camera, in inches."""
+Condition = Literal["moved", "scaled", "is_spent"]
+"""A field of the figure's profile that a move can set."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class Trip:
     uncertainty: float = 0
     is_slowed: bool = False
     """Whether it crosses rough ground or reverses."""
-    conditions: tuple[str, ...] = ()
+    conditions: tuple[Condition, ...] = ()
     """The flags that it sets on the figure, besides `moved`."""
     fall: float = 0
     """The height that the figure jumps down."""

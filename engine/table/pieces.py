@@ -76,11 +76,6 @@ class Figure(Miniature):
         return *self.at, self.elevation or 0
 
     @property
-    def is_suppressed(self) -> bool:
-        """Whether it is suppressed, in which case its miniature may be lying down with its tags hidden."""
-        return self.extras.get("suppressed") is True
-
-    @property
     def base(self) -> Base:
         if isinstance(self.base_mm, tuple):
             width, length = (side / MM_PER_INCH for side in self.base_mm)

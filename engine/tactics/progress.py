@@ -1,19 +1,23 @@
 """The battle's own values, which the state holds beside those of the figures and units."""
 
-from typing import Any, Literal
+from typing import Literal
 
 from engine.play.facts import Set
 from engine.play.kept_dice import KeepsDice
 from engine.squads.ending import Outcome
-from engine.table.pieces import Side
-from engine.table.records import Frozen, Point
-from engine.tactics.scenarios.scenario import Mission, Scenario
+from engine.table.pieces import Miniature, Objective, Side
+from engine.table.records import Frozen, InputError, Point, Record
+from engine.table.terrain import Terrain
+from engine.tactics.armies.designs import Enlisted
+from engine.tactics.scenarios.scenario import Mission, Scenario, unfit_for_a_skirmish
 
 Stage = Literal["setup", "muster", "deploy", "opening", "phases", "closing", "reckoning"]
 Reinforcements = Literal["limited", "strong", "unrestricted"]
 
 Advantage = Literal["Battle Support", "Battle Finesse", "Battle Luck", "Battle Initiative"]
+Force = str | tuple[Enlisted, ...]
 STORY_POINTS = 3
+MAX_MUSTERED = 300
 
 
 class Goal(Frozen):
@@ -58,10 +62,41 @@ class Tracker(Frozen):
     difficulty: int
 
 
+class PendingCall(Record):
+    """A filled-in form from the menu. Its other fields are those of the `Call` that it names, which checks them."""
+
+    call: str
+
+
+class Muster(Frozen):
+    """The forces and scenario for a battle. Each force is either its units or the way to find them."""
+
+    yours: Force
+    theirs: Force
+    enemy_species: str = "Human"
+    scenario: Scenario = Scenario()
+    miniatures: tuple[Miniature, ...] = ()
+    support: tuple[Asset, ...] = ()
+    """The Support that the player has besides the scenario's."""
+
+    def check_limits(self) -> None:
+        forces = [each for each in (self.yours, self.theirs) if not isinstance(each, str)]
+        for force in forces:
+            if self.scenario.kind == "Skirmish" and (reason := unfit_for_a_skirmish(force)):
+                raise InputError(reason)
+        if sum(len(part.design.figures()) for force in forces for unit in force for part in unit.parts) > MAX_MUSTERED:
+            raise InputError(f"the two forces can have up to {MAX_MUSTERED} figures between them")
+
+    @property
+    def begun(self) -> Set:
+        self.check_limits()
+        return Progress.set(stage="muster", muster=self.model_dump(mode="json", exclude_defaults=True))
+
+
 class Progress(Outcome, KeepsDice):
     round: int = 0
     stage: Stage = "setup"
-    muster: dict[str, Any] | None = None
+    muster: Muster | None = None
     """The forces that were asked for."""
     groups: tuple[tuple[str, ...], ...] = ()
     """The units that are still to deploy."""
@@ -87,8 +122,8 @@ class Progress(Outcome, KeepsDice):
     interdicted: tuple[Side, ...] = ()
     hideouts: dict[str, str] = {}
     """The terrain piece of each concealed unit."""
-    hidden_mines: tuple[dict[str, Any], ...] = ()
-    hidden_items: tuple[dict[str, Any], ...] = ()
+    hidden_mines: tuple[Terrain, ...] = ()
+    hidden_items: tuple[Objective, ...] = ()
     trackers: dict[str, Tracker] = {}
     alarms: tuple[tuple[int, str], ...] = ()
     """The events that are to come, each with its minute on the Clock."""
@@ -113,7 +148,7 @@ class Progress(Outcome, KeepsDice):
 
     story_points: int = STORY_POINTS
     stops_at_dice: bool = False
-    pending: dict[str, Any] | None = None
+    pending: PendingCall | None = None
     """What the player has called for from the menu."""
 
     victory_points: int = 0

@@ -26,8 +26,9 @@ from engine.tactics.components import redaction
 from engine.tactics.components.secrets import secrets
 from engine.tactics.firing.casualties import casualty
 from engine.tactics.firing.measuring import measurement, nearest_pair, shot_at
-from engine.tactics.muster.setting_up import ANY, BY_COUNT, ON_THE_TABLE, Muster
+from engine.tactics.muster.setting_up import ANY, BY_COUNT, ON_THE_TABLE
 from engine.tactics.options import Options
+from engine.tactics.progress import Muster
 from engine.tactics.scenarios.goals import GOAL_RULES
 from engine.tactics.scenarios.scenario import KINDS, MISSIONS, Kind, Scenario
 from engine.tactics.stand_in import stand_in
@@ -78,6 +79,9 @@ class Tactics(RuleSet):
 
     def restored(self, figure: Figure) -> Figure:
         return figure.model_copy(update={"moved": False, "is_spent": False})
+
+    def may_lie_down(self, figure: Figure) -> bool:
+        return Profile.of(figure).suppressed
 
     def are_alike(self, one: Figure, other: Figure) -> bool:
         if one.unit is None or (one.unit, one.base_mm) != (other.unit, other.base_mm):

@@ -131,7 +131,7 @@ def _misplaced_figures(session: BattleSession) -> Iterator[Chore]:
         is_in_contact = (
             at and may_fall_short and figure.id == ask.figure and math.dist(at, figure.position) <= CONTACT_GAP
         )
-        is_lying = at and figure.is_suppressed and math.dist(at, figure.position) <= LAYING_DOWN_SHIFT
+        is_lying = at and session.rules.may_lie_down(figure) and math.dist(at, figure.position) <= LAYING_DOWN_SHIFT
         if at and not (is_near(at, figure.position) or figure.id in already_asked or is_in_contact or is_lying):
             leave = Button(
                 label="Leave it", action="leave-at", fields={"figure": figure.id, "to": at[:2], "level": at[2]}
@@ -142,7 +142,9 @@ def _misplaced_figures(session: BattleSession) -> Iterator[Chore]:
 
 def _figures_to_stand_up(session: BattleSession) -> Iterator[Chore]:
     ordered = {ghost.figure for ghost in session.game.ask.ghosts}
-    for figure in (each for each in session.game.shown.table.figures if not (each.is_suppressed or each.id in ordered)):
+    for figure in session.game.shown.table.figures:
+        if session.rules.may_lie_down(figure) or figure.id in ordered:
+            continue
         if figure.miniature in session.reconciler.laid_down and not session.camera_state.is_watching(figure):
             yield Chore(
                 text=f"Stand {figure.label} up.", figure=figure.id, marks=(Ghost(figure=figure.id, at=figure.at),)

@@ -72,7 +72,7 @@ class Reconciler:
             if is_gone and (figure := figure_of(game.state.table, miniature.id)):
                 self.swap_with_casualty(figure, seen)
         self._note_whereabouts(seen)
-        suppressed = {figure.miniature for figure in game.state.table.figures if figure.is_suppressed}
+        suppressed = {figure.miniature for figure in game.state.table.figures if self._rules.may_lie_down(figure)}
         self.laid_down -= seen.miniatures_in_view.keys() - suppressed
 
     def catch_up(self, seen: Observations) -> None:
@@ -236,7 +236,7 @@ class Reconciler:
     def _is_being_laid_down(self, miniature: MiniatureObservation) -> bool:
         figure, before = figure_of(self._game.state.table, miniature.id), self._miniatures.get(miniature.id)
         has_changed = not miniature.is_seen or (before is not None and _has_moved(before, miniature))
-        return bool(figure and figure.is_suppressed and has_changed)
+        return bool(figure and self._rules.may_lie_down(figure) and has_changed)
 
     def _is_ordered_to(self, figure: Figure, miniature: MiniatureObservation) -> bool:
         ghost = self._game.ask.ghost_of(figure.id)

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from engine.play.piece_fields import PieceFields
+from engine.rulesets import RULE_SETS
 from engine.squads import wrecks
 from engine.tactics import objective_fields, terrain_fields
 
@@ -17,6 +18,13 @@ MODELS = [
     if isinstance(each, type) and issubclass(each, PieceFields)
 ]
 GAME_KEYS = {field.alias or name for model in MODELS for name, field in model.model_fields.items()}
+GAME_KEYS |= {field for rules in RULE_SETS.values() for field in rules.fields}
+READ_BEFORE_VALIDATION = {
+    # Redaction also runs on replay files, whose values the models might refuse.
+    ("engine/tactics/components/redaction.py", "is_secret"),
+    # The form shows the weapons as they were typed.
+    ("engine/five_parsecs/tablet/figure_forms.py", "weapons"),
+}
 
 
 def keys_read(source):
@@ -49,9 +57,9 @@ def test_each_way_of_reading_a_key_is_found(line):
 
 @pytest.mark.parametrize("folder", ["engine", "server", "vision"])
 def test_nothing_reads_a_games_field_by_its_key(folder):
-    assert {(name, key) for name, key in keys_read_in(folder) if key in GAME_KEYS} == set()
+    assert {(name, key) for name, key in keys_read_in(folder) if key in GAME_KEYS} <= READ_BEFORE_VALIDATION
 
 
-def test_tactics_reads_no_key_that_lacks_a_model():
-    # Redaction also runs on replay files, whose values the models might refuse.
-    assert keys_read_in("engine/tactics") == {("engine/tactics/components/redaction.py", "is_secret")}
+@pytest.mark.parametrize("game", ["five_parsecs", "tactics", "fubar", "squads"])
+def test_a_game_reads_no_key_that_lacks_a_model(game):
+    assert keys_read_in(f"engine/{game}") <= READ_BEFORE_VALIDATION

@@ -5,9 +5,10 @@ from functools import partial
 from engine.campaign.asks import Fight
 from engine.play.asks import ARRIVED, Attempt, Moving, Rolling, Spot
 from engine.play.audit import replays_to
-from engine.play.facts import Move, Remove
+from engine.play.facts import Move, Remove, Set
 from engine.play.forms import FormContext
 from engine.play.game import RULES_CHANGED, Game
+from engine.table.pieces import Figure, Unit
 
 ENDS_THE_BATTLE = "Leave the field"
 
@@ -88,6 +89,13 @@ class BattlePlayer(RandomPlayer):
     def __init__(self, rules, game, seed, rng, edits=()):
         super().__init__(rules, game, seed, rng)
         self.edits = edits
+
+    def play(self, steps):
+        """Play on, and check that the rules set only fields that the game's models have."""
+        super().play(steps)
+        sets = [fact for entry in self.game.log for fact in entry.facts if isinstance(fact, Set)]
+        written = {field for fact in sets if fact.figure or fact.unit for field in fact.values}
+        assert written - {*self.rules.fields, *Figure.model_fields, *Unit.model_fields} == set()
 
     def any_edit(self):
         state = self.game.state

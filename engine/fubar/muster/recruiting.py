@@ -7,7 +7,7 @@ from engine.fubar.armies.catalogue import ArmyCatalogue
 from engine.fubar.armies.designs import OWN, Army, Design, name_in
 from engine.fubar.progress import Progress
 from engine.fubar.troops.profile import Sheet
-from engine.fubar.troops.units import SIDE_OF, Colour
+from engine.fubar.troops.units import SIDE_OF, Colour, Markers
 from engine.play.facts import Fact, Set
 from engine.play.state import State
 from engine.squads.arrivals import NewUnit, check_room, unused_id
@@ -71,7 +71,7 @@ def _base_and_height(design: Design, *, is_small: bool) -> dict[str, Any]:
 def raise_an_army(state: State, catalogue: ArmyCatalogue, army: Army, colour: Colour) -> Iterator[Fact]:
     """Create an army's units, which wait off the table to be deployed."""
     units = list(catalogue.units_in(army))
-    waiting = sum(len(each.extras.get("waiting") or ()) for each in state.table.units)
+    waiting = sum(len(Markers.of(each).waiting) for each in state.table.units)
     check_room(state.table, waiting + sum(len(catalogue.figures_in(each)) for each in units))
     for key in units:
         facts = recruit(state, catalogue, key, colour, is_small=army.is_small).in_reserve

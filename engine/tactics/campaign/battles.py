@@ -12,10 +12,9 @@ from engine.tactics.armies.designs import Enlisted
 from engine.tactics.campaign.records import Report, Veteran
 from engine.tactics.campaign.war import Step, War
 from engine.tactics.muster.fielded_units import lost, units_fielded
-from engine.tactics.muster.setting_up import Muster
 from engine.tactics.options import Options
-from engine.tactics.progress import Advantage, Asset, Progress
-from engine.tactics.scenarios.skirmish import unfit_for_a_skirmish
+from engine.tactics.progress import Advantage, Asset, Muster, Progress
+from engine.tactics.scenarios.scenario import unfit_for_a_skirmish
 
 PICKED_BEFOREHAND = 7
 AROUND_A_BATTLE: tuple[Step, ...] = "battle", "command"

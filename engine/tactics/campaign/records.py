@@ -10,7 +10,8 @@ from engine.play.settings import fields_in_group
 from engine.table.pieces import Side
 from engine.table.records import Name
 from engine.tactics.armies.designs import Design, Enlisted
-from engine.tactics.muster.setting_up import BY_COUNT, Force
+from engine.tactics.muster.setting_up import BY_COUNT
+from engine.tactics.progress import Force
 from engine.tactics.scenarios.scenario import Kind, Scenario
 
 Special = Literal["none", "Defensible", "Critical", "Urban", "Resource", "Inhospitable"]

@@ -47,8 +47,8 @@ class Item(Call):
             yield from self.at(now, point)
 
     def at(self, now: Now, point: Point) -> Procedure[None]:
-        table = now().table
-        taken = {*Progress.of(now()).carried_off, *(each.id for each in (*table.objectives, *hidden_items(now())))}
+        table, progress = now().table, Progress.of(now())
+        taken = {*progress.carried_off, *(each.id for each in (*table.objectives, *progress.hidden_items))}
         key = next(each for number in count(1) if (each := f"item-{number}") not in taken)
         fields = ItemFields.model_validate(dict.fromkeys(("item", *self.traits), True))
         item = fields.on(Objective(id=key, name=self.name, at=point))
@@ -61,13 +61,10 @@ class Item(Call):
             yield _shown(table, item, f"{item.label} is on the table.")
 
 
-def hidden_items(state: State) -> list[Objective]:
-    return [Objective.model_validate(each) for each in Progress.of(state).hidden_items]
-
-
 def _hide(state: State, item: Objective, number: int) -> Set:
-    hidden = ItemFields(number=number).on(item).as_json() | {"carrier": None}
-    return Progress.set(hidden_items=[*Progress.of(state).hidden_items[-MAX_HIDDEN:], hidden])
+    new = ItemFields(number=number).on(item.model_copy(update={"carrier": None}))
+    hidden = *Progress.of(state).hidden_items[-MAX_HIDDEN:], new
+    return Progress.set(hidden_items=[each.as_json() for each in hidden])
 
 
 def _shown(table: Table, item: Objective, text: str) -> Fact:
@@ -79,7 +76,7 @@ def _shown(table: Table, item: Objective, text: str) -> Fact:
 
 
 def uncover(now: Now, item: Objective, text: str) -> Iterator[Fact]:
-    yield Progress.set(hidden_items=[each.as_json() for each in hidden_items(now()) if each.id != item.id])
+    yield Progress.set(hidden_items=[each.as_json() for each in Progress.of(now()).hidden_items if each.id != item.id])
     yield _shown(now().table, item, text)
 
 
@@ -90,7 +87,9 @@ def find_items(now: Now, unit_id: str) -> Procedure[None]:
     if not unit or unit.markers.away:
         return
     for item in (
-        each for each in hidden_items(now()) if not ItemFields.of(each).number and field.is_commanded(unit.side)
+        each
+        for each in Progress.of(now()).hidden_items
+        if not ItemFields.of(each).number and field.is_commanded(unit.side)
     ):
         if gap_to_point(unit.combatants, item.at) <= field.far(NOTICED_WITHIN) and sees_point(
             field, unit.combatants, item.at
@@ -187,7 +186,7 @@ def _search(now: Now, unit: Unit) -> Procedure[None]:
     total = bonus + (yield from d6(now, "search", f"{unit.label} searches.", unit.lead))
     found = [
         item
-        for item in hidden_items(now())
+        for item in Progress.of(now()).hidden_items
         if total >= ItemFields.of(item).number
         and any(
             gap_to_point((each,), item.at) <= field.far(SEARCHED_WITHIN + each.profile.savvy) + EPSILON

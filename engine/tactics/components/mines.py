@@ -13,7 +13,6 @@ from engine.play.secrecy import in_secret
 from engine.play.state import State
 from engine.squads.trips import Trip
 from engine.table.records import Point
-from engine.table.terrain import Terrain
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.calls import SECRETS, Call, tapped
 from engine.tactics.components.hazards import hazards
@@ -56,22 +55,19 @@ class Minefield(Call):
         fields = Mines(hazard="mines", grenade=self.grenade, aerial=self.is_aerial, dummy=self.is_a_dummy)
         piece = fields.on(zone(state.table, shape, "mines"))
         if self.is_hidden and not (self.is_aerial or self.is_a_dummy):
-            return Progress.set(hidden_mines=[*Progress.of(state).hidden_mines[-MAX_HIDDEN:], piece.as_json()])
+            hidden = *Progress.of(state).hidden_mines[-MAX_HIDDEN:], piece
+            return Progress.set(hidden_mines=[each.as_json() for each in hidden])
         return Add(terrain=piece, text="A minefield is marked on the table.")
 
 
-def hidden_mines(state: State) -> list[Terrain]:
-    return [Terrain.model_validate(each) for each in Progress.of(state).hidden_mines]
-
-
 def detect(now: Now, is_found: Callable[[shapely.Polygon], object], text: str) -> Iterator[Fact]:
-    for piece in (each for each in hidden_mines(now()) if is_found(shape_of(each))):
-        yield Progress.set(hidden_mines=[each.as_json() for each in hidden_mines(now()) if each != piece])
+    for piece in (each for each in Progress.of(now()).hidden_mines if is_found(shape_of(each))):
+        yield Progress.set(hidden_mines=[each.as_json() for each in Progress.of(now()).hidden_mines if each != piece])
         yield Add(terrain=Mines.of(piece).on(zone(now().table, shape_of(piece), piece.label)), text=text)
 
 
 def cross_mines(now: Now, unit_id: str, trips: Sequence[Trip]) -> Procedure[None]:
-    known, hidden = hazards(now().table, Mines), hidden_mines(now())
+    known, hidden = hazards(now().table, Mines), Progress.of(now()).hidden_mines
     for piece in (*known, *hidden):
         unit, shape, mines = Battlefield.of(now).get(unit_id), shape_of(piece), Mines.of(piece)
         if unit and _is_in_reach(unit, mines) and (exposed := touching(unit, trips, shape)):

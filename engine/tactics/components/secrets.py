@@ -4,10 +4,7 @@ from engine.play.marks import Area
 from engine.play.ruleset import Overlay
 from engine.play.state import State
 from engine.play.wording import listed
-from engine.table.pieces import Objective
 from engine.tactics.components.concealment import concealed
-from engine.tactics.components.items import hidden_items
-from engine.tactics.components.mines import hidden_mines
 from engine.tactics.ground.zones import disc, shape_of
 from engine.tactics.objective_fields import ItemFields
 from engine.tactics.progress import Progress
@@ -15,18 +12,18 @@ from engine.tactics.terrain_fields import Mines
 
 
 def secrets(state: State) -> Overlay:
+    progress = Progress.of(state)
     places = [
-        *(
-            (feature.footprint.shape, unit.label, f"{unit.label} is concealed in the {feature.piece.label}.")
-            for unit, feature in concealed(state)
-        ),
-        *(
-            (shape_of(each), "hidden mines", f"Undetected mines, like a {Mines.of(each).grenade.lower()}.")
-            for each in hidden_mines(state)
-        ),
-        *((disc(each.at, 0.6), each.label, _how_hidden(each)) for each in hidden_items(state)),
+        (feature.footprint.shape, unit.label, f"{unit.label} is concealed in the {feature.piece.label}.")
+        for unit, feature in concealed(state)
     ]
-    support = [f"{each.name} on {each.needs}+" for each in Progress.of(state).support if each.side == "enemy"]
+    for piece in progress.hidden_mines:
+        places.append((shape_of(piece), "hidden mines", f"Undetected mines, like a {Mines.of(piece).grenade.lower()}."))
+    for item in progress.hidden_items:
+        number = ItemFields.of(item).number
+        how = f"hidden, and found on {number}+" if number else "not obvious"
+        places.append((disc(item.at, 0.6), item.label, f"{item.label} is {how}."))
+    support = [f"{each.name} on {each.needs}+" for each in progress.support if each.side == "enemy"]
     lines = [words for _, _, words in places]
     if support:
         lines.append(f"The enemy's Support: {listed(support)}.")
@@ -34,12 +31,4 @@ def secrets(state: State) -> Overlay:
         title="Only you see these",
         lines=tuple(lines),
         marks=tuple(Area.of(shape, "secret", label) for shape, label, _ in places),
-    )
-
-
-def _how_hidden(item: Objective) -> str:
-    return (
-        f"{item.label} is hidden, and found on {number}+."
-        if (number := ItemFields.of(item).number)
-        else f"{item.label} is not obvious."
     )

@@ -8,7 +8,7 @@ import numpy as np
 from engine.play.asks import Placement
 from engine.play.wording import inches, that_hold
 from engine.squads.pending_moves import Movement, straight_trip
-from engine.squads.trips import LEEWAY, Trip
+from engine.squads.trips import LEEWAY, Condition, Trip
 from engine.table.arrays import ground_length, length
 from engine.table.chosen_routes import route_through
 from engine.table.headings import heading_towards
@@ -25,7 +25,7 @@ BESIDE_A_CLIMB = 2.5
 """A climb may include this many inches along the ground, to reach the wall and clear its top."""
 AT_A_LADDER = 1.5
 LANDING = 1
-WHOLE_ACTIVATION = ("is_spent",)
+WHOLE_ACTIVATION: tuple[Condition, ...] = ("is_spent",)
 
 
 def judge(field: Battlefield, put: Placement) -> Trip:

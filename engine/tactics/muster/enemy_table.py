@@ -10,7 +10,7 @@ from engine.play.game import Now
 from engine.tactics.armies.designs import Enlisted, points_of
 from engine.tactics.armies.kinds import TEMPLATES, unit_count
 from engine.tactics.rolling import on_a_table
-from engine.tactics.scenarios.skirmish import unfit_for_a_skirmish
+from engine.tactics.scenarios.scenario import unfit_for_a_skirmish
 
 INFANTRY = "Infantry squad"
 TEAMS = "Laser cannon team", "Auto-cannon team", "Mortar team"

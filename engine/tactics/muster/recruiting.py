@@ -78,10 +78,8 @@ def waiting(new_unit: NewUnit, method: Deployment, **markers: Any) -> Iterator[S
     """Record a new unit as off the table, until its method of deployment brings it on."""
     yield from new_unit.in_reserve
     markers |= {"deployment": method, "is_secret": method == "concealed" and new_unit.figures[0].side == "enemy"}
-    yield Set(
-        unit=new_unit.id,
-        values={"away": WAITING.get(method, "on its way")} | {key: each for key, each in markers.items() if each},
-    )
+    given = {key: each for key, each in markers.items() if each}
+    yield Markers.set(new_unit.id, away=WAITING.get(method, "on its way"), **given)
 
 
 def _as_printed(fields: Fields) -> Fields:

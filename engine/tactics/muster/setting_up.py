@@ -5,14 +5,13 @@ from typing import Any, get_args
 
 from engine.play.asks import Choose, Option, Procedure
 from engine.play.dice import break_tie
-from engine.play.facts import Fact, Set
+from engine.play.facts import Fact
 from engine.play.game import Now
 from engine.play.sides import SIDES, whose
 from engine.play.wording import listed
 from engine.squads.arrivals import keep_only_sides
 from engine.squads.deploying import lay_out
-from engine.table.pieces import Miniature, Side
-from engine.table.records import Frozen, InputError
+from engine.table.pieces import Side
 from engine.tactics.armies.designs import Enlisted
 from engine.tactics.armies.kinds import FORCES
 from engine.tactics.battlefield import Battlefield
@@ -22,10 +21,9 @@ from engine.tactics.muster.enemy_table import force_by_count, force_by_points
 from engine.tactics.muster.fielded_units import record_placed_units, units_fielded
 from engine.tactics.muster.groups import order_the_deployment
 from engine.tactics.muster.recruiting import recruit, waiting
-from engine.tactics.progress import Asset, Progress, Reinforcements
-from engine.tactics.scenarios.scenario import Scenario
+from engine.tactics.progress import Muster, Progress, Reinforcements
 from engine.tactics.scenarios.sequence import after_deployment, before_deployment
-from engine.tactics.scenarios.skirmish import split_into_individuals, unfit_for_a_skirmish
+from engine.tactics.scenarios.skirmish import split_into_individuals
 from engine.tactics.support.calling import grant_scenario_support
 from engine.tactics.troops.units import Deployment, Markers
 
@@ -34,39 +32,6 @@ ARRIVING: dict[str, Reinforcements] = {f"arriving in play: {level}": level for l
 GUESSED_POINTS = 80
 """The points that are assumed for a unit that was put on the table by hand."""
 LATE = 10
-MAX_MUSTERED = 300
-Force = str | tuple[Enlisted, ...]
-
-
-class Muster(Frozen):
-    """The forces and scenario for a battle. Each force is either its units or the way to find them."""
-
-    yours: Force
-    theirs: Force
-    enemy_species: str = "Human"
-    scenario: Scenario = Scenario()
-    miniatures: tuple[Miniature, ...] = ()
-    support: tuple[Asset, ...] = ()
-    """The Support that the player has besides the scenario's."""
-
-    def check_limits(self) -> None:
-        for force in (self.yours, self.theirs) if self.scenario.kind == "Skirmish" else ():
-            if not isinstance(force, str) and (reason := unfit_for_a_skirmish(force)):
-                raise InputError(reason)
-        figures = (
-            part.design.figures()
-            for force in (self.yours, self.theirs)
-            if not isinstance(force, str)
-            for unit in force
-            for part in unit.parts
-        )
-        if sum(map(len, figures)) > MAX_MUSTERED:
-            raise InputError(f"the two forces can have up to {MAX_MUSTERED} figures between them")
-
-    @property
-    def begun(self) -> Set:
-        self.check_limits()
-        return Progress.set(stage="muster", muster=self.model_dump(mode="json", exclude_defaults=True))
 
 
 def set_up(now: Now) -> Procedure[None]:
@@ -114,7 +79,8 @@ def _who_goes_first(now: Now) -> Procedure[Side]:
 
 def muster(now: Now) -> Procedure[None]:
     """Create both forces, whose new units wait off the table to be deployed."""
-    wanted = Muster.model_validate(Progress.of(now()).muster)
+    wanted = Progress.of(now()).muster
+    assert wanted
     forces = dict(zip(SIDES, (wanted.yours, wanted.theirs), strict=True))
     yield from keep_only_sides(now().table, [side for side, force in forces.items() if force == ON_THE_TABLE])
     yield from record_placed_units(Battlefield.of(now))

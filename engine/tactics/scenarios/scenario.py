@@ -1,10 +1,12 @@
 """A scenario: one of the book's four, with whatever the player has added to it (pages 74 to 83)."""
 
+from collections.abc import Sequence
 from typing import Literal, get_args
 
 from engine.play.forms import form_field
 from engine.play.settings import fields_in_group
 from engine.table.records import Frozen, Name
+from engine.tactics.armies.designs import Enlisted
 
 Kind = Literal["Battle", "Skirmish", "Grand Battle", "Evolving Objective", "Objectives of my own"]
 Mission = Literal[
@@ -21,6 +23,7 @@ MISSIONS: tuple[Mission, ...] = get_args(Mission)
 ROUNDS: dict[Kind, int] = {"Skirmish": 6, "Grand Battle": 5}
 NEUTRAL_ZONES: dict[Kind, int] = {"Skirmish": 18, "Grand Battle": 30}
 DEFAULT_NEUTRAL_ZONE = 24
+MAX_SKIRMISHERS = 15
 
 _objectives, _setup, _support, _parts = map(fields_in_group, ("Objectives", "Setting up", "Support", "Components"))
 
@@ -79,3 +82,13 @@ class Scenario(Frozen):
     @property
     def separation(self) -> int:
         return self.neutral_zone or NEUTRAL_ZONES.get(self.kind, DEFAULT_NEUTRAL_ZONE)
+
+
+def unfit_for_a_skirmish(units: Sequence[Enlisted]) -> str | None:
+    """Return the reason why a force cannot fight a Skirmish, or None if it can."""
+    designs = [part.design for unit in units for part in unit.parts]
+    if heavy := next((each for each in designs if each.template.type in ("vehicle", "weapon-team")), None):
+        return f"a Skirmish has no vehicles or weapon teams, and this force has the {heavy.label}"
+    if (figures := sum(len(each.figures()) for each in designs)) > MAX_SKIRMISHERS:
+        return f"a Skirmish has at most {MAX_SKIRMISHERS} figures a side, and this force has {figures}"
+    return None

@@ -8,7 +8,6 @@ from engine.play.game import Now
 from engine.play.sides import other
 from engine.table.arrays import EPSILON
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.components.items import hidden_items
 from engine.tactics.ground.contact import BESIDE
 from engine.tactics.muster.fielded_units import lost, units_fielded
 from engine.tactics.progress import Progress
@@ -232,7 +231,7 @@ class Retrieve(GoalRules):
 
     def verdict(self, moment: Moment) -> bool | None:
         package = f"{self.id}-1"
-        if any(each.id == package for each in (*self.markers, *hidden_items(self.now()))):
+        if any(each.id == package for each in (*self.markers, *Progress.of(self.now()).hidden_items)):
             return None
         return Progress.of(self.now()).carried_off.get(package) == self.goal.side
 

@@ -1,6 +1,6 @@
 """The Skirmish: a few figures who fight alone, and its seven objectives (pages 74 and 75)."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from engine.play.asks import Procedure
 from engine.play.facts import Fact
@@ -11,7 +11,6 @@ from engine.table.arrays import EPSILON
 from engine.table.features import Feature
 from engine.table.pieces import Figure
 from engine.table.records import Point
-from engine.tactics.armies.designs import Enlisted
 from engine.tactics.ground.spots import feature_named
 from engine.tactics.progress import Progress
 from engine.tactics.scenarios.areas import edge_of
@@ -21,21 +20,7 @@ from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.profile import Profile
 from engine.tactics.troops.units import Markers, Unit
 
-MAX_FIGURES = 15
 KILLS, ROUNDS_TO_SURVIVE = 2, 3
-
-
-def unfit_for_a_skirmish(units: Sequence[Enlisted]) -> str | None:
-    """Return the reason why a force cannot fight a Skirmish, or None if it can."""
-    designs = [part.design for unit in units for part in unit.parts]
-    if heavy := next((each for each in designs if each.template.type in ("vehicle", "weapon-team")), None):
-        return f"a Skirmish has no vehicles or weapon teams, and this force has the {heavy.label}"
-    figures = sum(len(each.figures()) for each in designs)
-    return (
-        f"a Skirmish has at most {MAX_FIGURES} figures a side, and this force has {figures}"
-        if figures > MAX_FIGURES
-        else None
-    )
 
 
 def split_into_individuals(unit: Unit) -> Iterator[Fact]:

@@ -14,14 +14,14 @@ from engine.table.records import Point
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.concealment import concealed, reveal
 from engine.tactics.components.hazards import standing_in
-from engine.tactics.components.items import hidden_items, uncover
+from engine.tactics.components.items import uncover
 from engine.tactics.components.mines import Minefield, detect
 from engine.tactics.firing.blasts import explode
 from engine.tactics.firing.hits import Hit
 from engine.tactics.ground.contact import gap_to_point
 from engine.tactics.ground.spots import feature_at, is_clear_of, sees_point
 from engine.tactics.ground.zones import cloud, disc, zone
-from engine.tactics.progress import Request
+from engine.tactics.progress import Progress, Request
 from engine.tactics.scenarios.evolving import UNKNOWN, Unknown
 from engine.tactics.scenarios.goals import open_goals
 from engine.tactics.support.base import Aimed, Caller, Proposal, aim_of, between
@@ -141,7 +141,7 @@ class ScannerSweep(Aimed):
         for unit, hideout in concealed(now(), other(request.side)):
             yield from reveal(now, unit, hideout, "The scanner has found somebody.") if hideout is feature else ()
         yield from detect(now, swept.intersects, "The scanner shows a minefield.")
-        for item in (each for each in hidden_items(now()) if swept.covers(shapely.Point(each.at))):
+        for item in (each for each in Progress.of(now()).hidden_items if swept.covers(shapely.Point(each.at))):
             yield from uncover(now, item, f"The scanner shows {item.label}.")
         for unit in dict.fromkeys(
             field.unit_of(each) for each in standing_in(field, swept) if each.side != request.side

@@ -8,7 +8,7 @@ from engine.play.forms import Form, FormContext, FormHandler, FormResult, Link, 
 from engine.play.state import State
 from engine.table.records import InputError
 from engine.tactics.components.calls import SECRETS, Call
-from engine.tactics.progress import Progress
+from engine.tactics.progress import PendingCall, Progress
 from engine.tactics.tablet.labels import Labels, labelled, unlabelled
 from engine.tactics.turns.calls import CALLS
 
@@ -42,7 +42,8 @@ def _submit(name: str, context: FormContext, values: Values) -> FormResult:
         raise InputError("finish this unit's action first")
     shown = {each.field: each.value for each in _form(CALLS[name], context).controls}
     wanted = CALLS[name].model_validate(unlabelled(shown | dict(values), _labels(CALLS[name], context)))
-    return FormResult(facts=(Progress.set(pending={"call": name} | wanted.model_dump(mode="json")),), interrupts=True)
+    pending = PendingCall(call=name, **wanted.model_dump(mode="json"))
+    return FormResult(facts=(Progress.set(pending=pending),), interrupts=True)
 
 
 CALL_FORMS = {

@@ -11,8 +11,8 @@ from engine.squads.wording import quantity
 from engine.table.records import Frozen, InputError
 from engine.tactics.armies.kinds import SPECIES
 from engine.tactics.armies.library import Library
-from engine.tactics.muster.setting_up import ARRIVING, BY_COUNT, BY_POINTS, ON_THE_TABLE, Force, Muster
-from engine.tactics.progress import Progress
+from engine.tactics.muster.setting_up import ARRIVING, BY_COUNT, BY_POINTS, ON_THE_TABLE
+from engine.tactics.progress import Force, Muster, Progress
 from engine.tactics.scenarios.goals import GOAL_RULES
 from engine.tactics.scenarios.scenario import KINDS, Kind, Mission, Scenario, Unchosen
 from engine.tactics.support.calling import OPTIONS

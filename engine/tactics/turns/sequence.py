@@ -10,7 +10,7 @@ from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.concealment import find_a_hideout, without_a_hideout
 from engine.tactics.muster.deployment import deploy
 from engine.tactics.muster.setting_up import muster, set_up
-from engine.tactics.progress import Progress, Stage
+from engine.tactics.progress import PendingCall, Progress, Stage
 from engine.tactics.scenarios.victory import is_decided, judge_the_battle
 from engine.tactics.turns.calls import CALLS
 from engine.tactics.turns.phases import play_on
@@ -31,7 +31,7 @@ STAGES: dict[Stage, Callable[[Now], Procedure[None]]] = {
 def next_step(now: Now) -> Procedure[None]:
     progress = Progress.of(now())
     if progress.pending:
-        return _called_for(now)
+        return _called_for(now, progress.pending)
     if passengers := stranded(Battlefield.of(now)):
         return bail_out(now, passengers[0])
     if progress.stage != "muster" and (hiders := without_a_hideout(now())):
@@ -44,7 +44,6 @@ def next_step(now: Now) -> Procedure[None]:
     return STAGES[progress.stage](now)
 
 
-def _called_for(now: Now) -> Procedure[None]:
-    fields = dict(Progress.of(now()).pending or {})
+def _called_for(now: Now, pending: PendingCall) -> Procedure[None]:
     yield Progress.set(pending=None)
-    yield from CALLS[fields.pop("call")].model_validate(fields).run(now)
+    yield from CALLS[pending.call].model_validate(pending.extras).run(now)

@@ -3,6 +3,7 @@
 import pytest
 from pydantic import ValidationError
 
+from engine.play.facts import Set
 from engine.play.piece_fields import AnyHazard
 from engine.table.pieces import Objective
 from engine.table.terrain import Terrain
@@ -75,3 +76,18 @@ def test_a_destroyed_vehicle_is_left_as_terrain_and_a_soldier_is_not(game):
         battle.game.edit(list(game.RULES.as_casualty(battle.game.state, battle.field.table.figure(figure))))
     assert list(game.RULES.left_as_terrain(battle.field.table)) == ["blue"]
     assert [each.extras for each in battle.field.table.terrain] == [{"wreck_of": "blue"}]
+
+
+def test_hidden_things_are_read_as_models_from_their_stored_form():
+    mines = terrain(marker="zone", hazard="mines", grenade="Penetrator grenade").as_json()
+    item = {"id": "item-1", "name": "Key", "at": [3, 4], "item": True, "number": 5, "carrier": None}
+    battle = Battle(loner("blue", 30, 5))
+    battle.game.edit([Set(values={"hidden_mines": [mines], "hidden_items": [item]})])
+    (minefield,), (key,) = battle.progress.hidden_mines, battle.progress.hidden_items
+    assert (Mines.of(minefield).grenade, key.at, ItemFields.of(key).number) == ("Penetrator grenade", (3, 4), 5)
+
+
+def test_a_stored_call_is_run():
+    battle = Battle(loner("blue", 30, 5))
+    battle.game.edit([Set(values={"pending": {"call": "alarm", "name": "Dawn", "minutes": 4}})], interrupts=True)
+    assert (battle.progress.alarms, battle.progress.pending) == (((4, "Dawn"),), None)

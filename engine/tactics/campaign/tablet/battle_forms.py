@@ -22,7 +22,7 @@ from engine.tactics.campaign.battles import (
 )
 from engine.tactics.campaign.records import Briefing, Report, Result
 from engine.tactics.campaign.war import MAX_UNITS, War
-from engine.tactics.muster.setting_up import Muster
+from engine.tactics.progress import Muster
 from engine.tactics.support.calling import OPTIONS
 from engine.tactics.tablet.scenario_forms import Opposition, force_named, opposition_labels, scenarios_on
 
