@@ -15,8 +15,9 @@ from engine.play.state import State
 from engine.table.pieces import Table
 from engine.tactics.components.calls import SECRETS
 from engine.tactics.turns.calls import CALLS
+from engine.tactics.turns.observation import SECRET_TEST
 
-SECRET_ROLLS = {"hiding", "hideout", "peril"}
+SECRET_ROLLS = {"hiding", "hideout", "peril", SECRET_TEST}
 SECRET_VALUES = {"hidden_mines", "hidden_items"}
 SECRET_CALLS = [name for name, call in CALLS.items() if call.group == SECRETS]
 

@@ -22,7 +22,7 @@ from engine.tactics.troops.units import Markers, Unit
 from engine.tactics.turns import overwatch
 from engine.tactics.turns.actions import ActionHandler, SpecialAction
 from engine.tactics.turns.moves import make_moves
-from engine.tactics.turns.observation import observe
+from engine.tactics.turns.observation import observe, targets_to_spot
 
 MEDIC = 6
 REPAIRED_ON = 5
@@ -152,6 +152,8 @@ def regroup(now: Now, unit: Unit) -> Procedure[None]:
 
 
 def scan(now: Now, unit: Unit) -> Procedure[None]:
+    if not targets_to_spot(Battlefield.of(now), unit):
+        yield Note(text=f"{unit.label} scans the terrain.")
     yield from observe(now, unit.id)
 
 

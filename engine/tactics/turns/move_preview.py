@@ -19,7 +19,6 @@ from engine.tactics.troops.units import Unit
 from engine.tactics.turns import activation
 from engine.tactics.turns.actions import ActionHandler
 from engine.tactics.turns.assault import opponents
-from engine.tactics.turns.observation import targets_to_spot
 
 CONCEALED_WITHIN = 1
 
@@ -65,7 +64,7 @@ class MovePreview(MovePreviewOf[Battlefield, Unit]):
             f"It can go {inches(walk)} and act, or {'Move Out' if self.unit.is_a_vehicle else 'Dash'} {inches(dash)}."
         )
 
-    def plain_actions(self, *, has_suspicions: bool) -> Iterator[tuple[str, str, ActionHandler]]:
+    def plain_actions(self) -> Iterator[tuple[str, str, ActionHandler]]:
         unit, options = self.unit, self.field.options
         if self._may_fall_back:
             yield "fall back", "Fall Back", activation.fall_back
@@ -82,8 +81,7 @@ class MovePreview(MovePreviewOf[Battlefield, Unit]):
             return
         if unit.suppression:
             yield "regroup", "Regroup", activation.regroup
-        if has_suspicions or targets_to_spot(self.after, self.moved):
-            yield "scan", "Scan", activation.scan
+        yield "scan", "Scan", activation.scan
         if options.skulk and all(map(self._is_concealed, self.moved.combatants)):
             yield "skulk", "Skulk", activation.skulk
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from engine.play.asks import Dice, Procedure
+from engine.play.asks import Dice, Procedure, Roll
 from engine.play.game import Now
 from engine.play.sides import other
 from engine.play.state import State
@@ -15,6 +15,8 @@ from engine.tactics.firing.targeting import is_in_the_dark
 from engine.tactics.ground.spots import gap_to_feature, sees_feature
 from engine.tactics.rolling import roll
 from engine.tactics.troops.units import Unit
+
+SECRET_TEST = "secret observation"
 
 
 class SpottingRange(NamedTuple):
@@ -45,7 +47,7 @@ def observation(now: Now, unit: Unit) -> Procedure[SpottingRange]:
     return SpottingRange(field.far(max(dice) + _bonus(field, unit)), field.far(sum(dice) + _bonus(field, unit)), dice)
 
 
-def suspect_features(state: State, field: Battlefield, unit: Unit) -> list[Feature]:
+def _suspect_features(state: State, field: Battlefield, unit: Unit) -> list[Feature]:
     """Return every feature that a test could reach while anyone is concealed, so that a roll gives no place away."""
     if unit.markers.away or not concealed(state, other(unit.side)):
         return []
@@ -65,9 +67,12 @@ def observe(now: Now, unit_id: str) -> Procedure[None]:
         return
     targets, features, spotted = (
         targets_to_spot(field, unit),
-        suspect_features(now(), field, unit),
+        _suspect_features(now(), field, unit),
         dict(unit.markers.spotted),
     )
+    if features and not targets and unit.side == "player":
+        yield from _observe_in_secret(now, unit, features)
+        return
     batches = [[each] for each in targets] if field.options.observe_per_target and targets else [targets]
     for batch in batches if targets or features else ():
         reach, verdicts = (yield from observation(now, unit)), []
@@ -84,9 +89,19 @@ def observe(now: Now, unit_id: str) -> Procedure[None]:
             f"{unit.label} observes with {faces(reach.dice)}{': ' if verdicts else ''}{'; '.join(verdicts)}.",
             spotted=spotted,
         )
-        reached = [
-            each.piece.id for each in features if gap_to_feature(unit.combatants, each) <= reach.hidden + EPSILON
-        ]
-        for hider, hideout in (each for each in concealed(now(), other(unit.side)) if each[1].piece.id in reached):
-            yield from reveal(now, hider, hideout, f"{unit.label} spots somebody.")
+        yield from _reveal_within(now, unit, features, reach.hidden)
         features = []
+
+
+def _observe_in_secret(now: Now, unit: Unit, features: list[Feature]) -> Procedure[None]:
+    """Test against features alone, without a word to the player. To ask would tell them that somebody is concealed."""
+    field = Battlefield.of(now)
+    dice = yield from Roll(key=SECRET_TEST, prompt=f"{unit.label}'s Observation test.", count=2)
+    yield from _reveal_within(now, unit, features, field.far(max(dice) + _bonus(field, unit)))
+
+
+def _reveal_within(now: Now, unit: Unit, features: list[Feature], distance: float) -> Procedure[None]:
+    reached = [each.piece.id for each in features if gap_to_feature(unit.combatants, each) <= distance + EPSILON]
+    for hider, hideout in concealed(now(), other(unit.side)):
+        if hideout.piece.id in reached:
+            yield from reveal(now, hider, hideout, f"{unit.label} spots somebody.")

@@ -29,7 +29,7 @@ from engine.tactics.turns.activation import carry_out, fire_at, with_covering_fi
 from engine.tactics.turns.charging import launch_an_assault
 from engine.tactics.turns.figure_choices import pick_a_weapon, split_actions
 from engine.tactics.turns.move_preview import MovePreview
-from engine.tactics.turns.observation import suspect_features
+from engine.tactics.turns.observation import targets_to_spot
 from engine.tactics.turns.special_actions import special_actions
 
 Step = Callable[[], Procedure[bool]]
@@ -131,10 +131,10 @@ class PlayerActivation:
                 detail=_odds(plan),
             )
         offer("done", "Done" if preview.gait <= Gait.WALK else preview.haste, None)
-        for key, label, act in preview.plain_actions(
-            has_suspicions=bool(suspect_features(self._now(), preview.after, preview.moved))
-        ):
-            offer(key, label, act)
+        for key, label, act in preview.plain_actions():
+            # Scan is on offer whether or not anybody is concealed, so that it gives nothing away.
+            is_rare = key == "scan" and not targets_to_spot(preview.after, preview.moved)
+            offer(key, label, act, rank="more" if is_rare else "plain")
         for target in in_reach:
             offer_an_assault(target)
         for special in (each for each in specials if not each.key.startswith(FOR_A_GOAL)):

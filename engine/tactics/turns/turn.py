@@ -19,10 +19,11 @@ from engine.tactics.turns import activation
 from engine.tactics.turns.ai_activation import follow_orders
 from engine.tactics.turns.assault import opponents
 from engine.tactics.turns.charging import fight
+from engine.tactics.turns.observation import SECRET_TEST
 from engine.tactics.turns.player_activation import PlayerActivation
 from engine.tactics.turns.transports import get_out
 
-ROLLS_BEFORE_ACTING = ("repair", "observation", "ai", "fear")
+ROLLS_BEFORE_ACTING = ("repair", "observation", SECRET_TEST, "ai", "fear")
 
 
 def activate(now: Now, first: Placement | None = None) -> Procedure[None]:

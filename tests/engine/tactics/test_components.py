@@ -4,6 +4,7 @@ import pytest
 import shapely
 
 from engine.play.forms import FormContext
+from engine.play.secrecy import public_entry_at
 from engine.tactics.ground.contact import occupies
 from engine.tactics.progress import Progress
 from engine.tactics.turns.calls import CALLS
@@ -308,7 +309,30 @@ class TestConcealment:
     def test_an_observation_roll_that_reaches_the_feature_reveals_it(self, die, away):
         assert self.hiding().activate("blue", observation=die)["red"].markers.away == away
 
-    def test_so_does_walking_in(self):
+    def alone(self, *, is_concealed):
+        """Blue has nobody to spot. The one red unit is in the wood, or in the open."""
+        battle = Battle(loner("blue", 10, 2), squad("red", 30, 40, 3), WOOD, spares=False)
+        return battle.submit("conceal", unit="red", feature="wood") if is_concealed else battle
+
+    def test_a_failed_test_against_features_gives_nothing_away(self):
+        battle = self.alone(is_concealed=True).loaded(secret_observation=4).activate("blue")
+        assert (battle.asked, "observ" in battle.story, battle["red"].markers.away) == ([], False, "concealed")
+        game = battle.game
+        told = [public_entry_at(RULES, game, number) for number in range(len(game.log))]
+        rolls = [[fact.key for each in log for fact in each.facts if fact.fact == "roll"] for log in (game.log, told)]
+        assert set(rolls[0]) - set(rolls[1]) == {"secret observation"}
+
+    def test_a_secret_test_that_reaches_the_feature_reveals_it(self):
+        battle = self.alone(is_concealed=True).loaded(secret_observation=5).activate("blue")
+        assert (battle["red"].markers.away, "blue spots somebody" in battle.story) == (None, True)
+
+    @pytest.mark.parametrize("is_concealed", [False, True])
+    def test_scan_looks_the_same_whether_or_not_anybody_is_concealed(self, is_concealed):
+        battle = self.alone(is_concealed=is_concealed).loaded().activate("blue")
+        assert [each.rank for each in battle.ask.options if each.key == "scan"] == ["more"]
+        assert "blue scans the terrain." in battle.pick("Scan").story
+
+    def test_walking_in_reveals_it(self):
         battle = self.hiding().walk("blue", 10, 6)
         assert (battle["red"].markers.away, "wood" in battle.story) == ("concealed", False)
         assert occupies(battle.walk("blue", 10, 8.5)["red"], battle.field.land.features[0])
