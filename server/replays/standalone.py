@@ -29,6 +29,7 @@ def write_html(recording: Recording, path: Path, progress: Progress) -> None:
     page = template.render(
         title=recording.title,
         styles=[(WEB / "static" / name).read_text("utf-8") for name in STYLES],
+        licences=[path.read_text("utf-8") for path in sorted(WEB.glob("static/vendor/*/LICENSE"))],
         modules=_modules(),
         entry=f"tablesight/{ENTRY}",
         playback=playback_data(recording, embedded),

@@ -1,13 +1,22 @@
 // Builders for elements. Children that are strings become text, never markup.
 
+import morphdom from "./vendor/morphdom/morphdom-esm.js";
+
 const handlers = new WeakMap();
 
-function fill(element, attributes, children) {
+const dispatch = (event) => handlers.get(event.currentTarget)[event.type]?.(event);
+
+// Makes the functions among `attributes` the element's event handlers, in place of any that it had.
+function listen(element, attributes = {}) {
   handlers.set(element, attributes);
-  for (const [name, value] of Object.entries(attributes)) {
-    if (typeof value === "function") element.addEventListener(name, (event) => handlers.get(element)[name](event));
-    else if (value !== undefined && value !== null) element.setAttribute(name, value);
-  }
+  for (const [name, value] of Object.entries(attributes))
+    if (typeof value === "function") element.addEventListener(name, dispatch);
+}
+
+function fill(element, attributes, children) {
+  listen(element, attributes);
+  for (const [name, value] of Object.entries(attributes))
+    if (typeof value !== "function" && value !== undefined && value !== null) element.setAttribute(name, value);
   element.append(...present(children));
   return element;
 }
@@ -88,26 +97,15 @@ export function show(parent, inputs, build) {
 // Handlers move to the old elements, so they must reach an element only through the event.
 export function patch(parent, built) {
   shownFor.delete(parent);
-  patchChildren(parent, present([built]));
+  const [focused, focusedLabel] = [document.activeElement, fieldLabel(document.activeElement)];
+  morphdom(parent, html("div", {}, built), {
+    childrenOnly: true,
+    onBeforeElUpdated(old, fresh) {
+      listen(old, handlers.get(fresh));
+      const isBeingEdited = old === focused && old.matches("input, select") && fieldLabel(fresh) === focusedLabel;
+      return !isBeingEdited;
+    },
+  });
 }
 
-function patchChildren(parent, fresh) {
-  const old = [...parent.childNodes];
-  if (String(old.map(({ nodeName }) => nodeName)) !== String(fresh.map(({ nodeName }) => nodeName)))
-    return parent.replaceChildren(...fresh);
-  old.forEach((node, index) => patchNode(node, fresh[index]));
-}
-
-function patchNode(node, fresh) {
-  if (node instanceof Text) return void (node.data !== fresh.data && (node.data = fresh.data));
-  const kind = (element) => [element.type, Object.keys(handlers.get(element))].join();
-  if (kind(node) !== kind(fresh)) return node.replaceWith(fresh);
-  handlers.set(node, handlers.get(fresh));
-  if (node.matches("input:focus, select:focus")) return;
-  for (const name of node.getAttributeNames()) if (!fresh.hasAttribute(name)) node.removeAttribute(name);
-  const { value, checked } = fresh;
-  for (const name of fresh.getAttributeNames())
-    if (node.getAttribute(name) !== fresh.getAttribute(name)) node.setAttribute(name, fresh.getAttribute(name));
-  patchChildren(node, [...fresh.childNodes]);
-  if (node.matches("input, select")) Object.assign(node, { value, checked });
-}
+const fieldLabel = (field) => field.getAttribute("aria-label") ?? field.closest("label")?.firstChild.textContent;
