@@ -4,11 +4,15 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
+from engine.campaign.rules import RESULT
 from engine.play.asks import Choose, Option, Procedure, Rank, Roll, unless_edited
 
 T = TypeVar("T")
 
 DICE = re.compile(r"(\d)D(\d+)(\+\d)?")
+ENTER_A_RESULT = Option(
+    key="result", label="Enter a result", detail="For a battle played without Tablesight", form=RESULT
+)
 
 
 class Fight(Choose):
@@ -32,12 +36,12 @@ class SideAction(NamedTuple):
 
     @property
     def option(self) -> Option:
-        fields = {"label": self.label, "detail": self.detail, "chosen": self.chosen}
-        return Option.model_validate(fields | {"key": self.key, "rank": self.rank, "figure": self.subject})
+        subject, label, _, detail, rank, chosen = self
+        return Option(key=self.key, label=label, detail=detail, rank=rank, figure=subject, chosen=chosen)
 
 
 def ask_with_side_actions(
-    key: str, prompt: str, main_options: Iterable[Option], actions: Iterable[SideAction], **fields: Any
+    key: str, prompt: str, main_options: Iterable[Option], actions: Iterable[SideAction] = (), **fields: Any
 ) -> Procedure[str | None]:
     """Ask for one of a step's main options, and offer the side actions beside them.
 
@@ -72,6 +76,11 @@ def pick(
     tapped = {subject_of(each): each for each in choices.values()} if subject_of else {}
     options += tuple(Option(key=subject, label="Pick this one", rank="tap", figure=subject) for subject in tapped)
     return {**choices, **tapped}[(yield from Choose(key=key, prompt=prompt, hint=hint, options=options))]
+
+
+def confirm(key: str, prompt: str, yes: str, no: str) -> Procedure[bool]:
+    """Ask the player to pick one of two labels, and return whether it was the first, which is suggested."""
+    return pick(key, prompt, {yes: True, no: False})
 
 
 def amount_of(value: T, key: str) -> Procedure[T | int]:

@@ -1,12 +1,12 @@
 """Builds the forms that edit a campaign's state."""
 
 from collections.abc import Callable, Collection, Mapping
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic import BaseModel
 
 from engine.campaign.state import Record, StateT
-from engine.play.catalogue import distinct, one_of
+from engine.play.catalogue import by_distinct_label, one_of
 from engine.play.conversion import ConvertedCharacter
 from engine.play.forms import (
     HEADING_SEPARATOR,
@@ -49,9 +49,9 @@ class PendingEdit(NamedTuple, Generic[Model]):
         return sorted(shown, key=lambda each: each.field not in self.first)
 
 
-def edit_form_handler(
-    model: type[StateT], open_edit: Callable[[StateT, FormContext], PendingEdit[Model]]
-) -> FormHandler:
+def edit_form_handler(model: type[StateT], open_edit: Callable[[StateT, FormContext], PendingEdit[Any]]) -> FormHandler:
+    """Build the handler of a form. Each request opens the edit afresh, on the campaign as it is then."""
+
     def form(context: FormContext) -> Form:
         edit = open_edit(model.of(context.state), context)
         return Form(title=edit.title, button=edit.button, controls=tuple(edit.controls), can_delete=bool(edit.delete))
@@ -125,8 +125,7 @@ def edit_result(campaign: StateT, context: FormContext, text: str) -> FormResult
 
 def labelled_visitors(context: FormContext, game: str) -> dict[str, ConvertedCharacter]:
     """List the other game's characters, each under a label of its own that gives its campaign and name."""
-    if not (visitors := list(context.visitors())):
+    visitors = by_distinct_label(context.visitors(), lambda each: f"{each.campaign}{HEADING_SEPARATOR}{each.name}")
+    if not visitors:
         raise InputError(f"there is no {game} campaign with anyone in it")
-    return dict(
-        zip(distinct(f"{each.campaign}{HEADING_SEPARATOR}{each.name}" for each in visitors), visitors, strict=True)
-    )
+    return visitors

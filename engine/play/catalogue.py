@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import lru_cache
 from importlib.resources import files
 from itertools import count, pairwise
@@ -22,7 +22,7 @@ class NamedEntry(Frozen):
 
 
 class D100Row(NamedEntry):
-    """An entry of a D100 table."""
+    """An entry of a D100 table, with the highest roll that gives it."""
 
     up_to: int = 0
 
@@ -81,7 +81,7 @@ class Catalogue(Generic[Entry]):
 
 
 class D100Table(Catalogue[Rolled]):
-    """A D100 table."""
+    """A catalogue that can also be rolled on. Its entries must cover 1 to 100 in order."""
 
     def __init__(self, kind: str, entries: Iterable[Rolled]) -> None:
         super().__init__(kind, entries)
@@ -118,16 +118,17 @@ def any_spelling(words: Iterable[str], other_names: Mapping[str, str]) -> Before
     return BeforeValidator(respell)
 
 
-def distinct(names: Iterable[str]) -> list[str]:
-    """Number each name that repeats an earlier one, as in "Trooper (2)", so that all can be offered as choices."""
-    names, labels = list(names), dict[str, None]()
-    taken = set(names)
-    for name in names:
+def by_distinct_label(things: Iterable[T], label_of: Callable[[T], str]) -> dict[str, T]:
+    """Map a label to each thing, to offer them as choices. One that repeats is numbered, as in "Trooper (2)"."""
+    things, labelled = list(things), dict[str, T]()
+    taken = set(map(label_of, things))
+    for thing in things:
+        name = label_of(thing)
         numbered = (label for number in count(2) if (label := f"{name} ({number})") not in taken)
-        label = next(numbered) if name in labels else name
-        labels[label] = None
+        label = next(numbered) if name in labelled else name
+        labelled[label] = thing
         taken.add(label)
-    return list(labels)
+    return labelled
 
 
 def row_of(table: Mapping[int, T], roll: int) -> T:

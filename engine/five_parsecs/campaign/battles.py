@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from engine.five_parsecs.campaign.consumables import consume, used_in_battle
 from engine.five_parsecs.campaign.records import Encounter
 from engine.five_parsecs.campaign.state import CrewCampaign
+from engine.five_parsecs.campaign.steps.after_battle import consume, used_in_battle
 from engine.five_parsecs.figures.profile import figure_fields
 from engine.five_parsecs.muster.forces import Muster
 from engine.five_parsecs.options import Options
@@ -36,7 +36,8 @@ def opening(context: FormContext) -> Iterator[Fact]:
         miniature = theirs[each.id] or (spares.pop(0) if spares else None)
         sheet = campaign.sheet(each) | figure_fields(leader=each is leader, quarrels=each.quarrels)
         if campaign.friend and campaign.friend.sick_bay:
-            sheet |= figure_fields(gear=[name for name in sheet["gear"] if name not in _friend_calling_items(campaign)])
+            calls = [item.name for item in campaign.things.values() if item.calls_a_friend]
+            sheet |= figure_fields(gear=[name for name in sheet["gear"] if name not in calls])
         shape = miniature.model_dump(mode="json", include={"base_mm", "height"}) if miniature else {}
         sheets.append(sheet | shape | figure_fields(id=each.id, miniature=miniature and miniature.id))
     muster = Muster(
@@ -68,15 +69,12 @@ def debrief(context: FormContext, at_set_up: State, battle: State) -> Iterator[F
     for sent in (each for each in before.fit if each.id in services):
         record, character = services[sent.id], campaign.characters.get(sent.id, sent)
         # Since the set-up, its kit may have been handed on, and other kit given to it here and at the table.
-        kit = dict.fromkeys(
-            each.id for each in (*before.carried_by(sent), *campaign.carried_by(character)) if each.works
-        )
+        kit = {each.id: each for each in (*before.carried_by(sent), *campaign.carried_by(character)) if each.works}
         items = [campaign.things[each] for each in kit if each in campaign.things]
         used_up += consume(campaign, items, used_in_battle(before, sent, record), character.name)
         services[sent.id] = record.model_copy(update={"name": character.name, "used": ()})
-        if not (
-            sent.miniature or character.miniature or record.miniature in [each.miniature for each in campaign.crew]
-        ):
+        is_taken = any(each.miniature == record.miniature for each in campaign.crew)
+        if not (sent.miniature or character.miniature or is_taken):
             character.miniature = record.miniature
     feasts_eaten = len(before.goods_for("morale")) - report.feasts_left
     feasts_left = max(len(campaign.goods_for("morale")) - feasts_eaten, 0)
@@ -93,7 +91,3 @@ def summary(report: Report) -> str:
         "Boss kill": [each.name for each in services if each.slew_the_leader],
     }
     return " ".join([RESULTS[report.result], *(f"{what}: {listed(who)}." for what, who in highlights.items() if who)])
-
-
-def _friend_calling_items(campaign: CrewCampaign) -> list[str]:
-    return [item.name for item in campaign.things.values() if item.calls_a_friend]

@@ -1,7 +1,7 @@
 """Converts characters to and from Five Parsecs: Tactics (its page 182). There is no Luck here, and Tech is Savvy."""
 
 from collections.abc import Iterator, Mapping
-from typing import get_args
+from typing import Any, get_args
 
 from engine.five_parsecs.campaign.equipment_names import add_by_name, without_fittings
 from engine.five_parsecs.campaign.records import Character, InventoryItem
@@ -22,18 +22,15 @@ def export_characters(state: State) -> Iterator[ConvertedCharacter]:
     """List the crew with their working weapons. An odd-ball's bonuses count, and those of gear and sights do not."""
     campaign = CrewCampaign.of(state)
     for each in campaign.crew:
-        species_effects, carried = SPECIES[each.species].effects, campaign.carried_by(each)
-        scores = {ability: getattr(each, ability) + species_effects.get(ability, 0) for ability in ABILITIES}
+        bonuses, carried = SPECIES[each.species].effects, campaign.carried_by(each)
+        scores: dict[str, Any] = {ability: getattr(each, ability) + bonuses.get(ability, 0) for ability in ABILITIES}
         weapons = [item for item in carried if item.works and item.weapon]
         sights = [name for item in weapons for name in item.fittings if not FITTINGS[name].is_permanent]
         yield ConvertedCharacter(
             name=each.name,
             campaign=campaign.name,
-            speed=scores["speed"],
-            reactions=scores["reactions"],
-            combat_skill=scores["combat_skill"],
-            toughness=scores["toughness"],
-            savvy=scores["tech"],
+            savvy=scores.pop("tech"),
+            **scores,
             is_military=has_a_military_past(each),
             weapons=tuple(map(_export_weapon, weapons)),
             miniature=each.miniature,
@@ -75,12 +72,7 @@ def import_character(
     return character
 
 
-def _import_weapon(armament: ConvertedWeapon) -> Weapon:
-    return Weapon.model_validate(
-        armament.model_dump(include={"name", "shots", "uses"})
-        | {
-            "range": int(armament.range),
-            "damage": min(armament.damage, 20),
-            "traits": [trait for trait in armament.traits if trait in get_args(Trait)],
-        }
-    )
+def _import_weapon(weapon: ConvertedWeapon) -> Weapon:
+    traits = [trait for trait in weapon.traits if trait in get_args(Trait)]
+    adapted = {"range": int(weapon.range), "damage": min(weapon.damage, 20), "traits": traits}
+    return Weapon.model_validate(weapon.model_dump(include={"name", "shots", "uses"}) | adapted)

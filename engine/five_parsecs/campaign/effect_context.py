@@ -1,7 +1,8 @@
 """Applies the effects of a table's entry or of using an item."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from engine.campaign.asks import amount_of, pick
 from engine.five_parsecs.campaign.records import Character, InventoryItem
@@ -12,11 +13,9 @@ from engine.five_parsecs.muster.characters import Effects
 from engine.play.asks import Procedure, Roll
 from engine.play.dice import one_die
 from engine.play.facts import Note
-from engine.play.wording import counted
+from engine.play.wording import counted, first_that_holds
 
 T = TypeVar("T")
-EffectFunction: TypeAlias = Callable[["EffectContext", Any], Procedure[None]]
-"""A function that applies one effect. It is given the entry's value for the effect, with any dice rolled."""
 
 DECLINE = "No, thank you"
 ROLLS_TWICE: dict[str, Effect] = {"trade": "trades_twice", "exploration": "explores_twice"}
@@ -24,52 +23,55 @@ OFFICIAL_ENEMIES = "Enforcers", "Secret agents", "Black ops", "Guild troops"
 """The Enemies that count as authorities."""
 
 
-class EffectContext(NamedTuple):
+@dataclass(frozen=True)
+class EffectContext:
+    """The campaign and the character that effects apply to. The subclasses in `effects/` define the effects."""
+
     campaign: CrewCampaign
-    effects: Mapping[str, EffectFunction]
     who: Character
     recipient: Character | None = None
     """The character who gets any item that is found. With None, items go into the stash."""
     using: InventoryItem | None = None
 
     def apply(self, does: Effects) -> Procedure[None]:
+        """Call each effect's method with its value, or once with each of its values. Any dice are rolled first."""
         for name, values in does.items():
             for value in values if isinstance(values, tuple) else [values]:
-                yield from self.effects[name](self, (yield from amount_of(value, name.replace("_", " "))))
+                yield from getattr(self, name)((yield from amount_of(value, name.replace("_", " "))))
 
     def roll_on(self, kind: str, *, as_a_job: bool = False) -> Procedure[None]:
-        chart, rolls_twice = CHARTS[kind], as_a_job and self.campaign.effect(self.who, ROLLS_TWICE[kind])
+        chart, rolls = CHARTS[kind], 2 if as_a_job and self.campaign.effect(self.who, ROLLS_TWICE[kind]) else 1
         whose = f"{self.who.name}'s {kind}" if as_a_job or kind == "character event" else kind.capitalize()
-        dice = yield from Roll(key=kind, prompt=f"{whose}: roll on the table.", count=1 + bool(rolls_twice), sides=100)
+        dice = yield from Roll(key=kind, prompt=f"{whose}: roll on the table.", count=rolls, sides=100)
         choices = {chart.at(die).name.capitalize(): die for die in dice}
         die = yield from pick("either", f"{self.who.name} rolls twice. Which is it?", choices)
         yield Note(text=f"{whose}, {die}: {chart.at(die).name}.")
         yield from self.play(chart.at(die))
 
     def play(self, entry: TableEntry, *, is_suggested: bool = True) -> Procedure[None]:
+        """Apply an entry. If it is an offer, ask first, and again for as many times as it can be taken."""
         if not entry.offer:
             yield from self.apply(entry.does)
             return
         price = f" for {counted(entry.cost, 'Credit')}" if entry.cost else ""
+        choices = {f"{entry.offer}{price}": True, DECLINE: False}
         for number in range(entry.times):
             if missing_requirement := self.missing_requirement(entry):
                 if number == 0:
                     yield Note(text=f"You cannot take that up without {missing_requirement}.")
                 return
-            choices = {f"{entry.offer}{price}": True, DECLINE: False}
-            prompt, hint = f"{entry.name.capitalize()}.", f"You have {counted(self.campaign.credits, 'Credit')}."
+            hint = self.campaign.balance if entry.cost else ""
             upkeep = len(self.campaign.crew) if entry.cost else 0
             is_cheap = not entry.swaps and self.campaign.credits - entry.cost >= upkeep
             suggested = None if is_suggested and is_cheap and number == 0 else DECLINE
-            if not (yield from pick("offer", prompt, choices, hint if entry.cost else "", suggested)):
+            if not (yield from pick("offer", f"{entry.name.capitalize()}.", choices, hint, suggested)):
                 return
             yield from self.take(entry)
 
     def missing_requirement(self, entry: TableEntry) -> str | None:
         """Name the first of the entry's requirements that the crew does not meet, or return None."""
         campaign = self.campaign
-        needs: dict[str | None, Callable[[], object]] = {
-            None: lambda: True,
+        has: dict[str, Callable[[], object]] = {
             "damage": lambda: any(not item.works for item in campaign.available_items),
             "another item": lambda: self.tradable("item"),
             "a berth": lambda: campaign.has_room_in_crew,
@@ -77,18 +79,18 @@ class EffectContext(NamedTuple):
         }
         unmet = {
             counted(entry.cost, "Credit"): entry.cost > campaign.credits,
-            "something broken" if entry.needs == "damage" else entry.needs: not needs[entry.needs](),
+            "something broken" if entry.needs == "damage" else f"{entry.needs}": entry.needs and not has[entry.needs](),
             f"a spare {entry.swaps}": entry.swaps and not self.tradable(entry.swaps),
             "someone whom it would help": entry.whom and not self.candidates(entry.whom),
             "waiting for the next turn": entry.once_a_turn and entry.name in campaign.diary.done,
         }
-        return next((requirement for requirement, is_unmet in unmet.items() if is_unmet), None)
+        return first_that_holds(unmet)
 
     def take(self, entry: TableEntry) -> Procedure[None]:
         """Pay the entry's price, use up the item that is being used, and apply the entry's effects."""
         campaign, context = self.campaign, self
         if entry.whom and (candidates := self.candidates(entry.whom)):
-            context = self._replace(who=(yield from pick_character("For whom?", candidates)))
+            context = replace(self, who=(yield from pick_character("For whom?", candidates)))
         if entry.swaps and (items := self.tradable(entry.swaps)):
             yield campaign.discard((yield from pick("swap", "Give up what?", campaign.labelled(items))), "Given up")
         if entry.cost:

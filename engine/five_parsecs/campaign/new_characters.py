@@ -1,6 +1,7 @@
 """Rolls up new characters and applies their background, motivation and class (pages 23 to 27, 34 and 53)."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from engine.five_parsecs.campaign.effect_context import EffectContext
@@ -38,8 +39,7 @@ def join(context: EffectContext, rules: JoiningRules, name: str = "") -> Procedu
     """Roll up a character and add them to the crew. Without a name, they are named after their class."""
     campaign = context.campaign
     origins = yield from roll_origins()
-    calling = origins[-1]
-    name = name or ("droid" if rules.species == "droid" else calling.called or calling.name).capitalize()
+    name = name or ("droid" if rules.species == "droid" else origins[-1].called or origins[-1].name).capitalize()
     story = dict(zip(ORIGIN_FIELDS, (each.name for each in origins), strict=True))
     character = campaign.enrol(Character.model_validate(story | {"name": name, "species": rules.species}))
     for ability, amount in (each for origin in origins for each in origin.raises.items()):
@@ -55,7 +55,8 @@ def join(context: EffectContext, rules: JoiningRules, name: str = "") -> Procedu
 def apply_origins(
     context: EffectContext, character: Character, origins: Sequence[Origin], rules: JoiningRules
 ) -> Procedure[None]:
-    own, counts = context._replace(who=character, recipient=character), {"credits": rules.credits, "xp": rules.scores}
+    """Give a new character the items, Credits, XP and contacts of their origins, as far as the rules allow."""
+    own, counts = replace(context, who=character, recipient=character), {"credits": rules.credits, "xp": rules.scores}
     for origin in origins:
         wanted = {key: each for key, each in origin.brings.items() if counts.get(key, rules.past)}
         yield from own.apply(wanted | ({"find": origin.finds} if origin.finds and rules.finds else {}))

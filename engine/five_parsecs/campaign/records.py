@@ -1,13 +1,12 @@
 """The records that a campaign stores. Their field names and defaults are part of the file format."""
 
-from functools import reduce
 from typing import Any, Literal
 
 from engine.campaign.state import MAX_TEXT, CampaignModel, Record
 from engine.five_parsecs.campaign.tables import FINDS, GOODS, Good
 from engine.five_parsecs.figures.items import ITEMS, Item
 from engine.five_parsecs.figures.profile import Sheet
-from engine.five_parsecs.figures.weapons import FITTINGS, WEAPONS, Weapon
+from engine.five_parsecs.figures.weapons import FITTINGS, WEAPONS, Trait, Weapon
 from engine.five_parsecs.muster.characters import Ability
 from engine.five_parsecs.muster.oppositions import Opposition
 from engine.play.forms import form_field
@@ -90,7 +89,7 @@ class InventoryItem(Record):
     @property
     def weapon(self) -> Weapon | None:
         bare = self.own_weapon or WEAPONS.get(self.name)
-        return bare and reduce(Weapon.fitted_with, (FITTINGS[name] for name in self.fittings), bare)
+        return bare and bare.fitted_with(*(FITTINGS[name] for name in self.fittings))
 
     @property
     def gear(self) -> Item | None:
@@ -99,6 +98,9 @@ class InventoryItem(Record):
     @property
     def good(self) -> Good | None:
         return GOODS.get(self.name)
+
+    def has_trait(self, trait: Trait) -> bool:
+        return bool(self.weapon and trait in self.weapon.traits)
 
     @property
     def is_consumable(self) -> bool:
@@ -195,6 +197,7 @@ class TurnState(CampaignModel):
     """The characters who do no job, because they went unpaid or have just left the sick bay."""
     recruits: tuple[str, ...] = ()
     sweeteners: tuple[str, ...] = ()
+    """The bonuses to jobs that the player has switched on."""
     offers: tuple[Offer, ...] = ()
     tracked: str | None = None
     tip: int = 0

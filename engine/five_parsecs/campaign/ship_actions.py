@@ -1,6 +1,7 @@
 """The actions that are open whenever the crew is on its ship: using and mending items, Advances and two Stars."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -17,20 +18,16 @@ LATER = "Later"
 
 
 def ask_with_ship_actions(
-    campaign: CrewCampaign,
-    prompt: str,
-    main_options: Iterable[Option],
-    actions: Iterable[SideAction] = (),
-    **fields: Any,
+    campaign: CrewCampaign, prompt: str, options: Iterable[Option], actions: Iterable[SideAction], **fields: Any
 ) -> Procedure[str | None]:
     """Ask a step's own question, and also offer the actions that every step has."""
-    return ask_with_side_actions(
-        campaign.step,
-        prompt,
-        main_options,
-        (*actions, *_item_actions(campaign), *_character_actions(campaign), *star_actions(campaign)),
-        **fields,
-    )
+    actions = *actions, *_item_actions(campaign), *_character_actions(campaign), *star_actions(campaign)
+    return ask_with_side_actions(campaign.step, prompt, options, actions, **fields)
+
+
+def price_of(credits: int) -> str:
+    """Write a price for a button, which has none if it is free."""
+    return counted(credits, "Credit") if credits else ""
 
 
 def spend_xp(campaign: CrewCampaign, character: Character) -> Procedure[None]:
@@ -55,9 +52,8 @@ def star_actions(campaign: CrewCampaign) -> Iterator[SideAction]:
         yield from effect_context(campaign).apply(does)
 
     if campaign.options.star_rainy_day:
-        yield SideAction(
-            None, "★ Rainy day fund", partial(use_star, "star_rainy_day", {"credits": "1D6"}), "1D6 Credits", "more"
-        )
+        fund = partial(use_star, "star_rainy_day", {"credits": "1D6"})
+        yield SideAction(None, "★ Rainy day fund", fund, "1D6 Credits", "more")
     if campaign.options.star_mate and campaign.has_room_in_crew:
         mate = partial(use_star, "star_mate", {"newcomer": "recruit"})
         yield SideAction(None, "★ Did you ever meet my mate?", mate, "A new character joins", "more")
@@ -65,14 +61,12 @@ def star_actions(campaign: CrewCampaign) -> Iterator[SideAction]:
 
 def _item_actions(campaign: CrewCampaign) -> Iterator[SideAction]:
     for item in campaign.transferable_items:
-        context = effect_context(campaign)._replace(using=item)
+        context = replace(effect_context(campaign), using=item)
         for use in item.good.uses if item.good and item.works else ():
             if not context.missing_requirement(use):
-                yield SideAction(
-                    item.id, use.name, partial(context.take, use), counted(use.cost, "Credit") if use.cost else ""
-                )
+                yield SideAction(item.id, use.name, partial(context.take, use), price_of(use.cost))
         if 0 < item.repair_cost <= campaign.credits and not item.is_destroyed:
-            yield SideAction(item.id, "Repair", partial(_repair, campaign, item), counted(item.repair_cost, "Credit"))
+            yield SideAction(item.id, "Repair", partial(_repair, campaign, item), price_of(item.repair_cost))
 
 
 def _character_actions(campaign: CrewCampaign) -> Iterator[SideAction]:
@@ -80,9 +74,8 @@ def _character_actions(campaign: CrewCampaign) -> Iterator[SideAction]:
         if each.xp >= ADVANCE_XP:
             yield SideAction(each.id, "Advance", partial(spend_xp, campaign, each), f"{ADVANCE_XP} XP")
         if 0 < each.repairs <= campaign.credits:
-            yield SideAction(
-                each.id, "Repair", partial(pay_for_repairs, campaign, each), counted(each.repairs, "Credit"), "plain"
-            )
+            repair = partial(pay_for_repairs, campaign, each)
+            yield SideAction(each.id, "Repair", repair, price_of(each.repairs), "plain")
 
 
 def _repair(campaign: CrewCampaign, item: InventoryItem) -> Procedure[None]:

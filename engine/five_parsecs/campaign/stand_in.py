@@ -15,7 +15,7 @@ from engine.five_parsecs.campaign.state import CrewCampaign
 from engine.five_parsecs.campaign.steps.end_of_turn import SHOP_TABLES
 from engine.five_parsecs.campaign.steps.equipment import SHARE
 from engine.five_parsecs.campaign.tables import GOODS
-from engine.play.asks import ROLL, Ask, Rolling
+from engine.play.asks import ROLL, Ask, Rolling, obvious_answer
 from engine.play.audit import facts_with_states
 from engine.play.facts import Set
 from engine.play.forms import Values
@@ -37,8 +37,7 @@ def stand_in(state: State, ask: Ask[Any]) -> JsonValue:
         "★ Rainy day fund": campaign.credits == 0,
         "★ Did you ever meet my mate?": len(campaign.crew) < 3,
     }
-    wanted = [option for option in ask.options if preferences.get(option.label)]
-    return (wanted or [option for option in ask.options if option.rank == "main"])[0].key
+    return next((option.key for option in ask.options if preferences.get(option.label)), None) or obvious_answer(ask)
 
 
 def random_result(state: State, rng: Random) -> Values:

@@ -1,7 +1,6 @@
 """The state of a crew's campaign. Most methods that change it return the note for the journal."""
 
 from collections.abc import Iterable, Iterator
-from itertools import count
 from typing import Literal
 
 from engine.campaign.state import MAX_TEXT, CampaignState
@@ -21,6 +20,7 @@ from engine.five_parsecs.figures.items import Effect
 from engine.five_parsecs.figures.profile import Profile, Sheet, figure_fields
 from engine.five_parsecs.figures.weapons import FITTINGS
 from engine.five_parsecs.muster.characters import ABILITIES, Ability
+from engine.five_parsecs.muster.new_figures import unused_name
 from engine.five_parsecs.options import Options
 from engine.five_parsecs.report import Report
 from engine.play.facts import Note
@@ -81,6 +81,7 @@ class CrewCampaign(CampaignState):
     characters: dict[str, Character] = {}
     leader: str | None = None
     things: dict[str, InventoryItem] = {}
+    """Every item that the crew owns, whether carried or in the stash."""
     enemies: dict[str, Enemy] = {}
     patrons: dict[str, Patron] = {}
     friend: Friend | None = None
@@ -107,10 +108,12 @@ class CrewCampaign(CampaignState):
     @property
     def acting_leader(self) -> Character:
         """The leader, or the first character aboard when the leader is away or gone."""
-        return (
-            next((each for each in self.aboard if each.id == self.leader), None)
-            or (self.aboard or self.crew or [Character(name="Nobody")])[0]
-        )
+        leaders = [each for each in self.aboard if each.id == self.leader]
+        return (leaders or self.aboard or self.crew or [Character(name="Nobody")])[0]
+
+    @property
+    def balance(self) -> str:
+        return f"You have {counted(self.credits, 'Credit')}."
 
     @property
     def has_room_in_crew(self) -> bool:
@@ -140,6 +143,11 @@ class CrewCampaign(CampaignState):
     def goods_for(self, purpose: Purpose) -> list[InventoryItem]:
         return [item for item in self.available_items if item.works and item.good and item.good.serves == purpose]
 
+    def gear_with(self, effect: Effect) -> InventoryItem | None:
+        """Find an available item that works and has the effect."""
+        gear = (item for item in self.available_items if item.works and item.gear and effect in item.gear.effects)
+        return next(gear, None)
+
     def labelled(self, items: Iterable[InventoryItem]) -> dict[str, InventoryItem]:
         """Map a label to each item, for the player to pick from. Identical items are listed once."""
         labels: dict[str, InventoryItem] = {}
@@ -149,10 +157,7 @@ class CrewCampaign(CampaignState):
         return labels
 
     def sheet(self, character: Character) -> Sheet:
-        """Make the fields of the character's figure.
-
-        A sight or stabilizer works if carried; other fittings if fitted.
-        """
+        """Make the fields of the character's figure. Of fittings, only a sight or stabilizer works unfitted."""
         carried = [item for item in self.carried_by(character) if item.works]
         weapons = [(item, weapon) for item in carried if (weapon := item.weapon)]
         fitted = {name for item in carried for name in item.fittings}
@@ -170,8 +175,10 @@ class CrewCampaign(CampaignState):
     def effect(self, character: Character, effect: Effect) -> float:
         return self.profile(character).effect(effect)
 
-    def score(self, character: Character, ability: Ability) -> float:
-        return float(getattr(character, ability)) + self.effect(character, ability)
+    def scores(self, character: Character) -> dict[Ability, float]:
+        """Return the character's scores, with gear and an odd-ball's bonuses counted in."""
+        profile = self.profile(character)
+        return {ability: getattr(character, ability) + profile.effect(ability) for ability in ABILITIES}
 
     def spend_star(self, star: str) -> None:
         self.settings = self.settings | checked_fields({star: False}, Options)
@@ -180,12 +187,11 @@ class CrewCampaign(CampaignState):
         """Add Credits. A negative amount is a payment, which stops at 0 Credits."""
         credits = max(credits, -self.credits)
         self.credits += credits
-        change = f"{'You pay' if credits < 0 else 'You get'} {counted(abs(credits), 'Credit')}"
-        if cause:
-            change += f" {cause}"
+        change = f"{'You pay' if credits < 0 else 'You get'} {counted(abs(credits), 'Credit')} {cause}".rstrip()
         return Note(text=f"{change}, and have {self.credits}.")
 
     def add(self, name: str, holder: Character | None = None, **fields: object) -> InventoryItem:
+        """Add an item. It goes into the stash if there is no holder, or if they can carry no more."""
         has_room = holder and len(self.carried_by(holder)) < MAX_CARRIED
         item = InventoryItem.model_validate({"id": self.new_id("item"), "name": name} | fields)
         item.holder = holder.id if holder and has_room else None
@@ -203,14 +209,13 @@ class CrewCampaign(CampaignState):
 
     def enrol(self, character: Character) -> Character:
         """Add a character to the crew, with a number after the name if that is taken."""
-        taken, name = {each.name for each in self.characters.values()}, character.name
-        character.name = next(each for n in count(1) if (each := f"{name[:70]} {n}" if n > 1 else name) not in taken)
+        character.name = unused_name(character.name, {each.name for each in self.characters.values()})
         character.id = self.new_id("character")
         self.characters[character.id] = character
         self.leader = self.leader or character.id
         return character
 
-    def remove_from_crew(self, character: Character, fate: str, *, with_kit: bool) -> Iterator[Note]:
+    def remove_from_crew(self, character: Character, fate: str, *, with_kit: bool = True) -> Iterator[Note]:
         """Take a character out of the crew. Their items are lost if `with_kit`, and otherwise go into the stash.
 
         A personal or implanted item is always lost.
@@ -258,5 +263,5 @@ class CrewCampaign(CampaignState):
         if self.effect(character, "is_repaired"):
             character.repairs += turns
             return Note(text=f"{character.name} needs {counted(character.repairs, 'Credit')} of repairs.")
-        character.sick_bay += turns + bool(self.effect(character, "heals_slowly"))
+        character.sick_bay += turns + 1 if self.effect(character, "heals_slowly") else turns
         return Note(text=f"{character.name} is in sick bay for {counted(character.sick_bay, 'turn')}.")

@@ -44,10 +44,7 @@ def _weapon(entry: str | dict[str, Any]) -> Weapon | dict[str, Any]:
     if isinstance(entry, dict):
         return entry
     name, *fittings = entry.split("+")
-    weapon = WEAPONS[name]
-    for fitting in fittings:
-        weapon = weapon.fitted_with(FITTINGS[fitting])
-    return weapon
+    return WEAPONS[name].fitted_with(*(FITTINGS[each] for each in fittings))
 
 
 class Profile(BaseModel):
@@ -156,10 +153,7 @@ class Profile(BaseModel):
         return [item.name for item in self.items if effect in item.effects]
 
     def weapon(self, name: str | None) -> Weapon | None:
-        """Find a weapon by name, whether or not the figure carries it.
-
-        With no name, return the first that it carries.
-        """
+        """Find a weapon by name, whether or not the figure carries it. With no name, return its first."""
         if not name:
             return next(iter(self.usable_weapons), None)
         carried = Catalogue("weapon", reversed(self.usable_weapons), OTHER_NAMES)

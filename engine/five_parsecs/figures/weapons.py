@@ -65,12 +65,10 @@ class Weapon(NamedEntry):
         """A sort key for sharing out weapons, which ranks ordinary guns above grenades and blades."""
         return self.is_gun and not self.uses and self.range > BLADE_REACH, self.range * self.shots * (2 + self.damage)
 
-    def fitted_with(self, fitting: "Fitting") -> Self:
-        sums = {field: getattr(self, field) + getattr(fitting, field) for field in _FITTED}
-        return self.model_copy(update=sums)
-
-
-_FITTED = "range", "hit_bonus", "standing_bonus", "traits"
+    def fitted_with(self, *fittings: "Fitting") -> Self:
+        added = "range", "hit_bonus", "standing_bonus", "traits"
+        sums = {field: sum((getattr(each, field) for each in fittings), getattr(self, field)) for field in added}
+        return self.model_copy(update=sums) if fittings else self
 
 
 class Fitting(NamedEntry):

@@ -1,6 +1,6 @@
 """The player's own weapons, profiles and enemies."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
@@ -28,7 +28,7 @@ class CustomProfile(NamedEntry):
     tech: float = form_field(0, "Tech", step=0.5)
     hit_bonus: int = form_field(0, "Added to its hit rolls")
     weapons: tuple[str, ...] = form_field(("rifle",), "Weapons")
-    gear: tuple[str, ...] = form_field((), "Gear", "A sight or stabilizer goes on the first weapon that it suits.")
+    gear: tuple[str, ...] = form_field((), "Gear", "A sight or stabilizer goes on the best weapon that it suits.")
     species: str = form_field("human", "Odd-ball", "Its bonuses are added to the scores above.")
     leader: bool = form_field(False, "Leader")
     ai: Annotated[AiType, AnyCase] = form_field("tactical", "Behaviour as an enemy")
@@ -67,13 +67,14 @@ class Library(Frozen):
         own = {name: armed(each) for name, each in self.oppositions.items()}
         return own | {name: OPPOSITIONS[name] for name in sorted(OPPOSITIONS.names)}
 
-    def in_full(self, weapons: Iterable[str], known: Mapping[str, Any] | None = None) -> list[Any]:
-        """Replace the names of the player's own weapons by their descriptions, so that a battle needs no library."""
-        own = {**(known or {}), **{name: weapon.model_dump(mode="json") for name, weapon in self.weapons.items()}}
-        return [own.get(name, name) for name in weapons]
+    def oppositions_with(self, current: Opposition | None) -> dict[str, Opposition]:
+        """List every enemy type for a form, with the current one first, even if it has since been deleted."""
+        return ({current.name: current} if current else {}) | self.all_oppositions
 
     def sheet(self, character: CustomProfile, known: Mapping[str, Any] | None = None) -> Sheet:
-        return character.model_dump(mode="json") | {"weapons": self.in_full(character.weapons, known)}
+        """Make a figure's fields. The player's own weapons are described in full, so that a battle needs no library."""
+        own = {**(known or {}), **{name: weapon.model_dump(mode="json") for name, weapon in self.weapons.items()}}
+        return character.model_dump(mode="json") | {"weapons": [own.get(name, name) for name in character.weapons]}
 
     def replacing(self, section: LibrarySection, old: str | None, new: NamedEntry | None) -> Self:
         entries = {name: entry for name, entry in getattr(self, section).items() if name != old}

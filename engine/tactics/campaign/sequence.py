@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from engine.campaign.asks import Fight, SideAction, ask_with_side_actions
-from engine.campaign.rules import FOUNDING, RESULT, StepList
+from engine.campaign.asks import ENTER_A_RESULT, Fight, SideAction, ask_with_side_actions
+from engine.campaign.rules import FOUNDING, StepList
 from engine.campaign.state import logging_changes
 from engine.play.asks import Option, Procedure, unless_edited
 from engine.play.facts import Note
@@ -143,9 +143,7 @@ def _battle(war: War) -> Procedure[Step | None]:
                     detail="Scenario, enemy, units and Support",
                     form="briefing",
                 ),
-                Option(
-                    key="result", label="Enter a result", detail="For a battle played without Tablesight", form=RESULT
-                ),
+                ENTER_A_RESULT,
                 Option(key="back", label="Not yet", rank="more"),
             ),
         )

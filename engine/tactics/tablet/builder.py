@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import partial
 
-from engine.play.catalogue import distinct
+from engine.play.catalogue import by_distinct_label
 from engine.play.forms import (
     HEADING_SEPARATOR,
     Control,
@@ -66,9 +66,9 @@ def unit_labels(context: FormContext, kind: str) -> Labels:
             each.name: f"{each.holder.capitalize()}{HEADING_SEPARATOR}{each.name} ({each.points:+d})" for each in skills
         },
         "transport": _priced({ON_FOOT: 0} | carriers) if template.type != "vehicle" else {},
-        "miniatures": dict(
-            zip((each.id for each in context.crew), distinct(each.label for each in context.crew), strict=True)
-        ),
+        "miniatures": {
+            each.id: label for label, each in by_distinct_label(context.crew, lambda one: one.label).items()
+        },
         "deployment": _priced({str(name): points for name, points in DEPLOYMENTS.items()}),
         "added": _priced({each.name: each.points for each in WEAPONS if each.points}),
         "removed": {name: name for name in sorted(carried)},

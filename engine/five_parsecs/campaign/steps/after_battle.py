@@ -1,10 +1,12 @@
 """Records a finished battle: the items that were used up, and who joins the crew."""
 
-from engine.campaign.asks import pick
-from engine.five_parsecs.campaign.consumables import consume, used_in_battle
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from engine.campaign.asks import confirm, pick
 from engine.five_parsecs.campaign.effects import effect_context
 from engine.five_parsecs.campaign.new_characters import ORIGIN_FIELDS, JoiningRules, apply_origins
-from engine.five_parsecs.campaign.records import MAX_SCORE, Character, Encounter, Friend
+from engine.five_parsecs.campaign.records import MAX_SCORE, Character, Encounter, Friend, InventoryItem
 from engine.five_parsecs.campaign.state import CrewCampaign
 from engine.five_parsecs.figures.profile import Profile, Sheet
 from engine.five_parsecs.figures.weapons import WEAPONS
@@ -15,9 +17,8 @@ from engine.play.facts import Note
 
 
 def record_battle(campaign: CrewCampaign, encounter: Encounter, report: Report) -> Procedure[None]:
-    yield from map(
-        campaign.use_up, campaign.goods_for("morale")[: max(len(campaign.goods_for("morale")) - report.feasts_left, 0)]
-    )
+    feasts = campaign.goods_for("morale")
+    yield from map(campaign.use_up, feasts[: max(len(feasts) - report.feasts_left, 0)])
     for character in campaign.crew:
         if record := report.services.get(character.id):
             character.battles, character.kills = character.battles + 1, character.kills + record.kills
@@ -30,7 +31,7 @@ def record_battle(campaign: CrewCampaign, encounter: Encounter, report: Report) 
     yield from _take_a_captive(campaign, encounter, report)
 
 
-def add_from_sheet(campaign: CrewCampaign, sheet: Sheet, **fields: object) -> Character:
+def _add_from_sheet(campaign: CrewCampaign, sheet: Sheet, **fields: object) -> Character:
     """Add a character who is made from a figure's fields, with all the items that the figure carries."""
     profile = Profile.read(sheet)
     scores = {ability: min(max(getattr(profile, ability), 0), MAX_SCORE) for ability in ABILITIES}
@@ -43,20 +44,34 @@ def add_from_sheet(campaign: CrewCampaign, sheet: Sheet, **fields: object) -> Ch
     return character
 
 
+def used_in_battle(campaign: CrewCampaign, character: Character, record: BattleRecord) -> Counter[str]:
+    """Count the uses of each item by name, less the grenades that its pack was short of when the battle began."""
+    return Counter(record.used) - Counter(campaign.sheet(character)["used"])
+
+
+def consume(campaign: CrewCampaign, items: Iterable[InventoryItem], uses: Counter[str], user: str) -> Iterator[Note]:
+    """Take those uses from the items in order, and discard each one that runs out."""
+    uses = uses.copy()
+    for item in items:
+        if (entry := item.weapon or item.gear) and item.is_consumable:
+            taken = min(uses[entry.name], item.left)
+            uses[entry.name] -= taken
+            item.left -= taken
+            if not item.left:
+                yield campaign.discard(item, f"Used up by {user}")
+
+
 def _use_up(campaign: CrewCampaign, character: Character, record: BattleRecord) -> Procedure[None]:
     working = [each for each in campaign.carried_by(character) if each.works]
     yield from consume(campaign, working, used_in_battle(campaign, character, record), character.name)
 
 
 def _invite(campaign: CrewCampaign, key: str, record: BattleRecord, sheet: Sheet) -> Procedure[None]:
-    choices = {"Yes": True, "No": False}
-    if (
-        yield from pick("newcomer", f"{record.name} fought with you. Do they join the crew?", choices)
-    ) and campaign.report:
+    joins = yield from confirm("newcomer", f"{record.name} fought with you. Do they join the crew?", "Yes", "No")
+    if joins and campaign.report:
         past = Profile.read(sheet).past
-        character = add_from_sheet(
-            campaign, sheet, battles=1, kills=record.kills, **dict(zip(ORIGIN_FIELDS, past, strict=False))
-        )
+        story = dict(zip(ORIGIN_FIELDS, past, strict=False))
+        character = _add_from_sheet(campaign, sheet, battles=1, kills=record.kills, **story)
         services = {character.id if each == key else each: kept for each, kept in campaign.report.services.items()}
         campaign.report = campaign.report.model_copy(update={"services": services})
         yield Note(text=f"{character.name} joins the crew.")
@@ -66,14 +81,10 @@ def _invite(campaign: CrewCampaign, key: str, record: BattleRecord, sheet: Sheet
 
 
 def _take_a_captive(campaign: CrewCampaign, encounter: Encounter, report: Report) -> Procedure[None]:
-    collars = [
-        each
-        for each in campaign.available_items
-        if each.works and each.gear and "recruits_a_casualty" in each.gear.effects
-    ]
-    if collars and report.defeated and encounter.opposition and campaign.has_room_in_crew:
+    collar = campaign.gear_with("recruits_a_casualty")
+    if collar and report.defeated and encounter.opposition and campaign.has_room_in_crew:
         choices = {"No": False, "Yes": True}
-        if (yield from pick("captive", f"Use the {collars[0].name} on a fallen enemy?", choices)):
-            yield campaign.use_up(collars[0])
-            captive = add_from_sheet(campaign, encounter.opposition.ready_made())
+        if (yield from pick("captive", f"Use the {collar.name} on a fallen enemy?", choices)):
+            yield campaign.use_up(collar)
+            captive = _add_from_sheet(campaign, encounter.opposition.ready_made())
             yield Note(text=f"{captive.name} joins the crew.")

@@ -1,5 +1,6 @@
 """Creates a crew (pages 23 to 31, and 53)."""
 
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -43,7 +44,7 @@ class CrewPlan(Frozen):
 def create_crew(campaign: CrewCampaign) -> Procedure[bool]:
     if campaign.plan is None:
         start = Option(key="found", label="Make a crew", rank="main", form=FOUNDING)
-        yield from ask_with_side_actions("founding", "There is no crew yet.", [start], ())
+        yield from ask_with_side_actions("founding", "There is no crew yet.", [start])
         return False
     plan, campaign.plan = CrewPlan.model_validate(campaign.plan), None
     if plan.crew in SIZES:
@@ -52,20 +53,17 @@ def create_crew(campaign: CrewCampaign) -> Procedure[bool]:
 
 
 def review_crew(campaign: CrewCampaign) -> Procedure[bool]:
-    main_options = [
+    options = [
         Option(key="add", label="Add a character", form="character", rank="plain" if campaign.crew else "main"),
         Option(key="item", label="Add an item", form="item"),
         Option(key="books", label="Credits, Rumors and the turn", form="books"),
     ]
     if campaign.crew:
-        main_options.insert(0, Option(key="begin", label="Begin the campaign", rank="main"))
+        options.insert(0, Option(key="begin", label="Begin the campaign", rank="main"))
     prompt = "Here is your crew." if campaign.crew else "Type in your crew."
     hint = "Tap a character to name them and pick their miniature. Tap an item to hand it to someone else."
-    if (
-        yield from ask_with_ship_actions(
-            campaign, prompt, main_options, equipment_actions(campaign), hint=hint if campaign.crew else ""
-        )
-    ) is None:
+    actions = equipment_actions(campaign)
+    if not (yield from ask_with_ship_actions(campaign, prompt, options, actions, hint=hint if campaign.crew else "")):
         return False
     # The turn that was typed in is the one to be played.
     campaign.turn = max(campaign.turn - 1, 0)
@@ -75,27 +73,22 @@ def review_crew(campaign: CrewCampaign) -> Procedure[bool]:
 def _roll_the_crew(campaign: CrewCampaign, plan: CrewPlan) -> Procedure[None]:
     size, species = SIZES[plan.crew], [each for each in plan.odd_balls if each != ROLLED]
     for _ in range(plan.odd_balls.count(ROLLED)):
-        species.append(
-            (yield from pick_at_random([each for each in SPECIES.names[1:] if each not in species], "Which odd-ball"))
-        )
+        unused = [each for each in SPECIES.names[1:] if each not in species]
+        species.append((yield from pick_at_random(unused, "Which odd-ball")))
     for number, kind in enumerate(["human"] * (size - len(species)) + species):
         miniature, name = plan.miniatures[number] if number < len(plan.miniatures) else (None, "")
         character = yield from join(effect_context(campaign), JoiningRules(species=kind), name)
         character.miniature = miniature
-        yield from effect_context(campaign).apply(
-            {"credits": ("1D6",) * int(campaign.effect(character, "starts_rich"))}
-        )
+        for _ in range(int(campaign.effect(character, "starts_rich"))):
+            yield from effect_context(campaign).apply({"credits": "1D6"})
     advanced = ("hi-tech",) * plan.hi_tech + ("military",) * (ADVANCED_WEAPONS - plan.hi_tech)
     yield from effect_context(campaign).apply({"find": (*advanced, *STARTING_KIT), "credits": size})
     flavour = []
     for kind in ("ship", "meeting", "reputation"):
         flavour.append((yield from PLAIN_CHARTS[kind].roll()).name)
     campaign.ship, campaign.meeting, campaign.reputation = flavour
-    yield Note(
-        text=f"They fly {campaign.ship}, met through {campaign.meeting}, and are known as {campaign.reputation}."
-    )
-    favourite = yield from pick_character(
-        "Who is your favourite, and has a personal item?", campaign.crew or [campaign.acting_leader]
-    )
-    yield from effect_context(campaign)._replace(recipient=favourite).apply({"find": "personal"})
+    yield Note(text="They fly {}, met through {}, and are known as {}.".format(*flavour))
+    crew = campaign.crew or [campaign.acting_leader]
+    favourite = yield from pick_character("Who is your favourite, and has a personal item?", crew)
+    yield from replace(effect_context(campaign), recipient=favourite).find("personal")
     yield from share_out(campaign)

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from engine.campaign.asks import Fight, pick
-from engine.campaign.rules import RESULT
+from engine.campaign.asks import ENTER_A_RESULT, Fight, pick
 from engine.five_parsecs.campaign.effect_context import pick_at_random
 from engine.five_parsecs.campaign.records import Encounter, Enemy
 from engine.five_parsecs.campaign.state import CrewCampaign
@@ -51,9 +50,7 @@ def find_a_battle(campaign: CrewCampaign) -> Procedure[None]:
             pass
         encounter.aim = f"The target is {target}."
     campaign.encounter = encounter
-    yield Note(
-        text=f"{title_of(encounter)}: {encounter.opposition.name}, {encounter.count} strong. {encounter.aim}".strip()
-    )
+    yield Note(text=f"{_headline(encounter)} {encounter.aim}".strip())
 
 
 def fight(campaign: CrewCampaign) -> Procedure[bool]:
@@ -67,31 +64,18 @@ def fight(campaign: CrewCampaign) -> Procedure[bool]:
             yield Note(text="Nobody is fit to fight, so the battle is off.")
         return campaign.encounter is None
     reasons = [encounter.aim] if encounter.aim else []
-    against = "another crew"
-    if opposition := encounter.opposition:
-        against = f"{opposition.name}, {encounter.count} strong"
-        reasons += _describe(opposition)
-    yield from unless_edited(
-        Fight(
-            key="battle",
-            prompt=f"{title_of(encounter)}: {against}.",
-            reasons=(
-                *reasons,
-                f"You field {listed([each.name for each in campaign.fit])}, and win if the enemy flees.",
-            ),
-            options=(
-                Option(
-                    key="result", label="Enter a result", detail="For a battle played without Tablesight", form=RESULT
-                ),
-                Option(key="change", label="Change the encounter", form="encounter", rank="more"),
-            ),
-        )
-    )
+    if encounter.opposition:
+        reasons += _describe(encounter.opposition)
+    reasons.append(f"You field {listed([each.name for each in campaign.fit])}, and win if the enemy flees.")
+    options = ENTER_A_RESULT, Option(key="change", label="Change the encounter", form="encounter", rank="more")
+    yield from unless_edited(Fight(key="battle", prompt=_headline(encounter), reasons=tuple(reasons), options=options))
     return False
 
 
-def title_of(encounter: Encounter) -> str:
-    return "The Quest's end" if encounter.is_the_finale else f"{encounter.mission} mission"
+def _headline(encounter: Encounter) -> str:
+    title = "The Quest's end" if encounter.is_the_finale else f"{encounter.mission} mission"
+    against = f"{encounter.opposition.name}, {encounter.count} strong" if encounter.opposition else "another crew"
+    return f"{title}: {against}."
 
 
 def _describe(opposition: Opposition) -> Iterator[str]:
@@ -108,37 +92,39 @@ def _against(enemy: Enemy) -> Encounter:
     return Encounter(mission="Enemy", opposition=enemy.opposition, enemy=enemy.id, count=enemy.extra)
 
 
+def _tracked(campaign: CrewCampaign) -> list[Enemy]:
+    return [each for each in campaign.current_enemies if each.id == campaign.diary.tracked]
+
+
 def _ambush(campaign: CrewCampaign) -> Procedure[Encounter | None]:
-    if not (current_enemies := campaign.current_enemies):
+    if not (enemies := campaign.current_enemies):
         return None
-    die = yield from one_die("ambush", f"An Enemy finds you on {len(current_enemies)} or less.")
-    if die > len(current_enemies):
+    die = yield from one_die("ambush", f"An Enemy finds you on {len(enemies)} or less.")
+    if die > len(enemies):
         yield Note(text=f"No Enemy finds you, with a {die}.")
         return None
     lost_job = " The Patron will not wait." if campaign.diary.offers else ""
     yield Note(text=f"An Enemy finds you, with a {die}.{lost_job}")
-    tracked = [each for each in current_enemies if each.id == campaign.diary.tracked]
-    return _against((yield from pick_at_random(tracked or current_enemies, "Which Enemy")))
+    return _against((yield from pick_at_random(_tracked(campaign) or enemies, "Which Enemy")))
 
 
 def _pick_a_mission(campaign: CrewCampaign) -> Procedure[Encounter]:
-    missions = {
-        f"Attack the {each.name}": _against(each)
-        for each in campaign.current_enemies
-        if each.id == campaign.diary.tracked
-    }
+    missions = {f"Attack the {each.name}": _against(each) for each in _tracked(campaign)}
     for offer in campaign.diary.offers:
         aim = f"For {offer.patron}: {offer.task}."
         missions[aim.removesuffix(".")] = Encounter(mission="Patron", offer=offer, aim=aim)
-    missions |= {"Follow the Quest": Encounter(mission="Quest")} if campaign.quests else {}
+    if campaign.quests:
+        missions["Follow the Quest"] = Encounter(mission="Quest")
     tip = f", for {counted(campaign.diary.tip, 'Credit')} more" if campaign.diary.tip else ""
     return pick("mission", "Which battle do you fight?", missions | {f"An Opportunity mission{tip}": Encounter()})
 
 
 def _quest_progress(campaign: CrewCampaign) -> Procedure[bool]:
+    """Roll for the Quest's progress, and return whether this battle is its finale."""
     die = yield from one_die("quest", f"The Quest's progress, with {counted(campaign.clues, 'Clue')}.")
     clues, total = campaign.clues, die + campaign.clues
-    campaign.clues += CLUE_ON <= total < FINALE_ON
+    if CLUE_ON <= total < FINALE_ON:
+        campaign.clues += 1
     outcome = "its end is in sight" if total >= FINALE_ON else "you find a Clue" if total >= CLUE_ON else "a dead end"
     yield Note(text=f"The Quest, {die} + {clues}: {outcome}.")
     return total >= FINALE_ON

@@ -4,13 +4,12 @@ from functools import partial
 
 from engine.campaign.asks import SideAction, ask_with_side_actions
 from engine.five_parsecs.campaign.effects import effect_context
-from engine.five_parsecs.campaign.ship_actions import ask_with_ship_actions, star_actions
+from engine.five_parsecs.campaign.ship_actions import ask_with_ship_actions, price_of, star_actions
 from engine.five_parsecs.campaign.state import CrewCampaign
 from engine.five_parsecs.campaign.steps.transfers import departure_actions, return_actions, sister_game_of
 from engine.five_parsecs.campaign.tables import TableEntry
 from engine.play.asks import Option, Procedure
 from engine.play.facts import Note
-from engine.play.wording import counted
 
 PRICE = 2
 SHOP_TABLES = {"Buy a Low-Tech weapon": "low-tech", "Buy gear": "gear"}
@@ -22,16 +21,14 @@ def shop(campaign: CrewCampaign) -> Procedure[bool]:
         yield from effect_context(campaign).take(TableEntry(name="shopping", cost=PRICE, does={"find": table}))
 
     can_buy = campaign.credits >= PRICE and "shopping" not in campaign.diary.done
-    purchases = [
-        SideAction(None, label, partial(buy, table), counted(PRICE, "Credit"), "plain")
-        for label, table in SHOP_TABLES.items()
-    ]
+    tables = SHOP_TABLES.items() if can_buy else ()
+    purchases = [SideAction(None, label, partial(buy, table), price_of(PRICE), "plain") for label, table in tables]
     reply = yield from ask_with_ship_actions(
         campaign,
         "Do your shopping." if can_buy else "There is no more shopping this turn.",
         [Option(key="events", label="On to the events", rank="main")],
-        (*(purchases if can_buy else ()), *departure_actions(campaign), *return_actions(campaign)),
-        hint=f"One roll a turn. You have {counted(campaign.credits, 'Credit')}." if can_buy else "",
+        (*purchases, *departure_actions(campaign), *return_actions(campaign)),
+        hint=f"One roll a turn. {campaign.balance}" if can_buy else "",
     )
     return reply is not None
 
@@ -51,6 +48,6 @@ def end_campaign(campaign: CrewCampaign) -> Procedure[None]:
         campaign.rumors = 0
         campaign.ended = "what is left of the crew has gone to another game" if has_moved else "nobody is left"
         yield Note(text=f"The campaign ends: {campaign.ended}.")
-    main_options = [Option(key="add", label="Add a character", form="character", rank="more")]
+    options = [Option(key="add", label="Add a character", form="character", rank="more")]
     actions = (*star_actions(campaign), *return_actions(campaign), *departure_actions(campaign))
-    yield from ask_with_side_actions("ended", f"The campaign has ended: {campaign.ended}.", main_options, actions)
+    yield from ask_with_side_actions("ended", f"The campaign has ended: {campaign.ended}.", options, actions)

@@ -48,14 +48,11 @@ def equipment_actions(campaign: CrewCampaign, sharing: Rank = "plain") -> Iterat
 
 
 def share_out(campaign: CrewCampaign) -> Procedure[None]:
-    """Give the stash's items to those who can use them.
-
-    A gun that is replaced returns to the stash, to be passed on.
-    """
+    """Give the stash's items to those who can use them. A gun that is replaced is passed on in its turn."""
     while share := _next_handout(campaign):
         item, recipient = share
         guns = _guns(campaign, recipient) if _is_a_gun(item) else []
-        worse = [old for old in guns if not old.is_bound and _is_a_pistol(old) == _is_a_pistol(item)]
+        worse = [old for old in guns if not old.is_bound and old.has_trait("pistol") == item.has_trait("pistol")]
         for old in worse:
             old.holder = None
         yield from _give(item, recipient, *worse)
@@ -70,22 +67,18 @@ def _is_a_gun(item: InventoryItem) -> bool:
     return bool(item.works and item.weapon and rating(item.weapon)[0])
 
 
-def _is_a_pistol(item: InventoryItem) -> bool:
-    return bool(item.weapon and "pistol" in item.weapon.traits)
-
-
 def _guns(campaign: CrewCampaign, character: Character) -> list[InventoryItem]:
     return list(filter(_is_a_gun, campaign.carried_by(character)))
 
 
 def _next_handout(campaign: CrewCampaign) -> tuple[InventoryItem, Character] | None:
+    """Find the best item in the stash that somebody can use, and who needs it most."""
     recipients = [each for each in _recipients(campaign) if each.is_fit]
     firepower = {
         each.id: max((rating(gun.weapon) for gun in _guns(campaign, each)), default=rating(None)) for each in recipients
     }
-    for item in sorted(
-        (each for each in campaign.stash if each.works), key=lambda each: rating(each.weapon), reverse=True
-    ):
+    working = [each for each in campaign.stash if each.works]
+    for item in sorted(working, key=lambda each: rating(each.weapon), reverse=True):
         if _is_a_gun(item):
             wanting = [each for each in recipients if firepower[each.id] < rating(item.weapon)]
             wanting.sort(key=lambda each: (firepower[each.id], -each.combat_skill))
@@ -102,10 +95,8 @@ def _could_use(campaign: CrewCampaign, character: Character, item: InventoryItem
     carried = campaign.carried_by(character)
     if any(item.name in (each.name, *each.fittings) for each in carried):
         return False
-    if weapon := item.weapon:
-        return "melee" not in weapon.traits or not any(
-            each.weapon and "melee" in each.weapon.traits for each in carried
-        )
+    if item.weapon:
+        return not (item.has_trait("melee") and any(each.has_trait("melee") for each in carried))
     if item.name in FITTINGS:
         return not FITTINGS[item.name].is_permanent and bool(_suitable_weapons(item, carried))
     return bool(item.gear and (item.gear.effects or item.gear.use) and not item.gear.implanted)

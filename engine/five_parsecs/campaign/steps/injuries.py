@@ -1,6 +1,6 @@
 """Applies injuries to the campaign's characters (page 36)."""
 
-from engine.campaign.asks import pick
+from engine.campaign.asks import confirm
 from engine.five_parsecs.campaign.records import Character, Encounter, Friend
 from engine.five_parsecs.campaign.state import CrewCampaign
 from engine.five_parsecs.figures.profile import Profile
@@ -47,25 +47,18 @@ class InjuryResolver:
         campaign, wound = self._campaign, (yield from self._wound(name, Profile.read(friend.sheet)))
         if wound and wound.injury.is_fatal:
             campaign.friend = None
-            yield from (
-                campaign.discard(each, "Lost for good")
-                for each in list(campaign.things.values())
-                if each.calls_a_friend
-            )
+            for item in [each for each in campaign.things.values() if each.calls_a_friend]:
+                yield campaign.discard(item, "Lost for good")
         elif wound and wound.turns and campaign.friend:
             campaign.friend.sick_bay = wound.turns
             yield Note(text=f"{name} needs {counted(wound.turns, 'turn')} to recover.")
 
     def _wound(self, name: str, profile: Profile) -> Procedure[Wound | None]:
         campaign = self._campaign
-        for cure in [
-            each
-            for each in campaign.available_items
-            if each.works and each.gear and "skips_injury" in each.gear.effects
-        ][:1]:
-            if (yield from pick("cure", f"{name} is hurt.", {f"Use the {cure.name}": True, "Roll for it": False})):
-                yield campaign.discard(cure, f"{name} is healed. Used up")
-                return None
+        cure = campaign.gear_with("skips_injury")
+        if cure and (yield from confirm("cure", f"{name} is hurt.", f"Use the {cure.name}", "Roll for it")):
+            yield campaign.discard(cure, f"{name} is healed. Used up")
+            return None
         wound = yield from self._roller.roll(name, profile)
         if wound is None:
             campaign.spend_star("star_looked_worse")

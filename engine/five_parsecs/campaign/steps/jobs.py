@@ -9,8 +9,8 @@ from engine.five_parsecs.campaign.effect_context import pick_at_random
 from engine.five_parsecs.campaign.effects import effect_context
 from engine.five_parsecs.campaign.effects.contacts import offer_a_job
 from engine.five_parsecs.campaign.new_characters import JOINING_RULES, join
-from engine.five_parsecs.campaign.records import Character, Job
-from engine.five_parsecs.campaign.ship_actions import ask_with_ship_actions, spend_xp
+from engine.five_parsecs.campaign.records import Character, InventoryItem, Job
+from engine.five_parsecs.campaign.ship_actions import ask_with_ship_actions, price_of, spend_xp
 from engine.five_parsecs.campaign.state import CrewCampaign
 from engine.five_parsecs.campaign.steps.injuries import InjuryResolver
 from engine.five_parsecs.campaign.tables import TableEntry
@@ -18,11 +18,16 @@ from engine.five_parsecs.figures.items import Effect
 from engine.play.asks import Option, Procedure, Roll
 from engine.play.dice import one_die
 from engine.play.facts import Note
-from engine.play.wording import counted, listed, percent
+from engine.play.wording import listed, percent
 
 MAX_ON_A_JOB, SUCCEEDS_ON, FULL_CREW, HIRING_FEE, MAP_BONUS = 2, 6, 6, 2, 2
 BONUS_COSTS: dict[Job, int] = {"Patron": 2, "Track": 1}
-BARRED_BY: dict[Job, Effect] = {"Patron": "cannot_seek_patrons", "Track": "cannot_track", "Explore": "cannot_explore"}
+BARRED_BY: dict[Job, Effect] = {
+    "Patron": "cannot_seek_patrons",
+    "Track": "cannot_track",
+    "Explore": "cannot_explore",
+    "Train": "gains_no_xp",
+}
 DEFAULT_JOBS: tuple[Job, ...] = "Patron", "Trade", "Explore", "Train"
 MORE_TRADE = TableEntry(name="the traders have more to show", offer="Roll again", cost=3, times=99, does={"trade": 1})
 MAP = "map"
@@ -60,15 +65,14 @@ def _workers(campaign: CrewCampaign) -> list[Character]:
 
 
 def _may_do(campaign: CrewCampaign, character: Character, job: Job) -> bool:
-    needs: dict[Job, Callable[[], object]] = {
-        "Track": lambda: campaign.current_enemies,
-        "Recruit": lambda: campaign.has_room_in_crew,
-        "Gamble": lambda: any(dice.holder == character.id for dice in campaign.goods_for("gambling")),
-        "Train": lambda: not campaign.effect(character, "gains_no_xp"),
-    }
-    return bool(needs.get(job, lambda: True)()) and not (
-        job in BARRED_BY and campaign.effect(character, BARRED_BY[job])
-    )
+    if job in BARRED_BY and campaign.effect(character, BARRED_BY[job]):
+        return False
+    needs = {"Track": campaign.current_enemies, "Recruit": campaign.has_room_in_crew}
+    return bool(_loaded_dice(campaign, character) if job == "Gamble" else needs.get(job, True))
+
+
+def _loaded_dice(campaign: CrewCampaign, character: Character) -> InventoryItem | None:
+    return next((item for item in campaign.goods_for("gambling") if item.holder == character.id), None)
 
 
 def _can_join(character: Character, team: list[Character]) -> bool:
@@ -93,9 +97,8 @@ def _suggest(campaign: CrewCampaign) -> None:
     for each in _workers(campaign):
         teams = _teams(campaign)
         if not any(each in team for team in teams.values()):
-            open_jobs = [
-                job for job in DEFAULT_JOBS if _may_do(campaign, each, job) and _can_join(each, teams.get(job, []))
-            ]
+            allowed = [job for job in DEFAULT_JOBS if _may_do(campaign, each, job)]
+            open_jobs = [job for job in allowed if _can_join(each, teams.get(job, []))]
             each.job = min(open_jobs, key=lambda job: len(teams.get(job, [])), default=None)
 
 
@@ -137,9 +140,7 @@ def _bonus_actions(campaign: CrewCampaign, teams: Teams) -> Iterator[SideAction]
     bought = _bought_bonuses(campaign, teams)
     for job, cost in BONUS_COSTS.items():
         if job in teams and cost <= campaign.credits:
-            yield SideAction(
-                None, f"+1 to {job}", partial(switch, job), counted(cost, "Credit"), "plain", job in bought
-            )
+            yield SideAction(None, f"+1 to {job}", partial(switch, job), price_of(cost), "plain", job in bought)
     if "Track" in teams and campaign.goods_for("tracking"):
         yield SideAction(None, f"+{MAP_BONUS} to Track", partial(switch, MAP), "The local map", "plain", MAP in bought)
 
@@ -153,10 +154,10 @@ def _pay_for_bonuses(campaign: CrewCampaign, teams: Teams) -> Procedure[None]:
 
 def _bonus(campaign: CrewCampaign, job: Job, team: list[Character]) -> int:
     bought = _bought_bonuses(campaign, _teams(campaign))
-    patron_bonus = len(campaign.patrons) + int(sum(campaign.effect(each, "finds_patrons") for each in team))
-    return (
-        len(team) + (job in bought) + {"Patron": patron_bonus, "Track": MAP_BONUS if MAP in bought else 0}.get(job, 0)
-    )
+    bonus = len(team) + bought.count(job)
+    if job == "Patron":
+        return bonus + len(campaign.patrons) + int(sum(campaign.effect(each, "finds_patrons") for each in team))
+    return bonus + MAP_BONUS if job == "Track" and MAP in bought else bonus
 
 
 def _describe_odds(campaign: CrewCampaign, teams: Teams) -> Iterator[str]:
@@ -180,9 +181,8 @@ def _search(what: str, bonus: int, dice: int = 1) -> Procedure[int]:
 def _find_a_patron(campaign: CrewCampaign, team: list[Character], bonus: int) -> Procedure[None]:
     if (margin := (yield from _search("a Patron", bonus))) >= 0:
         known = list(campaign.patrons.values())
-        yield from offer_a_job(
-            campaign, (yield from pick_at_random(known, "Which Patron")) if margin < len(known) else None
-        )
+        patron = (yield from pick_at_random(known, "Which Patron")) if margin < len(known) else None
+        yield from offer_a_job(campaign, patron)
 
 
 def _train(campaign: CrewCampaign, team: list[Character], _: int) -> Procedure[None]:
@@ -201,13 +201,13 @@ def _trade(campaign: CrewCampaign, team: list[Character], _: int) -> Procedure[N
 
 
 def _recruiting_dice(campaign: CrewCampaign) -> int:
-    return 1 + bool(campaign.goods_for("recruiting"))
+    return 2 if campaign.goods_for("recruiting") else 1
 
 
 def _recruit(campaign: CrewCampaign, team: list[Character], bonus: int) -> Procedure[None]:
     count = min(FULL_CREW - len(campaign.crew), len(team))
     if count <= 0:
-        count = (yield from _search("a recruit", bonus, _recruiting_dice(campaign))) >= 0
+        count = 1 if (yield from _search("a recruit", bonus, _recruiting_dice(campaign))) >= 0 else 0
     for _ in range(count):
         if campaign.credits < HIRING_FEE or not campaign.has_room_in_crew:
             yield Note(text=f"You cannot take on a recruit, who needs a berth and {HIRING_FEE} Credits.")
@@ -224,16 +224,15 @@ def _explore(campaign: CrewCampaign, team: list[Character], _: int) -> Procedure
 
 def _track(campaign: CrewCampaign, team: list[Character], bonus: int) -> Procedure[None]:
     if (yield from _search("an Enemy", bonus)) >= 0 and campaign.current_enemies:
-        enemy = yield from pick(
-            "quarry", "Which Enemy have you found?", {each.label: each for each in campaign.current_enemies}
-        )
+        enemies = {each.label: each for each in campaign.current_enemies}
+        enemy = yield from pick("quarry", "Which Enemy have you found?", enemies)
         campaign.diary.tracked = enemy.id
         yield Note(text=f"Tracked down: {enemy.name}.")
 
 
 def _gamble(campaign: CrewCampaign, team: list[Character], _: int) -> Procedure[None]:
     for each in team:
-        for dice in [item for item in campaign.goods_for("gambling") if item.holder == each.id][:1]:
+        if dice := _loaded_dice(campaign, each):
             die = yield from one_die("gamble", f"{each.name} gambles, and is caught on a 6.")
             yield campaign.add_credits(die, f"from {each.name}'s gambling")
             if die == 6:

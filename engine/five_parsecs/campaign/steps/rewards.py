@@ -12,6 +12,7 @@ from engine.five_parsecs.report import Report
 from engine.play.asks import Procedure, Roll
 from engine.play.dice import one_die
 from engine.play.facts import Note
+from engine.play.wording import that_hold
 
 GIVES_UP_ON = 5
 ALIEN_WORDS = "alien", "ancient", "dimensional"
@@ -21,19 +22,18 @@ def enemy_status(campaign: CrewCampaign, encounter: Encounter, report: Report) -
     if not (report.is_a_win and encounter.opposition):
         return
     if enemy := campaign.enemies.get(encounter.enemy or ""):
-        needs = GIVES_UP_ON - (campaign.diary.tracked == enemy.id)
+        needs = GIVES_UP_ON - 1 if campaign.diary.tracked == enemy.id else GIVES_UP_ON
         die = yield from one_die("grudge", f"The Enemy gives up on {needs}+.", needs=needs)
         enemy.is_here = die < needs
-        yield Note(
-            text=f"{enemy.name}, a {die}: they {'are still your Enemy' if enemy.is_here else 'have had enough'}."
-        )
+        outcome = "are still your Enemy" if enemy.is_here else "have had enough"
+        yield Note(text=f"{enemy.name}, a {die}: they {outcome}.")
     elif (yield from one_die("grudge", "They become an Enemy on a 1.", needs=2)) == 1:
         yield add_enemy(campaign, encounter.opposition)
 
 
 def get_paid(campaign: CrewCampaign, encounter: Encounter, report: Report) -> Procedure[None]:
     ends_a_quest = _ends_a_quest(encounter, report)
-    dice = yield from Roll(key="pay", prompt="Roll for pay.", count=1 + ends_a_quest)
+    dice = yield from Roll(key="pay", prompt="Roll for pay.", count=2 if ends_a_quest else 1)
     yield campaign.add_credits(report.pay(max(dice), campaign.options) + (encounter.mission == "Patron"), "in pay")
     if campaign.diary.tip and encounter.mission in ("Opportunity", "Quest"):
         yield campaign.add_credits(campaign.diary.tip, "for the tip")
@@ -58,26 +58,22 @@ def find_loot(campaign: CrewCampaign, encounter: Encounter, report: Report) -> P
     tables = {"The Loot table": {"roll": "loot"}}
     if campaign.options.always_offer_artifacts or any(map(setting.count, ALIEN_WORDS)):
         tables["The Alien Artifact table"] = {"find": "artifact"}
-    for _ in range(1 + _ends_a_quest(encounter, report)):
-        yield from effect_context(campaign).apply(
-            (yield from pick("loot", "Which table do you roll on for Loot?", tables))
-        )
+    for _ in range(2 if _ends_a_quest(encounter, report) else 1):
+        effects = yield from pick("loot", "Which table do you roll on for Loot?", tables)
+        yield from effect_context(campaign).apply(effects)
 
 
 def gain_experience(campaign: CrewCampaign, encounter: Encounter, report: Report) -> Procedure[None]:
-    options, quest = campaign.options, _ends_a_quest(encounter, report)
+    options, quest_xp = campaign.options, 1 if _ends_a_quest(encounter, report) else 0
     learners = effect_context(campaign).candidates("learner")
-    for each in (
-        each for each in campaign.crew if each.id in report.services and not campaign.effect(each, "gains_no_xp")
-    ):
-        yield campaign.give_xp(
-            each, report.experience(report.services[each.id], campaign.profile(each), options) + quest
-        )
+    for each in campaign.crew:
+        if (record := report.services.get(each.id)) and not campaign.effect(each, "gains_no_xp"):
+            yield campaign.give_xp(each, report.experience(record, campaign.profile(each), options) + quest_xp)
     bonuses = {
         "They were Tough. Who gets 1 more XP?": encounter.opposition and encounter.opposition.tough,
         "Your opponent picks who gets 1 more XP.": options.opponent == "two players",
     }
-    for question in (question for question, is_due in bonuses.items() if is_due and learners):
+    for question in that_hold(bonuses) if learners else ():
         yield campaign.give_xp((yield from pick_character(question, learners)), 1)
     for each in campaign.aboard:
         yield from spend_xp(campaign, each)

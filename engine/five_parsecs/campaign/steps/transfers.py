@@ -5,6 +5,7 @@ from functools import partial
 
 from engine.campaign.asks import SideAction, pick
 from engine.five_parsecs.campaign.records import Character, InventoryItem
+from engine.five_parsecs.campaign.ship_actions import price_of
 from engine.five_parsecs.campaign.state import CrewCampaign
 from engine.five_parsecs.muster.characters import ORIGINS
 from engine.play.asks import Procedure, Roll
@@ -18,7 +19,7 @@ ENLISTS_ON, VETERAN_SKILL, MAX_APPLICATIONS = 7, 1.5, 2
 
 
 def fare_from(game: str) -> int:
-    return int(game == GANGS)
+    return 1 if game == GANGS else 0
 
 
 def sister_game_of(character: Character) -> str | None:
@@ -34,39 +35,30 @@ def roll_for_pursuit(campaign: CrewCampaign) -> Procedure[None]:
 
 def crew_transfer_actions(campaign: CrewCampaign) -> Iterator[SideAction]:
     for game in (GANGS, SALVAGE):
-        yield SideAction(
-            None,
-            f"Take the whole crew to {game}",
-            partial(_send_whole_crew, campaign, game),
-            "It ends this campaign",
-            "more",
-        )
+        send = partial(_send_whole_crew, campaign, game)
+        yield SideAction(None, f"Take the whole crew to {game}", send, "It ends this campaign", "more")
 
 
 def return_actions(campaign: CrewCampaign) -> Iterator[SideAction]:
     for each in campaign.characters.values():
         if (game := sister_game_of(each)) and fare_from(game) <= campaign.credits and campaign.has_room_in_crew:
-            price = counted(fare_from(game), "Credit") if fare_from(game) else ""
+            price = price_of(fare_from(game))
             yield SideAction(each.id, "Bring back", partial(_bring_back, campaign, each, game), price, "plain")
 
 
 def departure_actions(campaign: CrewCampaign) -> Iterator[SideAction]:
     """Offer to send characters and items to other games. It is called after the battle's XP has been collected."""
     for each in campaign.aboard:
-        yield SideAction(each.id, f"Send to {GANGS}", partial(_send, campaign, each, GANGS))
-        yield SideAction(
-            each.id, f"Send to {SALVAGE}", partial(_send_to_salvage, campaign, each), f"{LICENSE} Credits, or a loan"
-        )
+        for game, price in ((GANGS, ""), (SALVAGE, f"{LICENSE} Credits, or a loan")):
+            yield SideAction(each.id, f"Send to {game}", partial(_send, campaign, each, game), price)
         if each.applications < MAX_APPLICATIONS and f"{each.id} applied" not in campaign.diary.done:
-            needs = ENLISTS_ON - _enlistment_bonus(campaign, each)
-            yield SideAction(
-                each.id, f"Enlist for {BUG_HUNT}", partial(_enlist, campaign, each, needs), f"{needs}+ on 2D6"
-            )
+            is_a_veteran = campaign.scores(each)["combat_skill"] >= VETERAN_SKILL
+            needs = ENLISTS_ON - [has_a_military_past(each), is_a_veteran, campaign.has_served_the_state].count(True)
+            enlist = partial(_enlist, campaign, each, needs)
+            yield SideAction(each.id, f"Enlist for {BUG_HUNT}", enlist, f"{needs}+ on 2D6")
     for item in campaign.stash:
         if campaign.credits >= POSTAGE and not item.is_bound:
-            yield SideAction(
-                item.id, "Mail it to another campaign", partial(_mail, campaign, item), counted(POSTAGE, "Credit")
-            )
+            yield SideAction(item.id, "Mail it to another campaign", partial(_mail, campaign, item), price_of(POSTAGE))
 
 
 def _gone_to(game: str) -> str:
@@ -74,22 +66,19 @@ def _gone_to(game: str) -> str:
 
 
 def _send(campaign: CrewCampaign, character: Character, game: str) -> Procedure[None]:
+    if game == SALVAGE:
+        yield from _buy_a_license(campaign)
     character.gone = _gone_to(game)
     yield Note(text=f"{character.name} has {character.gone}.")
     yield from campaign.replace_lost_leader()
 
 
 def _buy_a_license(campaign: CrewCampaign) -> Procedure[None]:
-    main_options = {f"Pay {LICENSE} Credits": True} if campaign.credits >= LICENSE else {}
-    if (yield from pick("license", "How is the Salvage License paid for?", main_options | {"With a loan": False})):
+    ways = {f"Pay {LICENSE} Credits": True} if campaign.credits >= LICENSE else {}
+    if (yield from pick("license", "How is the Salvage License paid for?", ways | {"With a loan": False})):
         yield campaign.add_credits(-LICENSE, "for a Salvage License")
     else:
         yield Note(text=f"The Salvage License is bought with a loan of {LICENSE} Credits, under that game's rules.")
-
-
-def _send_to_salvage(campaign: CrewCampaign, character: Character) -> Procedure[None]:
-    yield from _buy_a_license(campaign)
-    yield from _send(campaign, character, SALVAGE)
 
 
 def _send_whole_crew(campaign: CrewCampaign, game: str) -> Procedure[None]:
@@ -108,18 +97,11 @@ def has_a_military_past(character: Character) -> bool:
     return any(name in chart and chart[name].is_military for chart, name in pasts)
 
 
-def _enlistment_bonus(campaign: CrewCampaign, character: Character) -> int:
-    return (
-        has_a_military_past(character)
-        + (campaign.score(character, "combat_skill") >= VETERAN_SKILL)
-        + campaign.has_served_the_state
-    )
-
-
 def _enlist(campaign: CrewCampaign, character: Character, needs: int) -> Procedure[None]:
     total = sum((yield from Roll(key="enlist", prompt=f"{character.name} is accepted on {needs}+.", count=2)))
     campaign.diary.done += (f"{character.id} applied",)
-    character.applications += total < needs
+    if total < needs:
+        character.applications += 1
     yield Note(text=f"{character.name} rolls {total}, and is {'accepted' if total >= needs else 'turned down'}.")
     if total >= needs:
         yield from _send(campaign, character, BUG_HUNT)

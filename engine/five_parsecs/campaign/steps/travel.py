@@ -1,5 +1,7 @@
 """Starts a turn, and lets the crew travel to another world (page 32)."""
 
+import math
+
 from engine.five_parsecs.campaign.effects import effect_context
 from engine.five_parsecs.campaign.records import TurnState
 from engine.five_parsecs.campaign.ship_actions import ask_with_ship_actions
@@ -27,12 +29,12 @@ def start_turn(campaign: CrewCampaign) -> Procedure[None]:
 
 
 def travel(campaign: CrewCampaign) -> Procedure[bool]:
-    fuel = campaign.goods_for("fuel")[: -(-FARE // FUEL_SAVES)]
+    fuel = campaign.goods_for("fuel")[: math.ceil(FARE / FUEL_SAVES)]
     fare = max(FARE - FUEL_SAVES * len(fuel), 0)
     price = f"{counted(fare, 'Credit')}{' and your fuel' if fuel else ''}"
-    main_options = [Option(key="stay", label=f"Stay on {campaign.world}", rank="main")]
+    options = [Option(key="stay", label=f"Stay on {campaign.world}", rank="main")]
     if fare <= campaign.credits:
-        main_options.append(Option(key="travel", label="Travel to a new world", detail=price))
+        options.append(Option(key="travel", label="Travel to a new world", detail=price))
     enemies = [each.name for each in campaign.current_enemies]
     caveats = {
         f"If you travel, each Enemy follows on 5+: {listed(enemies)}.": enemies,
@@ -41,7 +43,7 @@ def travel(campaign: CrewCampaign) -> Procedure[bool]:
     }
     reasons = that_hold(caveats)
     actions = *crew_transfer_actions(campaign), *return_actions(campaign)
-    reply = yield from ask_with_ship_actions(campaign, "Do you stay or travel?", main_options, actions, reasons=reasons)
+    reply = yield from ask_with_ship_actions(campaign, "Do you stay or travel?", options, actions, reasons=reasons)
     if reply == "travel":
         yield from map(campaign.use_up, fuel)
         yield campaign.add_credits(-fare, "for the journey")

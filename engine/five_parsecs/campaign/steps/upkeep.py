@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from engine.campaign.asks import SideAction, pick
+from engine.campaign.asks import SideAction, confirm, pick
 from engine.five_parsecs.campaign.records import Character, InventoryItem
 from engine.five_parsecs.campaign.ship_actions import LATER, ask_with_ship_actions, pay_for_repairs
 from engine.five_parsecs.campaign.state import CrewCampaign
@@ -30,7 +30,7 @@ def upkeep(campaign: CrewCampaign) -> Procedure[bool]:
         "Pay the crew.",
         [Option(key="pay", label=f"Pay {counted(total, 'Credit')}" if total else "Go on", rank="main")],
         _wage_actions(campaign, wages),
-        hint=f"You have {counted(campaign.credits, 'Credit')}. An item from the stash does as well.",
+        hint=f"{campaign.balance} An item from the stash does as well.",
         warnings=(f"Unpaid, and so doing no job: {listed(unpaid)}.",) if unpaid else (),
     )
     if reply is None:
@@ -51,16 +51,17 @@ def sick_bay(campaign: CrewCampaign) -> Procedure[None]:
         campaign.friend.sick_bay -= 1
     for each in campaign.crew:
         if 0 < each.repairs <= campaign.credits:
-            choices = {f"Repair for {counted(each.repairs, 'Credit')}": True, LATER: False}
-            if (yield from pick("repairs", f"{each.name} is out of action.", choices)):
+            repair = f"Repair for {counted(each.repairs, 'Credit')}"
+            if (yield from confirm("repairs", f"{each.name} is out of action.", repair, LATER)):
                 yield from pay_for_repairs(campaign, each)
         if not each.sick_bay:
             continue
         each.sick_bay -= 1
-        each.sick_since_then += each.has_had_a_milestone
+        if each.has_had_a_milestone:
+            each.sick_since_then += 1
         campaign.diary.idle += (each.id,)
         if each.sick_since_then > MAX_SICK_TURNS_AFTER_MILESTONE:
-            yield from campaign.remove_from_crew(each, "moved on, after too long in sick bay", with_kit=True)
+            yield from campaign.remove_from_crew(each, "moved on, after too long in sick bay")
         elif not each.sick_bay:
             yield Note(text=f"{each.name} leaves the sick bay, in time to fight but not for a job.")
 
@@ -76,11 +77,8 @@ def _roll_extra_upkeep(campaign: CrewCampaign) -> Procedure[None]:
 
 
 def _earners(campaign: CrewCampaign) -> list[Character]:
-    return [
-        each
-        for each in campaign.aboard
-        if not (each.sick_bay or each.needs_no_pay or campaign.effect(each, "needs_no_pay"))
-    ]
+    healthy = [each for each in campaign.aboard if not each.sick_bay]
+    return [each for each in healthy if not (each.needs_no_pay or campaign.effect(each, "needs_no_pay"))]
 
 
 def _wages(campaign: CrewCampaign) -> dict[str, Wage]:
@@ -89,7 +87,7 @@ def _wages(campaign: CrewCampaign) -> dict[str, Wage]:
     earners = sorted(_earners(campaign), key=lambda each: each.id not in diary.hungry)
     wages: dict[str, Wage] = {}
     for each in () if campaign.is_hosted else earners[campaign.free_wages :]:
-        cost, instead = 1 + (each.id in diary.hungry), diary.wages.get(each.id)
+        cost, instead = 2 if each.id in diary.hungry else 1, diary.wages.get(each.id)
         item = campaign.things.get(instead or "")
         if item and not item.holder:
             wages[each.id] = item
@@ -101,9 +99,8 @@ def _wages(campaign: CrewCampaign) -> dict[str, Wage]:
 
 
 def _spare_items(campaign: CrewCampaign) -> dict[str, InventoryItem]:
-    return campaign.labelled(
-        each for each in campaign.stash if each.is_tradable and each.id not in campaign.diary.wages.values()
-    )
+    promised = campaign.diary.wages.values()
+    return campaign.labelled(each for each in campaign.stash if each.is_tradable and each.id not in promised)
 
 
 def _wage_actions(campaign: CrewCampaign, wages: dict[str, Wage]) -> Iterator[SideAction]:
@@ -115,7 +112,7 @@ def _wage_actions(campaign: CrewCampaign, wages: dict[str, Wage]) -> Iterator[Si
 
     for each in campaign.aboard:
         if each.id in wages:
-            wage, price = wages[each.id], counted(1 + (each.id in campaign.diary.hungry), "Credit")
+            wage, price = wages[each.id], counted(2 if each.id in campaign.diary.hungry else 1, "Credit")
             yield SideAction(each.id, price, partial(set_wage, each, None), rank="plain", chosen=isinstance(wage, int))
             if isinstance(wage, InventoryItem) or _spare_items(campaign):
                 what = wage.title if isinstance(wage, InventoryItem) else ""
@@ -129,4 +126,4 @@ def _dismiss(campaign: CrewCampaign, character: Character) -> Procedure[None]:
         kept = yield from pick("keep", f"Which of {character.name}'s items do you keep?", items)
         kept.holder = None
         yield Note(text=f"Into the stash: {kept.label}.")
-    yield from campaign.remove_from_crew(character, "dismissed", with_kit=True)
+    yield from campaign.remove_from_crew(character, "dismissed")

@@ -51,26 +51,20 @@ def result_form(campaign: CrewCampaign, context: FormContext) -> PendingEdit[Res
     stars = [label for label, star in BATTLE_STARS.items() if getattr(campaign.options, star)]
 
     def save(new: ResultFields) -> str:
+        used = [entry.rpartition(HEADING_SEPARATOR) for entry in new.used]
         services = {
             each.id: BattleRecord(
                 name=each.name,
                 fell=each.name in new.casualties,
-                kills=max(new.kills.count(each.name), each.name in (new.first_kill, new.boss_kill)),
+                kills=max(new.kills.count(each.name), 1 if each.name in (new.first_kill, new.boss_kill) else 0),
                 drew_first_blood=each.name == new.first_kill,
                 slew_the_leader=each.name == new.boss_kill,
-                used=(
-                    *campaign.sheet(each)["used"],
-                    *(
-                        used.rpartition(HEADING_SEPARATOR)[2]
-                        for used in new.used
-                        if used.rpartition(HEADING_SEPARATOR)[0] == each.name
-                    ),
-                ),
+                used=(*campaign.sheet(each)["used"], *(item for user, _, item in used if user == each.name)),
             )
             for each in campaign.fit
         }
         defeated = max(new.defeated, sum(each.kills for each in services.values()))
-        feasts_left = max(len(feasts) - sum(used in stash for used in new.used), 0)
+        feasts_left = max(len(feasts) - sum(entry in stash for entry in new.used), 0)
         campaign.report = Report(
             result=RESULT_BY_WINNER[new.result], services=services, defeated=defeated, feasts_left=feasts_left
         )
@@ -90,9 +84,7 @@ def result_form(campaign: CrewCampaign, context: FormContext) -> PendingEdit[Res
 
 def encounter_form(campaign: CrewCampaign, context: FormContext) -> PendingEdit[EncounterFields]:
     encounter = battle_due(campaign)
-    known = ({encounter.opposition.name: encounter.opposition} if encounter.opposition else {}) | Library.on(
-        context
-    ).all_oppositions
+    known = Library.on(context).oppositions_with(encounter.opposition)
     old = encounter.model_dump(include={"mission", "aim", "is_the_finale"})
 
     def save(new: EncounterFields) -> str:
@@ -100,10 +92,8 @@ def encounter_form(campaign: CrewCampaign, context: FormContext) -> PendingEdit[
         encounter.is_the_finale = new.is_the_finale
         encounter.opposition = None if new.mission == "Rival" else known[new.opposition]
         encounter.offer = encounter.offer if new.mission == "Patron" else None
-        current_enemies = [
-            each.id for each in campaign.current_enemies if each.name == new.opposition and new.mission == "Enemy"
-        ]
-        encounter.enemy = encounter.enemy if encounter.enemy in current_enemies else next(iter(current_enemies), None)
+        same = [each.id for each in campaign.current_enemies if each.name == new.opposition and new.mission == "Enemy"]
+        encounter.enemy = encounter.enemy if encounter.enemy in same else next(iter(same), None)
         return "The encounter has been changed."
 
     fields = EncounterFields(**old, opposition=next(iter(known)), count=min(max(encounter.count, 1), 40))

@@ -8,6 +8,7 @@ from engine.campaign.history import when_last_set
 from engine.campaign.state import MAX_TEXT
 from engine.five_parsecs.campaign.effects.crew import Bond, set_bond
 from engine.five_parsecs.campaign.equipment_names import add_by_name, names_in
+from engine.five_parsecs.campaign.new_characters import ORIGIN_FIELDS
 from engine.five_parsecs.campaign.records import MAX_FITTINGS, UNKNOWN, Character, InventoryItem
 from engine.five_parsecs.campaign.state import MAX_CARRIED, MAX_CREW, CrewCampaign
 from engine.five_parsecs.campaign.steps.transfers import POSTAGE, fare_from
@@ -16,7 +17,7 @@ from engine.five_parsecs.figures.items import ITEMS, SPECIES
 from engine.five_parsecs.figures.weapons import FITTINGS, WEAPONS
 from engine.five_parsecs.muster.characters import ABILITIES, ORIGINS
 from engine.five_parsecs.tablet.library import Library
-from engine.play.catalogue import distinct
+from engine.play.catalogue import by_distinct_label
 from engine.play.forms import HEADING_SEPARATOR, FormContext, form_field
 from engine.play.settings import fields_in_group
 from engine.play.wording import counted, listed
@@ -73,15 +74,12 @@ def character_form(
 ) -> PendingEdit[CharacterFields]:
     old = subject_of(campaign.characters, context)
     others = {each.name: each for each in campaign.characters.values() if each is not old}
-    miniatures = dict(
-        zip(distinct(each.label for each in context.crew), (each.id for each in context.crew), strict=True)
-    )
+    miniatures = {label: each.id for label, each in by_distinct_label(context.crew, lambda each: each.label).items()}
     known: dict[str, Any] = {}
     if old:
-        known = dict(old) | {
-            bond: tuple(name for name, each in others.items() if each.id in getattr(old, bond)) for bond in BONDS
-        }
-        known |= {"leads": campaign.leader == old.id, "is_gone": bool(old.gone)}
+        known = dict(old) | {"leads": campaign.leader == old.id, "is_gone": bool(old.gone)}
+        for bond in BONDS:
+            known[bond] = tuple(name for name, each in others.items() if each.id in getattr(old, bond))
         known["advanced"] = tuple(ABILITIES[each] for each in old.advances)
         known["model"] = next((label for label, each in miniatures.items() if each == old.miniature), ANY)
 
@@ -111,37 +109,31 @@ def character_form(
     hidden = ["kit", "other_kit"] if old else ["is_gone"]
     if not arrives:
         hidden.append("origin")
-    stories = zip(("background", "motivation", "calling"), ORIGINS, strict=True)
-    choices = {field: (UNKNOWN, *sorted(chart.names)) for field, chart in stories} | dict.fromkeys(BONDS, tuple(others))
-    return PendingEdit(
-        old.name if old else "An arrival" if arrives else "A new character",
-        CharacterFields.model_construct(**known),
-        save,
-        choices
-        | {
-            "species": SPECIES.names,
-            "model": (ANY, *miniatures),
-            "kit": _item_choices(context),
-            "advanced": ABILITIES.values(),
-        },
-        delete if old else None,
-        hidden=hidden,
-        first=("name", "model", "origin"),
-    )
+    choices: dict[str, tuple[str, ...]] = {
+        **{field: (UNKNOWN, *sorted(chart.names)) for field, chart in zip(ORIGIN_FIELDS, ORIGINS, strict=True)},
+        **dict.fromkeys(BONDS, tuple(others)),
+        "species": SPECIES.names,
+        "model": (ANY, *miniatures),
+        "kit": _item_choices(context),
+        "advanced": tuple(ABILITIES.values()),
+    }
+    title = old.name if old else "An arrival" if arrives else "A new character"
+    fields, first = CharacterFields.model_construct(**known), ("name", "model", "origin")
+    return PendingEdit(title, fields, save, choices, delete if old else None, hidden=hidden, first=first)
 
 
 def item_form(campaign: CrewCampaign, context: FormContext) -> PendingEdit[ItemFields]:
     old, kinds = subject_of(campaign.things, context), _item_choices(context)
     holders = {each.name: each for each in campaign.characters.values() if not each.gone or campaign.carried_by(each)}
-    label = ItemFields()
+    shown = ItemFields()
     if old:
         kind = next((each for each in kinds if each.endswith(f"{HEADING_SEPARATOR}{old.name}")), OTHER)
         holder = next((name for name, each in holders.items() if each.id == old.holder), STASH)
         kept = old.model_dump(include={"fittings", "repair_cost", "is_destroyed", "left"})
-        label = ItemFields(kind=kind, other=old.name if kind == OTHER else "", holder=holder, **kept)
+        shown = ItemFields(kind=kind, other=old.name if kind == OTHER else "", holder=holder, **kept)
 
     def save(new: ItemFields) -> str:
-        is_named = new.kind == OTHER or new.other.strip() not in ("", label.other)
+        is_named = new.kind == OTHER or new.other.strip() not in ("", shown.other)
         name = new.other.strip() if is_named else new.kind.rpartition(HEADING_SEPARATOR)[2]
         if not name:
             raise InputError("give it a name")
@@ -152,7 +144,7 @@ def item_form(campaign: CrewCampaign, context: FormContext) -> PendingEdit[ItemF
         item.fittings = new.fittings or item.fittings
         item.repair_cost, item.is_destroyed = new.repair_cost, new.is_destroyed
         is_the_same = old and old.name == item.name
-        item.left = new.left if new.left and (is_the_same or new.left != label.left) else item.left
+        item.left = new.left if new.left and (is_the_same or new.left != shown.left) else item.left
         if old and is_the_same:
             item.own_weapon, item.is_reloaded = old.own_weapon, old.is_reloaded
         if old:
@@ -160,14 +152,10 @@ def item_form(campaign: CrewCampaign, context: FormContext) -> PendingEdit[ItemF
         _charge(campaign, POSTAGE if new.by_mail else 0)
         return f"{'Edited' if old else 'Added'}: the {item.label}."
 
-    return PendingEdit(
-        old.label if old else "A new item",
-        label,
-        save,
-        {"kind": (*kinds, OTHER), "holder": (STASH, *holders), "fittings": FITTINGS.names},
-        (lambda: campaign.discard(old, "Thrown away").text) if old else None,
-        hidden=["by_mail"] if old else [],
-    )
+    choices = {"kind": (*kinds, OTHER), "holder": (STASH, *holders), "fittings": FITTINGS.names}
+    title, hidden = (old.label, ["by_mail"]) if old else ("A new item", [])
+    delete = (lambda: campaign.discard(old, "Thrown away").text) if old else None
+    return PendingEdit(title, shown, save, choices, delete, hidden=hidden)
 
 
 def _save_character(

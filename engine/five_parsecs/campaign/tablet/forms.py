@@ -6,6 +6,7 @@ from engine.campaign.editing import PendingEdit, copy_controls, edit_form_handle
 from engine.campaign.rules import FOUNDING, RESULT
 from engine.five_parsecs.campaign.conversion import import_character
 from engine.five_parsecs.campaign.effects.contacts import add_enemy, add_patron
+from engine.five_parsecs.campaign.records import Enemy, Patron
 from engine.five_parsecs.campaign.state import MAX_CREW, CrewCampaign
 from engine.five_parsecs.campaign.steps.crew_creation import ROLLED, CrewPlan
 from engine.five_parsecs.campaign.tables import CHARTS
@@ -39,29 +40,22 @@ def _founding(campaign: CrewCampaign, context: FormContext) -> PendingEdit[CrewP
     def save(plan: CrewPlan) -> str:
         if campaign.step != "founding" or campaign.plan:
             raise InputError("this campaign has its crew already")
-        miniatures = tuple((each.id, each.name or "") for each in context.crew[:6])
-        campaign.name, campaign.plan = (
-            plan.name,
-            plan.model_dump(mode="json") | {"miniatures": [*map(list, miniatures)]},
-        )
+        miniatures = [[each.id, each.name or ""] for each in context.crew[:6]]
+        campaign.name, campaign.plan = plan.name, plan.model_dump(mode="json") | {"miniatures": miniatures}
         campaign.settings = {key: value for key, value in campaign.settings.items() if not key.startswith("star_")}
         return f"{plan.name} is founded."
 
-    return PendingEdit(
-        "A new campaign", CrewPlan(), save, {"odd_balls": (ROLLED, *SPECIES.names[1:])}, button="Make the crew"
-    )
+    choices = {"odd_balls": (ROLLED, *SPECIES.names[1:])}
+    return PendingEdit("A new campaign", CrewPlan(), save, choices, button="Make the crew")
 
 
 def _totals(campaign: CrewCampaign, context: FormContext) -> PendingEdit[CrewCampaign]:
-    def save(new: CrewCampaign) -> None:
-        copy_controls(new, campaign)
-
-    return PendingEdit(campaign.name, campaign, save)
+    return PendingEdit(campaign.name, campaign, partial(copy_controls, target=campaign))
 
 
 def _enemy(campaign: CrewCampaign, context: FormContext) -> PendingEdit[EnemyFields]:
     old = subject_of(campaign.enemies, context)
-    known = ({old.name: old.opposition} if old else {}) | Library.on(context).all_oppositions
+    known = Library.on(context).oppositions_with(old.opposition if old else None)
 
     def save(new: EnemyFields) -> str | None:
         _check_contact_limit(campaign, is_new=not old)
@@ -73,9 +67,7 @@ def _enemy(campaign: CrewCampaign, context: FormContext) -> PendingEdit[EnemyFie
     if not old:
         return PendingEdit("A new Enemy", EnemyFields(), save, {"opposition": known})
     fields = EnemyFields(opposition=old.name, extra=old.extra, is_here=old.is_here)
-    return PendingEdit(
-        old.name, fields, save, {"opposition": known}, lambda: f"Struck off: {campaign.enemies.pop(old.id).name}."
-    )
+    return PendingEdit(old.name, fields, save, {"opposition": known}, partial(_strike_off, campaign.enemies, old.id))
 
 
 def _patron(campaign: CrewCampaign, context: FormContext) -> PendingEdit[PatronFields]:
@@ -88,13 +80,8 @@ def _patron(campaign: CrewCampaign, context: FormContext) -> PendingEdit[PatronF
 
     if not old:
         return PendingEdit("A new Patron", PatronFields(), save, choices)
-    return PendingEdit(
-        old.name,
-        PatronFields(name=old.name),
-        save,
-        choices,
-        lambda: f"Struck off: {campaign.patrons.pop(old.id).name}.",
-    )
+    fields = PatronFields(name=old.name)
+    return PendingEdit(old.name, fields, save, choices, partial(_strike_off, campaign.patrons, old.id))
 
 
 def _visitor(campaign: CrewCampaign, context: FormContext) -> PendingEdit[VisitorFields]:
@@ -107,9 +94,12 @@ def _visitor(campaign: CrewCampaign, context: FormContext) -> PendingEdit[Visito
         character = import_character(campaign, visitor, Library.on(context).weapons)
         return visitor.arrival(f"{character.name} joins the crew, from {visitor.campaign}.")
 
-    return PendingEdit(
-        "From Tactics", VisitorFields(who=next(iter(visitors))), save, {"who": visitors}, button="Bring aboard"
-    )
+    fields = VisitorFields(who=next(iter(visitors)))
+    return PendingEdit("From Tactics", fields, save, {"who": visitors}, button="Bring aboard")
+
+
+def _strike_off(contacts: dict[str, Enemy] | dict[str, Patron], key: str) -> str:
+    return f"Struck off: {contacts.pop(key).name}."
 
 
 def _check_contact_limit(campaign: CrewCampaign, *, is_new: bool) -> None:

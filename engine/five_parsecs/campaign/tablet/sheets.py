@@ -14,21 +14,21 @@ from engine.five_parsecs.muster.characters import ABILITIES
 from engine.play.forms import FormContext, Printout, Section, controls_of
 from engine.play.state import State
 from engine.play.wording import counted, listed, that_hold
+from engine.table.grouping import grouped
 
 ABILITY_ABBREVIATIONS = dict(zip(ABILITIES, ("React", "Speed", "Combat", "Tough", "Tech"), strict=True))
 
 
 def heading(state: State) -> Heading:
     campaign = CrewCampaign.of(state)
-    return STEP_LIST.heading(
-        campaign, campaign.step, f"{len(campaign.crew)} in the crew, {counted(campaign.credits, 'Credit')}"
-    )
+    summary = f"{len(campaign.crew)} in the crew, {counted(campaign.credits, 'Credit')}"
+    return STEP_LIST.heading(campaign, campaign.step, summary)
 
 
 def panels(context: FormContext) -> Iterator[Panel]:
     campaign = CrewCampaign.of(context.state)
     stash = Tile(label="The stash", chips=_chips(campaign.stash), links=(link_to("item", "Add an item"),))
-    yield Panel(title="", tiles=(_ship(campaign), stash))
+    yield Panel(title="", tiles=(_totals(campaign), stash))
     links = (
         link_to("character", "Add a character"),
         link_to("arrival", "Someone arrives from a sister game"),
@@ -42,11 +42,11 @@ def panels(context: FormContext) -> Iterator[Panel]:
 
 def printout(context: FormContext) -> Printout:
     campaign = CrewCampaign.of(context.state)
-    ship = _ship(campaign)
-    lines = [_in_a_line(ship.scores), ship.detail, *ship.badges]
-    lines += [
-        f"{tile.label}: {listed([chip.label for chip in tile.chips])}." for tile in _contacts(campaign) if tile.chips
-    ]
+    totals = _totals(campaign)
+    lines = [_in_a_line(totals.scores), totals.detail, *totals.badges]
+    for tile in _contacts(campaign):
+        if tile.chips:
+            lines.append(f"{tile.label}: {listed([chip.label for chip in tile.chips])}.")
     people = [each for each in campaign.characters.values() if not each.gone or sister_game_of(each)]
     sections = []
     for character in people:
@@ -55,11 +55,8 @@ def printout(context: FormContext) -> Printout:
         sections.append(_equipment_section(title, tile.chips, _in_a_line(tile.scores), tile.detail))
     if campaign.stash:
         sections.append(_equipment_section("The stash", _chips(campaign.stash)))
-    return Printout(
-        title=f"{campaign.name}, turn {campaign.turn}, on {campaign.world}",
-        lines=tuple(filter(None, lines)),
-        sections=tuple(sections),
-    )
+    title = f"{campaign.name}, turn {campaign.turn}, on {campaign.world}"
+    return Printout(title=title, lines=tuple(filter(None, lines)), sections=tuple(sections))
 
 
 def describe(item: InventoryItem) -> str:
@@ -83,22 +80,19 @@ def _equipment_section(title: str, chips: tuple[Chip, ...], *lines: str) -> Sect
 
 def _chips(items: list[InventoryItem]) -> tuple[Chip, ...]:
     """Make a chip for each item. Identical items share one chip, with a count."""
-    groups: dict[str, list[InventoryItem]] = {}
-    for item in items:
-        groups.setdefault(item.label, []).append(item)
     return tuple(
         Chip(
             subject=first.id,
-            label=f"{label} x{1 + len(rest)}" if rest else label,
+            label=f"{first.label} x{1 + len(rest)}" if rest else first.label,
             detail=describe(first),
             form="item",
             is_faded=not first.works,
         )
-        for label, (first, *rest) in groups.items()
+        for first, *rest in grouped(items, lambda item: item.label)
     )
 
 
-def _ship(campaign: CrewCampaign) -> Tile:
+def _totals(campaign: CrewCampaign) -> Tile:
     flavour = {
         "They fly {}.": campaign.ship,
         "They met through {}.": campaign.meeting,
@@ -156,11 +150,9 @@ def _tile(campaign: CrewCampaign, character: Character) -> Tile:
     def names(ids: tuple[str, ...]) -> str:
         return listed([each.name for each in campaign.crew if each.id in ids])
 
-    profile, species_rule = campaign.profile(character), SPECIES[character.species].summary
+    species_rule, other_game = SPECIES[character.species].summary, sister_game_of(character)
     badges = {
-        str(character.gone).capitalize()
-        if not sister_game_of(character)
-        else f"In {sister_game_of(character)}": character.gone,
+        f"In {other_game}" if other_game else str(character.gone).capitalize(): character.gone,
         "Leader": character.id == campaign.leader and not character.gone,
         f"Sick bay: {counted(character.sick_bay, 'turn')}": character.sick_bay,
         f"Repairs: {counted(character.repairs, 'Credit')}": character.repairs,
@@ -173,9 +165,7 @@ def _tile(campaign: CrewCampaign, character: Character) -> Tile:
     }
     record = f"{counted(character.battles, 'battle')}, {counted(character.kills, 'kill')}" if character.battles else ""
     parts = describe_origins(character), species_rule, record, character.notes.removesuffix(".")
-    scores = {
-        short: f"{getattr(character, each) + profile.effect(each):g}" for each, short in ABILITY_ABBREVIATIONS.items()
-    }
+    scores = {ABILITY_ABBREVIATIONS[ability]: f"{score:g}" for ability, score in campaign.scores(character).items()}
     return Tile(
         subject=character.id,
         label=character.name,
