@@ -16,14 +16,14 @@ def typed_in(kit):
 def test_page_28s_gear_works_when_it_is_typed_into_a_campaign():
     books, bo = typed_in("Combat Armour, Assault attachment, Sonic wave emitter, Quality food and booze")
     profile = books.profile(bo)
-    assert (books.score(bo, "reactions"), books.score(bo, "toughness"), profile.effect("jams_within")) == (2, 4, 5)
+    assert (books.scores(bo)["reactions"], books.scores(bo)["toughness"], profile.effect("jams_within")) == (2, 4, 5)
     assert ([each.name for each in profile.usable_weapons], len(books.goods_for("morale"))) == (["assault blade"], 1)
 
 
 def test_it_works_in_a_campaign_that_has_it_stored_as_it_was_typed():
     playing = Playing(campaign_of({"name": "Ash", "kit": ["Combat Armour", "Assault attachment"]}))
     books, ash = playing.campaign, playing["Ash"]
-    assert (books.score(ash, "toughness"), books.profile(ash).usable_weapons[0].hit_bonus) == (4, 1)
+    assert (books.scores(ash)["toughness"], books.profile(ash).usable_weapons[0].hit_bonus) == (4, 1)
 
 
 def test_a_five_parsecs_figure_takes_the_books_names():
