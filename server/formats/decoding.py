@@ -12,25 +12,20 @@ from server.formats.errors import place_in
 
 MAX_NESTING = 32
 TOO_DEEP = f"it is nested more than {MAX_NESTING} levels deep"
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-UNMARKED_UTF_16 = ["utf_16_le", "utf_16_be"]
-"""These are offered only for a file with a zero byte, or a short UTF-8 file can be taken for Chinese in UTF-16."""
-MISREAD_UTF_8 = re.compile("[ÂÃ][\xa0-\xbf]|â€|^ï»¿")
-"""What accents, quotation marks and a byte order mark become when UTF-8 is read as Windows-1252."""
+WESTERN_UTF_8 = re.compile(rb"\xc2[\xa0-\xbf]|\xc3[\x80-\xbf]|\xe2\x80|^\xef\xbb\xbf")
+"""The bytes of an accent, a quotation mark or a byte order mark in UTF-8, which Windows-1252 would garble."""
 
 
 def text_of(contents: bytes, expected: str) -> str:
     """Decode a file that should be in the `expected` format. One that mixes encodings is refused."""
-    encodings = ENCODINGS + UNMARKED_UTF_16 if b"\0" in contents else ENCODINGS
-    # With no threshold, text is never refused for having many symbols.
-    matches = from_bytes(contents, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False)
-    # The likeliest comes first, but text that is valid UTF-8 is hardly ever anything else.
-    match = max(matches, key=lambda each: each.encoding == "utf_8" and b"\0" not in contents, default=None)
+    encodings = [json.detect_encoding(contents).removesuffix("-sig"), "cp1252"]
+    # With no sample to judge by, the first encoding that fits is taken. Names and symbols would mislead a judgement.
+    match = from_bytes(contents, cp_isolation=encodings, steps=1, chunk_size=0, preemptive_behaviour=False).best()
     if match is None or "\0" in (text := str(match)):
-        raise InputError(f"it is not a text file in UTF-8, UTF-16 or Windows-1252, and {expected} was expected")
+        raise InputError(f"it is not a text file in Unicode or Windows-1252, and {expected} was expected")
     if not text.strip():
         raise InputError("the file is empty")
-    if match.encoding == "cp1252" and MISREAD_UTF_8.search(text):
+    if match.encoding == "cp1252" and WESTERN_UTF_8.search(contents):
         line = contents.decode(errors="replace").partition("\N{REPLACEMENT CHARACTER}")[0].count("\n") + 1
         raise InputError(f"line {line} has a character that is not in UTF-8, as the rest is; type that one again")
     return text

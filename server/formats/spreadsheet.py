@@ -29,7 +29,7 @@ def read_rows(contents: bytes, header_score: Callable[[Sequence[str]], int]) -> 
     """Return the header and each row under it that is not empty.
 
     The header and the delimiter are those that score best among the first rows. `csv.Sniffer` is not used, as it fails
-    on title rows and on rows of different lengths.
+    on title rows, on a single column, and on a heading such as "Base, mm" between semicolons.
     """
     if contents.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         raise InputError("it is a spreadsheet's own file; save it as CSV first")
