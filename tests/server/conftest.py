@@ -2,26 +2,11 @@ import json
 
 import pytest
 from click.testing import CliRunner
-from flask import Flask
-from werkzeug.routing import Rule
 
 from server.cli import main
 from tests.support.app import THUG, VEX, RunningApp
 from tests.support.fresh_app import FreshApp
 from tests.support.tables import crew, foe, table_of
-
-
-class LazyRule(Rule):
-    """Compiles the code that builds its URL only when that is used. Doing so at once is most of an app's start."""
-
-    def _compile_builder(self, append_unknown=True):
-        compile_builder = super()._compile_builder
-        return lambda *arguments, **values: compile_builder(append_unknown)(*arguments, **values)
-
-
-@pytest.fixture(autouse=True)
-def _lazy_rules(monkeypatch):
-    monkeypatch.setattr(Flask, "url_rule_class", LazyRule)
 
 
 @pytest.fixture
