@@ -79,13 +79,14 @@ def run_server(
     limit_heaps()
     folder = options.data or user_data_path("tablesight") / default_subfolder
     with hosting.listen(options.host, options.port) as listener, closing(Store(folder)) as store:
-        if store.notice:
-            warn(store.notice)
         try:
             app = _open_app(setup, file, store, source, options.shutdown_file)
         except DamagedError:
             store.suspect_damage()
             raise
+        finally:
+            if store.notice:
+                warn(store.notice)
         host, port = listener.getsockname()[:2]
         access = AccessPolicy(host, port, not options.require_pairing, options.allow_host)
         watchdog = Watchdog(lambda: fault_in(app, host, port))

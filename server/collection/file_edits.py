@@ -1,6 +1,7 @@
 """Applies the edits in a `--kit` or `--table` file to the collection and the battle that were made from it."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
@@ -10,7 +11,7 @@ from engine.play.profiles import as_played
 from engine.play.ruleset import RuleSet
 from engine.play.wording import listed
 from engine.table.pieces import Figure, Miniature, Table
-from engine.table.records import InputError, Record
+from engine.table.records import Record
 from engine.table.resting import with_elevations
 from engine.table.terrain import Terrain
 from server.app import App
@@ -34,7 +35,16 @@ def apply_file_edits(app: App, link: FileLink) -> None:
         old = _guess_earlier_kit(new, app.collection.kit)
     if old is not None and old.as_json() != new.as_json():
         if isinstance(old, Kit) and isinstance(new, Kit):
-            _apply_kit_edits(app, old, new, link.path.name)
+            try:
+                kit, untagged = _merged_kit(old, new, app.collection.kit)
+            except ValidationError as failure:
+                app.store.add_notice(
+                    f"The edits in {link.path.name} have been left out, as they clash with those on the tablet:"
+                    f" {explain_briefly(failure)}. Change the file or the collection, and start Tablesight again."
+                )
+                link = replace(link, contents=old)
+            else:
+                _apply_kit_edits(app, old, new, kit, untagged, link.path.name)
         elif isinstance(old, Table) and isinstance(new, Table):
             _apply_table_edits(app, old, new, link.path.name)
     link.save(app.store)
@@ -62,12 +72,9 @@ def _guess_earlier_kit(file: Kit, stored: Kit) -> Kit:
     )
 
 
-def _apply_kit_edits(app: App, old: Kit, new: Kit, name: str) -> None:
+def _apply_kit_edits(app: App, old: Kit, new: Kit, kit: Kit, untagged: Sequence[str], name: str) -> None:
+    """Store the merged `kit`, and make the battle follow the file's edits from `old` to `new`."""
     session, stored = app.session, app.collection.kit
-    try:
-        kit, untagged = _merged_kit(old, new, stored)
-    except ValidationError as failure:
-        raise InputError(f"{name}: its edits clash with those on the tablet: {explain_briefly(failure)}") from None
     if kit.as_json() != stored.as_json():
         remember_current_kit(app, kit)
     if untagged:

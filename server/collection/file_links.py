@@ -3,6 +3,7 @@
 All of those are stored under a source, which is the fingerprint of the file as it was first opened.
 """
 
+import math
 import os
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -21,6 +22,7 @@ from vision.kit import Kit
 
 OWNER, LINKS, CONTENTS = "files", "links", "file"
 FINGERPRINT_LENGTH = 64
+MIN_LIKENESS = 0.5
 
 
 class Links(Frozen):
@@ -60,20 +62,25 @@ def fingerprint(file: Record) -> str:
 
 
 def find_link(store: Store, path: Path, contents: Kit | Table, reserved: Collection[str] = ()) -> FileLink:
-    """Find a file's source by its path, by its contents if it has been moved, or failing those by its pieces.
+    """Find a file's source by its path, or if it has been moved, by its contents or its pieces.
 
-    The last is for a file that has been edited since a release that kept no paths, and never gives a `reserved` source.
-    A copy of a file that is still in its place gets a source of its own.
+    A copy of a file that is still in its place gets a source of its own. A release that kept no paths left only its
+    battles to go by, and those never give a `reserved` source.
     """
     links, own = _links(store), fingerprint(contents)
-    for linked, source in sorted(links.items(), key=lambda link: link[0] != _key(path)):
+    moved = []
+    for linked, source in links.items():
         kept = store.settings.record(source, CONTENTS, Contents())
         if earlier := kept.kit if isinstance(contents, Kit) else kept.table:
-            is_moved = (
-                earlier.as_json() == contents.as_json() and not Path(os.fsdecode(unquote_to_bytes(linked))).exists()
-            )
-            if linked == _key(path) or is_moved:
-                return FileLink(path, contents, source, earlier)
+            link = FileLink(path, contents, source, earlier)
+            if linked == _key(path):
+                return link
+            if not Path(os.fsdecode(unquote_to_bytes(linked))).exists():
+                moved.append((_likeness(earlier, contents), link))
+    likeness, likeliest = max(moved, key=lambda pair: pair[0], default=(0, None))
+    if likeliest and likeness >= MIN_LIKENESS:
+        return likeliest
+
     if own in links.values():
         return FileLink(path, contents, sha256(f"{own}{_key(path)}".encode()).hexdigest(), None)
     played = store.database.rows("SELECT source, rules FROM battles GROUP BY 1, 2 ORDER BY max(opened) DESC")
@@ -86,19 +93,31 @@ def find_link(store: Store, path: Path, contents: Kit | Table, reserved: Collect
     return FileLink(path, contents, own, None)
 
 
+def _likeness(one: Kit | Table, other: Kit | Table) -> float:
+    """Return the share of two files' pieces that both have, or infinity if the files are equal."""
+    if one.as_json() == other.as_json():
+        return math.inf
+    ours, theirs = _piece_ids(one), _piece_ids(other)
+    return len(ours & theirs) / max(len(ours), len(theirs), 1)
+
+
+def _piece_ids(file: Kit | Table) -> set[str]:
+    return {*by_id(file.figures), *by_id(file.terrain)}
+
+
 def _has_the_pieces_of(file: Kit | Table, store: Store, source: str, battle: Battle) -> bool:
     """Say whether the source came from the same kind of file, and has at least half of this one's pieces."""
     start = battle.start
     is_from_a_table = bool(start.figures) or any("at" not in piece.extras for piece in start.terrain)
     if isinstance(file, Table):
-        known = {*by_id(start.figures), *by_id(start.terrain)}
+        known = _piece_ids(start)
         is_alike = is_from_a_table and start.size == file.size
     else:
         kit = store.settings.record(source, "kit", file.changed(figures=(), terrain=()))
         table = State(start).after(fact for entry in battle.replay.log for fact in entry.facts).table
         known = {*by_id(kit.pieces), *by_id(table.terrain), *(each.miniature or "" for each in table.figures)}
         is_alike = not is_from_a_table and kit.dictionary == file.dictionary
-    ids = {*by_id(file.figures), *by_id(file.terrain)}
+    ids = _piece_ids(file)
     return is_alike and bool(ids) and 2 * len(ids & known) >= len(ids)
 
 

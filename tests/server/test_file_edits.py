@@ -187,6 +187,32 @@ def test_a_moved_file_keeps_its_collection_and_a_copy_has_its_own(serve, tmp_pat
     assert serve(kit(name="Vexa"), stored, "moved.json")[2] == battle
 
 
+@pytest.mark.parametrize("file", [kit, table])
+def test_a_file_that_is_both_moved_and_edited_keeps_its_collection_and_battle(serve, tmp_path, file):
+    battle = serve(file(), add_things)
+    (tmp_path / "mine.json").unlink()
+    stranger = file() | {"figures": [], "terrain": file()["terrain"][:1]}
+    assert serve(stranger, stored, "other.json")[2] != battle
+    collection, now, battle_now, _ = serve(file(name="Vexa"), stored, "moved.json")
+    assert (battle_now, collection.figures[-1].name, now.figures[0].name) == (battle, "Bram", "Vexa")
+
+
+def test_edits_that_clash_with_the_tablets_wait_until_they_fit(serve):
+    def look(fresh):
+        return fresh.kit.dictionary, fresh.kit.figures[0].name, fresh.app.session.notice
+
+    def print_a_high_code(fresh):
+        fresh.app.collection.change_kit(fresh.kit.changed(spare_tags=[{"tag": 90, "size_mm": 20}]))
+
+    serve(kit(), print_a_high_code)
+    edited = kit(name="Vexa") | {"dictionary": "DICT_4X4_50", "terrain": []}
+    dictionary, name, notice = serve(edited, look)
+    assert (dictionary, name) == ("DICT_4X4_100", "Vex")
+    assert "tag 90, but DICT_4X4_50 ends at 49" in notice
+    serve(edited, lambda fresh: fresh.run("forget-tags", codes=[90]))
+    assert serve(edited, look)[:2] == ("DICT_4X4_50", "Vexa")
+
+
 @pytest.mark.parametrize("name", ["Vex", "Vexa"])
 @pytest.mark.parametrize("file", [kit, table])
 def test_a_folder_that_knows_a_file_only_by_its_contents_keeps_its_link(serve, tmp_path, file, name):
