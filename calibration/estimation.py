@@ -57,9 +57,8 @@ class PoseEstimate:
         if self.perturbed:
             pixels = self.perturbed[0].image_from_table(points)
             for other in self.perturbed[1:]:
-                squares += np.square((other.table_from_image(pixels, points[:, 2]) - points[:, :2]) / PERTURBATION).sum(
-                    axis=1
-                )
+                shifts = other.table_from_image(pixels, points[:, 2]) - points[:, :2]
+                squares += np.square(shifts / PERTURBATION).sum(axis=1)
         return np.asarray(2 * np.sqrt(squares))
 
 
@@ -82,9 +81,8 @@ def refined_estimate(
     """Fit the lens as well as the pose. The arrays are as for `initial_estimate`."""
     start, size = rough.pose, rough.pose.lens.image_size
     diagonals = _diagonals(corners).ravel()
-    lengths = KnownLengths(
-        pixels[:, [[0, 2], [1, 3]]].reshape(-1, 2, 2), 0 * diagonals, diagonals, ANCHOR_SIZE * diagonals
-    )
+    diagonal_ends = pixels[:, [[0, 2], [1, 3]]].reshape(-1, 2, 2)
+    lengths = KnownLengths(diagonal_ends, np.zeros_like(diagonals), diagonals, ANCHOR_SIZE * diagonals)
     if more:
         lengths = KnownLengths(*map(np.concatenate, zip(lengths, more, strict=True)))
     all_pixels = np.concatenate([pixels.reshape(-1, 2), lengths.ends.reshape(-1, 2)])

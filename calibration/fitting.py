@@ -65,10 +65,8 @@ def fit_lens(views: Sequence[BoardView | None], image_size: tuple[int, int]) -> 
 
 def _solve(views: list[BoardView], image_size: tuple[int, int]) -> tuple[Lens, Floats, float, float]:
     """Return the lens, each view's error, the widest angle between two boards, and the focal length's error."""
-    points, pixels = (
-        [view.points.astype(np.float32) for view in views],
-        [view.pixels.astype(np.float32) for view in views],
-    )
+    points = [view.points.astype(np.float32) for view in views]
+    pixels = [view.pixels.astype(np.float32) for view in views]
     try:
         rms, matrix, distortion, turns, _, spread, _, errors = cv2.calibrateCameraExtended(
             points, pixels, image_size, np.eye(3), np.zeros(5)

@@ -1,6 +1,5 @@
 """A camera's lens, in OpenCV's model."""
 
-from functools import cached_property
 from typing import Annotated, Any, Self
 
 import cv2
@@ -13,6 +12,7 @@ Row = tuple[float, float, float]
 Pixels = Annotated[int, Field(gt=0, le=20_000)]
 
 LENS_FORMAT = "tablesight-lens/1"
+UNDISTORTED = 0, 0, 0, 0, 0
 UNDISTORT_UNTIL = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 40, 1e-6)
 
 
@@ -26,13 +26,11 @@ class Lens(BaseModel):
     format: str = LENS_FORMAT
     image_size: tuple[Pixels, Pixels]
     camera_matrix: tuple[Row, Row, Row]
-    distortion: tuple[float, ...] = (0, 0, 0, 0, 0)
+    distortion: tuple[float, ...] = UNDISTORTED
     rms_px: float | None = None
 
     @classmethod
-    def ideal(
-        cls, image_size: tuple[int, int], focal_px: float, distortion: tuple[float, ...] = (0, 0, 0, 0, 0)
-    ) -> Self:
+    def ideal(cls, image_size: tuple[int, int], focal_px: float, distortion: tuple[float, ...] = UNDISTORTED) -> Self:
         """Make a lens with square pixels and its axis through the middle of the picture."""
         width, height = image_size
         matrix = (focal_px, 0, (width - 1) / 2), (0, focal_px, (height - 1) / 2), (0, 0, 1)
@@ -45,12 +43,9 @@ class Lens(BaseModel):
     def check_fits(self, image_size: tuple[int, int]) -> None:
         """Refuse a picture of another size, which might be either a crop or a scaling."""
         if image_size != self.image_size:
-            raise CalibrationError(
-                "the lens was calibrated for {}x{} pictures and this one is {}x{}; ".format(
-                    *self.image_size, *image_size
-                )
-                + "use that size again, or do without the calibration"
-            )
+            sizes = "{}x{} pictures and this one is {}x{}".format(*self.image_size, *image_size)
+            remedy = "use that size again, or do without the calibration"
+            raise CalibrationError(f"the lens was calibrated for {sizes}; {remedy}")
 
     def rays_from_image(self, pixels: Floats) -> Floats:
         """Turn pixels, (..., 2), into directions in the camera's frame, (..., 3), scaled so that z is 1."""
@@ -66,7 +61,7 @@ class Lens(BaseModel):
 
         cv2.projectPoints gives the same result, but spends most of its time on a Jacobian that is not needed here.
         """
-        k1, k2, p1, p2, k3, k4, k5, k6 = self._terms
+        k1, k2, p1, p2, k3, k4, k5, k6 = (*self.distortion, 0, 0, 0, 0)[:8]
         x, y = rays[..., 0] / rays[..., 2], rays[..., 1] / rays[..., 2]
         r2 = x * x + y * y
         radial = (1 + r2 * (k1 + r2 * (k2 + r2 * k3))) / (1 + r2 * (k4 + r2 * (k5 + r2 * k6)))
@@ -74,10 +69,6 @@ class Lens(BaseModel):
         v = y * radial + 2 * p2 * x * y + p1 * (r2 + 2 * y * y)
         (fx, _, cx), (_, fy, cy), _ = self.camera_matrix
         return np.stack([fx * u + cx, fy * v + cy], axis=-1)
-
-    @cached_property
-    def _terms(self) -> tuple[float, ...]:
-        return (*self.distortion, 0, 0, 0, 0)[:8]
 
     @field_validator("format")
     @classmethod

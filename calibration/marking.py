@@ -24,12 +24,9 @@ def pose_from_corners(image_size: tuple[int, int], size: tuple[float, float], pi
     if not (turns < 0).all():
         raise CalibrationError("the corners are out of order; from near left they go anticlockwise round the table")
     corners = np.array([(0, 0, 0), (size[0], 0, 0), (*size, 0), (0, size[1], 0)], dtype=float)
-    poses = [
-        solve_pose(Lens.ideal(image_size, zoom * DEFAULT_FOCAL * max(image_size)), corners, pixels) for zoom in ZOOMS
-    ]
-    residuals = np.array(
-        [np.linalg.norm(pose.table_from_image(pixels) - corners[:, :2], axis=1).max() for pose in poses]
-    )
+    lenses = (Lens.ideal(image_size, zoom * DEFAULT_FOCAL * max(image_size)) for zoom in ZOOMS)
+    poses = [solve_pose(lens, corners, pixels) for lens in lenses]
+    residuals = [np.linalg.norm(pose.table_from_image(pixels) - corners[:, :2], axis=1).max() for pose in poses]
     best = int(np.hypot(residuals, ZOOM_PENALTY * np.log(ZOOMS)).argmin())
     if not residuals[best] <= MAX_RESIDUAL * max(size):
         raise CalibrationError("those corners do not make a table of that shape; check them, and the table's size")

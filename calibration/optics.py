@@ -57,9 +57,8 @@ class Optics:
         if self.lens:
             self.lens.check_fits(image_size)
             return self.lens
-        return Lens.ideal(
-            image_size, self.preset.focal_for(image_size) if self.preset else DEFAULT_FOCAL * max(image_size)
-        )
+        focal_px = self.preset.focal_for(image_size) if self.preset else DEFAULT_FOCAL * max(image_size)
+        return Lens.ideal(image_size, focal_px)
 
     @property
     def basis(self) -> str:

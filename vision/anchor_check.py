@@ -101,10 +101,8 @@ class _Assignment:
         stretch = np.median(np.ptp(self._squares, axis=1) / true_spans, axis=0) / self._kit.print_scale
         spans = np.ptp([slot.at for slot in self._slots], axis=0)
         width, depth = (self._kit.size + spans * (1 / stretch - 1)).tolist()
-        is_odd = (
-            abs(np.log(stretch[0] / stretch[1])) > MAX_SHAPE_ERROR or np.abs(np.log(stretch)).min() > MAX_SIZE_ERROR
-        )
-        return (width, depth) if is_odd else None
+        shape_error, size_error = abs(np.log(stretch[0] / stretch[1])), np.abs(np.log(stretch)).min()
+        return (width, depth) if shape_error > MAX_SHAPE_ERROR or size_error > MAX_SIZE_ERROR else None
 
     def faults(self) -> Iterator[Fault]:
         lies_in = {tag: slot.tag for slot, tag in zip(self._slots, self._tags, strict=True)}

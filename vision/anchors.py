@@ -39,9 +39,8 @@ class AnchorLock:
         self._lens_to_use = Optics(last.pose.lens) if last else optics
         detections = self._read_anchors(frame)
         self._rough, self.anchors = self._fit_without_outlier(detections, last)
-        self.misplaced_anchor = next(
-            iter({seen.tag for seen in detections} - {seen.tag for seen in self.anchors}), None
-        )
+        left_out = {seen.tag for seen in detections} - {seen.tag for seen in self.anchors}
+        self.misplaced_anchor = next(iter(left_out), None)
         """The tag of an anchor that has been knocked out of place, and is left out."""
         self.estimate = replace(self._rough, perturbed=last.perturbed) if last else self._rough
         if not last and np.isfinite(self._rough.residual):
@@ -90,9 +89,8 @@ class AnchorLock:
 
     def _read_anchors(self, frame: Frame) -> Sequence[Detection]:
         """Detect the anchors. Any that the outline tracer misses is looked for where the others predict it."""
-        rough, traced = min(
-            map(self._fit, self._assignments(trace_anchors(frame.grey, self._kit))), key=lambda fit: fit[0].residual
-        )
+        fits = map(self._fit, self._assignments(trace_anchors(frame.grey, self._kit)))
+        rough, traced = min(fits, key=lambda fit: fit[0].residual)
         guesses = expected_anchors(self._kit, rough.pose, traced) if rough.residual <= 3 * MAX_RESIDUAL else []
         exact = self._reader.confirm(frame.grey, [*traced, *guesses])
         sure = [seen for seen in exact if seen.sure]
@@ -106,9 +104,8 @@ class AnchorLock:
         Any three anchors fit some pose. The right three also look the right size, from near where the camera was.
         """
         whole = self._fit(detections)
-        if len(detections) <= MIN_ANCHORS or whole[0].residual <= (
-            NORMAL_RESIDUAL if self._lens_to_use.lens else MAX_RESIDUAL
-        ):
+        tolerance = NORMAL_RESIDUAL if self._lens_to_use.lens else MAX_RESIDUAL
+        if len(detections) <= MIN_ANCHORS or whole[0].residual <= tolerance:
             return whole
 
         def cost(fit: tuple[PoseEstimate, Sequence[Detection]]) -> float:

@@ -188,11 +188,10 @@ class Kit(Record):
         refuse_repeats("unit id", (unit.id for unit in self.units))
         refuse_repeats("objective id", (objective.id for objective in self.objectives))
         owners: dict[int, str] = {}
+        last = code_count(self.dictionary) - 1
         for tag, owner in self._owners():
-            if tag >= code_count(self.dictionary):
-                raise InputError(
-                    f"{owner} has tag {tag}, but {self.dictionary} ends at {code_count(self.dictionary) - 1}"
-                )
+            if tag > last:
+                raise InputError(f"{owner} has tag {tag}, but {self.dictionary} ends at {last}")
             if owners.setdefault(tag, owner) != owner:
                 raise InputError(f"tag {tag} is on both {owners[tag]} and {owner}")
         return self

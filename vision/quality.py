@@ -32,10 +32,8 @@ def focus_of(grey: Image) -> Focus | None:
     if not widths:
         return None
     blur = float(np.median(widths))
-    return Focus(
-        blur,
-        round(100 * float(np.clip(np.log(MAX_BLUR / max(blur, LEAST_BLUR)) / np.log(MAX_BLUR / LEAST_BLUR), 0, 1))),
-    )
+    sharpness = np.log(MAX_BLUR / max(blur, LEAST_BLUR)) / np.log(MAX_BLUR / LEAST_BLUR)
+    return Focus(blur, round(100 * float(np.clip(sharpness, 0, 1))))
 
 
 def exposure_of(grey: Image) -> Exposure:

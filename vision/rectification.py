@@ -114,9 +114,8 @@ def close_up(frame: Frame, pose: Pose, depth: float, seen: MiniatureObservation 
 
 def level_view(frame: Frame, pose: Pose, depth: float, scale: float, corner: Image, size: Image, z: float) -> Image:
     """Return part of the map, as if everything in it lay at height z. `corner` and `size`, (2,), are in map pixels."""
-    return Sampler(_image_from_map(pose, depth, scale, corner, size, z), frame.grey.shape, frame.colour.shape[:2])(
-        frame
-    )
+    image_from_map = _image_from_map(pose, depth, scale, corner, size, z)
+    return Sampler(image_from_map, frame.grey.shape, frame.colour.shape[:2])(frame)
 
 
 def _image_from_map(pose: Pose, depth: float, scale: float, corner: Image, size: Image, z: float) -> Image:

@@ -20,7 +20,8 @@ def resized(kit: Kit, size: Size, print_scale: float | None = None) -> Kit:
 
     def moved(at: Point) -> Point:
         is_far = np.greater(at, np.divide(kit.size, 2))
-        x, y = (is_far * size + (at - is_far * kit.size) * scale / kit.print_scale).round(4).tolist()
+        old_corner, new_corner = np.where(is_far, kit.size, 0), np.where(is_far, size, 0)
+        x, y = (new_corner + (at - old_corner) * scale / kit.print_scale).round(4).tolist()
         return x, y
 
     anchors = [anchor.model_copy(update={"at": moved(anchor.at)}) for anchor in kit.anchors]
@@ -83,12 +84,8 @@ def _moved(piece: Terrain, by: Floats) -> Terrain:
 
 def from_the_next_edge(kit: Kit) -> Kit:
     """Return the kit for a player who has walked round to what was the right-hand edge."""
-    anchors = [
-        anchor.model_copy(
-            update={"at": seen_from_the_next_edge(anchor.at, kit.size), "heading": (anchor.heading - 90) % 360}
-        )
-        for anchor in kit.anchors
-    ]
+    moved = (each.model_copy(update={"at": seen_from_the_next_edge(each.at, kit.size)}) for each in kit.anchors)
+    anchors = [each.model_copy(update={"heading": (each.heading - 90) % 360}) for each in moved]
     objectives = [each.model_copy(update={"at": seen_from_the_next_edge(each.at, kit.size)}) for each in kit.objectives]
     return kit.changed(size=kit.size[::-1], anchors=anchors, objectives=objectives)
 

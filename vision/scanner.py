@@ -114,16 +114,8 @@ class Scanner:
         warnings = (*self._tracker.warnings(), *_anchor_warnings(lock, self._kit))
         if error := self._tracker.level_error():
             accuracy = replace(accuracy, on_a_roof=round(max(accuracy.on_a_roof, error), 3))
-        estimate, tags = lock.estimate, (*lock.anchors, *detector.detections)
-        return Scan(
-            self._tracker.observations,
-            estimate.pose,
-            accuracy,
-            warnings,
-            estimate.print_scale,
-            lock.misplaced_anchor,
-            tags,
-        )
+        found, estimate, tags = self._tracker.observations, lock.estimate, (*lock.anchors, *detector.detections)
+        return Scan(found, estimate.pose, accuracy, warnings, estimate.print_scale, lock.misplaced_anchor, tags)
 
     def _ensure_lock(self, frame: Frame) -> _View:
         """Keep the anchor lock if the camera has not moved, and otherwise make a new one."""

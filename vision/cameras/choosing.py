@@ -22,7 +22,7 @@ from vision.cameras.streams import stream_feed
 
 VIDEO_DEVICES = Path("/sys/class/video4linux")
 DEFAULT_MAINS_HZ = 50
-STREAM_SCHEMES = ("http", "https", "rtsp", "rtsps")
+STREAM_PREFIXES = ("http://", "https://", "rtsp://", "rtsps://")
 VIDEO_SUFFIXES = (".mp4", ".m4v", ".mov", ".mkv", ".avi", ".webm", ".mjpeg", ".mjpg")
 
 
@@ -69,9 +69,8 @@ def choose_camera(source: str, optics: Optics, pi: PiSettings) -> tuple[Camera, 
         if not re.fullmatch(r"usb:\s*[0-9]{1,2}", name):
             raise InputError(f"{source[:40]}: give a USB camera by its number, such as usb:0")
         number = int(name[4:])
-        return LiveCamera(
-            f"USB camera {number}", partial(usb_feed, number, optics.lens.image_size if optics.lens else None)
-        ), optics
+        size = optics.lens.image_size if optics.lens else None
+        return LiveCamera(f"USB camera {number}", partial(usb_feed, number, size)), optics
     if "://" in name:
         scheme, _, rest = source.strip().partition("://")
         label = _stream_name(address := f"{scheme.lower()}://{rest}")
@@ -97,8 +96,6 @@ def _stream_name(address: str) -> str:
     except ValueError:
         advice = "; in a password, write # as %23, / as %2F and ? as %3F" if "@" in address else ""
         raise InputError(f"that is not a valid address for a camera{advice}") from None
-    if not address.startswith(tuple(f"{scheme}://" for scheme in STREAM_SCHEMES)) or not parts.hostname:
-        raise InputError(
-            f"a camera's address must start with {', '.join(f'{s}://' for s in STREAM_SCHEMES)} and a host"
-        )
+    if not address.startswith(STREAM_PREFIXES) or not parts.hostname:
+        raise InputError(f"a camera's address must start with {', '.join(STREAM_PREFIXES)} and a host")
     return f"Stream from {parts.hostname}"

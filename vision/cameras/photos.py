@@ -17,9 +17,8 @@ def photos_in(source: Path) -> list[Path]:
     if not source.is_dir():
         return [source]
     try:
-        photos = [
-            path for path in source.iterdir() if path.suffix.lower() in SUFFIXES and not path.name.startswith(".")
-        ]
+        visible = (path for path in source.iterdir() if not path.name.startswith("."))
+        photos = [path for path in visible if path.suffix.lower() in SUFFIXES]
     except OSError as error:
         raise InputError(f"{source}: the folder cannot be read: {error.strerror}") from None
     if not photos:

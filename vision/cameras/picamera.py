@@ -59,9 +59,8 @@ class PiCamera:
         try:
             return self._picamera2.Picamera2()
         except (RuntimeError, IndexError) as error:
-            raise InputError(
-                f"{NAME} cannot be opened; does another program have it? ({error.__cause__ or error})"
-            ) from None
+            cause = error.__cause__ or error
+            raise InputError(f"{NAME} cannot be opened; does another program have it? ({cause})") from None
 
     def _start(self, camera: Any) -> tuple[tuple[int, int], tuple[int, int]]:
         width, height = size = tuple(camera.sensor_resolution)

@@ -50,9 +50,8 @@ class BareTable:
         unknown = np.maximum(unknown, everything * cv2.morphologyEx(bulky, cv2.MORPH_CLOSE, disc(0.6 * PER_INCH)))
         outlines, _ = cv2.findContours(unknown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
         large = (outline for outline in outlines if cv2.contourArea(outline) >= SMALLEST_AREA * PER_INCH**2)
-        blobs = (
-            largest_part(shapely.Polygon(photo.table_from_map(outline.reshape(-1, 2))).buffer(0)) for outline in large
-        )
+        shapes = (shapely.Polygon(photo.table_from_map(outline.reshape(-1, 2))) for outline in large)
+        blobs = (largest_part(shape.buffer(0)) for shape in shapes)
         silhouettes = sorted(map(tidied, filter(None, blobs)), key=lambda shape: -shape.area)[:MAX_PROPOSALS]
         taken = {piece.id for piece in self._kit.terrain}
         names = (name for number in count(1) if (name := f"untagged-{number}") not in taken)
@@ -65,9 +64,8 @@ class BareTable:
             yield from (_paper(tag, each.at, each.heading, feet, pose) for tag in each.miniature.tags)
         tags = {piece.id: piece.tags for piece in self._kit.terrain}
         for piece in known.scenery.terrain:
-            yield silhouette_of(shapely.Polygon(piece.outline), piece.elevation, piece.top, pose).buffer(
-                SILHOUETTE_MARGIN
-            )
+            footprint = shapely.Polygon(piece.outline)
+            yield silhouette_of(footprint, piece.elevation, piece.top, pose).buffer(SILHOUETTE_MARGIN)
             yield from (_paper(tag, *piece.pose, piece.elevation, pose) for tag in tags.get(piece.id, ()))
         for anchor in self._kit.anchors:
             yield shapely.Polygon(anchor.corners[:, :2]).buffer(anchor.size_mm / MM_PER_INCH / 3, join_style="mitre")

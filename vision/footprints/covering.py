@@ -65,11 +65,9 @@ def covered(mat: Map, photo: Map) -> Image:
     rough = (roughness > ROUGH * np.maximum(noise, 1e-3)).astype(np.uint8)
     # Bounced light fades slowly, so a thin thing needs less colour to stand out from it.
     colour = np.maximum(colour, 1.6 * cv2.morphologyEx(colour, cv2.MORPH_TOPHAT, np.ones((PER_INCH,) * 2, np.uint8)))
-    painted = ((colour > COLOURED) | (cv2.blur(light, (3, 3)) > BRIGHTER) | _pattern_is_gone(mat, photo)).astype(
-        np.uint8
-    )
+    painted = (colour > COLOURED) | (cv2.blur(light, (3, 3)) > BRIGHTER) | _pattern_is_gone(mat, photo)
 
-    near: Image = cv2.morphologyEx(rough | cv2.dilate(painted, disc(4)), cv2.MORPH_CLOSE, disc(2))
+    near: Image = cv2.morphologyEx(rough | cv2.dilate(painted.astype(np.uint8), disc(4)), cv2.MORPH_CLOSE, disc(2))
     outlines, _ = cv2.findContours(near, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     filled: Image = cv2.drawContours(near.copy(), outlines, -1, 1, cv2.FILLED)
     # A small hole is a smooth spot on a piece. A large one that looks like the mat is a yard.

@@ -33,10 +33,8 @@ def tidied(blob: shapely.Polygon) -> shapely.Polygon:
     if bulk < 0.5 and (wall := _straight_wall(blob)):
         blob = largest_part(blob & wall.buffer(0.02)) or blob
     if bulk > 1:
-        blob = (
-            largest_part(blob.buffer(-0.55, join_style="mitre").buffer(0.55, join_style="mitre", mitre_limit=2) & blob)
-            or blob
-        )
+        opened = blob.buffer(-0.55, join_style="mitre").buffer(0.55, join_style="mitre", mitre_limit=2)
+        blob = largest_part(opened & blob) or blob
     hull = shapely.Polygon(shapely.get_coordinates(blob.convex_hull))
     return hull if blob.area > 0.75 * hull.area else blob
 
@@ -53,12 +51,10 @@ def footprint_and_height(
         heights = [*(each for each in heights if abs(each - tag_height) <= TAG_HEIGHT_ERROR), tag_height]
     for height in heights:
         footprint = largest_part(silhouette & projected(silhouette, -height, pose))
+        if footprint is None or _is_a_patch(footprint):
+            continue
         # The wrong height leaves part of the silhouette that the piece could not have covered.
-        if (
-            footprint
-            and not _is_a_patch(footprint)
-            and silhouette_of(footprint, 0, height, pose).buffer(0.1).covers(silhouette)
-        ):
+        if silhouette_of(footprint, 0, height, pose).buffer(0.1).covers(silhouette):
             return _simplified(footprint), height
     return _simplified(silhouette), tag_height
 

@@ -128,9 +128,8 @@ def pair_up(mount: Mount, rectified: RectifiedTag, z: float, estimate: PoseEstim
     scale = abs(side / mount.side) / estimate.print_scale
     if not SIZE_RANGE[0] <= scale <= SIZE_RANGE[1] or abs(rectified.skew) > 0.2 * abs(rectified.turn):
         return None
-    return Pair(
-        mount, rectified, root, side, scale, math.hypot(rectified.noise, 0.008 if estimate.perturbed else 0.003), drop
-    )
+    sigma = math.hypot(rectified.noise, 0.008 if estimate.perturbed else 0.003)
+    return Pair(mount, rectified, root, side, scale, sigma, drop)
 
 
 def fit_pairs(pairs: list[Pair], z: float, estimate: PoseEstimate) -> Fit:

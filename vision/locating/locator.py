@@ -53,25 +53,14 @@ class Locator:
         self._fixed_level = piece.fixed_level if isinstance(piece, KitTerrain) else None
 
     def locate(
-        self,
-        rectified_tags: Sequence[RectifiedTag],
-        estimate: PoseEstimate,
-        supports: Sequence[Support],
-        last: complex | None,
+        self, tags: Sequence[RectifiedTag], estimate: PoseEstimate, supports: Sequence[Support], last: complex | None
     ) -> Location:
-        near = self._supports_near(rectified_tags, estimate, supports)
-        fits = [
-            fit
-            for fit in self._fits(rectified_tags, estimate, near)
-            if self._is_in_play(fit) and _is_confirmed(fit, last)
-        ]
+        near = self._supports_near(tags, estimate, supports)
+        fits = [fit for fit in self._fits(tags, estimate, near) if self._is_in_play(fit) and _is_confirmed(fit, last)]
         if not fits:
-            sure = self._pairs(
-                [rectified for rectified in rectified_tags if rectified.detection.sure],
-                estimate,
-                self._fixed_level or 0,
-            )
-            return Location(is_roofless=any(map(self._is_a_lowered_roof, sure)))
+            sure = [rectified for rectified in tags if rectified.detection.sure]
+            pairs = self._pairs(sure, estimate, self._fixed_level or 0)
+            return Location(is_roofless=any(map(self._is_a_lowered_roof, pairs)))
 
         if len(fits) > 1:
             fits.sort(
@@ -86,10 +75,10 @@ class Locator:
         return Location(best, is_duplicated=double is not None)
 
     def _supports_near(
-        self, rectified_tags: Sequence[RectifiedTag], estimate: PoseEstimate, supports: Sequence[Support]
+        self, tags: Sequence[RectifiedTag], estimate: PoseEstimate, supports: Sequence[Support]
     ) -> list[Support]:
         x, y, height = estimate.pose.position.tolist()
-        spots = [(complex(x, y) + rectified.centre * height, abs(rectified.centre)) for rectified in rectified_tags]
+        spots = [(complex(x, y) + rectified.centre * height, abs(rectified.centre)) for rectified in tags]
         near = [
             support
             for spot, slant in spots
@@ -98,21 +87,19 @@ class Locator:
         ]
         return list(dict.fromkeys(near))
 
-    def _fits(
-        self, rectified_tags: Sequence[RectifiedTag], estimate: PoseEstimate, near: Sequence[Support]
-    ) -> Iterator[Fit]:
-        yield from self._fits_at(rectified_tags, estimate, self._fixed_level or 0)
+    def _fits(self, tags: Sequence[RectifiedTag], estimate: PoseEstimate, near: Sequence[Support]) -> Iterator[Fit]:
+        yield from self._fits_at(tags, estimate, self._fixed_level or 0)
         for support in near if self._fixed_level is None else ():
             for level in filter(None, support.feature.levels):
-                for fit in self._fits_at(rectified_tags, estimate, level):
+                for fit in self._fits_at(tags, estimate, level):
                     # On a slope the height depends on the place and the place on the height, so go round a few times.
                     for _ in range(5 if support.feature.slope else 0):
                         fit = refit_at(fit, support.top_at(fit.at), estimate)
                     yield fit
 
-    def _fits_at(self, rectified_tags: Sequence[RectifiedTag], estimate: PoseEstimate, z: float) -> Iterator[Fit]:
+    def _fits_at(self, tags: Sequence[RectifiedTag], estimate: PoseEstimate, z: float) -> Iterator[Fit]:
         """Yield a fit at this height for each detection, together with the others that agree with it."""
-        pairs = [pair for pair in self._pairs(rectified_tags, estimate, z) if not self._is_a_lowered_roof(pair)]
+        pairs = [pair for pair in self._pairs(tags, estimate, z) if not self._is_a_lowered_roof(pair)]
         used: set[int] = set()
         for seed in (pair for pair in pairs if id(pair.rectified) not in used):
             fit = fit_pairs([seed], z, estimate)
@@ -123,11 +110,11 @@ class Locator:
                 used.update(id(pair.rectified) for pair in fit.pairs)
             yield fit
 
-    def _pairs(self, rectified_tags: Sequence[RectifiedTag], estimate: PoseEstimate, z: float) -> list[Pair]:
+    def _pairs(self, tags: Sequence[RectifiedTag], estimate: PoseEstimate, z: float) -> list[Pair]:
         return [
             pair
             for mount in self.mounts
-            for rectified in rectified_tags
+            for rectified in tags
             if rectified.detection.tag == mount.code and (pair := pair_up(mount, rectified, z, estimate))
         ]
 

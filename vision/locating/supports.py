@@ -37,9 +37,8 @@ class Support:
         """
         feature = self.feature
         excludes = (feature.kind == "block" and not feature.slope) or feature.kind == other.feature.kind == "interior"
-        return (
-            excludes and feature.bottom - SAME_LEVEL <= fit.z < feature.top - SAME_LEVEL and self.distance(fit.at) == 0
-        )
+        is_level_with_it = feature.bottom - SAME_LEVEL <= fit.z < feature.top - SAME_LEVEL
+        return excludes and is_level_with_it and self.distance(fit.at) == 0
 
     def would_hide(self, fit: Fit, estimate: PoseEstimate) -> bool:
         if self.feature.slope:

@@ -110,10 +110,8 @@ def _strip(figure: KitFigure, tags: tuple[Tag, ...]) -> Cutout | None:
     words = [Words(number, (0, 0), min(5.5, room), across), Words(number, (0, bottom - CAPTION / 2), 2.8, across)]
     if room > 9:
         shape = f"{width:g}x{depth:g}" if is_square else f"{width:g} mm"
-        words += [
-            Words(shape, (0, -5), 2.2, across),
-            Words("" if figure.is_blank else figure.label, (0, 5), 2.2, across),
-        ]
+        name = "" if figure.is_blank else figure.label
+        words += [Words(shape, (0, -5), 2.2, across), Words(name, (0, 5), 2.2, across)]
     rim = (base.buffer(-0.4).boundary & shapely.box(left, bottom, right, top)) - paper
     guides = tuple(shapely.get_coordinates(part) for part in shapely.get_parts(rim) if part.length)
     return Cutout((left, bottom - CAPTION, right, top), tags, tuple(words), guides)

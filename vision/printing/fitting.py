@@ -28,9 +28,8 @@ def fitted(tag: Tag, base_mm: Base) -> Tag:
     (x, y), moved, reach = issued.offset_mm, issued, distance
     while (shortfall := margin_round(tag.size_mm) - gap(moved, base_mm)) > 0.01:
         reach += shortfall
-        moved = issued.model_copy(
-            update={"offset_mm": (round(x * reach / distance, 2), round(y * reach / distance, 2))}
-        )
+        offset = round(x * reach / distance, 2), round(y * reach / distance, 2)
+        moved = issued.model_copy(update={"offset_mm": offset})
     return moved.model_copy(update={ISSUED_OFFSET: list(issued.offset_mm)})
 
 

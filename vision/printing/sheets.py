@@ -15,7 +15,6 @@ from reportlab.pdfgen.canvas import Canvas
 
 from calibration.boards import Board
 from engine.table.records import MM_PER_INCH, InputError, Point
-from vision.frames import Image
 from vision.kit import Tag
 from vision.printing.cutouts import Cutout, Words
 from vision.reading.codes import code_bits, dictionary
@@ -43,7 +42,8 @@ def pdf_of(cutouts: Sequence[Cutout], codes: str, paper: Paper, *, with_board: b
     canvas = Canvas(file, pagesize=(PAPERS[paper][0] * mm, PAPERS[paper][1] * mm), invariant=True)
     canvas.setTitle("Tablesight tags")
     canvas.setViewerPreference("PrintScaling", "None")
-    for number in range(len(pages) + with_board):
+    page_count = len(pages) + 1 if with_board else len(pages)
+    for number in range(page_count):
         canvas.scale(mm, mm)
         if number < len(pages):
             for cutout, corner in pages[number]:
@@ -51,7 +51,7 @@ def pdf_of(cutouts: Sequence[Cutout], codes: str, paper: Paper, *, with_board: b
         else:
             _draw_board(canvas, paper)
         purpose = CUTTING if number < len(pages) else MOUNTING
-        _draw_footer(canvas, paper, f"{purpose} Page {number + 1} of {len(pages) + with_board}.")
+        _draw_footer(canvas, paper, f"{purpose} Page {number + 1} of {page_count}.")
         canvas.showPage()
     canvas.save()
     return file.getvalue()
@@ -82,7 +82,7 @@ def _draw_cutout(canvas: Canvas, cutout: Cutout, corner: Point, codes: str) -> N
     canvas.saveState()
     canvas.translate(corner[0] - left, corner[1] - bottom)
     for tag in cutout.tags:
-        _draw_tag(canvas, tag, code_bits(codes)[tag.tag, 0])
+        _draw_tag(canvas, tag, codes)
     for words in cutout.words:
         write(canvas, words)
     canvas.setLineWidth(0.15)
@@ -104,9 +104,9 @@ def _crop_marks(cutout: Cutout) -> Iterator[tuple[float, float, float, float]]:
         yield x, y + 0.8 * out_y, x, y + 2.6 * out_y
 
 
-def _draw_tag(canvas: Canvas, tag: Tag, bits: Image) -> None:
+def _draw_tag(canvas: Canvas, tag: Tag, codes: str) -> None:
     """Draw a tag as one path, since separate squares can show hairlines between them."""
-    is_black = np.pad(bits, 1) == 0
+    is_black = np.pad(code_bits(codes)[tag.tag, 0], 1) == 0
     cell = tag.size_mm / len(is_black)
     canvas.saveState()
     canvas.translate(*tag.offset_mm)
@@ -125,10 +125,8 @@ def _draw_board(canvas: Canvas, paper: Paper) -> None:
     for row, column in product(range(down), range(across)):
         x, y = left + column * side, top - (row + 1) * side
         if (row + column) % 2:
-            marker = Tag(
-                tag=(row * across + column) // 2, size_mm=BOARD_MARKER_MM, offset_mm=(x + side / 2, y + side / 2)
-            )
-            _draw_tag(canvas, marker, code_bits(BOARD_DICTIONARY)[marker.tag, 0])
+            code, middle = (row * across + column) // 2, (x + side / 2, y + side / 2)
+            _draw_tag(canvas, Tag(tag=code, size_mm=BOARD_MARKER_MM, offset_mm=middle), BOARD_DICTIONARY)
         else:
             canvas.rect(x, y, side, side, stroke=0, fill=1)
 

@@ -36,9 +36,8 @@ def margin_round(size_mm: float) -> float:
 def new_kit(size: Size, dictionary: str = SMALL_COLLECTION) -> Kit:
     left, right, near, far = ANCHOR_INSET, size[0] - ANCHOR_INSET, ANCHOR_INSET, size[1] - ANCHOR_INSET
     corners = (left, near), (right, near), (right, far), (left, far)
-    anchors = (
-        Anchor(tag=code, size_mm=ANCHOR_MM, at=at) for code, at in zip(issue(dictionary, (), 4), corners, strict=True)
-    )
+    codes = issue(dictionary, (), 4)
+    anchors = (Anchor(tag=code, size_mm=ANCHOR_MM, at=at) for code, at in zip(codes, corners, strict=True))
     return Kit(size=size, dictionary=dictionary, anchors=tuple(anchors))
 
 

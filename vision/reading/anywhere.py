@@ -54,9 +54,8 @@ def read_anywhere(grey: Image, dictionary: str) -> list[Detection]:
             continue
         if not any(_overlap(seen.corners, other.corners) for other in found):
             # The best match names the tag, and the largest copy that agrees has the best corners.
-            same = (
-                each for each in readings if each.seen.tag == seen.tag and _overlap(each.seen.corners, seen.corners)
-            )
+            same_code = (each for each in readings if each.seen.tag == seen.tag)
+            same = (each for each in same_code if _overlap(each.seen.corners, seen.corners))
             found.append(min(same, key=lambda each: (each.shrink, each.residual)).seen)
     return sorted(found, key=lambda seen: seen.tag)
 
@@ -70,36 +69,22 @@ def _read(matcher: Matcher, picture: Image, outlines: Floats) -> list[tuple[floa
     upright = np.array([[[TILE_CELL, 0, (side - 1) / 2], [0, TILE_CELL, (side - 1) / 2]]], dtype=float)
     square = corners_of(upright, matcher.cells)[0].astype(np.float32)
     image_from_tile = [cv2.getPerspectiveTransform(square, outline.astype(np.float32)) for outline in outlines]
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    tiles = np.concatenate(
-        [
-            cv2.warpPerspective(picture, each, (side, side), None, flags, cv2.BORDER_REPLICATE)
-            for each in image_from_tile
-        ]
-    )
+    flags, border = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, cv2.BORDER_REPLICATE
+    tiles = [cv2.warpPerspective(picture, each, (side, side), None, flags, border) for each in image_from_tile]
     tiles_from_tag = np.repeat(upright, len(outlines), axis=0)
     tiles_from_tag[:, 1, 2] += side * np.arange(len(outlines))
 
-    matches = matcher.match(tiles, tiles_from_tag, np.ones((len(tiles_from_tag), len(matcher.codes)), dtype=bool))
+    any_code = np.ones((len(outlines), len(matcher.codes)), dtype=bool)
+    matches = matcher.match(np.concatenate(tiles), tiles_from_tag, any_code)
     if matches is None:
         return []
     readings = []
     for row in np.flatnonzero(matches.verdicts.sure_without_kit):
-        code, tiles_from_match, residual = (
-            matches.code[row],
-            matches.image_from_tag[row],
-            matches.verdicts.residual[row],
-        )
+        tiles_from_match = matches.image_from_tag[row]
         tile = min(int(tiles_from_match[1, 2] // side), len(outlines) - 1)
-        corners = corners_of(tiles_from_match[None], matcher.cells) - (0, tile * side)
-        readings.append(
-            (
-                float(residual),
-                Detection(
-                    int(code), np.asarray(cv2.perspectiveTransform(corners, image_from_tile[tile])[0], dtype=float)
-                ),
-            )
-        )
+        in_tile = corners_of(tiles_from_match[None], matcher.cells) - (0, tile * side)
+        corners = np.asarray(cv2.perspectiveTransform(in_tile, image_from_tile[tile])[0], dtype=float)
+        readings.append((float(matches.verdicts.residual[row]), Detection(int(matches.code[row]), corners)))
     return readings
 
 

@@ -29,9 +29,8 @@ def candidate_points(grey: Image, cell: float, cells: int) -> tuple[Floats, Floa
     width = cell * (cells + 1) / 2
     lightest = cv2.dilate(grey, _square(3))
     edges = cv2.blur(halved(lightest - cv2.erode(grey, _square(3))), (int(0.8 * width) | 1,) * 2)
-    ink = cv2.blur(
-        halved(cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, _square(int(3 * cell) | 1))), (int(0.6 * width) | 1,) * 2
-    )
+    enclosed = cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, _square(int(3 * cell) | 1))
+    ink = cv2.blur(halved(enclosed), (int(0.6 * width) | 1,) * 2)
     busy = cv2.GaussianBlur(cv2.multiply(edges, ink, dtype=cv2.CV_32F), (0, 0), width / 6)
     peaks = cv2.compare(busy, cv2.max(cv2.dilate(busy, _square(3)), 10), cv2.CMP_GE)
     ys, xs = np.divmod(np.flatnonzero(peaks > 0), peaks.shape[1])
@@ -88,9 +87,8 @@ def _box_sums(patches: Floats, span: int, radius: int, side: float) -> Floats:
 @cache
 def _box_weights(span: int, radius: int, side: float) -> Floats:
     offsets = np.arange(-radius * RING_SAMPLES, radius * RING_SAMPLES + 1) / RING_SAMPLES
-    covered = np.clip(
-        (side / 2 - np.abs(sample_offsets(span, RING_SAMPLES)[:, None] - offsets)) * RING_SAMPLES + 0.5, 0, 1
-    )
+    distances = np.abs(sample_offsets(span, RING_SAMPLES)[:, None] - offsets)
+    covered = np.clip((side / 2 - distances) * RING_SAMPLES + 0.5, 0, 1)
     return np.asarray(covered / RING_SAMPLES, dtype=np.float32)
 
 

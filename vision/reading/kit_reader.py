@@ -80,9 +80,8 @@ class KitReader:
         if not expected:
             return []
         cells, codes = self._matcher.cells, np.array([seen.tag for seen in expected])
-        image_from_tag, has_ring = centred(
-            grey, fit_image_from_tag(np.array([seen.corners for seen in expected]), cells), cells, (1.0,), radius=2
-        )
+        rough = fit_image_from_tag(np.array([seen.corners for seen in expected]), cells)
+        image_from_tag, has_ring = centred(grey, rough, cells, (1.0,), radius=2)
         return self._read(grey, image_from_tag[has_ring], self._matcher.codes == codes[has_ring, None])
 
     def _read(self, grey: Image, image_from_tag: Floats, allowed: Bools) -> list[Detection]:
@@ -92,15 +91,12 @@ class KitReader:
         """
 
         def match(matcher: Matcher, chosen: Ints) -> list[Matches]:
-            batches = _in_batches(
-                lambda rows: matcher.match(grey, image_from_tag[chosen[rows]], allowed[chosen[rows]]), len(chosen)
-            )
+            candidates, codes = image_from_tag[chosen], allowed[chosen]
+            batches = _in_batches(lambda rows: matcher.match(grey, candidates[rows], codes[rows]), len(chosen))
             return list(filter(None, batches))
 
         first = match(self._matcher, np.arange(len(image_from_tag)))
-        read = np.concatenate(
-            [image_from_tag[:0], *(matches.image_from_tag[matches.verdicts.sure] for matches in first)]
-        )
+        read = np.concatenate([image_from_tag[:0], *(each.image_from_tag[each.verdicts.sure] for each in first)])
         cells = self._matcher.cells
         is_open = ~_overlapping(image_from_tag, read, cells).any(axis=1) & is_unevenly_lit(grey, image_from_tag, cells)
         return self._best_detections([*first, *match(self._shadow_matcher, np.flatnonzero(is_open))])
@@ -124,21 +120,16 @@ class KitReader:
         """Keep the best reading of each tag, as neighbouring candidates often lead to the same one."""
         if not batches:
             return []
-        codes, image_from_tag = (
-            np.concatenate([each.code for each in batches]),
-            np.concatenate([each.image_from_tag for each in batches]),
-        )
+        codes = np.concatenate([each.code for each in batches])
+        image_from_tag = np.concatenate([each.image_from_tag for each in batches])
         verdicts = Verdicts(*map(np.concatenate, zip(*(each.verdicts for each in batches), strict=True)))
-        overlaps, corners = (
-            _overlapping(image_from_tag, image_from_tag, self._matcher.cells),
-            corners_of(image_from_tag, self._matcher.cells),
-        )
+        overlaps = _overlapping(image_from_tag, image_from_tag, self._matcher.cells)
+        corners = corners_of(image_from_tag, self._matcher.cells)
         detections, is_open = [], verdicts.plausible
         for row in np.lexsort([verdicts.residual, verdicts.wrong_bits, ~verdicts.sure]):
             if is_open[row]:
-                detections.append(
-                    Detection(int(codes[row]), corners[row], bool(verdicts.sure[row]), float(verdicts.rms_error[row]))
-                )
+                sure, rms_error = bool(verdicts.sure[row]), float(verdicts.rms_error[row])
+                detections.append(Detection(int(codes[row]), corners[row], sure, rms_error))
                 is_open = is_open & ~overlaps[row]
         return detections
 

@@ -43,9 +43,8 @@ class Matcher:
         spread, slope = _cell_profiles(self._span)
         self._templates = spread @ self._patterns @ spread.T
         slopes = spread @ self._patterns @ slope.T, slope @ self._patterns @ spread.T
-        self._effects = [
-            effect.reshape(len(effect), -1) for effect in (*slopes, self._templates * (1 - self._templates))
-        ]
+        spreading = self._templates * (1 - self._templates)
+        self._effects = [effect.reshape(len(effect), -1) for effect in (*slopes, spreading)]
         self._lighting = lighting(self._templates)
         self._unit_templates = _unit(self._lighting.templates)
 

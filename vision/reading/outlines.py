@@ -14,9 +14,8 @@ WIDEST = 320
 
 def trace_tags(grey: Image, dictionary_name: str, smallest: float, window: int) -> list[Detection]:
     """Detect the tags that are at least `smallest` pixels wide, with one size of threshold window."""
-    quads, ids, _ = cv2.aruco.ArucoDetector(
-        dictionary(dictionary_name), _settings(grey, smallest, window)
-    ).detectMarkers(grey)
+    detector = cv2.aruco.ArucoDetector(dictionary(dictionary_name), _settings(grey, smallest, window))
+    quads, ids, _ = detector.detectMarkers(grey)
     if not len(quads):
         return []
     return [Detection(int(tag), quad.reshape(4, 2).astype(float)) for tag, quad in zip(ids.ravel(), quads, strict=True)]

@@ -32,17 +32,8 @@ def sample_patches(grey: Image, image_from_tag: Floats, cells: int, per_cell: in
     image_from_tag, samples = image_from_tag.astype(np.float32), grid(cells, per_cell)
     side = cells * per_cell
     xs, ys = ((image_from_tag[:, axis] @ samples).reshape(-1, side) for axis in (0, 1))
-    rows = [
-        cv2.remap(
-            grey,
-            xs[first : first + MAX_ROWS],
-            ys[first : first + MAX_ROWS],
-            cv2.INTER_LINEAR,
-            None,
-            cv2.BORDER_REPLICATE,
-        )
-        for first in range(0, len(xs), MAX_ROWS)
-    ]
+    parts = (slice(first, first + MAX_ROWS) for first in range(0, len(xs), MAX_ROWS))
+    rows = [cv2.remap(grey, xs[part], ys[part], cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE) for part in parts]
     return np.concatenate(rows or [grey[:0, 0]]).reshape(len(image_from_tag), side, side)
 
 
@@ -56,32 +47,23 @@ def sample_smoothly(grey: Image, image_from_tag: Floats, cells: int) -> Floats:
     fineness = np.clip(np.ceil(cell_pixels(image_from_tag) / PER_CELL / 1.9), 1, 6).astype(int)
     for times in np.unique(fineness).tolist():
         chosen = fineness == times
-        fine = (
-            sample_patches(grey, image_from_tag[chosen], cells, PER_CELL * times)
-            .reshape(-1, side * times)
-            .astype(np.float32)
-        )
-        patches[chosen] = cv2.resize(fine, (side, len(fine) // times), interpolation=cv2.INTER_AREA).reshape(
-            -1, side, side
-        )
+        fine = sample_patches(grey, image_from_tag[chosen], cells, PER_CELL * times)
+        column = fine.reshape(-1, side * times).astype(np.float32)
+        averaged = cv2.resize(column, (side, len(fine) * side), interpolation=cv2.INTER_AREA)
+        patches[chosen] = averaged.reshape(-1, side, side)
     return patches
 
 
 def cell_pixels(image_from_tag: Floats) -> Floats:
     """Return the width of each tag's cell in pixels, (N,)."""
-    return np.sqrt(
-        np.abs(image_from_tag[:, 0, 0] * image_from_tag[:, 1, 1] - image_from_tag[:, 0, 1] * image_from_tag[:, 1, 0])
-    )
+    (a, b, _), (c, d, _) = image_from_tag.transpose(1, 2, 0)
+    return np.asarray(np.sqrt(np.abs(a * d - b * c)))
 
 
 def adjusted(image_from_tag: Floats, linear: Floats, shift: Floats | None = None) -> Floats:
     """Apply a linear map, (N, 2, 2), and a shift, (N, 2), to each transform, in the tag's own frame."""
-    moved = (
-        image_from_tag[:, :, 2:]
-        if shift is None
-        else image_from_tag[:, :, 2:] + image_from_tag[:, :, :2] @ shift[..., None]
-    )
-    return np.concatenate([image_from_tag[:, :, :2] @ linear, moved], axis=2)
+    axes, centres = image_from_tag[:, :, :2], image_from_tag[:, :, 2:]
+    return np.concatenate([axes @ linear, centres if shift is None else centres + axes @ shift[..., None]], axis=2)
 
 
 def rotations(radians: Floats) -> Floats:

@@ -51,11 +51,8 @@ def judge(differences: Floats, patterns: Floats, lead: Floats, behind: Floats, m
     residual, rms_error = np.sort(sizes)[:, sizes.shape[1] // 2], np.sqrt(np.square(np.minimum(sizes, 1)).mean(axis=1))
 
     plausible = (in_border <= BORDER_HIDDEN * (4 * cells - 4)) & (in_margin <= MARGIN_HIDDEN * (4 * cells + 4))
-    plausible &= (
-        (in_code <= BITS_HIDDEN * (cells - 2) ** 2)
-        & (residual <= PLAUSIBLE_RESIDUAL)
-        & (behind < MAX_UNKNOWN_CODE_LEAD)
-    )
+    plausible &= in_code <= BITS_HIDDEN * (cells - 2) ** 2
+    plausible &= (residual <= PLAUSIBLE_RESIDUAL) & (behind < MAX_UNKNOWN_CODE_LEAD)
     # Whatever hides a bit has to reach in across the margin. Wrong bits in a clean frame are another code.
     plausible &= (in_code == 0) | (in_border + in_margin > 0)
     sure = plausible & (in_code == 0) & (residual <= SURE_RESIDUAL) & (lead >= 1) & (rms_error <= max_rms_error)

@@ -17,9 +17,8 @@ def render_mat(pose: Pose, size: tuple[float, float], random: np.random.Generato
     width, height = pose.lens.image_size
     columns, rows = ((np.arange(side // COARSE + 2) - 0.5) * COARSE - 0.5 for side in (width, height))
     at = pose.table_from_image(np.stack(np.meshgrid(columns, rows), axis=-1)) * PER_INCH - 0.5
-    fine = cv2.resize(at.astype(np.float32), None, fx=COARSE, fy=COARSE)[
-        COARSE : COARSE + height, COARSE : COARSE + width
-    ]
+    enlarged = cv2.resize(at.astype(np.float32), None, fx=COARSE, fy=COARSE)
+    fine = enlarged[COARSE : COARSE + height, COARSE : COARSE + width]
     mat = _texture(round(size[0] * PER_INCH), round(size[1] * PER_INCH), random)
     return cv2.remap(mat, fine[..., 0], fine[..., 1], cv2.INTER_LINEAR, borderValue=WOOD)
 
@@ -41,7 +40,6 @@ def _texture(width: int, depth: int, random: np.random.Generator) -> Image:
     for _ in range(width * depth // 900):
         x, y, shade = int(random.integers(width)), int(random.integers(depth)), int(random.integers(70, 190))
         axes = int(random.integers(1, 4)), int(random.integers(1, 3))
-        cv2.ellipse(
-            picture, (x, y), axes, random.uniform(0, 180), 0, 360, (shade - 12, shade, shade + 8), -1, cv2.LINE_AA
-        )
+        colour = shade - 12, shade, shade + 8
+        cv2.ellipse(picture, (x, y), axes, random.uniform(0, 180), 0, 360, colour, cv2.FILLED, cv2.LINE_AA)
     return np.asarray(picture)

@@ -87,11 +87,8 @@ def _undergrowth(feature: Feature, paint: Colour) -> Iterator[Face]:
     spots = outline.centre + random.uniform(-1, 1, (int((70 if is_area else 8) * outline.reach**2), 2)) * outline.reach
     for spot in spots[outline.distance(spots) < -0.25]:
         shade = random.uniform(0.7, 1.6) if is_area else random.uniform(0.85, 1.05)
-        yield _flat(
-            spot + unit_vectors(7, random.uniform(0, 1)) * random.uniform(0.08, 0.26),
-            feature.bottom + 1e-4,
-            _lit(paint, shade),
-        )
+        dab = spot + unit_vectors(7, random.uniform(0, 1)) * random.uniform(0.08, 0.26)
+        yield _flat(dab, feature.bottom + 1e-4, _lit(paint, shade))
 
 
 def _prism(outline: Floats, bottom: float, top: float, paint: Colour) -> Iterator[Face]:

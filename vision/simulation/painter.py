@@ -32,9 +32,9 @@ class _Print(NamedTuple):
 
 
 class Painter:
-    def __init__(self, kit: Kit, pose: Pose, noise: float = 3.0, seed: int = 1) -> None:
+    def __init__(self, kit: Kit, pose: Pose, noise: float = 3.0) -> None:
         self._kit, self._pose = kit, pose
-        self._random = np.random.default_rng(seed)
+        self._random = np.random.default_rng(1)
         self._mat = render_mat(pose, kit.size, self._random)
         height, width, _ = self._mat.shape
         grain = self._random.standard_normal((height + 64, width), dtype=np.float32) * noise
@@ -51,17 +51,13 @@ class Painter:
     def paint(self, table: Table) -> Frame:
         """Render a frame, with fresh noise. Terrain that carries tags must have its `at` and `heading`."""
         picture, first = self._picture(table), int(self._random.integers(64))
-        return Frame.of(
-            cv2.addWeighted(picture, 1, self._grain[first : first + len(picture)], 1, -128), "the simulated camera"
-        )
+        grain = self._grain[first : first + len(picture)]
+        return Frame.of(cv2.addWeighted(picture, 1, grain, 1, -128), "the simulated camera")
 
     def _paint_table(self, table: Table) -> Image:
         scene = scene_of(table.terrain)
         ground, scenery = self._scenery(scene)
-        things: list[Face | _Print] = [
-            *scenery,
-            *(_Print(anchor.corners + ON_TOP, anchor.tag) for anchor in self._kit.anchors),
-        ]
+        things = [*scenery, *(_Print(anchor.corners + ON_TOP, anchor.tag) for anchor in self._kit.anchors)]
         tags = {piece.id: piece.tags for piece in self._kit.figures}
         for figure in table.figures:
             feet = float(scene.stance(figure).feet[0])
@@ -71,13 +67,11 @@ class Painter:
         things.sort(key=lambda thing: thing.points[:, 2].min() if len(thing.points) == 3 else thing.points[:, 2].max())
         pixels = self._pose.image_from_table(np.concatenate([thing.points for thing in things]))
         picture = ground.copy()
-        for thing, outline in zip(
-            things, np.split(pixels, np.cumsum([len(thing.points) for thing in things])), strict=False
-        ):
+        outlines = np.split(pixels, np.cumsum([len(thing.points) for thing in things]))
+        for thing, outline in zip(things, outlines, strict=False):
             if isinstance(thing, Face):
-                cv2.fillPoly(
-                    picture, [np.rint(outline * 2**SUBPIXEL).astype(np.int32)], thing.colour, cv2.LINE_AA, SUBPIXEL
-                )
+                corners = np.rint(outline * 2**SUBPIXEL).astype(np.int32)
+                cv2.fillPoly(picture, [corners], thing.colour, cv2.LINE_AA, SUBPIXEL)
             else:
                 self._paste(picture, thing.tag, outline)
         return cv2.GaussianBlur(picture, (0, 0), 0.7)

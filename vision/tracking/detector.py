@@ -77,15 +77,13 @@ class IncrementalDetector:
         if self._reference is None or stale.all():
             self._reference = self.thumbnail
         else:
-            self._reference = np.where(
-                stale, cv2.convertScaleAbs(self.thumbnail, alpha=1 / self._gain), self._reference
-            )
+            relit = cv2.convertScaleAbs(self.thumbnail, alpha=1 / self._gain)
+            self._reference = np.where(stale, relit, self._reference)
 
         old = self.detections
         centres = np.array([seen.corners for seen in old]).reshape(-1, 4, 2).mean(axis=1)
-        columns, rows = (
-            np.clip(np.rint(self.crop.thumbnail_from_image(centres)), 0, np.array(stale.shape[::-1]) - 1).astype(int).T
-        )
+        in_thumbnail = np.rint(self.crop.thumbnail_from_image(centres))
+        columns, rows = np.clip(in_thumbnail, 0, np.array(stale.shape[::-1]) - 1).astype(int).T
         is_kept = stale[rows, columns] == 0
         boxes = [self.crop.image_box(area, self._tag_reach) for area in areas]
         found = self._reader.search(frame.grey, self._pose, boxes, self.crop.box)

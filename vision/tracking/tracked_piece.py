@@ -39,14 +39,10 @@ class TrackedPiece:
         has_a_roof = isinstance(piece, KitTerrain) and piece.kind == "interior" and piece.roof
         self.track = Track(self._extremes, is_twinned=_is_twinned(piece), has_a_roof=has_a_roof)
 
-    def locate(
-        self, rectified_tags: Sequence[RectifiedTag], estimate: PoseEstimate, supports: Sequence[Support]
-    ) -> None:
+    def locate(self, tags: Sequence[RectifiedTag], estimate: PoseEstimate, supports: Sequence[Support]) -> None:
         last = self.track.placement
         last_at = last.at if last else None
-        self.location = (
-            self.locator.locate(rectified_tags, estimate, supports, last_at) if rectified_tags else Location()
-        )
+        self.location = self.locator.locate(tags, estimate, supports, last_at) if tags else Location()
         self._found, fit = None, self.location.fit
         if fit:
             pair = fit.pairs[0]
@@ -60,11 +56,8 @@ class TrackedPiece:
             uncertainty = math.hypot(MOUNTING_ERROR, swing * abs(pair.mount.root), height_error)
             self._found = Placement(fit.at, fit.heading, fit.z, uncertainty, heading_error, raised)
 
-    def reject(self, *, is_roofless: bool) -> None:
+    def clear_location(self, *, is_roofless: bool = False) -> None:
         self._found, self.location = None, Location(is_roofless=is_roofless)
-
-    def clear_location(self) -> None:
-        self._found, self.location = None, Location()
 
     def update(self, now: float | None, detector: IncrementalDetector, estimate: PoseEstimate) -> bool:
         """Advance the track, and say whether the observation has changed."""

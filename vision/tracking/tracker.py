@@ -30,13 +30,14 @@ class Tracker:
         self._tagged = {piece.id for piece in kit.terrain if piece.tags}
         self._figures = [TrackedPiece(figure, kit.size) for figure in kit.figures if figure.tags]
         self._terrain = [TrackedPiece(piece, kit.size) for piece in kit.terrain if piece.tags]
+        self._pieces = *self._terrain, *self._figures
         areas = {piece.id: shapely.Polygon(piece.outline).area for piece in kit.terrain}
         # Small pieces may stand on large ones, so the large are placed first.
         self._largest_first = sorted(self._terrain, key=lambda tracked: -areas[tracked.piece.id])
 
     @property
     def locations(self) -> list[Location]:
-        return [tracked.location for tracked in (*self._terrain, *self._figures)]
+        return [tracked.location for tracked in self._pieces]
 
     def set_untagged_terrain(self, terrain: Sequence[Terrain]) -> None:
         untagged = [piece for piece in terrain if piece.id not in self._tagged]
@@ -68,7 +69,7 @@ class Tracker:
                 if ground_has_shifted or not piece.locator.codes.isdisjoint(codes):
                     locate(piece)
                     if self._is_only_its_roof(piece):
-                        piece.reject(is_roofless=True)
+                        piece.clear_location(is_roofless=True)
                 has_changed |= piece.update(now, detector, estimate)
                 ground_has_shifted |= piece.support is not before
                 if piece.support and piece.track.presence is not Presence.LIFTED:
@@ -76,24 +77,22 @@ class Tracker:
             if not (ground_has_shifted and any(piece.location.is_roofless for piece in self._terrain)):
                 break
 
-        relocated = [
-            figure for figure in self._figures if ground_has_shifted or not figure.locator.codes.isdisjoint(codes)
-        ]
+        relocated = [each for each in self._figures if ground_has_shifted or not each.locator.codes.isdisjoint(codes)]
         for figure in relocated:
             locate(figure)
         for figure in filter(self._is_another_misread, relocated):
-            figure.reject(is_roofless=False)
+            figure.clear_location()
         for figure in self._figures:
             has_changed |= figure.update(now, detector, estimate)
         if has_changed:
             self._gather_observations()
 
     def clear_locations(self) -> None:
-        for tracked in (*self._terrain, *self._figures):
+        for tracked in self._pieces:
             tracked.clear_location()
 
     def warp_references(self, warp: Callable[[Image], Image]) -> None:
-        tracks = [tracked.track for tracked in (*self._terrain, *self._figures)]
+        tracks = [tracked.track for tracked in self._pieces]
         shared = {id(reference): reference for track in tracks for reference in track.references}
         warped = {key: warp(reference) for key, reference in shared.items()}
         for track in tracks:
@@ -104,10 +103,8 @@ class Tracker:
 
         That happens with the wrong lens or camera height.
         """
-        pieces = (*self._terrain, *self._figures)
-        locations = [
-            each.location for each in pieces if each.track.presence is Presence.SEEN or each.location.is_roofless
-        ]
+        in_view = (each for each in self._pieces if each.track.presence is Presence.SEEN or each.location.is_roofless)
+        locations = [each.location for each in in_view]
         wrong = [location for location in locations if location.is_roofless or location.off_level]
         if len(wrong) < max(3, MAX_OFF_LEVEL_SHARE * len(locations)):
             return 0
@@ -115,7 +112,7 @@ class Tracker:
         return max([MIN_LEVEL_ERROR, *errors])
 
     def warnings(self) -> Iterator[str]:
-        for tracked in (*self._terrain, *self._figures):
+        for tracked in self._pieces:
             if tracked.location.is_duplicated:
                 yield f"the tag of {tracked.piece.label} is in two places; two pieces must not share a tag"
         if self.level_error():
@@ -127,7 +124,7 @@ class Tracker:
                 yield f"{piece.piece.label} looks about {rise:.0f}\" higher than the kit says; check its tags' lift_mm"
 
     def _gather_observations(self) -> None:
-        found = [each.observation for each in (*self._terrain, *self._figures)]
+        found = [each.observation for each in self._pieces]
         self.observations = Observations(
             self.observations.size,
             {each.id: each for each in found if isinstance(each, MiniatureObservation)},
