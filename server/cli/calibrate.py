@@ -55,11 +55,8 @@ def lens(
         {"photo": path.name, "left_out" if isinstance(verdict, str) else "rms_px": verdict}
         for path, verdict in zip(paths, fit.verdicts, strict=True)
     ]
-    contents = fit.lens.model_dump() | {
-        "coverage": round(fit.coverage, 3),
-        "focal_doubt": round(fit.focal_doubt, 5),
-        "views": report,
-    }
+    quality = {"coverage": round(fit.coverage, 3), "focal_doubt": round(fit.focal_doubt, 5), "views": report}
+    contents = fit.lens.model_dump() | quality
     write(out, json.dumps(contents, indent=2).encode() + b"\n")
     if as_json:
         click.echo(json.dumps(contents))

@@ -1,19 +1,24 @@
 """Simulates whole campaigns."""
 
 import json
-import os
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from typing import Any
+from typing import NamedTuple
 
 import click
 
 from engine.campaign.simulation import simulate_campaign
 from engine.campaigns import CAMPAIGNS, campaign_rules
 from engine.play.wording import counted
+from server.cli.batches import MAX_FAULTS_SHOWN, SEED, play_all
 from server.cli.options import json_option
 
-MAX_FAULTS_SHOWN = 20
+
+class Played(NamedTuple):
+    seed: int
+    turns: int
+    battles: int
+    ended: str | None
+    faults: list[str]
 
 
 @click.group()
@@ -26,7 +31,7 @@ def campaign() -> None:
     "--rules", metavar="|".join(CAMPAIGNS), default=next(iter(CAMPAIGNS)), show_default=True, help="The game."
 )
 @click.option("--turns", type=click.IntRange(1, 1000), default=10, show_default=True)
-@click.option("--seed", type=click.IntRange(-(2**62), 2**62), default=0, show_default=True, metavar="N")
+@click.option("--seed", type=SEED, default=0, show_default=True, metavar="N")
 @click.option("--campaigns", type=click.IntRange(1, 100_000), default=1, help="Each next one adds 1 to the seed.")
 @click.option(
     "--battles",
@@ -39,16 +44,10 @@ def campaign() -> None:
 def simulate(rules: str, turns: int, seed: int, campaigns: int, battles: str, as_json: bool) -> None:
     """Play a campaign with a stand-in for you, and check its books."""
     play = partial(_play, campaign_rules(rules).battles.name, turns, battles == "played")
-    if campaigns == 1:
-        played = [play(seed)]
-    else:
-        with ProcessPoolExecutor(min(os.cpu_count() or 1, campaigns)) as pool:
-            played = list(pool.map(play, range(seed, seed + campaigns)))
-    totals = {key: sum(each[key] for each in played) for key in ("turns", "battles")}
-    faults = [f"seed {each['seed']}, {fault}" for each in played for fault in each["faults"]]
-    endings = [
-        f"seed {each['seed']}: {each['ended']}" if campaigns > 1 else each["ended"] for each in played if each["ended"]
-    ]
+    played = play_all(play, range(seed, seed + campaigns))
+    totals = {"turns": sum(each.turns for each in played), "battles": sum(each.battles for each in played)}
+    faults = [f"seed {each.seed}, {fault}" for each in played for fault in each.faults]
+    endings = [f"seed {each.seed}: {each.ended}" if campaigns > 1 else each.ended for each in played if each.ended]
     if as_json:
         click.echo(json.dumps(totals | {"ended": "; ".join(endings) or None, "campaigns": campaigns, "faults": faults}))
         return
@@ -57,12 +56,6 @@ def simulate(rules: str, turns: int, seed: int, campaigns: int, battles: str, as
     click.echo("\n".join(faults[:MAX_FAULTS_SHOWN]) or "The books are sound.")
 
 
-def _play(rules: str, turns: int, plays_battles: bool, seed: int) -> dict[str, Any]:
+def _play(rules: str, turns: int, plays_battles: bool, seed: int) -> Played:
     result = simulate_campaign(CAMPAIGNS[rules], turns, seed, plays_battles=plays_battles)
-    return {
-        "seed": seed,
-        "turns": result.turns,
-        "battles": result.battles,
-        "ended": result.ended,
-        "faults": result.faults,
-    }
+    return Played(seed, result.turns, result.battles, result.ended, result.faults)

@@ -21,11 +21,5 @@ def demo(seed: int | None, rules: RuleSet | None, **options: Any) -> None:
     """Try the whole product on a simulated camera."""
     kit = demo_kit()
     setup = Setup(rules, fingerprint(kit), kit, opening_layout, seed)
-    run_server(
-        setup,
-        None,
-        SIMULATED,
-        lambda app: app.camera.open(SIMULATED),
-        HostingOptions(**options),
-        default_subfolder="demo",
-    )
+    hosting = HostingOptions(**options)
+    run_server(setup, None, SIMULATED, lambda app: app.camera.open(SIMULATED), hosting, default_subfolder="demo")

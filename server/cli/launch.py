@@ -111,7 +111,6 @@ def _print_addresses(access: AccessPolicy, folder: Path) -> None:
     if code and sys.stdout.isatty():
         click.echo(card.for_a_terminal(urls, code))
     elif code:
-        click.echo(
-            f"For the code that pairs a tablet: tablesight pair --data {shlex.quote(str(folder))} --port {access.port}"
-        )
+        command = f"tablesight pair --data {shlex.quote(str(folder))} --port {access.port}"
+        click.echo(f"For the code that pairs a tablet: {command}")
     click.echo(f"Everything is kept in {folder}. Press Ctrl+C to stop.")

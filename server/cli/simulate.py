@@ -1,10 +1,8 @@
 """Simulates whole battles."""
 
 import json
-import os
 import statistics
 from collections import Counter
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -16,13 +14,12 @@ from engine.play.ruleset import RuleSet
 from engine.play.simulation import Simulated, simulate
 from engine.table.pieces import Table
 from engine.table.records import InputError
+from server.cli.batches import MAX_FAULTS_SHOWN, SEED, play_all
 from server.cli.options import FILE, json_option, warn
 from server.cli.rules import rules_option
 from server.formats.files import read_table, writing
 from server.replays.recording import Recording
 from server.replays.replay_file import write_replay
-
-MAX_FAULTS_SHOWN = 20
 
 
 @click.command("simulate")
@@ -34,14 +31,7 @@ MAX_FAULTS_SHOWN = 20
     help="Five Parsecs' opposition, Tactics' scenario or objective, or FUBAR's army. [default: rolled for]",
 )
 @click.option("--games", type=click.IntRange(1, 100_000), default=10, show_default=True)
-@click.option(
-    "--seed",
-    type=click.IntRange(-(2**62), 2**62),
-    default=0,
-    show_default=True,
-    metavar="N",
-    help="Of the first game. Each next one adds 1.",
-)
+@click.option("--seed", type=SEED, default=0, show_default=True, metavar="N", help="Each next game adds 1.")
 @click.option("--jobs", type=click.IntRange(1, 256), help="How many games at once. [default: one a core]")
 @click.option("--record", type=FILE, metavar="DIR", help="Write a replay file for each game there.")
 @json_option
@@ -62,13 +52,7 @@ def simulate_games(
             record.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise InputError(f"{record}: it cannot be used as a folder: {error.strerror}") from None
-    play, seeds = partial(_play, rules, table, scenario, record), range(seed, seed + games)
-    jobs = min(jobs or os.cpu_count() or 1, games)
-    if jobs == 1:
-        played = list(map(play, seeds))
-    else:
-        with ProcessPoolExecutor(jobs) as pool:
-            played = list(pool.map(play, seeds))
+    played = play_all(partial(_play, rules, table, scenario, record), range(seed, seed + games), jobs)
 
     results = Counter(game.result for game in played)
     faults = [f"seed {game.seed}, {fault}" for game in played for fault in game.faults]
