@@ -46,9 +46,8 @@ def _check_package(title: str, module: str) -> Finding:
     """Import a package in a separate process, as one that was built for another numpy may crash."""
     package = module.partition(".")[0]
     found = f"getattr({package}, '__version__', None) or importlib.metadata.version('{package}')"
-    trial = subprocess.run(
-        [sys.executable, "-c", f"import importlib.metadata, {module}; print({found})"], capture_output=True, text=True
-    )
+    script = f"import importlib.metadata, {module}; print({found})"
+    trial = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     if trial.returncode == 0:
         return Finding(title=title, reading=trial.stdout.strip())
     cause = trial.stderr.strip().rpartition("\n")[2] or "it crashed"

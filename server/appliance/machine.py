@@ -32,9 +32,8 @@ def check_machine(folder: Path) -> Iterator[Finding]:
     remedy = "When it is full, nothing more can be recorded. Empty the library's bin, or lower its room for photos."
     yield Finding(title="Storage", reading=f"{free / 1e9:.1f} GB free", remedy=remedy if free < MIN_FREE_BYTES else "")
     if (degrees := _temperature()) is not None:
-        yield Finding(
-            title="Temperature", reading=f"{degrees:.0f} °C", remedy=COOLING if degrees >= MAX_TEMPERATURE else ""
-        )
+        remedy = COOLING if degrees >= MAX_TEMPERATURE else ""
+        yield Finding(title="Temperature", reading=f"{degrees:.0f} °C", remedy=remedy)
     if (flags := _throttle_flags()) is not None:
         yield _check_throttling(flags)
 

@@ -54,9 +54,8 @@ class Maintenance:
         self._store.database.checkpoint()
         self._store.photos.sweep()
         newest = next(iter(self._store.backups.copies.values()), None)
-        if self._store.backups.was_behind_at_start and not (
-            newest and 0 <= time.time() - newest.stat().st_mtime < BACKUP_SECONDS
-        ):
+        is_recent = newest and 0 <= time.time() - newest.stat().st_mtime < BACKUP_SECONDS
+        if self._store.backups.was_behind_at_start and not is_recent:
             self._back_up()
 
     def _back_up(self) -> None:

@@ -63,12 +63,8 @@ def play_times(rules: RuleSet, folder: Path) -> dict[str, list[float]]:
     replay = Replay(rules=rules.name, seed=0, start=start, log=())
     times: dict[str, list[float]] = {"tap": [], "saving": []}
     with TemporaryDirectory(dir=folder) as scratch, closing(Store(Path(scratch))) as store:
-        recorder = Recorder(
-            rules,
-            store,
-            Seats(store.settings, NO_SOURCE),
-            store.battles.create(NO_SOURCE, replay, BattleSummary.of((), State(start))),
-        )
+        battle = store.battles.create(NO_SOURCE, replay, BattleSummary.of((), State(start)))
+        recorder = Recorder(rules, store, Seats(store.settings, NO_SOURCE), battle)
         game = recorder.game
         game.edit(list(rules.opening(start, None)), interrupts=True)
         while len(times["tap"]) < MAX_TAPS and not rules.standing(game.state).result:

@@ -25,6 +25,7 @@ from server.replays.filtering import FilteredRecordings
 from server.replays.recording import Recording
 from server.replays.replay_file import LARGEST_FILE, count_values, first_exceeded, parse_replay, write_replay
 from server.storage.campaigns import FORMAT
+from server.storage.rule_checks import REJECTED
 from server.storage.store import Store
 
 MAX_VALUES, MAX_ENTRIES, MAX_RECORDS, MAX_BATTLES = 8_000_000, 30_000, 10_000, 1_000
@@ -99,7 +100,7 @@ def _validated_game(written: CampaignFile) -> Game:
         rules.battles.options.model_validate(game.state.table.options)
         list(rules.panels(FormContext(game.state, {})))
         journal(game.log)
-    except (ValueError, TypeError, LookupError, AttributeError, StopIteration):
+    except (*REJECTED, StopIteration):
         raise InputError("it holds values that these rules do not know") from None
     return game
 

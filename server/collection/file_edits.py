@@ -63,13 +63,9 @@ def _guess_earlier_kit(file: Kit, stored: Kit) -> Kit:
                     yield piece.as_json() | given
                     break
 
-    figures, terrain = as_stored(file.figures, stored.figures), as_stored(file.terrain, stored.terrain)
-    return file.model_copy(
-        update={
-            "figures": tuple(map(KitFigure.model_validate, figures)),
-            "terrain": tuple(map(KitTerrain.model_validate, terrain)),
-        }
-    )
+    figures = tuple(map(KitFigure.model_validate, as_stored(file.figures, stored.figures)))
+    terrain = tuple(map(KitTerrain.model_validate, as_stored(file.terrain, stored.terrain)))
+    return file.model_copy(update={"figures": figures, "terrain": terrain})
 
 
 def _apply_kit_edits(app: App, old: Kit, new: Kit, kit: Kit, untagged: Sequence[str], name: str) -> None:
@@ -176,9 +172,7 @@ def _apply_table_edits(app: App, old: Table, new: Table, name: str) -> None:
     merged["options"] = merge(old.options, new.options, table.options)
     now = table.as_json() | {"options": table.options}
     if values := {key: value for key, value in merged.items() if value != now[key]}:
-        facts.append(
-            Set.model_validate({"table": True, "values": values, "text": f"The table has been edited in {name}."})
-        )
+        facts.append(Set(table=True, values=values, text=f"The table has been edited in {name}."))
     _edit_the_battle(app, facts)
 
 

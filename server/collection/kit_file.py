@@ -74,19 +74,16 @@ class UndoImport(SetupCommand):
 
 def remember_current_kit(app: App, successor: Kit) -> None:
     """Keep the collection and its terrain's places, for the player to go back to."""
-    places = tuple(
-        Place(id=piece.id, at=piece.pose[0], heading=piece.pose[1]) for piece in app.session.game.state.table.terrain
-    )
+    terrain = app.session.game.state.table.terrain
+    places = tuple(Place(id=piece.id, at=piece.pose[0], heading=piece.pose[1]) for piece in terrain)
     earlier = [(app.collection.kit, places), *app.settings.record(EARLIER, EarlierKits()).with_layouts]
     others = [each for each in earlier if each[0].as_json() != successor.as_json()][:MAX_EARLIER]
-    app.settings.keep(
-        EARLIER, EarlierKits(kits=tuple(kit for kit, _ in others), layouts=tuple(each for _, each in others))
-    )
+    kits, layouts = tuple(kit for kit, _ in others), tuple(layout for _, layout in others)
+    app.settings.keep(EARLIER, EarlierKits(kits=kits, layouts=layouts))
 
 
 def _contents(kit: Kit) -> str:
-    miniatures = counted(sum(not figure.is_blank for figure in kit.figures), "miniature")
-    return f"{miniatures} and {counted(len(kit.terrain), 'terrain piece')}"
+    return f"{counted(len(kit.named_figures), 'miniature')} and {counted(len(kit.terrain), 'terrain piece')}"
 
 
 def _replace_kit(app: App, kit: Kit, terrain: Sequence[Terrain]) -> None:

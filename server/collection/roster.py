@@ -71,7 +71,8 @@ def read_roster(contents: bytes, kit: Kit, entry: EntryForm) -> Roster:
             is_new = index >= len(kit.figures) or figures[index].is_blank
             figures[index] = entry.filled_in(figures[index], ({"side": "player"} if is_new else {}) | values)
             touched.add(index)
-            added += is_new
+            if is_new:
+                added += 1
     figures = [figure for index, figure in enumerate(figures) if index not in given_away]
     if len(figures) > MAX_FIGURES:
         raise InputError(f"the collection would have {len(figures)} miniatures and strips, and holds {MAX_FIGURES}")

@@ -16,9 +16,8 @@ HEIGHT_FOR_A_SIDE = 52 / 36
 
 
 def simulated_camera(kit: Kit, table: Table) -> SimulatedCamera:
-    return SimulatedCamera(
-        kit, miniatures_for(kit, table), overhead(kit.size, height=HEIGHT_FOR_A_SIDE * max(kit.size))
-    )
+    pose = overhead(kit.size, height=HEIGHT_FOR_A_SIDE * max(kit.size))
+    return SimulatedCamera(kit, miniatures_for(kit, table), pose)
 
 
 def miniatures_for(kit: Kit, table: Table) -> Table:

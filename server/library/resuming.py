@@ -13,6 +13,7 @@ from server.battle.session import BattleSession
 from server.command import Command, Id
 from server.formats.files import about, check_figure
 from server.storage.battles import Battle
+from server.storage.rule_checks import REJECTED
 
 
 class Resume(Command):
@@ -78,5 +79,5 @@ def _check_playable(session: BattleSession, replay: Replay) -> None:
                 piece.picked_up()
         except InputError:
             raise
-        except (ValueError, TypeError, LookupError, AttributeError):
+        except REJECTED:
             raise InputError("it holds values that these rules do not know") from None

@@ -96,9 +96,8 @@ def _checked_photos(store: Store, archive: zipfile.ZipFile) -> dict[str, zipfile
         match = PHOTO.fullmatch(name)
         if not match and name not in (MANIFEST, DATABASE):
             raise InputError(f"it holds {name[:80]!r}, which is no part of a backup")
-        limit = min(
-            MAX_PHOTO_BYTES if match else MAX_DATABASE_BYTES, BLOCK + MAX_COMPRESSION_RATIO * member.compress_size
-        )
+        largest = MAX_PHOTO_BYTES if match else MAX_DATABASE_BYTES
+        limit = min(largest, BLOCK + MAX_COMPRESSION_RATIO * member.compress_size)
         if member.file_size > limit:
             raise InputError(f"its {name} would unpack to more than the limit of {limit // 1_000_000} MB")
         if match and not store.photos.has_file(match[1], member.file_size):

@@ -22,8 +22,8 @@ BIN_SIZE = 20
 MAX_NOTES = 1000
 MAX_WORDS = 8
 
-LISTING = "SELECT id, opened, rules, name, played, card FROM battles"
 TITLE = "coalesce(name, nullif(json_extract(card, '$.standing.title'), ''), 'Battle ' || id)"
+LISTING = f"SELECT id, opened, rules, {TITLE}, played, card FROM battles"
 SEARCHED = f"""format(
     '%s|%s|%s|%s|%s|', {TITLE}, spelt_out(played), game_title(rules),
     outcome_of(json_extract(card, '$.standing.round', '$.standing.result')),
@@ -58,9 +58,8 @@ def folded(text: str) -> str:
     """Remove capitals and accents, for searching."""
     if text.isascii():
         return text.lower()
-    return "".join(
-        letter for letter in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(letter)
-    )
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 @cache
@@ -166,16 +165,7 @@ class BattleIndex:
 
     def _listings(self, conditions: str, *values: object) -> list[Listing]:
         with self._db.explained():
-            rows = self._db.rows(f"{LISTING} {conditions}", *values)
-            cards = [BattleSummary.model_validate_json(row[-1]) for row in rows]
-        return [
-            Listing(
-                battle,
-                opened,
-                rules,
-                name or card.standing.title or f"Battle {battle}",
-                date.fromisoformat(played),
-                card,
-            )
-            for (battle, opened, rules, name, played, _), card in zip(rows, cards, strict=True)
-        ]
+            return [
+                Listing(battle, opened, rules, name, date.fromisoformat(day), BattleSummary.model_validate_json(card))
+                for battle, opened, rules, name, day, card in self._db.rows(f"{LISTING} {conditions}", *values)
+            ]

@@ -54,9 +54,8 @@ class Battles:
 
     def get(self, battle: int) -> Battle:
         with self._db.explained():
-            found = self._db.rows(
-                "SELECT format, rules, seed, start, head, pause, saved FROM battles WHERE id = ?", battle
-            )
+            columns = "format, rules, seed, start, head, pause, saved"
+            found = self._db.rows(f"SELECT {columns} FROM battles WHERE id = ?", battle)
             entries = self._db.column("SELECT entry FROM entries WHERE battle = ? ORDER BY number", battle)
             if not found:
                 raise BattleNotFoundError
@@ -90,10 +89,8 @@ class Battles:
 
     def take_up(self, battle: int, source: str) -> None:
         """Make the battle the latest of that kit or table file, out of the bin and paused."""
-        self._db.run(
-            f"UPDATE battles SET source = ?, opened = {NEXT_OPENED}, binned = NULL, pause = 'return' WHERE id = ?",
-            *(source, battle),
-        )
+        changes = f"source = ?, opened = {NEXT_OPENED}, binned = NULL, pause = 'return'"
+        self._db.run(f"UPDATE battles SET {changes} WHERE id = ?", source, battle)
 
     def set_pause(self, battle: int, cause: PauseCause | None) -> None:
         self._db.run("UPDATE battles SET pause = ?, saved = ? WHERE id = ?", cause, time.time(), battle)

@@ -56,9 +56,8 @@ class Campaigns:
     def get(self, campaign: int) -> SavedCampaign:
         with self._db.explained():
             revision = self.revision(campaign)
-            ((written_in, rules, seed, head),) = self._db.rows(
-                "SELECT format, rules, seed, head FROM campaigns WHERE id = ?", campaign
-            )
+            query = "SELECT format, rules, seed, head FROM campaigns WHERE id = ?"
+            ((written_in, rules, seed, head),) = self._db.rows(query, campaign)
             self._db.check_format("the campaign", written_in, FORMAT)
             texts = self._db.column("SELECT entry FROM campaign_entries WHERE campaign = ? ORDER BY number", campaign)
             return SavedCampaign(campaign, rules, seed, [*map(Entry.model_validate_json, texts)], head, revision)
@@ -71,7 +70,7 @@ class Campaigns:
                 (FORMAT, rules, seed),
             ).lastrowid
             assert campaign
-            _write(connection, campaign, 0, log, len(log), heading, {})
+            self.write(campaign, 0, log, len(log), heading, {})
             return campaign
 
         self.check_room()
@@ -91,7 +90,20 @@ class Campaigns:
         battles: Mapping[int, int],
     ) -> str:
         """Replace the entries from number `first` on, link `battles` to them, and return the new revision."""
-        return self._db.change(lambda connection: _write(connection, campaign, first, entries, head, heading, battles))
+        revision = secrets.token_hex(8)
+        texts = (entry.model_dump_json(by_alias=True) for entry in entries)
+        rows = [(campaign, number, text, battles.get(number)) for number, text in enumerate(texts, first)]
+
+        def replace(connection: sqlite3.Connection) -> None:
+            connection.execute("DELETE FROM campaign_entries WHERE campaign = ? AND number >= ?", (campaign, first))
+            connection.executemany("INSERT INTO campaign_entries VALUES (?, ?, ?, ?)", rows)
+            connection.execute(
+                f"UPDATE campaigns SET head = ?, heading = ?, revision = ?, opened = {NEXT_OPENED} WHERE id = ?",
+                (head, heading.model_dump_json(), revision, campaign),
+            )
+
+        self._db.change(replace)
+        return revision
 
     def battles(self, campaign: int) -> dict[int, int]:
         """Return the campaign's battles, by the number of the entry that set each one up."""
@@ -99,9 +111,8 @@ class Campaigns:
         return dict(self._db.rows(query, campaign))
 
     def link(self, campaign: int, number: int, battle: int) -> None:
-        self._db.run(
-            "UPDATE campaign_entries SET battle = ? WHERE campaign = ? AND number = ?", battle, campaign, number
-        )
+        statement = "UPDATE campaign_entries SET battle = ? WHERE campaign = ? AND number = ?"
+        self._db.run(statement, battle, campaign, number)
 
     def owner_of(self, battle: int) -> int | None:
         query = (
@@ -116,25 +127,3 @@ class Campaigns:
     def purge(self, campaign: int) -> None:
         """Delete a binned campaign for good. Its battles stay in the library."""
         self._db.run("DELETE FROM campaigns WHERE id = ? AND is_binned", campaign)
-
-
-def _write(
-    connection: sqlite3.Connection,
-    campaign: int,
-    first: int,
-    entries: Sequence[Entry],
-    head: int,
-    heading: Heading,
-    battles: Mapping[int, int],
-) -> str:
-    connection.execute("DELETE FROM campaign_entries WHERE campaign = ? AND number >= ?", (campaign, first))
-    rows = [
-        (campaign, n, entry.model_dump_json(by_alias=True), battles.get(n)) for n, entry in enumerate(entries, first)
-    ]
-    connection.executemany("INSERT INTO campaign_entries VALUES (?, ?, ?, ?)", rows)
-    revision = secrets.token_hex(8)
-    connection.execute(
-        f"UPDATE campaigns SET head = ?, heading = ?, revision = ?, opened = {NEXT_OPENED} WHERE id = ?",
-        (head, heading.model_dump_json(), revision, campaign),
-    )
-    return revision

@@ -161,11 +161,8 @@ class PhotoStore:
                 return
             referenced = self.digests() | backed_up.keys()
             for path in self.folder.glob("*"):
-                if (
-                    path.stem not in referenced
-                    and path.is_file()
-                    and time.time() - path.stat().st_mtime > ORPHAN_SECONDS
-                ):
+                is_orphan = path.stem not in referenced and path.is_file()
+                if is_orphan and time.time() - path.stat().st_mtime > ORPHAN_SECONDS:
                     path.unlink()
 
     def _is_referenced(self, digest: str) -> bool:
@@ -184,12 +181,9 @@ class PhotoStore:
             raise DiskFullError(f"{self.folder.parent}: {DISK_IS_FULL}")
         self._drop_oldest(max(over_budget, over_disk))
 
-    def _drop_oldest(self, wanted: int) -> int:
-        dropped = self._unlink_oldest(wanted)
-        if dropped:
-            rows = [(digest,) for digest in dropped]
+    def _drop_oldest(self, wanted: int) -> None:
+        if rows := [(digest,) for digest in self._unlink_oldest(wanted)]:
             self._db.change(lambda connection: connection.executemany("DELETE FROM photos WHERE digest = ?", rows))
-        return sum(dropped.values())
 
     def _make_room(self) -> bool:
         """Delete some files from a full disk, and say whether there were any.
@@ -209,11 +203,12 @@ class PhotoStore:
                     path.unlink()
         return freed
 
-    def _unlink_oldest(self, wanted: int, *, counts_missing: bool = True) -> dict[str, int]:
-        dropped: dict[str, int] = {}
+    def _unlink_oldest(self, wanted: int, *, counts_missing: bool = True) -> list[str]:
+        dropped = []
         for digest, size in self._db.rows(OLDEST) if wanted > 0 else ():
             if wanted > 0 and (counts_missing or self.path_of(digest).is_file()):
                 with disk.explained(self.folder):
                     self.path_of(digest).unlink(missing_ok=True)
-                dropped[digest], wanted = size, wanted - size
+                dropped.append(digest)
+                wanted -= size
         return dropped

@@ -130,13 +130,13 @@ def _fill(
         if (version := best_version(connections, kind, number)) and _insert(target, f"{kind}s", version.row):
             if kind == "battle":
                 _copy_battle(target, version, current)
-                salvaged.battles += version.row["is_listed"] == 1
             else:
                 _copy_campaign(target, version)
     # The number of a battle that is gone can be given to a new one, which must not inherit its seat.
     target.execute(
         "DELETE FROM keepsakes WHERE owner GLOB 'battle [0-9]*' AND owner NOT IN (SELECT 'battle ' || id FROM battles)"
     )
+    (salvaged.battles,) = target.execute("SELECT count(*) FROM battles WHERE is_listed = 1").fetchone()
     salvaged.losses = report_losses(target, [*positions, *expected])
     if not all_read:
         salvaged.losses.append("Part of the collection, set-up or options could not be read, so check those.")
@@ -191,9 +191,8 @@ def _newest_position(sources: list[sqlite3.Connection], kind: Kind, number: int)
 def _copy_battle(target: sqlite3.Connection, version: Version, current: list[sqlite3.Connection]) -> None:
     """Copy its entries, and its notes and photos from every current source that has the same battle."""
     battle, entries = version.row["id"], version.entries
-    target.executemany(
-        "INSERT INTO entries VALUES (?, ?, ?)", [(battle, row["number"], row["entry"]) for row in entries]
-    )
+    rows = [(battle, row["number"], row["entry"]) for row in entries]
+    target.executemany("INSERT INTO entries VALUES (?, ?, ?)", rows)
     is_another = "SELECT 1 FROM battles WHERE id = ? AND seed != ?"
     for source in current:
         if any(readable_rows(source, is_another, battle, version.row["seed"])):

@@ -40,11 +40,8 @@ class Store:
         except StorageError:
             database.close()
             raise
-        self.settings, self.battles, self.battle_index = (
-            SettingsStore(database),
-            Battles(database),
-            BattleIndex(database),
-        )
+        self.settings = SettingsStore(database)
+        self.battles, self.battle_index = Battles(database), BattleIndex(database)
         self.photos, self.campaigns = PhotoStore(database, self.settings, self.backups), Campaigns(database)
         for leftover in self.scratch.iterdir():
             shutil.rmtree(leftover, ignore_errors=True)
