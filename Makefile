@@ -44,7 +44,7 @@ lint: $(VENV)/.has-lint node_modules
 	$(BIN)/lint-imports
 	npx eslint .
 	mkdir -p build
-	$(BIN)/python -m server.battle.view_models | npx json2ts --additionalProperties=false --unknownAny=false > build/views.d.ts
+	$(BIN)/python -m server.web.schema | npx json2ts --unknownAny=false > build/views.d.ts
 	npx tsc --project jsconfig.json
 	npx prettier --check "server/web/static/**/*.js"
 	shellcheck --external-sources $$(grep -rlE '^#(!/usr/bin/env bash| shellcheck shell)' .ci deploy tests)

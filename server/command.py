@@ -1,7 +1,7 @@
 """The base of everything that a page can ask the server to change."""
 
 from abc import abstractmethod
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 from pydantic import Field, ValidationError
 
@@ -10,7 +10,6 @@ from engine.table.records import Frozen, InputError
 from server.app import App
 from server.formats.errors import explain_briefly
 
-Json = dict[str, Any]
 Id = Annotated[int, Field(ge=0, le=2**62)]
 
 
@@ -24,18 +23,18 @@ class Command(Frozen):
         self._seat_key = seat_key
         return self
 
-    def execute(self, app: App) -> Json | None:
+    def execute(self, app: App) -> Frozen | None:
         """Run it, with whatever locks and checks its kind needs, and return the answer for the page."""
         return self.run(app)
 
     @abstractmethod
-    def run(self, app: App) -> Json | None: ...
+    def run(self, app: App) -> Frozen | None: ...
 
 
 class SetupCommand(Command):
     """A change to the collection or the camera. They run one at a time."""
 
-    def execute(self, app: App) -> Json | None:
+    def execute(self, app: App) -> Frozen | None:
         try:
             with app.setup_lock:
                 return self.run(app)

@@ -1,11 +1,13 @@
 """Checks the camera, the table and the computer for the Health page."""
 
+import time
 from collections.abc import Iterator
 
 from engine.play.wording import counted, listed
+from engine.table.records import Frozen
 from server.app import App
 from server.appliance.machine import Finding, check_machine
-from server.camera.camera_step import picture_quality, smallest_tag_in_view
+from server.camera.camera_step import Verdict, picture_quality, smallest_tag_in_view
 from server.camera.rig import DRAWN, PHOTO
 from server.camera.table_step import sentence, table_status, tape_verdict
 from vision.frames import Frame
@@ -14,6 +16,16 @@ from vision.scanner import Scan
 
 MIN_FRAME_RATE = 2
 MAX_POSITION_ERROR = 0.15
+
+
+class HealthView(Frozen):
+    findings: list[Finding]
+    now: float
+    """The server's clock, for the tablet to compare with its own."""
+
+
+def health_view(app: App) -> HealthView:
+    return HealthView(findings=list(findings(app)), now=time.time())
 
 
 def findings(app: App) -> Iterator[Finding]:
@@ -35,35 +47,33 @@ def findings(app: App) -> Iterator[Finding]:
 
 def _check_picture(app: App, frame: Frame, label: str, rate: float) -> Iterator[Finding]:
     quality, page = picture_quality(frame), "/setup#camera"
-    yield Finding(title="Camera", reading="{}, {} x {} pixels".format(label, *quality["size"]))
+    yield Finding(title="Camera", reading="{}, {} x {} pixels".format(label, *quality.size))
     if app.camera.state.simulation:
         yield Finding(title="Frame rate", reading=f"{rate:.1f} a second. It draws only when something moves.")
     elif app.camera.is_live:
         slow = "Moves will be noticed late. Add light, which shortens exposures, or bring a phone nearer the router."
         yield Finding(title="Frame rate", reading=f"{rate:.1f} a second", remedy=slow if rate < MIN_FRAME_RATE else "")
-    focus, exposure = quality["focus"], quality["exposure"]
-    score = "Nothing to judge by" if focus["score"] is None else f"{focus['score']} out of 100"
-    yield Finding(title="Focus", reading=score, remedy="" if focus["is_good"] else focus["text"], page=page)
-    yield Finding(
-        title="Light",
-        reading=exposure["verdict"].capitalize(),
-        remedy="" if exposure["is_good"] else exposure["text"],
-        page=page,
-    )
+    score = "Nothing to judge by" if quality.focus_score is None else f"{quality.focus_score} out of 100"
+    yield Finding(title="Focus", reading=score, remedy=_remedy(quality.focus), page=page)
+    yield Finding(title="Light", reading=quality.exposure.capitalize(), remedy=_remedy(quality.light), page=page)
+
+
+def _remedy(verdict: Verdict) -> str:
+    return "" if verdict.is_good else verdict.text
 
 
 def _check_table(app: App, frame: Frame) -> Iterator[Finding]:
     table, last_scan, page = table_status(app, frame), app.camera.state.last_scan, "/setup#table"
-    good = sum(anchor["is_good"] for anchor in table["anchors"])
-    remedy = " ".join(table["faults"]) or table["misprint"] or ""
-    yield Finding(title="Anchors", reading=f"{good} of {len(table['anchors'])} in place", remedy=remedy, page=page)
+    good = sum(anchor.is_good for anchor in table.anchors)
+    remedy = " ".join(table.faults) or table.misprint or ""
+    yield Finding(title="Anchors", reading=f"{good} of {len(table.anchors)} in place", remedy=remedy, page=page)
     if last_scan:
         yield from _check_tags(app, last_scan.scan)
         yield _check_lens(app, last_scan.scan)
     if not app.camera.state.simulation:
-        tape = tape_verdict(app) or {"passes": False, "text": "Check one distance against a tape measure."}
-        reading = tape["text"] if tape["passes"] else "Failed" if app.camera.rig.tape_check else "Not done"
-        yield Finding(title="Tape check", reading=reading, remedy="" if tape["passes"] else tape["text"], page=page)
+        tape = tape_verdict(app) or Verdict(is_good=False, text="Check one distance against a tape measure.")
+        reading = tape.text if tape.is_good else "Failed" if app.camera.rig.tape_check else "Not done"
+        yield Finding(title="Tape check", reading=reading, remedy=_remedy(tape), page=page)
 
 
 def _check_tags(app: App, scan: Scan) -> Iterator[Finding]:

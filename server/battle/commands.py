@@ -12,17 +12,24 @@ from engine.play.game import Game
 from engine.play.state import State
 from engine.rulesets import rule_set
 from engine.table.pieces import Figure
-from engine.table.records import Height, InputError, Name, Point
+from engine.table.records import Frozen, Height, InputError, Name, Point
 from engine.table.resting import at_rest, resting_place, why_shifted
 from server.app import App
 from server.auth.audience import Audience
 from server.battle.chores import miniature_position, spares
 from server.battle.reconciler import GHOST_TOLERANCE, figure_of, is_misplaced, is_near
 from server.battle.session import BattleSession
-from server.command import Command, Json
+from server.command import Command
 from server.demo.hand import carry, do_the_chores
 from server.formats.files import check_figure
 from server.formats.forms import form_handler, submit_form
+
+
+class Done(Frozen):
+    """Names a view that shows the command done."""
+
+    revision: int
+    version: str
 
 
 class BattleCommand(Command):
@@ -33,8 +40,7 @@ class BattleCommand(Command):
     works_while_checking: ClassVar[bool] = False
     """After Resume and before Carry on, while the table is compared with the game."""
 
-    def run(self, app: App) -> Json:
-        """Return the revision and version of a view that shows it done."""
+    def run(self, app: App) -> Done:
         session = app.session
         with session.acting(self.version) as game:
             if session.pause and not (self.works_while_paused or (session.is_checking and self.works_while_checking)):
@@ -43,7 +49,7 @@ class BattleCommand(Command):
                 self.check_for_a_player(audience, session)
             self.play(game, session)
         latest = app.publisher.latest
-        return {"revision": latest.revision, "version": latest.version}
+        return Done(revision=latest.revision, version=latest.version)
 
     def check_for_a_player(self, audience: Audience, session: BattleSession) -> None:
         """Refuse it, in words that give nothing away, if it touches what is the Game Master's."""

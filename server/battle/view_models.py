@@ -1,17 +1,14 @@
-"""The shape of the battle's view.
+"""The shapes of the battle's views."""
 
-Run as a script, it prints its schema, which `make lint` checks the page's scripts against.
-"""
-
-import json
-from typing import Any
+from typing import Any, Self
 
 from engine.play.asks import Option, Placement
 from engine.play.display_list import DisplayList
 from engine.play.forms import Control, Link
 from engine.play.log import Badges, Standing
 from engine.play.marks import Mark
-from engine.play.ruleset import Overlay
+from engine.play.ruleset import Inspection, Overlay, RuleSet
+from engine.table.pieces import Table
 from engine.table.records import Frozen, Point, Position
 from server.battle.chores import Button, Chore
 from server.battle.pausing import Pause
@@ -128,5 +125,16 @@ class BattleView(Frozen):
     camera: CameraStatus | None
 
 
-if __name__ == "__main__":
-    print(json.dumps(BattleView.model_json_schema(mode="serialization")))
+class FigureInspection(Inspection):
+    figure: str
+
+    @classmethod
+    def of(cls, rules: RuleSet, table: Table, figure_id: str, weapon: str | None) -> Self:
+        figure = table.figure(figure_id)
+        return cls(**dict(rules.inspect(table, figure.id, weapon)), figure=figure.id)
+
+
+class Backdrop(Frozen):
+    """The prompt's marks that are slow to work out."""
+
+    marks: tuple[Mark, ...]

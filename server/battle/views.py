@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from typing import Any
 
-from pydantic import BaseModel
-
 from engine.play.asks import Ask, Attempt, Moving, Roll, Rolling, Spot
 from engine.play.dice import are_entered
 from engine.play.display_list import display_list
@@ -43,8 +41,7 @@ def battle_view(session: BattleSession, audience: Audience) -> BattleView:
     table = shown.table if audience.sees_secrets else public_table
     removed = audience.handled_state(game.state).removed
     undo, redo = (
-        moment if moment is not None and audience.may_go_to(game, moment) else None
-        for moment in undo_and_redo(game).values()
+        moment if moment is not None and audience.may_go_to(game, moment) else None for moment in undo_and_redo(game)
     )
     news = [line for line in _news(audience.latest_entries(game)) if line != ask.prompt]
     return BattleView(
@@ -110,17 +107,10 @@ def camera_status(state: CameraState) -> CameraStatus | None:
     )
 
 
-def dumped(models: Iterable[BaseModel]) -> list[Json]:
-    return [model.model_dump() for model in models]
-
-
-def undo_and_redo(game: Game) -> dict[str, int | None]:
+def undo_and_redo(game: Game) -> tuple[int | None, int | None]:
     """Find the moments that Undo and Redo would go to."""
-    pauses = game.pauses
-    return {
-        "undo": max((pause for pause in pauses if pause < game.version), default=None),
-        "redo": min((pause for pause in pauses if pause > game.version), default=None),
-    }
+    undo = max((pause for pause in game.pauses if pause < game.version), default=None)
+    return undo, min((pause for pause in game.pauses if pause > game.version), default=None)
 
 
 def keypad(ask: Rolling[Any], *, by_hand: bool = True) -> Keypad:

@@ -7,9 +7,8 @@ import numpy as np
 from pydantic import Field
 
 from calibration.mounting import Mounting, mountings, smallest_tag
-from engine.table.records import MM_PER_INCH, InputError
+from engine.table.records import MM_PER_INCH, Frozen, InputError
 from server.app import App
-from server.battle.views import Json
 from server.camera.rig import PHOTO, Preferences, Step, can_be_picked
 from server.command import SetupCommand
 from vision.anchor_check import check_anchors
@@ -25,6 +24,19 @@ EXPOSURES = {
     "glare": "Part of the picture is burnt out. Move the lamp to the side, or dim it.",
     "good": "The light is good.",
 }
+
+
+class Verdict(Frozen):
+    is_good: bool
+    text: str
+
+
+class PictureQuality(Frozen):
+    size: tuple[int, int]
+    focus_score: int | None
+    focus: Verdict
+    exposure: str
+    light: Verdict
 
 
 class Prefer(SetupCommand):
@@ -47,9 +59,14 @@ class FinishStep(SetupCommand):
         app.camera.change_rig(done=tuple(dict.fromkeys((*app.camera.rig.done, self.step))))
 
 
+class CameraList(Frozen):
+    cameras: dict[str, str]
+    """The label of each source."""
+
+
 class ListCameras(SetupCommand):
-    def run(self, app: App) -> Json:
-        return {"cameras": [found._asdict() for found in connected_cameras()]}
+    def run(self, app: App) -> CameraList:
+        return CameraList(cameras=dict(connected_cameras()))
 
 
 class ChooseCamera(SetupCommand):
@@ -89,15 +106,17 @@ def smallest_tag_in_view(app: App) -> int | None:
 
 
 @lru_cache(maxsize=1)
-def picture_quality(frame: Frame) -> Json:
+def picture_quality(frame: Frame) -> PictureQuality:
     focus, exposure = focus_of(frame.grey), exposure_of(frame.grey)
     is_sharp = bool(focus and focus.score >= SHARP_ENOUGH)
     soft = "Blurred. Turn the lens or refocus until the score peaks." if focus else "Put something printed in view."
-    return {
-        "size": frame.size,
-        "focus": {"score": focus and focus.score, "is_good": is_sharp, "text": "Sharp." if is_sharp else soft},
-        "exposure": {"verdict": exposure, "is_good": exposure == "good", "text": EXPOSURES[exposure]},
-    }
+    return PictureQuality(
+        size=frame.size,
+        focus_score=focus.score if focus else None,
+        focus=Verdict(is_good=is_sharp, text="Sharp." if is_sharp else soft),
+        exposure=exposure,
+        light=Verdict(is_good=exposure == "good", text=EXPOSURES[exposure]),
+    )
 
 
 def _cells(app: App) -> int:

@@ -1,19 +1,31 @@
-"""The set-up's last step, which calibrates the lens. The page polls for each view, so closing it stops the work."""
+"""The set-up's last step, which calibrates the lens. The page asks for each view, so closing it stops the work."""
 
 from calibration.collecting import ENOUGH_COVERAGE, ENOUGH_VIEWS, Collector
 from calibration.fitting import MIN_VIEWS, LensFit
-from engine.table.records import InputError
+from engine.table.records import Frozen, InputError
 from server.app import App
-from server.battle.views import Json
 from server.camera.rig import Calibration
 from server.command import SetupCommand
 from vision.printing.sheets import printed_board
 
 
+class BoardSearch(Frozen):
+    is_done: bool
+    size: tuple[int, int]
+    views: int
+    can_finish: bool
+    progress: float
+    reached: list[list[float]]
+    """How well the board has covered each cell of the picture, row by row."""
+    board: list[tuple[float, float]]
+    """Its corners in this frame, as shares of the picture."""
+    hint: str
+
+
 class LookForBoard(SetupCommand):
     starts_again: bool = False
 
-    def run(self, app: App) -> Json:
+    def run(self, app: App) -> BoardSearch:
         frame, collector = app.camera.frame, app.camera.collector
         if not app.camera.is_live:
             raise InputError("only a live camera can be calibrated")
@@ -23,16 +35,16 @@ class LookForBoard(SetupCommand):
         if collector.result:
             _store_lens(app, collector.result)
         reached, latest = collector.reached, collector.latest
-        return {
-            "is_done": collector.result is not None,
-            "size": frame.size,
-            "views": len(collector.views),
-            "can_finish": len(collector.views) >= MIN_VIEWS,
-            "progress": min(len(collector.views) / ENOUGH_VIEWS, float(reached.mean()) / ENOUGH_COVERAGE, 0.95),
-            "reached": reached.round(2).tolist(),
-            "board": (latest.pixels / frame.size).round(4).tolist() if latest else [],
-            "hint": collector.hint,
-        }
+        return BoardSearch(
+            is_done=collector.result is not None,
+            size=frame.size,
+            views=len(collector.views),
+            can_finish=len(collector.views) >= MIN_VIEWS,
+            progress=min(len(collector.views) / ENOUGH_VIEWS, float(reached.mean()) / ENOUGH_COVERAGE, 0.95),
+            reached=reached.round(2).tolist(),
+            board=(latest.pixels / frame.size).round(4).tolist() if latest else [],
+            hint=collector.hint,
+        )
 
 
 class KeepLens(SetupCommand):

@@ -30,6 +30,7 @@ class CameraLoop:
         self.camera, self._scanner, self._session, self._may_idle = camera, scanner, session, may_idle
         self.frame: Frame | None = None
         """The newest frame, whether or not the table is found in it. It is None while the camera gives none."""
+        self.frames_read = 0
         self._arrivals: deque[float] = deque(maxlen=100)
         self.scanning, self._is_stopped, self._wakings = RLock(), False, session.wakings
         self._thread = Thread(target=self._run, name="camera", daemon=True)
@@ -93,6 +94,7 @@ class CameraLoop:
     def _scan(self, frame: Frame, *, is_still: bool = False) -> None:
         with self.scanning:
             self.frame = frame
+            self.frames_read += 1
             if self._wakings != self._session.wakings and isinstance(self._scanner, Scanner):
                 self._wakings = self._session.wakings
                 self._scanner.start_over()

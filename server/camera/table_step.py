@@ -7,9 +7,9 @@ from itertools import combinations
 import numpy as np
 
 from engine.table.pieces import Figure
-from engine.table.records import InputError
+from engine.table.records import Frozen, InputError
 from server.app import App
-from server.battle.views import Json
+from server.camera.camera_step import Verdict
 from server.camera.rig import PHOTO, Corners, TapeCheck
 from server.command import SetupCommand
 from vision.anchor_check import check_anchors
@@ -61,8 +61,27 @@ class CheckTape(SetupCommand):
         app.camera.change_rig(tape_check=check)
 
 
-def table_status(app: App, frame: Frame) -> Json:
-    """Describe the anchors, their faults and the pair for the tape check, for the set-up page."""
+class AnchorStatus(Frozen):
+    tag: int
+    corner: str
+    outline: list[tuple[float, float]] | None
+    """Where it is seen, as shares of the picture."""
+    is_good: bool
+
+
+class TableStatus(Frozen):
+    size: tuple[int, int]
+    """The picture's."""
+    anchors: list[AnchorStatus]
+    faults: list[str]
+    is_found: bool
+    misprint: str | None
+    pair: tuple[Figure, Figure] | None
+    """The two miniatures to check against a tape."""
+    simulated_tape: float | None
+
+
+def table_status(app: App, frame: Frame) -> TableStatus:
     kit, last = app.collection.kit, app.camera.state.last_scan
     scan = last.scan if last and last.frame.size == frame.size else None
     check, length = check_anchors(frame, kit, scan.pose if scan else None), app.camera.rig.preferences.length
@@ -77,20 +96,23 @@ def table_status(app: App, frame: Frame) -> Json:
     at_fault, pair = {tag for fault in check.faults for tag in fault.tags}, _pair_to_measure(app)
     outlines = {seen.tag: (seen.corners / frame.size).round(4).tolist() for seen in check.seen}
     simulation = app.camera.state.simulation
-    return {
-        "size": frame.size,
-        "anchors": [
-            anchor.model_dump(include={"tag", "at"})
-            | {"corner": corner_name(anchor.at, kit.size), "outline": outlines.get(anchor.tag)}
-            | {"is_good": anchor.tag in outlines.keys() - at_fault}
+    return TableStatus(
+        size=frame.size,
+        anchors=[
+            AnchorStatus(
+                tag=anchor.tag,
+                corner=corner_name(anchor.at, kit.size),
+                outline=outlines.get(anchor.tag),
+                is_good=anchor.tag in outlines.keys() - at_fault,
+            )
             for anchor in kit.anchors
         ],
-        "faults": faults,
-        "is_found": scan is not None and not faults,
-        "misprint": None if faults or not scan else misprint(app, scan.print_scale),
-        "pair": pair and [each.model_dump(include={"id", "name", "at", "heading", "base_mm"}) for each in pair],
-        "simulated_tape": pair and simulation and _true_gap(simulation.table.figures, pair),
-    }
+        faults=faults,
+        is_found=scan is not None and not faults,
+        misprint=None if faults or not scan else misprint(app, scan.print_scale),
+        pair=pair,
+        simulated_tape=_true_gap(simulation.table.figures, pair) if pair and simulation else None,
+    )
 
 
 def misprint(app: App, scale: float) -> str | None:
@@ -104,7 +126,7 @@ def misprint(app: App, scale: float) -> str | None:
     )
 
 
-def tape_verdict(app: App) -> Json | None:
+def tape_verdict(app: App) -> Verdict | None:
     check, length = app.camera.rig.tape_check, app.camera.rig.preferences.length
     if check is None:
         return None
@@ -114,7 +136,7 @@ def tape_verdict(app: App) -> Json | None:
             " Measure the table's sides and correct its size, see that each anchor sits right in its corner,"
             " and try again. If it is still out, calibrate the lens."
         )
-    return {"passes": check.passes, "text": text}
+    return Verdict(is_good=check.passes, text=text)
 
 
 def sentence(message: str) -> str:

@@ -10,10 +10,9 @@ from engine.campaign.state import MAX_TEXT, PLACEHOLDER_TABLE
 from engine.campaigns import campaign_rules
 from engine.play.facts import Note, Set
 from engine.play.game import Game
-from engine.table.records import InputError, Name
+from engine.table.records import Frozen, InputError, Name
 from server.app import App
 from server.battle.preferences import GamePreferences
-from server.battle.views import Json
 from server.campaigns.campaign_file import import_campaign
 from server.campaigns.service import Campaign
 from server.collection.portraits import take_missing_portraits
@@ -25,13 +24,17 @@ from server.library.resuming import resume
 SET_UP = "The battle is set up on the table."
 
 
+class CampaignId(Frozen):
+    campaign: int
+
+
 class CreateCampaign(Command):
     """Starts a campaign, with the options of that game's last battle."""
 
     rules: Name
     values: dict[str, JsonValue]
 
-    def run(self, app: App) -> Json:
+    def run(self, app: App) -> CampaignId:
         rules = campaign_rules(self.rules)
         name, seed = rules.battles.name, app.session.new_seed()
         game = Game(rules.next_step, PLACEHOLDER_TABLE, seed)
@@ -40,16 +43,16 @@ class CreateCampaign(Command):
             rules.forms[FOUNDING], app.campaigns.context(name, game.state.after([options])), self.values
         )
         game.edit([options, *result.facts])
-        return {"campaign": app.store.campaigns.create(name, seed, game.log, rules.heading(game.state))}
+        return CampaignId(campaign=app.store.campaigns.create(name, seed, game.log, rules.heading(game.state)))
 
 
 class Import(Command):
     ticket: Name
 
-    def run(self, app: App) -> Json:
+    def run(self, app: App) -> CampaignId:
         upload = app.uploads.take(self.ticket, "campaign")
         with about(upload.name):
-            return {"campaign": import_campaign(app.store, upload.read())}
+            return CampaignId(campaign=import_campaign(app.store, upload.read()))
 
 
 class Bin(Command):
@@ -70,14 +73,14 @@ class Purge(Command):
 class ReturnFromBattle(Command):
     """Returns from the battle on the table to its campaign, and records the result if that is still awaited."""
 
-    def run(self, app: App) -> Json:
+    def run(self, app: App) -> CampaignId:
         battle = app.session.battle_id
         if (owner := app.store.campaigns.owner_of(battle)) is None:
             raise InputError("no campaign is waiting for this battle")
         with app.campaigns.opened(owner) as campaign:
             if (due := campaign.battle_due) and due.id == battle:
                 _record_result(app, campaign)
-        return {"campaign": owner}
+        return CampaignId(campaign=owner)
 
 
 class CampaignCommand(Command):

@@ -2,70 +2,146 @@
 
 from engine.campaign.asks import Fight
 from engine.campaign.journal import journal, latest_lines
+from engine.campaign.rules import Heading, Panel
 from engine.campaigns import CAMPAIGNS
-from engine.play.asks import Rolling
+from engine.play.asks import Option, Rolling
 from engine.replay.summary import outcome
+from engine.table.records import Frozen
 from server.app import App
-from server.battle.views import Json, dumped, keypad, undo_and_redo
+from server.battle.view_models import Keypad
+from server.battle.views import keypad, undo_and_redo
 from server.campaigns.service import Campaign, CampaignService
 from server.collection.portraits import ids_with_portraits
 
 MAX_NEWS = 60
 
 
-def listing(campaigns: CampaignService) -> Json:
+class ListedCampaign(Heading):
+    id: int
+    game: str
+    is_binned: bool
+
+
+class CampaignList(Frozen):
+    campaigns: list[ListedCampaign]
+    games: dict[str, str]
+
+
+class CampaignPrompt(Frozen):
+    key: str
+    text: str
+    hint: str
+    warnings: tuple[str, ...]
+    reasons: tuple[str, ...]
+    options: tuple[Option, ...]
+    dice: Keypad | None
+
+
+class CampaignBattle(Frozen):
+    id: int
+    name: str
+    outcome: str
+    is_over: bool
+
+
+class DueFight(Frozen):
+    """The battle that is to be fought now, or one that is on the table while the campaign asks for more."""
+
+    battle: CampaignBattle | None
+    is_asked_for: bool
+
+
+class CampaignView(Frozen):
+    id: int
+    revision: str
+    undo: int | None
+    redo: int | None
+    heading: Heading
+    prompt: CampaignPrompt
+    fight: DueFight | None
+    news: list[str]
+    panels: tuple[Panel, ...]
+    with_pictures: list[str]
+    """The miniatures that have portraits."""
+    edition: int
+
+
+class JournalLine(Frozen):
+    text: str
+    step: str
+    battle: CampaignBattle | None
+    """The battle that this line set up."""
+
+
+class JournalTurn(Frozen):
+    turn: int
+    lines: list[JournalLine]
+
+
+class Journal(Frozen):
+    turns: list[JournalTurn]
+    """The latest comes first."""
+
+
+def listing(campaigns: CampaignService) -> CampaignList:
     titles = {name: rules.battles.title for name, rules in CAMPAIGNS.items()}
     listed = [
-        each.heading.model_dump()
-        | {"id": each.id, "game": titles.get(each.rules, each.rules), "is_binned": each.is_binned}
+        ListedCampaign(
+            **dict(each.heading), id=each.id, game=titles.get(each.rules, each.rules), is_binned=each.is_binned
+        )
         for each in campaigns.store.campaigns.listings()
     ]
-    return {"campaigns": listed, "games": titles}
+    return CampaignList(campaigns=listed, games=titles)
 
 
-def overview(app: App, campaign: Campaign) -> Json:
-    campaigns = app.campaigns
+def overview(app: App, campaign: Campaign) -> CampaignView:
     game, ask = campaign.game, campaign.game.ask
-    prompt = {"key": ask.key, "text": ask.prompt, "hint": ask.hint, "warnings": ask.warnings, "reasons": ask.reasons}
-    return undo_and_redo(game) | {
-        "id": campaign.id,
-        "revision": campaign.saved.revision,
-        "heading": campaign.rules.heading(game.state).model_dump(),
-        "prompt": prompt
-        | {"options": dumped(ask.options), "dice": keypad(ask).model_dump() if isinstance(ask, Rolling) else None},
-        "fight": _fight(campaigns, campaign),
-        "news": latest_lines(game.log)[-MAX_NEWS:],
-        "panels": dumped(campaign.rules.panels(campaigns.form_context_of(campaign))),
-        "portraits": {"of": sorted(ids_with_portraits(app, "figure")), "version": app.settings.edition},
-    }
+    undo, redo = undo_and_redo(game)
+    return CampaignView(
+        id=campaign.id,
+        revision=campaign.saved.revision,
+        undo=undo,
+        redo=redo,
+        heading=campaign.rules.heading(game.state),
+        prompt=CampaignPrompt(
+            key=ask.key,
+            text=ask.prompt,
+            hint=ask.hint,
+            warnings=ask.warnings,
+            reasons=ask.reasons,
+            options=ask.options,
+            dice=keypad(ask) if isinstance(ask, Rolling) else None,
+        ),
+        fight=_fight(app.campaigns, campaign),
+        news=latest_lines(game.log)[-MAX_NEWS:],
+        panels=tuple(campaign.rules.panels(app.campaigns.form_context_of(campaign))),
+        with_pictures=sorted(ids_with_portraits(app, "figure")),
+        edition=app.settings.edition,
+    )
 
 
-def journal_of(campaigns: CampaignService, campaign: Campaign) -> Json:
-    """Build the journal, with the latest turn first. Each battle is on the line that set it up."""
+def journal_of(campaigns: CampaignService, campaign: Campaign) -> Journal:
     battles, titles = campaign.battles, campaign.rules.step_list.titles
+
+    def line(moment: int, text: str, step: str) -> JournalLine:
+        return JournalLine(text=text, step=titles.get(step, ""), battle=_battle(campaigns, battles.pop(moment, None)))
+
     turns = [
-        {
-            "turn": turn,
-            "lines": [
-                {"text": text, "step": titles.get(step, ""), "battle": _battle(campaigns, battles.pop(moment, None))}
-                for moment, text, step in lines
-            ],
-        }
+        JournalTurn(turn=turn, lines=[line(*each) for each in lines])
         for turn, lines in journal(campaign.game.log).items()
     ]
-    return {"turns": turns[::-1]}
+    return Journal(turns=turns[::-1])
 
 
-def _fight(campaigns: CampaignService, campaign: Campaign) -> Json | None:
-    """Describe the battle that is to be fought now, or one that is on the table while the campaign asks for more."""
+def _fight(campaigns: CampaignService, campaign: Campaign) -> DueFight | None:
     ask, due = campaign.game.ask, campaign.battle_due
     if not (isinstance(ask, Fight) or (due and ask.yields_to_edits)):
         return None
-    return {"battle": _battle(campaigns, due.id if due else None), "is_asked_for": isinstance(ask, Fight)}
+    return DueFight(battle=_battle(campaigns, due.id if due else None), is_asked_for=isinstance(ask, Fight))
 
 
-def _battle(campaigns: CampaignService, battle: int | None) -> Json | None:
+def _battle(campaigns: CampaignService, battle: int | None) -> CampaignBattle | None:
     if battle is None:
         return None
     standing = (listed := campaigns.store.battle_index.listing(battle)).card.standing
-    return {"id": battle, "name": listed.name, "outcome": outcome(standing), "is_over": standing.result is not None}
+    return CampaignBattle(id=battle, name=listed.name, outcome=outcome(standing), is_over=standing.result is not None)

@@ -1,15 +1,14 @@
-"""The commands of the set-up and collection pages, and the views that those pages share."""
+"""The commands of the set-up and collection pages."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from hashlib import sha256
 from io import BytesIO
 from typing import Literal
 
-from engine.table.records import InputError, Name
+from engine.table.records import Frozen, InputError, Name
 from server.app import App
-from server.battle.views import Json, camera_status
 from server.camera import camera_step, lens_step, table_step
-from server.camera.rig import DRAWN, PHOTO, SIMULATED
 from server.collection import (
     kit_file,
     layouts,
@@ -25,7 +24,6 @@ from server.collection.practice import Practise
 from server.command import SetupCommand
 from server.storage import disk
 from server.storage.database import StorageError
-from vision.cameras.choosing import shown_address
 
 
 class Wake(SetupCommand):
@@ -51,6 +49,16 @@ class ShutDown(SetupCommand):
             app.shutdown_file.touch()
 
 
+class ImportPreview(Frozen):
+    changes: Sequence[str]
+    warnings: Sequence[str]
+    digest: str
+
+
+class ImportReport(Frozen):
+    notes: Sequence[str]
+
+
 class ImportFile(SetupCommand):
     """Imports an uploaded file, or with `preview` only says what a roster or kit would change."""
 
@@ -60,19 +68,19 @@ class ImportFile(SetupCommand):
     previewed: Name | None = None
     """The digest of the preview that the player agreed to. If the changes are no longer those, they are shown again."""
 
-    def run(self, app: App) -> Json:
+    def run(self, app: App) -> ImportPreview | ImportReport:
         upload = app.uploads.take(self.ticket, self.kind)
         contents, name = upload.read(), upload.name
         if self.kind == "photo":
             camera_step.take_photo(app, BytesIO(contents), name)
-            return {"notes": []}
+            return ImportReport(notes=[])
         planner = kit_file.plan_kit_import if self.kind == "kit" else roster_imports.plan_roster_import
         plan = planner(app, contents, name)
         digest = sha256(ascii(plan.changes).encode()).hexdigest()
         if self.preview or self.previewed not in (None, digest):
-            return {"changes": plan.changes, "warnings": plan.warnings, "digest": digest}
+            return ImportPreview(changes=plan.changes, warnings=plan.warnings, digest=digest)
         plan.apply()
-        return {"notes": [plan.summary, *plan.warnings]}
+        return ImportReport(notes=[plan.summary, *plan.warnings])
 
 
 COMMANDS: dict[str, type[SetupCommand]] = {
@@ -113,35 +121,3 @@ COMMANDS: dict[str, type[SetupCommand]] = {
     "save-layout": layouts.SaveLayout,
     "practise": Practise,
 }
-
-
-def overview(app: App) -> Json:
-    """Build the view that every set-up page shows. A stream's address is left out, as it may hold a password."""
-    latest, rig, source = app.publisher.latest, app.camera.rig, app.camera.source
-    camera, has_begun = camera_status(latest.camera), latest.has_begun
-    is_named = source in (None, PHOTO, DRAWN, SIMULATED, "picamera") or str(source).startswith("usb:")
-    return {
-        "source": source if is_named else "stream" if "://" in str(source) else "file",
-        "camera": camera and camera.model_dump(),
-        "has_picture": bool(app.camera.loop and app.camera.loop.frame),
-        "size": app.collection.kit.size,
-        "preferences": rig.preferences.model_dump(),
-        "done": rig.done,
-        "battle_has_begun": has_begun,
-    }
-
-
-def setup_view(app: App) -> Json:
-    lens, calibration = app.camera.optics.lens, app.camera.rig.calibrations.get(app.camera.source or "")
-    return {
-        "address": shown_address(app.camera.source or ""),
-        "mountings": [each._asdict() | {"is_suitable": each.is_suitable} for each in camera_step.advice(app)],
-        "smallest_tag": camera_step.smallest_tag_in_view(app),
-        "stock": print_step.stock(app.collection.kit) | {"unprinted": print_step.unprinted(app)},
-        "corners": app.camera.rig.corners,
-        "has_new_photo": app.camera.rig.has_new_photo,
-        "tape": table_step.tape_verdict(app),
-        "lens": lens and {"rms_px": lens.rms_px, "coverage": calibration and calibration.coverage},
-        "can_calibrate": app.camera.is_live,
-        "edition": app.settings.edition,
-    }

@@ -1,12 +1,13 @@
 """Proposes, uses and saves layouts of the player's own terrain."""
 
 import secrets
-from collections.abc import Iterator, Sequence
-from typing import Annotated, Literal
+from collections.abc import Sequence
+from typing import Annotated, Literal, Self
 
 import shapely
 from pydantic import Field
 
+from engine.play.display_list import Drawing, draw_piece
 from engine.play.facts import Set
 from engine.play.wording import counted
 from engine.table.arranging import WIDEST_GAP, LayoutMeasures, arrange, features_wanted
@@ -14,9 +15,8 @@ from engine.table.pieces import MAX_TERRAIN, Size
 from engine.table.records import Frozen, InputError, Name, Point, normalized_word
 from engine.table.terrain import Terrain
 from server.app import App
-from server.battle.views import Json
+from server.camera.camera_step import Verdict
 from server.collection.placing_terrain import settle
-from server.collection.terrain_views import with_shapes
 from server.command import SetupCommand
 from vision.kit import Kit
 from vision.reframing import carried_over, spread
@@ -47,11 +47,32 @@ class Favourites(Frozen):
     layouts: Annotated[tuple[Favourite, ...], Field(max_length=MAX_FAVOURITES)] = ()
 
 
+class DrawnTerrain(Drawing):
+    """A piece in its place, as the terrain and layout pages are sent it."""
+
+    outline: tuple[tuple[float, float], ...]
+    at: tuple[float, float]
+    heading: float
+
+    @classmethod
+    def of(cls, piece: Terrain) -> Self:
+        return cls(**dict(draw_piece(piece)), outline=piece.outline, at=piece.pose[0], heading=piece.pose[1])
+
+
+class Layout(Frozen):
+    """A layout to put on this table. A favourite has a name, and may have been saved on a table of another size."""
+
+    terrain: list[DrawnTerrain]
+    size: Size
+    name: str | None = None
+    notes: list[Verdict] = []
+
+
 class ProposeLayout(SetupCommand):
     fill: Literal["light", "usual", "dense"] = "usual"
     without: tuple[Name, ...] = ()
 
-    def run(self, app: App) -> Json:
+    def run(self, app: App) -> Layout:
         kit = app.collection.kit
         owned = [piece.put_down((0, 0), 0, piece.elevation) for piece in kit.terrain if piece.id not in self.without]
         if not owned:
@@ -59,7 +80,7 @@ class ProposeLayout(SetupCommand):
         terrain, merits = arrange(owned, kit.size, FILLS[self.fill], secrets.randbits(32))
         if not terrain:
             raise InputError("none of that terrain fits on a table of this size")
-        return {"terrain": [with_shapes(piece) for piece in terrain], "notes": list(_notes(merits, app))}
+        return Layout(terrain=list(map(DrawnTerrain.of, terrain)), size=kit.size, notes=_notes(merits, app))
 
 
 class UseLayout(SetupCommand):
@@ -108,7 +129,7 @@ class SaveLayout(SetupCommand):
         app.settings.keep("layouts", Favourites(layouts=(new, *others)))
 
 
-def favourites(app: App) -> list[Json]:
+def favourites(app: App) -> list[Layout]:
     """List the favourites, with this table's first. One from a table of another size is spread over this one."""
     kit, saved = app.collection.kit, app.settings.record("layouts", Favourites()).layouts
 
@@ -119,7 +140,7 @@ def favourites(app: App) -> list[Json]:
         return carried_over([spread(piece, favourite.size, kit.size) for piece in pieces], favourite.size, kit.size)
 
     return [
-        {"name": each.name, "size": each.size, "terrain": [with_shapes(piece) for piece in terrain_of(each)]}
+        Layout(name=each.name, size=each.size, terrain=list(map(DrawnTerrain.of, terrain_of(each))))
         for each in sorted(saved, key=lambda each: each.size != kit.size)
     ]
 
@@ -140,7 +161,7 @@ def _covers(seen: Terrain, ghost: Terrain) -> bool:
     )
 
 
-def _notes(merits: LayoutMeasures, app: App) -> Iterator[Json]:
+def _notes(merits: LayoutMeasures, app: App) -> list[Verdict]:
     wanted, near = features_wanted(app.collection.kit.size), round(100 * merits.near_share)
     gap, bare = app.camera.rig.preferences.length(round(merits.widest_gap)), merits.bare_squares
     notes = (
@@ -158,4 +179,4 @@ def _notes(merits: LayoutMeasures, app: App) -> Iterator[Json]:
             else "Every square foot has something.",
         ),
     )
-    return ({"is_good": is_good, "text": text} for is_good, text in notes)
+    return [Verdict(is_good=is_good, text=text) for is_good, text in notes]

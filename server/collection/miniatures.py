@@ -1,4 +1,4 @@
-"""Lists and edits the miniatures that the player owns."""
+"""Edits the miniatures that the player owns."""
 
 from collections.abc import Mapping, Sequence
 from typing import Annotated
@@ -11,13 +11,12 @@ from engine.play.profiles import as_played
 from engine.play.ruleset import RuleSet
 from engine.play.wording import listed
 from engine.table.pieces import MAX_FIGURES, Figure, Table
-from engine.table.records import InputError, Name
+from engine.table.records import Frozen, InputError, Name
 from engine.table.resting import at_rest, free_spot_on_edge
 from server.app import App
 from server.battle.reconciler import figure_of
-from server.battle.views import Json
 from server.collection.entries import EntryForm, value_text
-from server.collection.portraits import drop_portrait, ids_with_portraits, take_portrait
+from server.collection.portraits import drop_portrait, take_portrait
 from server.collection.print_step import add_to_print_queue
 from server.collection.questions import AskingCommand
 from server.collection.service import new_id
@@ -38,25 +37,15 @@ STANDS_FOR = Control(
 NOT_FOUND = "that miniature is no longer in the collection"
 
 
-def listing(app: App) -> Json:
-    latest, pictured = app.publisher.latest, ids_with_portraits(app, "figure")
-    table, in_view = latest.states[-1].table, latest.camera.miniatures_in_view
-    return {
-        "miniatures": [
-            figure.model_dump(include={"id", "side", "base_mm"})
-            | {
-                "name": figure.label,
-                "tab": figure.tab,
-                "is_blank": figure.is_blank,
-                "is_in_view": figure.id in in_view,
-                "is_in_battle": figure_of(table, figure.id) is not None,
-                "has_picture": figure.id in pictured,
-            }
-            for figure in app.collection.kit.figures
-        ],
-        "game": latest.rules.title,
-        "version": app.settings.edition,
-    }
+class MiniatureForm(Form):
+    rules: str
+    game: str
+    """The title of those rules."""
+
+
+class SavedMiniature(Frozen):
+    reprint: int | None
+    """The tab of its strip, if that has to be printed again."""
 
 
 class OpenMiniature(SetupCommand):
@@ -64,7 +53,7 @@ class OpenMiniature(SetupCommand):
 
     id: Name | None = None
 
-    def run(self, app: App) -> Json:
+    def run(self, app: App) -> MiniatureForm:
         figure, entry = _find(app.collection.kit, self.id) if self.id else new_miniature(), EntryForm.of(app)
         is_new = figure.is_blank or not self.id
         controls = _controls(entry, figure, is_new=is_new)
@@ -72,12 +61,10 @@ class OpenMiniature(SetupCommand):
             controls.insert(1, STANDS_FOR.model_copy(update={"choices": (SOMEONE_NEW, *untagged)}))
         title = figure.label if not is_new else f"Who is on tab {figure.tab}?" if figure.tags else "A new miniature"
         form = Form(title=title, button="Save", controls=tuple(controls), can_delete=not is_new)
-        return form.model_dump() | {"rules": entry.rules.name, "game": entry.rules.title}
+        return MiniatureForm(**dict(form), rules=entry.rules.name, game=entry.rules.title)
 
 
 class SaveMiniature(AskingCommand):
-    """Saves a miniature's form, and returns the tab of its strip if that has to be printed again."""
-
     id: Name | None = None
     values: dict[str, JsonValue]
     opened: dict[str, JsonValue] | None = None
@@ -85,7 +72,7 @@ class SaveMiniature(AskingCommand):
     rules: Name | None = None
     """The game that the form was opened for."""
 
-    def run(self, app: App) -> Json:
+    def run(self, app: App) -> SavedMiniature:
         kit, values = app.collection.kit, dict(self.values)
         figure = _find(kit, self.id) if self.id else new_miniature()
         if (stands_for := values.pop(STANDS_FOR.field, SOMEONE_NEW)) != SOMEONE_NEW:
@@ -98,7 +85,7 @@ class SaveMiniature(AskingCommand):
             figures = [saved if each is figure else each for each in kit.figures] if self.id else [*kit.figures, saved]
         replace_figures(app, figures)
         take_portrait(app, "figure", saved.id)
-        return {"reprint": saved.tab if needs_a_new_strip(figure, saved) else None}
+        return SavedMiniature(reprint=saved.tab if needs_a_new_strip(figure, saved) else None)
 
     def _changes(self, values: Values, entry: EntryForm, figure: KitFigure) -> Values:
         """Return what was changed in the form, after asking about any field that was also changed elsewhere."""

@@ -8,7 +8,6 @@ from pydantic import Field
 
 from engine.table.records import Frozen, InputError, Name
 from server.app import App
-from server.battle.views import Json
 from server.command import SetupCommand
 from vision.kit import Kit, KitFigure
 from vision.printing.cutouts import cutouts
@@ -36,16 +35,34 @@ class PrintQueue(Frozen):
     """The last order that was filled."""
 
 
-class IssueTags(SetupCommand):
-    """Issues new tags. The sheet that it returns also has any that an earlier order left unprinted."""
+class Issued(Frozen):
+    codes: list[int]
+    sheet: list[int]
+    """The codes to print, with any that an earlier order left unprinted."""
 
+
+class Stock(Frozen):
+    """The codes that have been given out."""
+
+    anchors: list[int]
+    unused: dict[str, list[int]]
+    """By a description of their design."""
+    in_use: list[int]
+    unprinted: list[int]
+    untagged: int
+    codes_left: int
+    is_large: bool
+    is_fresh: bool
+
+
+class IssueTags(SetupCommand):
     batches: Annotated[tuple[Batch, ...], Field(max_length=20)] = ()
     for_the_untagged_mm: TagSize | None = None
     anchors: bool = False
     order: Name | None = None
     """The order's id, so that it is filled once however often it is sent."""
 
-    def run(self, app: App) -> Json:
+    def run(self, app: App) -> Issued:
         before, size_mm = app.collection.kit, self.for_the_untagged_mm
         if self.order is None or self.order != app.settings.record(QUEUE, PrintQueue()).order:
             kit = stocked(with_strips_for_all(before, size_mm) if size_mm else before, self.batches)
@@ -53,7 +70,7 @@ class IssueTags(SetupCommand):
             queued = {*unprinted(app), *anchors, *(kit.codes - before.codes)}
             app.collection.change_kit(kit)
             app.settings.keep(QUEUE, PrintQueue(codes=tuple(sorted(queued)), order=self.order))
-        return {"codes": sorted(app.collection.kit.codes - before.codes), "sheet": unprinted(app)}
+        return Issued(codes=sorted(app.collection.kit.codes - before.codes), sheet=unprinted(app))
 
 
 def unprinted(app: App) -> list[int]:
@@ -107,23 +124,24 @@ def sheets(kit: Kit, codes: Collection[int] | None, paper: Paper, *, with_board:
     return pdf_of(pieces, kit.dictionary, paper, with_board=with_board)
 
 
-def stock(kit: Kit) -> Json:
-    unused = defaultdict(list)
+def stock(app: App) -> Stock:
+    kit, unused = app.collection.kit, defaultdict(list)
     for figure in kit.figures:
         if figure.is_blank and figure.tags:
-            unused[_design_of(figure)].append(figure.tab)
+            unused[_design_of(figure)].append(figure.tags[0].tag)
     for tag in kit.spare_tags:
         unused[f"{tag.size_mm:g} mm terrain tags"].append(tag.tag)
     anchors = [anchor.tag for anchor in kit.anchors]
-    return {
-        "anchors": anchors,
-        "unused": [{"label": label, "codes": codes} for label, codes in unused.items()],
-        "in_use": sorted(kit.codes.difference(anchors, *unused.values())),
-        "untagged": sum(not figure.tags for figure in kit.figures),
-        "codes_left": len(available(kit.dictionary, kit.codes)),
-        "is_large": kit.dictionary == LARGE_COLLECTION,
-        "is_fresh": _has_only_anchors(kit),
-    }
+    return Stock(
+        anchors=anchors,
+        unused=unused,
+        unprinted=unprinted(app),
+        in_use=sorted(kit.codes.difference(anchors, *unused.values())),
+        untagged=sum(not figure.tags for figure in kit.figures),
+        codes_left=len(available(kit.dictionary, kit.codes)),
+        is_large=kit.dictionary == LARGE_COLLECTION,
+        is_fresh=_has_only_anchors(kit),
+    )
 
 
 def _has_only_anchors(kit: Kit) -> bool:

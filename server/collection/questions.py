@@ -6,7 +6,12 @@ from pydantic import Field
 
 from engine.table.records import Frozen
 from server.app import App
-from server.command import Json, SetupCommand
+from server.command import SetupCommand
+
+
+class Question(Frozen):
+    question: str
+    choices: tuple[str, ...]
 
 
 class Answer(Frozen):
@@ -19,17 +24,17 @@ class UnansweredError(Exception):
 
     def __init__(self, question: str, choices: tuple[str, ...]) -> None:
         super().__init__(question)
-        self.question, self.choices = question, choices
+        self.question = Question(question=question, choices=choices)
 
 
 class AskingCommand(SetupCommand):
     answer: Answer | None = None
 
-    def execute(self, app: App) -> Json | None:
+    def execute(self, app: App) -> Frozen | None:
         try:
             return super().execute(app)
         except UnansweredError as unanswered:
-            return {"question": unanswered.question, "choices": unanswered.choices}
+            return unanswered.question
 
     def ask(self, question: str, *choices: str) -> int:
         """Return the number of the player's choice. An answer counts only for the very question that was shown."""

@@ -6,7 +6,6 @@ from typing import Literal
 
 from engine.table.records import Frozen, InputError, Name
 from server.app import App
-from server.battle.views import Json
 from server.collection.entries import EntryForm
 from server.collection.import_plans import ImportPlan, miniature_changes
 from server.collection.merging import by_id, merge_by_id, merge_miniature
@@ -44,9 +43,14 @@ def plan_roster_import(app: App, contents: bytes, name: str) -> ImportPlan:
     return ImportPlan(changes, roster.warnings, roster.summary, partial(_apply, app, roster.figures, name))
 
 
-def last_roster_import(app: App) -> Json | None:
+class LastImport(Frozen):
+    id: str
+    file: str
+
+
+def last_roster_import(app: App) -> LastImport | None:
     imports = app.settings.record(RECORD, RosterImports()).imports
-    return imports[0].model_dump(include={"id", "file"}) if imports else None
+    return LastImport(id=imports[0].id, file=imports[0].file) if imports else None
 
 
 class UndoRosterImport(SetupCommand):

@@ -9,7 +9,6 @@ from pydantic import Field
 
 from engine.table.records import Frozen, Point
 from engine.table.terrain import Terrain
-from server.battle.views import Json
 from vision.footprints.loose_tags import LooseTag
 from vision.kit import KitTerrain
 from vision.observations import without_flags
@@ -55,10 +54,6 @@ class Sketch(Frozen):
     @property
     def placed(self) -> Terrain:
         return self.piece.model_copy(update={"at": list(self.at), "heading": self.heading})
-
-    @property
-    def sent(self) -> Json:
-        return self.model_dump(mode="json", by_alias=True)
 
     def for_the_kit(self) -> KitTerrain:
         tags = [tag.fixed_to(self.at, self.heading, self.piece.elevation) for tag in self.tags]

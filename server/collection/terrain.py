@@ -1,16 +1,14 @@
-"""Lists and edits the terrain that the player owns."""
+"""Edits the terrain that the player owns."""
 
 from typing import Annotated
 
 import numpy as np
 from pydantic import Field
 
-from engine.play.display_list import TEMPLATES
 from engine.play.wording import listed
 from engine.table.pieces import OVERHANG
 from engine.table.records import InputError, Name, Point
 from server.app import App
-from server.battle.views import Json
 from server.collection.placing_terrain import (
     TakeTerrainOff,
     middle_of,
@@ -20,35 +18,14 @@ from server.collection.placing_terrain import (
     required,
     settle,
 )
-from server.collection.portraits import drop_portrait, ids_with_portraits, take_portrait
+from server.collection.portraits import drop_portrait, take_portrait
 from server.collection.questions import AskingCommand
 from server.collection.service import new_id
 from server.collection.sketches import Sketch, owner_of
 from server.collection.terrain_merging import is_close, merge_terrain
-from server.collection.terrain_views import with_shapes
 from server.command import SetupCommand
-from server.storage.setup_settings import BARE_TABLE
 from vision.footprints.loose_tags import LooseTag, loose_tags
 from vision.kit import KitTerrain, Tag
-
-
-def listing(app: App) -> Json:
-    latest, pictured = app.publisher.latest, ids_with_portraits(app, "terrain")
-    table, in_view = latest.states[-1].table, latest.camera.terrain_in_view
-    return {
-        "owned": [
-            piece.model_dump(mode="json", by_alias=True, exclude={"tags"})
-            | {"tags": [tag.tag for tag in piece.tags], "has_picture": piece.id in pictured}
-            for piece in app.collection.kit.terrain
-        ],
-        "on_the_table": [
-            with_shapes(piece) | {"at": piece.pose[0], "heading": piece.pose[1]} for piece in table.terrain
-        ],
-        "templates": {name: path.model_dump() for name, path in TEMPLATES.items()},
-        "in_view": {name: each.piece.outline for name, each in in_view.items()} if latest.camera.is_live else {},
-        "has_bare_picture": BARE_TABLE in app.settings.picture_names(),
-        "version": app.settings.edition,
-    }
 
 
 class OpenTerrain(SetupCommand):
@@ -56,11 +33,11 @@ class OpenTerrain(SetupCommand):
 
     id: Name
 
-    def run(self, app: App) -> Json:
+    def run(self, app: App) -> Sketch:
         owned, placed = owned_piece(app, self.id), placed_piece(app, self.id)
         if owned is None:
             sketch = Sketch.of(required(placed))
-            return sketch.opened_from(sketch.for_the_kit()).sent
+            return sketch.opened_from(sketch.for_the_kit())
         at, heading = placed.pose if placed else (middle_of(app), 0)
         piece = owned.put_down(at, heading, owned.elevation)
         tags = [LooseTag.of(tag, at, heading, owned.elevation) for tag in owned.tags]
@@ -71,7 +48,7 @@ class OpenTerrain(SetupCommand):
                 for tag in loose_tags(*app.camera.state.last_scan, app.collection.kit)
                 if owner_of(tag, standing) is placed
             ]
-        return Sketch.of(piece, tags, is_on_the_table=placed is not None).opened_from(owned).sent
+        return Sketch.of(piece, tags, is_on_the_table=placed is not None).opened_from(owned)
 
 
 class SaveTerrain(AskingCommand):

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from io import BytesIO
 
+from engine.table.records import Frozen
 from server.app import App
-from server.battle.views import Json
-from server.collection.sketches import is_among, owner_of, sketches_of
+from server.collection.sketches import Sketch, is_among, owner_of, sketches_of
 from server.command import SetupCommand
 from server.storage.setup_settings import BARE_TABLE
 from vision.footprints import BareTable
@@ -20,10 +20,14 @@ class PhotographBareTable(SetupCommand):
         app.settings.keep_picture(BARE_TABLE, jpeg_of(flattened(frame, scan.pose, app.collection.kit.size), 98))
 
 
+class Traced(Frozen):
+    sketches: list[Sketch]
+
+
 class Trace(SetupCommand):
     """Finds whatever has been put down since the picture of the bare table, and any terrain tag that is on no piece."""
 
-    def run(self, app: App) -> Json:
+    def run(self, app: App) -> Traced:
         (frame, scan), kit, bare = app.camera.scanned_frame, app.collection.kit, app.settings.picture(BARE_TABLE)
         tags, proposals = loose_tags(frame, scan, kit), []
         if bare:
@@ -36,4 +40,4 @@ class Trace(SetupCommand):
                 for piece in found
                 if any(owner_of(tag, found) is piece for tag in tags) or not is_among(piece, standing)
             ]
-        return {"sketches": [sketch.sent for sketch in sketches_of(proposals, tags)]}
+        return Traced(sketches=sketches_of(proposals, tags))

@@ -3,24 +3,45 @@
 import logging
 import secrets
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Lock
-from typing import Any
 
-from engine.table.records import InputError
+from engine.table.records import Frozen, InputError
 from server.replays.recording import Progress
 from server.storage import disk
-
-Json = dict[str, Any]
-Work = Callable[[Path, Progress], Json]
-"""A job's function, which is given a scratch folder of its own."""
 
 MAX_KEPT, MAX_UNFINISHED = 8, 3
 
 logger = logging.getLogger(__name__)
+
+
+class ExportedFile(Frozen):
+    file: str
+    bytes: int
+    warnings: Sequence[str]
+
+
+class Report(Frozen):
+    notes: list[str]
+    battle: int | None = None
+    """The one that was imported."""
+
+
+class Failure(Frozen):
+    error: str
+
+
+class JobStatus(Frozen):
+    job: str
+    share: float
+    outcome: ExportedFile | Report | Failure | None
+
+
+Work = Callable[[Path, Progress], ExportedFile | Report]
+"""A job's function, which is given a scratch folder of its own."""
 
 
 class CancelledError(Exception):
@@ -32,8 +53,12 @@ class Job:
     folder: Path
     id: str = field(default_factory=lambda: secrets.token_hex(8))
     share: float = 0
-    outcome: Json | None = None
+    outcome: ExportedFile | Report | Failure | None = None
     is_cancelled: bool = False
+
+    @property
+    def status(self) -> JobStatus:
+        return JobStatus(job=self.id, share=self.share, outcome=self.outcome)
 
     def advance(self, share: float) -> None:
         if self.is_cancelled:
@@ -52,7 +77,7 @@ class Jobs:
             raise InputError("that has been cleared away; ask for it again")
         return self._jobs[job]
 
-    def start(self, work: Work) -> Json:
+    def start(self, work: Work) -> JobStatus:
         with self._lock:
             finished = [job for job in self._jobs.values() if job.outcome is not None]
             if len(self._jobs) - len(finished) >= MAX_UNFINISHED:
@@ -62,7 +87,7 @@ class Jobs:
             job = Job(self._scratch / secrets.token_hex(8))
             self._jobs[job.id] = job
             self._executor.submit(self._run, job, work)
-        return {"job": job.id}
+        return job.status
 
     def close(self) -> None:
         """Cancel every job, and wait for the one that is running to stop."""
@@ -77,9 +102,9 @@ class Jobs:
                 job.folder.mkdir()
                 job.outcome = work(job.folder, job.advance)
         except CancelledError:
-            job.outcome = {"error": "it was cancelled"}
+            job.outcome = Failure(error="it was cancelled")
         except InputError as problem:
-            job.outcome = {"error": str(problem)}
+            job.outcome = Failure(error=str(problem))
         except Exception:
             logger.exception("A job failed")
-            job.outcome = {"error": "it failed; the server's log has the details"}
+            job.outcome = Failure(error="it failed; the server's log has the details")

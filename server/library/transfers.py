@@ -7,11 +7,11 @@ from typing import Annotated, Literal
 from pydantic import Field, StringConstraints
 
 from engine.play.wording import counted
-from engine.table.records import InputError, Name
+from engine.table.records import Frozen, InputError, Name
 from server.app import App
 from server.command import Command, Id
 from server.formats.files import Warn, about
-from server.library.jobs import Json
+from server.library.jobs import ExportedFile, JobStatus, Report
 from server.replays.exports import export, file_stem
 from server.replays.recording import Progress, Recording
 from server.replays.replay_file import read_replay
@@ -30,16 +30,16 @@ class Export(Command):
     table_photos: bool = True
     own_photos: bool = False
 
-    def run(self, app: App) -> Json:
+    def run(self, app: App) -> JobStatus:
         filtered = app.library.recording_as_data if self.kind == "json" else app.library.recording
         recording = filtered(self.battle, self._seat_key).keeping(table=self.table_photos, eye_level=self.own_photos)
         if disk.free_bytes(app.store.folder) < -disk.RESERVE / 2:
             raise StorageError("the disk is too full for an export; empty the bin, or lower the photo budget")
 
-        def work(folder: Path, progress: Progress) -> Json:
+        def work(folder: Path, progress: Progress) -> ExportedFile:
             path = folder / f"{file_stem(recording)}.{self.kind}"
             warnings = export(recording, path, progress)
-            return {"file": path.name, "bytes": path.stat().st_size, "warnings": warnings}
+            return ExportedFile(file=path.name, bytes=path.stat().st_size, warnings=warnings)
 
         return app.jobs.start(work)
 
@@ -51,22 +51,28 @@ class Cancel(Command):
         app.jobs[self.job].is_cancelled = True
 
 
+class UploadTicket(Frozen):
+    ticket: str
+    piece: int
+    """How many bytes to send in each request."""
+
+
 class StartUpload(Command):
     kind: Kind
     name: Annotated[str, StringConstraints(max_length=300)]
     size: Annotated[int, Field(ge=0)]
 
-    def run(self, app: App) -> Json:
-        return {"ticket": app.uploads.expect(self.kind, self.name[:80], self.size), "piece": CHUNK_BYTES}
+    def run(self, app: App) -> UploadTicket:
+        return UploadTicket(ticket=app.uploads.expect(self.kind, self.name[:80], self.size), piece=CHUNK_BYTES)
 
 
 class Import(Command):
     ticket: Name
 
-    def run(self, app: App) -> Json:
+    def run(self, app: App) -> JobStatus:
         upload = app.uploads.take(self.ticket, "replay")
 
-        def work(_: Path, progress: Progress) -> Json:
+        def work(_: Path, progress: Progress) -> Report:
             notes: list[str] = []
             try:
                 recording = read_replay(upload.path, notes.append, upload.name)
@@ -74,7 +80,7 @@ class Import(Command):
                 upload.discard()
             recording = replace(recording, name=app.store.battle_index.unused_name(recording.title[:80]))
             battle = _import_with_photos(app.store, recording, progress, notes.append)
-            return {"battle": battle, "notes": [f"“{recording.title}” is in the library.", *notes]}
+            return Report(battle=battle, notes=[f"“{recording.title}” is in the library.", *notes])
 
         return app.jobs.start(work)
 
@@ -84,10 +90,10 @@ class Restore(Command):
 
     ticket: Name
 
-    def run(self, app: App) -> Json:
+    def run(self, app: App) -> JobStatus:
         upload = app.uploads.take(self.ticket, "backup")
 
-        def work(_: Path, progress: Progress) -> Json:
+        def work(_: Path, progress: Progress) -> Report:
             try:
                 with about(upload.name), archive.unpacked(app.store, upload.path, progress) as database:
                     return _restore(app, database, progress)
@@ -102,7 +108,7 @@ class RestoreAutomaticBackup(Command):
 
     number: Id
 
-    def run(self, app: App) -> Json:
+    def run(self, app: App) -> JobStatus:
         copy = app.store.backups.copies.get(self.number)
         if copy is None:
             raise InputError("that backup has given way to a newer one")
@@ -155,7 +161,7 @@ def _import_with_photos(store: Store, recording: Recording, progress: Progress, 
         return store.database.change(insert)
 
 
-def _restore(app: App, source: Path, progress: Progress) -> Json:
+def _restore(app: App, source: Path, progress: Progress) -> Report:
     """Replace everything with what that database holds. What is replaced is kept, so this can be undone."""
     store = app.store
     with salvaged_from([source], store.scratch, progress) as (database, salvaged):
@@ -174,4 +180,4 @@ def _restore(app: App, source: Path, progress: Progress) -> Json:
         notes.append(f"It lacks {counted(missing, 'photo')} that neither the backup nor this computer has.")
     if camera_trouble:
         notes.append(f"Pick a camera in the set-up: {camera_trouble}")
-    return {"notes": notes}
+    return Report(notes=notes)

@@ -32,7 +32,7 @@ def write_html(recording: Recording, path: Path, progress: Progress) -> None:
         licences=[path.read_text("utf-8") for path in sorted(WEB.glob("static/vendor/*/LICENSE"))],
         modules=_modules(),
         entry=f"tablesight/{ENTRY}",
-        playback=playback_data(recording, embedded),
+        playback=playback_data(recording, embedded).model_dump(mode="json"),
     )
     path.write_text(page, "utf-8")
 

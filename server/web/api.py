@@ -13,10 +13,9 @@ from engine.table.pieces import Table
 from engine.table.records import Coordinate, Frozen, InputError, Name
 from engine.table.resting import resting_place, why_shifted
 from server.app import App
-from server.battle import views
-from server.formats.files import parse
+from server.battle.view_models import Backdrop, FigureInspection
 from server.web.access import COOKIE_SECONDS, SEAT_COOKIE, visitor
-from server.web.commands import posted
+from server.web.messages import json_response, picture_response, posted, query
 from vision.frames import Frame, jpeg_of
 from vision.rectification import close_up, rectified_table
 from vision.scanner import Scan
@@ -40,29 +39,27 @@ def api(app: App) -> Blueprint:
         return battle.rules, visitor().audience(battle).state(state).table
 
     @routes.get("/table")
-    def table() -> views.Json:
-        known: views.Json = publisher.latest.views["spectator"]["table"]
-        return known
+    def table() -> Response:
+        return jsonify(publisher.latest.views["spectator"]["table"])
 
     @routes.get("/moments/<int:moment>/figure")
-    def inspect(moment: int) -> views.Json:
+    def inspect(moment: int) -> Response:
         rules, then = table_at(moment)
-        figure = then.figure(request.args.get("id", ""))
-        return rules.inspect(then, figure.id, request.args.get("weapon")).model_dump() | {"figure": figure.id}
+        return json_response(FigureInspection.of(rules, then, request.args.get("id", ""), request.args.get("weapon")))
 
     @routes.get("/moments/<int:moment>/preview")
-    def preview(moment: int) -> views.Json:
+    def preview(moment: int) -> Response:
         rules, then = table_at(moment)
-        return rules.preview(then).model_dump()
+        return json_response(rules.preview(then))
 
     @routes.get("/moments/<int:moment>/threats")
-    def threats(moment: int) -> views.Json:
+    def threats(moment: int) -> Response:
         rules, then = table_at(moment)
-        return rules.threats(then).model_dump()
+        return json_response(rules.threats(then))
 
     @routes.get("/moments/<int:moment>/what-if")
-    def what_if(moment: int) -> views.Json:
-        wanted = parse(request.args.to_dict(), WhatIf)
+    def what_if(moment: int) -> Response:
+        wanted = query(WhatIf)
         # From the start of its move, and not from a place that it is only trying.
         rules, then = table_at(moment, is_trying=False)
         figure = then.figure(wanted.id)
@@ -71,13 +68,13 @@ def api(app: App) -> Blueprint:
         place = resting_place(then, figure, (wanted.x, wanted.y))
         overlay = rules.what_if(then, figure.id, place)
         shifted = why_shifted(then, figure, (wanted.x, wanted.y), place)
-        return overlay.model_dump() | {"lines": (*shifted, *overlay.lines)}
+        return json_response(overlay.model_copy(update={"lines": (*shifted, *overlay.lines)}))
 
     @routes.get("/backdrop")
     def backdrop() -> BaseResponse:
         """Send the prompt's slow marks. They stay the same while a move is being tried, so the browser keeps them."""
         battle = publisher.latest
-        response = jsonify(marks=views.dumped(visitor().audience(battle).ask(battle.ask).backdrop()))
+        response = json_response(Backdrop(marks=tuple(visitor().audience(battle).ask(battle.ask).backdrop())))
         response.headers["Cache-Control"] = "private, no-cache"
         response.add_etag()
         return response.make_conditional(request)
@@ -116,10 +113,6 @@ def api(app: App) -> Blueprint:
         return response
 
     return routes
-
-
-def picture_response(jpeg: bytes) -> Response:
-    return Response(jpeg, mimetype="image/jpeg", headers={"Cache-Control": "private, max-age=5"})
 
 
 @lru_cache(maxsize=1)

@@ -1,9 +1,8 @@
 """The routes behind the campaign's pages."""
 
 from dataclasses import replace
-from io import BytesIO
 
-from flask import Blueprint, Response, request, send_file
+from flask import Blueprint, Response, request
 
 from engine.campaign.rules import FOUNDING
 from engine.campaign.state import PLACEHOLDER_TABLE
@@ -11,14 +10,13 @@ from engine.campaigns import campaign_rules
 from engine.play.forms import FormContext
 from engine.play.state import State
 from server.app import App
-from server.battle.views import Json
 from server.campaigns import views
 from server.campaigns.campaign_file import export_campaign
 from server.formats.forms import FormValues, form_handler, revised
 from server.formats.printouts import pdf_of
 from server.replays.exports import safe_stem
 from server.web.access import visitor
-from server.web.commands import posted
+from server.web.messages import file_response, json_response, posted
 
 CAMPAIGN = "/<int(max=4000000000):number>"
 
@@ -33,46 +31,46 @@ def campaign_api(app: App) -> Blueprint:
         return replace(context, library=audience.library(context.library)) if audience.rules.name == rules else context
 
     @routes.get("/all")
-    def listing() -> Json:
-        return views.listing(campaigns)
+    def listing() -> Response:
+        return json_response(views.listing(campaigns))
 
     @routes.get("/founding/<game>")
-    def founding(game: str) -> Json:
+    def founding(game: str) -> Response:
         rules = campaign_rules(game)
         context = campaigns.context(rules.battles.name, State(PLACEHOLDER_TABLE))
-        return rules.forms[FOUNDING].form(filtered(context, rules.battles.name)).model_dump()
+        return json_response(rules.forms[FOUNDING].form(filtered(context, rules.battles.name)))
 
     @routes.get(CAMPAIGN)
-    def overview(number: int) -> Json:
+    def overview(number: int) -> Response:
         with campaigns.opened(number) as campaign:
-            return views.overview(app, campaign)
+            return json_response(views.overview(app, campaign))
 
     @routes.get(f"{CAMPAIGN}/journal")
-    def journal(number: int) -> Json:
+    def journal(number: int) -> Response:
         with campaigns.opened(number) as campaign:
-            return views.journal_of(campaigns, campaign)
+            return json_response(views.journal_of(campaigns, campaign))
 
     @routes.get(f"{CAMPAIGN}/forms/<name>")
-    def form(number: int, name: str) -> Json:
+    def form(number: int, name: str) -> Response:
         with campaigns.opened(number) as campaign:
             context = filtered(
                 campaigns.form_context_of(campaign, request.args.get("subject") or None), campaign.saved.rules
             )
-            return form_handler(campaign.rules.forms, name).form(context).model_dump()
+            return json_response(form_handler(campaign.rules.forms, name).form(context))
 
     @routes.post(f"{CAMPAIGN}/forms/<name>/revise")
-    def revise(number: int, name: str) -> Json:
+    def revise(number: int, name: str) -> Response:
         draft = posted(FormValues)
         with campaigns.opened(number) as campaign:
             context = filtered(campaigns.form_context_of(campaign, draft.subject), campaign.saved.rules)
-            return revised(form_handler(campaign.rules.forms, name), context, draft.values).model_dump()
+            return json_response(revised(form_handler(campaign.rules.forms, name), context, draft.values))
 
     @routes.get(f"{CAMPAIGN}/sheets.pdf")
     def sheets(number: int) -> Response:
         with campaigns.opened(number) as campaign:
             printout = campaign.rules.printout(campaigns.form_context_of(campaign))
         pdf = pdf_of(printout, app.camera.rig.preferences.paper)
-        return send_file(BytesIO(pdf), download_name=f"{safe_stem(printout.title)}.pdf")
+        return file_response(pdf, f"{safe_stem(printout.title)}.pdf")
 
     @routes.get(f"{CAMPAIGN}/campaign.json")
     def export(number: int) -> Response:
@@ -80,6 +78,6 @@ def campaign_api(app: App) -> Blueprint:
         with campaigns.opened(number) as campaign:
             contents, heading = export_campaign(campaign, battles), campaign.rules.heading(campaign.game.state)
         name = safe_stem(f"{heading.name} turn {heading.turn}")
-        return send_file(BytesIO(contents), as_attachment=True, download_name=f"{name}.json")
+        return file_response(contents, f"{name}.json")
 
     return routes

@@ -2,19 +2,18 @@
 
 from collections.abc import Mapping
 
-from flask import Blueprint, abort, request
+from flask import Blueprint, Response, abort
 
 from server.app import App
 from server.auth.commands import COMMANDS as DEVICE_COMMANDS
 from server.battle.commands import COMMANDS as BATTLE_COMMANDS
 from server.campaigns.commands import COMMANDS as CAMPAIGN_COMMANDS
 from server.collection.commands import COMMANDS as SETUP_COMMANDS
-from server.command import Command, Json
-from server.formats.decoding import decode
+from server.command import Command
 from server.formats.errors import explain, explain_briefly
-from server.formats.files import Explain, Model, parse
 from server.library.commands import COMMANDS as LIBRARY_COMMANDS
 from server.web.access import visitor
+from server.web.messages import json_response, posted
 
 GROUPS: dict[str, Mapping[str, type[Command]]] = {
     "battle": BATTLE_COMMANDS,
@@ -29,18 +28,10 @@ def commands(app: App) -> Blueprint:
     routes = Blueprint("commands", __name__)
 
     @routes.post(f"/api/commands/<any({', '.join(GROUPS)}):group>/<name>")
-    def run(group: str, name: str) -> Json:
+    def run(group: str, name: str) -> Response:
         if name not in GROUPS[group]:
             abort(404, f"the commands are: {', '.join(GROUPS[group])}")
         command = posted(GROUPS[group][name], explain if group == "battle" else explain_briefly)
-        return command.sent_with(visitor().seat_key).execute(app) or {}
+        return json_response(command.sent_with(visitor().seat_key).execute(app))
 
     return routes
-
-
-def posted(model: type[Model], explained: Explain = explain) -> Model:
-    """Parse the request's body."""
-    # Another site's page cannot send this type without the browser asking first.
-    if not request.is_json:
-        abort(415, "send it as application/json")
-    return parse(decode(request.get_data()), model, explained)

@@ -1,6 +1,6 @@
 """What pages are pushed, as Server-Sent Events: the battle's view, and word that another page is out of date.
 
-Each stream holds one of the server's threads, and a sleeping tablet may never hang up. So streams are few
+Each stream holds one of the server's threads, and a sleeping tablet may never disconnect. So streams are few
 and short, and the oldest gives way to the newest.
 """
 
@@ -9,11 +9,13 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from time import monotonic, sleep
+from typing import NamedTuple
 
 from flask import Blueprint, Response, request
 
 from engine.play.model_cache import ByIdentity
 from server.app import App
+from server.appliance.machine import check_machine
 from server.auth.devices import Role
 from server.battle.views import Json
 from server.web.access import Visitor, visitor
@@ -30,26 +32,52 @@ THINKING_SECONDS = 0.25
 Events = Iterator[str | None]
 """It yields None at least every `CHECK_SECONDS` while it has nothing to send."""
 
-TOPICS: dict[str, Callable[[App], object]] = {
-    "table": lambda app: (app.publisher.latest.revision, app.settings.edition),
-    "stored": lambda app: (app.store.database.changes, app.store.notice, list(app.store.backups.copies)),
-    "devices": lambda app: app.devices.path.exists() and app.devices.path.stat().st_mtime_ns,
+
+class Topic(NamedTuple):
+    """Something that a page can follow."""
+
+    state: Callable[[App], object]
+    """Returns a value that changes when it does."""
+    seconds: float = 0
+    """The least time between events, for measurements that change with every frame."""
+
+
+def _table_state(app: App) -> object:
+    return app.publisher.latest.revision, app.settings.edition
+
+
+def _camera_state(app: App) -> object:
+    loop = app.camera.loop
+    return _table_state(app), loop and loop.frames_read, app.session.is_resting
+
+
+def _health_state(app: App) -> object:
+    return _camera_state(app), list(check_machine(app.store.folder)), app.maintenance.trouble, app.photographer.trouble
+
+
+TOPICS = {
+    "table": Topic(_table_state),
+    "camera": Topic(_camera_state, seconds=0.4),
+    "health": Topic(_health_state, seconds=1.5),
+    "stored": Topic(lambda app: (app.store.database.changes, app.store.notice, list(app.store.backups.copies))),
+    "devices": Topic(lambda app: app.devices.path.exists() and app.devices.path.stat().st_mtime_ns),
 }
-"""For each thing that a page can follow, a value that changes when it does."""
 
 
 def events(app: App) -> Blueprint:
     routes = Blueprint("events", __name__, url_prefix="/api/events")
     streams: dict[Role | None, deque[object]] = {role: deque(maxlen=most) for role, most in MAX_STREAMS.items()}
 
-    def stream(source: Events, reader: Visitor, role: Role | None, has_hung_up: Callable[[], bool]) -> Iterator[str]:
-        ticket, opened = object(), monotonic()
+    def stream(
+        source: Events, reader: Visitor, role: Role | None, is_disconnected: Callable[[], bool]
+    ) -> Iterator[str]:
+        token, opened = object(), monotonic()
         last_sent = opened
-        streams[role].append(ticket)
+        streams[role].append(token)
         try:
             yield "retry: 500\n\n"
-            while ticket in streams[role].copy() and monotonic() - opened < LIFETIME_SECONDS:
-                if app.session.is_closed or has_hung_up():
+            while token in streams[role].copy() and monotonic() - opened < LIFETIME_SECONDS:
+                if app.session.is_closed or is_disconnected():
                     return
                 event = next(source)
                 if event or monotonic() - last_sent >= HEARTBEAT_SECONDS:
@@ -60,11 +88,11 @@ def events(app: App) -> Blueprint:
                     yield event or _event("heartbeat")
         finally:
             with suppress(ValueError):
-                streams[role].remove(ticket)
+                streams[role].remove(token)
 
     def respond(source: Events) -> Response:
-        has_hung_up = request.environ.get("waitress.client_disconnected", lambda: False)
-        return Response(stream(source, visitor(), visitor().role, has_hung_up), mimetype="text/event-stream")
+        is_disconnected = request.environ.get("waitress.client_disconnected", lambda: False)
+        return Response(stream(source, visitor(), visitor().role, is_disconnected), mimetype="text/event-stream")
 
     @routes.get("")
     def listen() -> Response:
@@ -72,7 +100,7 @@ def events(app: App) -> Blueprint:
 
     @routes.get(f"/<any({', '.join(TOPICS)}):topic>")
     def follow(topic: str) -> Response:
-        return respond(_topic_events(app, topic))
+        return respond(_topic_events(app, TOPICS[topic]))
 
     return routes
 
@@ -101,13 +129,15 @@ def _battle_events(app: App, reader: Visitor) -> Events:
             yield None
 
 
-def _topic_events(app: App, topic: str) -> Events:
+def _topic_events(app: App, topic: Topic) -> Events:
     """Yield `changed` at once, and whenever the topic changes."""
-    seen: object = None
+    seen, next_check = object(), monotonic()
     while True:
-        if (now := TOPICS[topic](app)) != seen:
-            seen = now
-            yield _event("changed")
+        if monotonic() >= next_check:
+            next_check = monotonic() + topic.seconds
+            if (state := topic.state(app)) != seen:
+                seen = state
+                yield _event("changed")
         sleep(CHECK_SECONDS)
         yield None
 

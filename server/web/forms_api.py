@@ -3,19 +3,17 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from io import BytesIO
 
-from flask import Blueprint, Response, abort, request, send_file
+from flask import Blueprint, Response, abort, request
 
 from engine.play.forms import FormContext, FormHandler
 from server.app import App
-from server.battle.views import Json
 from server.formats.decoding import decode
 from server.formats.files import parse
 from server.formats.forms import FormValues, explained, revised
 from server.formats.printouts import pdf_of
 from server.web.access import visitor
-from server.web.commands import posted
+from server.web.messages import file_response, json_response, posted
 
 
 def forms_api(app: App) -> Blueprint:
@@ -30,22 +28,20 @@ def forms_api(app: App) -> Blueprint:
             yield handler, context
 
     @routes.get("/<name>")
-    def form(name: str) -> Json:
+    def form(name: str) -> Response:
         with opened(name, parse({"subject": request.args.get("subject") or None}, FormValues)) as (handler, context):
-            return handler.form(context).model_dump()
+            return json_response(handler.form(context))
 
     @routes.post("/<name>/revise")
-    def revise(name: str) -> Json:
+    def revise(name: str) -> Response:
         with opened(name, draft := posted(FormValues)) as (handler, context):
-            return revised(handler, context, draft.values).model_dump()
+            return json_response(revised(handler, context, draft.values))
 
     @routes.get("/<name>/printout.pdf")
     def printout(name: str) -> Response:
         draft = parse(decode(request.args.get("draft", "{}").encode()), FormValues)
         with opened(name, draft) as (handler, context):
             pages = (handler.printout or abort(404, "that form has nothing to print"))(context, draft.values)
-        return send_file(
-            BytesIO(pdf_of(pages, app.camera.rig.preferences.paper)), download_name="tablesight-roster.pdf"
-        )
+        return file_response(pdf_of(pages, app.camera.rig.preferences.paper), "tablesight-roster.pdf")
 
     return routes

@@ -10,14 +10,16 @@ from engine.replay.steps import step_at
 from engine.rulesets import rule_set
 from engine.table.records import Frozen, InputError
 from server.app import App
-from server.battle.views import Json
+from server.battle.view_models import FigureInspection
 from server.command import Id
-from server.formats.files import parse
+from server.library import views
+from server.library.jobs import ExportedFile
 from server.replays.playback import playback_data
 from server.replays.recording import Photo
 from server.storage import archive
 from server.storage.uploads import CHUNK_BYTES
 from server.web.access import visitor
+from server.web.messages import json_response, query
 
 BATTLE = "/battles/<int(max=4000000000):battle>"
 A_YEAR = 365 * 24 * 3600
@@ -28,7 +30,7 @@ class Search(Frozen):
     before: Id | None = None
 
 
-class Piece(Frozen):
+class Chunk(Frozen):
     offset: Id
 
 
@@ -39,36 +41,29 @@ def library_api(app: App) -> Blueprint:
         return None if isinstance(photo.source, bytes) else f"/api/library/photos/{photo.source.name}"
 
     @routes.get("/overview")
-    def overview() -> Json:
-        troubles = [each for each in (app.maintenance.trouble, app.photographer.trouble) if each]
-        return library.overview() | {"troubles": troubles}
+    def overview() -> Response:
+        return json_response(views.overview(app))
 
     @routes.get("/battles")
-    def battles() -> Json:
-        wanted = parse(request.args.to_dict(), Search)
-        return library.page(wanted.search, wanted.before)
+    def battles() -> Response:
+        wanted = query(Search)
+        return json_response(views.battle_list(app, wanted.search, wanted.before))
 
     @routes.get(BATTLE)
-    def watch(battle: int) -> Json:
-        """The battle that is on the table has a `version`, by which it can be rewound."""
+    def watch(battle: int) -> Response:
         latest = app.publisher.latest
         version = latest.version if battle == latest.battle_id else None
-        recording = library.recording(battle, visitor().seat_key)
-        return playback_data(recording, address) | {
-            "version": version,
-            "is_over": bool(recording.steps[-1].standing.result),
-        }
+        return json_response(playback_data(library.recording(battle, visitor().seat_key), address, version))
 
     @routes.get(f"{BATTLE}/moments/<int:moment>/figure")
-    def inspect(battle: int, moment: int) -> Json:
+    def inspect(battle: int, moment: int) -> Response:
         recording = library.recording(battle, visitor().seat_key)
         table = recording.steps[step_at(recording.steps, moment)].table
-        figure = table.figure(request.args.get("id", ""))
+        rules, wanted = rule_set(recording.replay.rules), request.args
         try:
-            inspection = rule_set(recording.replay.rules).inspect(table, figure.id, request.args.get("weapon"))
+            return json_response(FigureInspection.of(rules, table, wanted.get("id", ""), wanted.get("weapon")))
         except ValidationError:
             raise InputError("this battle holds values that the rules do not know") from None
-        return inspection.model_dump() | {"figure": figure.id}
 
     @routes.get("/photos/<name>")
     def photo(name: str) -> Response:
@@ -77,19 +72,20 @@ def library_api(app: App) -> Blueprint:
         return response
 
     @routes.put("/inbox/<ticket>")
-    def receive(ticket: str) -> Json:
+    def receive(ticket: str) -> Response:
         request.max_content_length = CHUNK_BYTES
-        app.uploads.receive(ticket, parse(request.args.to_dict(), Piece).offset, request.get_data())
-        return {}
+        app.uploads.receive(ticket, query(Chunk).offset, request.get_data())
+        return json_response(None)
 
     @routes.get("/jobs/<job>")
-    def progress(job: str) -> Json:
-        return {"share": app.jobs[job].share, "outcome": app.jobs[job].outcome}
+    def progress(job: str) -> Response:
+        return json_response(app.jobs[job].status)
 
     @routes.get("/jobs/<job>/file")
     def result(job: str) -> Response:
-        name = (app.jobs[job].outcome or {}).get("file") or abort(404, "that job has made no file")
-        return send_file(app.jobs[job].folder.resolve() / name, as_attachment=True)
+        if not isinstance(made := app.jobs[job].outcome, ExportedFile):
+            abort(404, "that job has made no file")
+        return send_file(app.jobs[job].folder.resolve() / made.file, as_attachment=True)
 
     @routes.get("/backup.zip")
     def backup() -> Response:

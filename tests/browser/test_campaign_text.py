@@ -24,7 +24,7 @@ def test_long_notes_and_journal_entries_are_kept_whole(tablet, tmp_path):
         tap(tablet, "Write in the journal")
         tablet.get_by_label("Entry").fill(LONG)
         tap(tablet, "Keep")
-        expect(tablet.locator("#books")).to_contain_text(LONG)
+        expect(tablet.locator("#sheets")).to_contain_text(LONG)
 
 
 def test_conversion_brings_the_character_that_its_form_shows(tablet, tmp_path):

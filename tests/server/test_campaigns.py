@@ -168,10 +168,10 @@ def test_the_command_plays_a_campaign_with_real_battles(run, refusal):
 def test_a_miniature_that_has_fought_keeps_its_face_off_the_table(tmp_path):
     with closing((running := RunningApp(tmp_path)).session):
         captain = CampaignClient(running).go_on_to("battle")
-        faces = captain.view["portraits"]["of"]
+        faces = captain.view["with_pictures"]
         captain.act("go-to-battle")
         running.session.set_camera(None)
-        assert captain.view["portraits"]["of"] == faces != []
+        assert captain.view["with_pictures"] == faces != []
 
 
 def test_the_journal_names_each_lines_step(captain):

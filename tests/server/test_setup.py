@@ -101,7 +101,7 @@ def test_webcams_are_listed_without_the_pis_own_processors(fresh, tmp_path, monk
         (device / "index").write_text(f"{index}\n")
         (device / "name").write_text("HD Webcam\n")
     monkeypatch.setattr(choosing, "VIDEO_DEVICES", tmp_path / "video4linux")
-    assert fresh.run("list-cameras")["cameras"] == [{"source": "usb:0", "label": "HD Webcam"}]
+    assert fresh.run("list-cameras")["cameras"] == {"usb:0": "HD Webcam"}
 
 
 def test_only_the_tags_asked_for_are_on_the_sheets_and_unused_ones_can_be_forgotten(fresh):
@@ -114,7 +114,7 @@ def test_only_the_tags_asked_for_are_on_the_sheets_and_unused_ones_can_be_forgot
     assert [each for each, _ in tags_on(page, "DICT_5X5_1000")] == [code]
     assert "cannot be mixed" in fresh.refusal("choose-codes", is_large=False)
     fresh.run("forget-tags", codes=[code, fresh.kit.anchors[0].tag])
-    assert [len(each["codes"]) for each in fresh.view("setup")["stock"]["unused"]] == [3, 2]
+    assert [len(codes) for codes in fresh.view("setup")["stock"]["unused"].values()] == [3, 2]
 
 
 NEAR_LEFT, NEAR_RIGHT, FAR_RIGHT = ({"at": anchor.at} for anchor in new_kit((SIDE, SIDE)).anchors[:3])
@@ -175,7 +175,7 @@ def test_the_tape_catches_a_table_that_is_not_the_size_given(fresh):
     assert "correct its size" in fresh.view("setup")["tape"]["text"] in findings(fresh)["Tape check"]["remedy"]
     fresh.run("resize", width=24.4, depth=24.4)
     fresh.run("check-tape", inches=DIAGONAL)
-    assert fresh.view("setup")["tape"]["passes"]
+    assert fresh.view("setup")["tape"]["is_good"]
 
 
 @pytest.mark.parametrize(
@@ -214,7 +214,8 @@ def test_the_lens_calibrates_itself_from_the_printed_board_and_is_kept_for_that_
     assert fresh.app.camera.optics.lens.focal_px == pytest.approx(LENS.focal_px, rel=0.01)
     fresh.restart()
     fresh.show(None)
-    assert fresh.view("setup")["lens"]["coverage"] > 0.5
+    assert fresh.view("setup")["lens"]
+    assert fresh.app.camera.rig.calibrations["usb:0"].coverage > 0.5
     fresh.run("choose-camera", source="usb:1")
     assert fresh.view("setup")["lens"] is None
 

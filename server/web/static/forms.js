@@ -2,6 +2,8 @@
 
 import { button, byId, html, link, repeating, sentence } from "./dom.js";
 
+/** @import { Control, Form } from "views" */
+
 const UNDER = " › ";
 
 const sheet = byId("sheet");
@@ -25,17 +27,18 @@ export function grouped(items, draw, attributes) {
 
 // `file` gets the values, or null to delete. A refused form stays open as it was filled in.
 // `revise` and `printout` take the values too, and give the form as it is with them and the address of their PDF.
+/** @param {Partial<Form>} form */
 export function openForm(form, file, helpers = {}) {
   const { lead, revise, printout, isRedrawn } = helpers;
   const values = Object.fromEntries(form.controls.map(({ field, value }) => [field, value]));
-  const complaint = html("p", { class: "warning", role: "alert", hidden: "" });
+  const error = html("p", { class: "warning", role: "alert", hidden: "" });
   const submit = async (values) => {
     sheet.inert = true;
     try {
       await file(values);
       closeSheet();
     } catch ({ message }) {
-      Object.assign(complaint, { hidden: sum?.textContent === sentence(message), textContent: sentence(message) });
+      Object.assign(error, { hidden: sum?.textContent === sentence(message), textContent: sentence(message) });
     }
     sheet.inert = false;
   };
@@ -44,11 +47,11 @@ export function openForm(form, file, helpers = {}) {
   const change = async ({ field, redraws }, value) => {
     if (value === values[field]) return;
     const asked = JSON.stringify(Object.assign(values, { [field]: value }));
-    complaint.hidden = true;
+    error.hidden = true;
     if (print) print.href = printout(values);
     if (!sum && !redraws) return;
     const revised = await revise(values).catch(({ message }) => ({ tally: [sentence(message)] }));
-    if (asked !== JSON.stringify(values) || !complaint.isConnected || !sheet.open) return;
+    if (asked !== JSON.stringify(values) || !error.isConnected || !sheet.open) return;
     if (redraws && revised.controls) openForm(revised, file, { ...helpers, isRedrawn: true });
     else if (sum) sum.textContent = revised.tally.join("\n");
   };
@@ -59,7 +62,7 @@ export function openForm(form, file, helpers = {}) {
     [lead, grouped(form.controls, control, { class: "fields", keydown })],
     [
       sum,
-      complaint,
+      error,
       print,
       form.can_delete && button("Delete", () => confirm(`Delete ${form.title}?`) && submit(null)),
       button(form.button, () => submit(values), { class: "main" }),
@@ -73,6 +76,7 @@ export function drawField(label, help, input, tag = "label") {
   return html(tag, { class: "field" }, html("span", {}, label, help && html("small", {}, help)), input);
 }
 
+/** @param {Partial<Control>} control */
 export function drawControl(control, set) {
   return drawField(
     control.label,
@@ -82,6 +86,7 @@ export function drawControl(control, set) {
   );
 }
 
+/** @param {Partial<Control>} control */
 function drawInput({ label, value, choices = [], step, repeats, is_long }, set) {
   const input = (attributes, read) => html("input", { ...attributes, input: ({ target }) => set(read(target)) });
   if (Array.isArray(value)) return drawList(label, value, choices, repeats, set);

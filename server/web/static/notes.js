@@ -2,7 +2,7 @@
 
 import { button, filePicker, html, sentence } from "./dom.js";
 import { closeSheet, openSheet } from "./forms.js";
-import { askLibrary, sendFile } from "./server.js";
+import { libraryCommand, uploadFile } from "./server.js";
 
 export function openNote(battle, moment, onKept = () => {}) {
   let file = null;
@@ -16,8 +16,8 @@ export function openNote(battle, moment, onKept = () => {}) {
   async function send() {
     [keep.disabled, bar.hidden] = [true, !file];
     try {
-      const photo = file && (await sendFile("photo", file, (share) => (bar.value = share)));
-      await askLibrary("annotate", { battle, moment, text: words.value.trim() || null, photo });
+      const photo = file && (await uploadFile("photo", file, (share) => (bar.value = share)));
+      await libraryCommand("annotate", { battle, moment, text: words.value.trim() || null, photo });
       closeSheet();
       onKept();
     } catch ({ message }) {

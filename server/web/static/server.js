@@ -2,8 +2,12 @@
 
 import { guardAcrossPages, whileRunning } from "./taps.js";
 
+/** @import { Api, Backdrop, BattleList, BattleView, CampaignList, CampaignView, DevicesView } from "views" */
+/** @import { ExportedFile, FigureInspection, JobStatus, Journal, LibraryOverview, Overlay, Playback } from "views" */
+/** @import { Report, Views } from "views" */
+
 const SILENCE_MS = 7000;
-const PATIENCE_MS = 40000;
+const TIMEOUT_MS = 40000;
 const POLL_MS = 250;
 
 class NoAnswer extends Error {}
@@ -13,11 +17,11 @@ guardAcrossPages();
 async function request(path, options) {
   let response;
   try {
-    response = await fetch(path, { ...options, signal: AbortSignal.timeout(PATIENCE_MS) });
+    response = await fetch(path, { ...options, signal: AbortSignal.timeout(TIMEOUT_MS) });
   } catch {
     throw new NoAnswer("Tablesight is not answering.");
   }
-  // It has been revoked, and any page now gives the one for pairing.
+  // This device has been revoked, so reloading shows the pairing page.
   if (response.status === 401) location.reload();
   const body = await response.json().catch(() => undefined);
   if (!response.ok) throw new Error(body?.error ?? `The server answered ${response.status}.`);
@@ -35,7 +39,7 @@ const post = (path, fields, headers) =>
 // The ids of the commands that have had no answer, by what they say.
 const unanswered = new Map();
 
-// Sends whatever changes something. Until it is answered, the same command is sent under the same id, and the server
+// Sends a command. Until it is answered, the same command is sent under the same id, and the server
 // runs it once.
 async function command(path, fields) {
   const text = JSON.stringify([path, fields]);
@@ -52,7 +56,7 @@ async function command(path, fields) {
   }
 }
 
-// Gives the function that sends one open form, as `send(values, version)`. After a lost answer it names the same
+// Returns the function that sends one open form, as `send(values, version)`. After a lost answer it names the same
 // version again, since the page may by then be showing the one that the form itself made.
 export function formSender(versionNow, send) {
   let unansweredVersion = null;
@@ -66,30 +70,62 @@ export function formSender(versionNow, send) {
   };
 }
 
-export const act = (name, fields) => command(`/api/commands/battle/${name}`, fields);
+/**
+ * @template Answers
+ * @typedef {<Name extends keyof Answers>(name: Name, fields?: object, words?: string) => Promise<Answers[Name]>} Sender
+ */
+
+/** @type {<Group extends keyof Api>(group: Group) => Sender<Api[Group]>} */
+const senderFor = (group) => (name, fields) => command(`/api/commands/${group}/${String(name)}`, fields ?? {});
+
+export const act = senderFor("battle");
+export const setupCommand = senderFor("setup");
+export const libraryCommand = senderFor("library");
+export const campaignCommand = senderFor("campaigns");
+export const deviceCommand = senderFor("devices");
 
 export const seat = (name) => command(`/api/seat/${name}`, {});
-export const setupCommand = (name, fields = {}) => command(`/api/commands/setup/${name}`, fields);
 
-export const view = (name) => request(`/api/views/${name}`);
+// Leaves out of the query whatever is null or undefined.
+const urlOf = (path, query = {}) =>
+  `/api/${path}?${new URLSearchParams(Object.entries(query).filter(([, value]) => value !== null && value !== undefined))}`;
 
-export const fileUrl = (name, query = {}) => `/api/files/${name}?${new URLSearchParams(query)}`;
+const get = (path, query) => request(urlOf(path, query));
 
-export const devices = () => request("/api/pairing/devices");
+export const fileUrl = (name, query) => urlOf(`files/${name}`, query);
 
-export const changeDevices = (name, fields) => command(`/api/commands/devices/${name}`, fields);
+/** @type {<Name extends keyof Views>(name: Name) => Promise<Views[Name]>} */
+export const view = (name) => get(`views/${name}`);
 
-export const fromLibrary = (path, query = {}) => request(`/api/library/${path}?${new URLSearchParams(query)}`);
+/** @returns {Promise<DevicesView>} */
+export const devices = () => get("pairing/devices");
 
-export const askLibrary = (name, fields = {}) => command(`/api/commands/library/${name}`, fields);
+export const library = {
+  /** @returns {Promise<LibraryOverview>} */
+  overview: () => get("library/overview"),
+  /** @returns {Promise<BattleList>} */
+  battles: (search, before) => get("library/battles", { search, before }),
+  /** @returns {Promise<Playback>} */
+  playback: (battle) => get(`library/battles/${battle}`),
+  /** @returns {Promise<FigureInspection>} */
+  inspect: (battle, moment, id, weapon) => get(`library/battles/${battle}/moments/${moment}/figure`, { id, weapon }),
+};
 
-export const fromCampaigns = (path, query = {}) => request(`/api/campaigns/${path}?${new URLSearchParams(query)}`);
+export const campaigns = {
+  /** @returns {Promise<CampaignList>} */
+  list: () => get("campaigns/all"),
+  /** @returns {Promise<CampaignView>} */
+  view: (id) => get(`campaigns/${id}`),
+  /** @returns {Promise<Journal>} */
+  journal: (id) => get(`campaigns/${id}/journal`),
+  foundingForm: (rules) => get(`campaigns/founding/${rules}`),
+  form: (id, name, subject) => get(`campaigns/${id}/forms/${name}`, { subject }),
+  revise: (id, name, draft) => post(`/api/campaigns/${id}/forms/${name}/revise`, draft),
+};
 
-export const askCampaigns = (name, fields = {}) => command(`/api/commands/campaigns/${name}`, fields);
-
-// Gives the ticket by which a request can name the file.
-export async function sendFile(kind, file, onProgress) {
-  const { ticket, piece } = await askLibrary("expect", { kind, name: file.name, size: file.size });
+// Uploads a file, and returns the ticket by which a command can name it.
+export async function uploadFile(kind, file, onProgress) {
+  const { ticket, piece } = await libraryCommand("expect", { kind, name: file.name, size: file.size });
   for (let offset = 0; offset < file.size; offset += piece) {
     onProgress(offset / file.size);
     await request(`/api/library/inbox/${ticket}?offset=${offset}`, {
@@ -100,40 +136,41 @@ export async function sendFile(kind, file, onProgress) {
   return ticket;
 }
 
+/** @returns {Promise<ExportedFile & Report>} */
 export async function outcomeOf(job, onProgress) {
   for (;;) {
-    const { share, outcome } = await fromLibrary(`jobs/${job}`);
-    if (outcome?.error) throw new Error(outcome.error);
-    if (outcome) return outcome;
+    /** @type {JobStatus} */
+    const { share, outcome } = await get(`library/jobs/${job}`);
+    if (outcome && "error" in outcome) throw new Error(outcome.error);
+    if (outcome) return /** @type {any} */ (outcome);
     onProgress(share);
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
   }
 }
 
-export const inspect = (moment, id, weapon) =>
-  request(`/api/moments/${moment}/figure?${new URLSearchParams(weapon ? { id, weapon } : { id })}`);
+/** @returns {Promise<FigureInspection>} */
+export const inspect = (moment, id, weapon) => get(`moments/${moment}/figure`, { id, weapon });
 
-export const overlay = (moment, tool, question) =>
-  request(`/api/moments/${moment}/${tool}?${new URLSearchParams(question)}`);
+/** @returns {Promise<Overlay>} */
+export const overlay = (moment, tool, question) => get(`moments/${moment}/${tool}`, question ?? {});
 
-export const backdrop = () => request("/api/backdrop");
+/** @returns {Promise<Backdrop>} */
+export const backdrop = () => get("backdrop");
 
-export const form = (name, subject) => request(`/api/forms/${name}?${new URLSearchParams(subject ? { subject } : {})}`);
+export const form = (name, subject) => get(`forms/${name}`, { subject });
 
 export const revise = (name, draft) => post(`/api/forms/${name}/revise`, draft);
-export const reviseInCampaign = (id, name, draft) => post(`/api/campaigns/${id}/forms/${name}/revise`, draft);
 
-export const printout = (name, draft) =>
-  `/api/forms/${name}/printout.pdf?${new URLSearchParams({ draft: JSON.stringify(draft) })}`;
+export const printout = (name, draft) => urlOf(`forms/${name}/printout.pdf`, { draft: JSON.stringify(draft) });
 
-// Gives a copy in which the value at the end of that path is replaced. What has not changed is shared.
+// Returns a copy in which the value at the end of that path is replaced. What has not changed is shared.
 function withChange(old, [path, value]) {
   const [key, ...rest] = path;
   if (key === undefined) return value;
   return Object.assign(Array.isArray(old) ? [...old] : { ...old }, { [key]: withChange(old[key], [rest, value]) });
 }
 
-/** @param {(view: import("views").BattleView) => void} onView */
+/** @param {(view: BattleView) => void} onView */
 export function listen(onView, onConnection, onThinking) {
   let latest = null;
   subscribe("/api/events", onConnection, {
@@ -152,7 +189,7 @@ function subscribe(path, onConnection, handlers) {
   let source = null;
   let watchdog = null;
 
-  function heard() {
+  function resetWatchdog() {
     clearTimeout(watchdog);
     watchdog = setTimeout(() => {
       onConnection(false);
@@ -165,18 +202,18 @@ function subscribe(path, onConnection, handlers) {
     clearTimeout(watchdog);
     if (document.hidden) return;
     source = new EventSource(path);
-    source.addEventListener("heartbeat", heard);
+    source.addEventListener("heartbeat", resetWatchdog);
     // A stream does not say why it was refused, but a request does.
     source.addEventListener("error", ({ target }) => {
       if (target.readyState === EventSource.CLOSED) request("/api/table").catch(() => {});
     });
     for (const [name, handle] of Object.entries(handlers))
       source.addEventListener(name, ({ data }) => {
-        heard();
+        resetWatchdog();
         onConnection(true);
         handle(data);
       });
-    heard();
+    resetWatchdog();
   }
 
   document.addEventListener("visibilitychange", open);

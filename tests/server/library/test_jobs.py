@@ -2,7 +2,7 @@
 
 from threading import Event
 
-from server.library.jobs import Jobs
+from server.library.jobs import Failure, Jobs
 
 
 def test_closing_cancels_the_running_job_and_starts_no_other(tmp_path):
@@ -13,8 +13,8 @@ def test_closing_cancels_the_running_job_and_starts_no_other(tmp_path):
         while True:
             progress(0.5)
 
-    running = jobs.start(endless)["job"]
+    running = jobs.start(endless).job
     jobs.start(lambda _, progress: ran.append(progress(0)))
     assert started.wait(30)
     jobs.close()
-    assert (jobs[running].outcome, ran) == ({"error": "it was cancelled"}, [])
+    assert (jobs[running].outcome, ran) == (Failure(error="it was cancelled"), [])

@@ -84,7 +84,7 @@ const on = {
     const revise = (values) => server.revise(form, { subject, values });
     const printout = (values) => server.printout(form, { subject, values });
     if (form === "campaign")
-      server.askCampaigns("come-home").then(({ campaign }) => location.assign(`/campaign#${campaign}`), notify);
+      server.campaignCommand("come-home").then(({ campaign }) => location.assign(`/campaign#${campaign}`), notify);
     else if (form !== "new-battle")
       server.form(form, subject).then((blank) => openForm(blank, file, { revise, printout }), notify);
     else if (page.live.standing.result || confirm("Start a new battle? This one stays in the library."))

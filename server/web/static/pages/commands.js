@@ -1,8 +1,10 @@
-// Keeps a page up to date with the server, and runs its commands with progress and complaints on show.
+// Keeps a page up to date with the server, and runs its commands with their progress and errors on show.
 
 import { byId, CONNECTION_LOST, showAlert } from "../dom.js";
 import * as server from "../server.js";
 import { whileRunning } from "../taps.js";
+
+/** @import { SetupAnswers } from "views" */
 
 const NOTICE_MS = 8000;
 const QUICK_MS = 250;
@@ -29,58 +31,50 @@ export function notify(message) {
   drawAlert();
 }
 
-// Gives the function that redraws the page. `look` asks the server and gives what `draw` is called with.
-function redrawer(look, draw) {
-  let [asks, newest] = [0, 0];
-  return async () => {
-    const asked = ++asks;
-    const view = await look().catch(() => null);
-    if (asked < newest) return;
-    newest = asked;
+/**
+ * Redraws the page whenever the server says that the topic has changed. Changes during a fetch cause one more.
+ * @type {<View>(topic: string, fetchView: () => Promise<View>, draw: (view: View) => void) => void}
+ */
+export function follow(topic, fetchView, draw) {
+  let [requests, newest, isFetching, isOutOfDate] = [0, 0, false, false];
+
+  async function redraw() {
+    const request = ++requests;
+    const view = await fetchView().catch(() => null);
+    if (request < newest) return;
+    newest = request;
     setConnected(view !== null);
     if (view) draw(view);
-  };
-}
+  }
 
-const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-
-// Redraws the page whenever the server says that the topic has changed. Changes during a look cause one more.
-export function keepUp(look, draw, topic) {
-  const redraw = redrawer(look, draw);
-  // After a failed look, only `onChange` tries again.
-  refresh = () => redraw().then(() => void (isConnected || onChange()));
-  let [isLooking, isOutOfDate] = [false, false];
   async function onChange() {
     isOutOfDate = true;
-    if (isLooking) return;
-    isLooking = true;
+    if (isFetching) return;
+    isFetching = true;
     while (isOutOfDate) {
       isOutOfDate = false;
       await redraw();
       if (!isConnected) {
         isOutOfDate = true;
-        await sleep(RETRY_MS);
+        await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
       }
     }
-    isLooking = false;
+    isFetching = false;
   }
-  server.follow(topic, onChange, (connected) => connected || setConnected(false));
-}
 
-// For a page of measurements, such as the camera's focus, which change with every frame.
-export async function keepMeasuring(look, draw, everyMs) {
-  refresh = redrawer(look, draw);
-  for (;;) {
-    if (!document.hidden) await refresh();
-    await sleep(everyMs);
-  }
+  // After a failed fetch, only `onChange` tries again.
+  refresh = () => redraw().then(() => void (isConnected || onChange()));
+  server.follow(topic, onChange, (connected) => connected || setConnected(false));
 }
 
 export const refreshNow = () => refresh();
 
-export const working = (words, work) => whileRunning(withProgress(words, work));
+/** @typedef {<Result>(words: string, work: (onProgress: (share: number) => void) => Promise<Result>) => Promise<Result>} Runner */
 
-async function withProgress(words, work) {
+/** @type {Runner} */
+export const withProgress = (words, work) => whileRunning(showProgress(words, work));
+
+async function showProgress(words, work) {
   const busy = byId("busy");
   const [label, bar] = busy.children;
   label.textContent = words;
@@ -97,17 +91,28 @@ async function withProgress(words, work) {
   }
 }
 
-// For a form, which shows its own complaint.
-export const attempt = (name, fields, words = "Saving…") => working(words, () => server.setupCommand(name, fields));
+export function showError({ message }) {
+  notify(message);
+  return null;
+}
 
-// These give nothing if they fail, having said why.
-export const trying = (words, work) => working(words, work).catch(({ message }) => notify(message));
+/** @type {Runner} Like `withProgress`, but it shows any error and returns null. */
+export const tryWithProgress = (words, work) => withProgress(words, work).catch(showError);
 
-export const run = (...command) => attempt(...command).catch(({ message }) => notify(message));
+/** @type {server.Sender<SetupAnswers>} Runs a set-up command for a form, which shows any error itself. */
+export const runOrThrow = (name, fields, words = "Saving…") =>
+  withProgress(words, () => server.setupCommand(name, fields));
 
-export const send = (kind, file, fields = {}) =>
-  trying(`Reading ${file.name}…`, async (onProgress) => {
-    const ticket = await server.sendFile(kind, file, onProgress);
+/** @type {server.Sender<SetupAnswers>} Runs a set-up command. If it fails, it shows the error and returns null. */
+export const run = (name, fields, words) => runOrThrow(name, fields, words).catch(showError);
+
+/** @type {<Result>(kind: string, file: File, use: (ticket: string, onProgress: Function) => Promise<Result>) => Promise<Result>} */
+export const upload = (kind, file, use) =>
+  tryWithProgress(`Reading ${file.name}…`, async (onProgress) => {
+    const ticket = await server.uploadFile(kind, file, onProgress);
     onProgress(1);
-    return server.setupCommand("take-file", { kind, ticket, ...fields });
+    return use(ticket, onProgress);
   });
+
+export const takeFile = (kind, file, fields = {}) =>
+  upload(kind, file, (ticket) => server.setupCommand("take-file", { kind, ticket, ...fields }));

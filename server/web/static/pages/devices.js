@@ -2,21 +2,23 @@
 
 import { button, byId, html, link, show } from "../dom.js";
 import * as server from "../server.js";
-import { keepUp, notify, working } from "./commands.js";
-import { card, note, row, slots } from "./widgets.js";
+import { follow, tryWithProgress } from "./commands.js";
+import { card, dayText, note, row, slots } from "./widgets.js";
+
+/** @import { DevicesView, PairedDevice } from "views" */
 
 const [codes, paired] = slots(2);
 byId("page").append(codes, paired);
 
 const change = (question, name, fields) => () =>
-  confirm(question) &&
-  working("Saving…", () => server.changeDevices(name, fields)).catch(({ message }) => notify(message));
+  confirm(question) && tryWithProgress("Saving…", () => server.deviceCommand(name, fields));
 
 // `edition` changes with the code, so that the picture is fetched again.
 const qrCode = (role, edition) => html("img", { src: `/api/pairing/${role}.svg?${edition}`, alt: "QR code" });
 
 let editions = 0;
 
+/** @param {Omit<DevicesView, "devices">} view */
 function drawCodes({ needs_pairing, address, code, spectator_link }) {
   if (!needs_pairing)
     return card("Only this computer can connect", "To let a tablet in, start Tablesight with --host 0.0.0.0.");
@@ -25,7 +27,7 @@ function drawCodes({ needs_pairing, address, code, spectator_link }) {
   const newLink = "The old link will stop working, and everyone who is watching will be put out.";
   return html(
     "div",
-    { class: "ways-in" },
+    { class: "pairing-cards" },
     card(
       "Pair another device",
       note("It can do all that this one can. Scan this, or open the address and type the code."),
@@ -47,20 +49,21 @@ function drawCodes({ needs_pairing, address, code, spectator_link }) {
   );
 }
 
+/** @param {PairedDevice} device */
 function drawDevice({ number, name, role, paired, is_this_one }) {
-  const day = new Date(`${paired}T12:00`).toLocaleDateString(undefined, { dateStyle: "medium" });
   const question = `Put ${is_this_one ? "this device" : name} out? It can come back while it knows the code.`;
   return html(
     "div",
     { class: "row title", role: "group", "aria-label": `${name}, ${role}` },
-    html("div", {}, name, is_this_one && " (this one)", note(`A ${role} since ${day}`)),
+    html("div", {}, name, is_this_one && " (this one)", note(`A ${role} since ${dayText(paired)}`)),
     button("Revoke", change(question, "revoke", { number })),
   );
 }
 
+/** @param {DevicesView} view */
 function draw({ devices, ...view }) {
   show(codes, view, () => drawCodes(view));
   show(paired, devices, () => devices.length > 0 && card("Paired", devices.map(drawDevice)));
 }
 
-keepUp(server.devices, draw, "devices");
+follow("devices", server.devices, draw);

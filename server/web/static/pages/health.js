@@ -3,28 +3,32 @@
 import { byId, html, link, show } from "../dom.js";
 import { drawShutDown } from "../power.js";
 import * as server from "../server.js";
-import { keepMeasuring } from "./commands.js";
-import { verdict } from "./widgets.js";
+import { follow } from "./commands.js";
+import { paragraph, timeText, verdict } from "./widgets.js";
+
+/** @import { Finding, HealthView } from "views" */
 
 const HOUR_MS = 3600 * 1000;
 const [summary, list] = [html("h1", { "aria-live": "polite" }, "Checking…"), html("div", { class: "findings" })];
 byId("page").replaceChildren(summary, list, html("div", {}, drawShutDown()));
 
+/** @param {Finding} finding */
 const drawFinding = ({ title, reading, remedy, page }) => [
   html("h3", {}, title),
   verdict(!remedy, reading),
-  remedy && html("p", {}, remedy),
+  remedy && paragraph(remedy),
   remedy && page && link("Put it right", page),
 ];
 
 function checkClock(seconds) {
   if (Math.abs(Date.now() - 1000 * seconds) < HOUR_MS) return [];
-  const reading = `It says ${new Date(1000 * seconds).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" })}`;
+  const reading = `It says ${timeText(seconds)}`;
   const remedy =
     "Play is not affected, but battles will be dated by it. It sets itself when it next reaches the internet.";
   return [{ title: "The server's clock", reading, remedy }];
 }
 
+/** @param {HealthView} view */
 function draw(view) {
   const findings = [...view.findings, ...checkClock(view.now)];
   const count = findings.filter(({ remedy }) => remedy).length;
@@ -34,4 +38,4 @@ function draw(view) {
   findings.forEach((finding, index) => show(list.children[index], finding, () => drawFinding(finding)));
 }
 
-keepMeasuring(() => server.view("health"), draw, 1500);
+follow("health", () => server.view("health"), draw);

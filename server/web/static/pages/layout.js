@@ -7,21 +7,38 @@ import { drawPiece } from "../pieces.js";
 import { labelOf, middleOf } from "../plan.js";
 import * as server from "../server.js";
 import { Stage, tablePicture } from "../stage.js";
-import { keepUp, run } from "./commands.js";
+import { follow, run } from "./commands.js";
 import { nearestOnOutline } from "./terrain/geometry.js";
 import { drawThumbnail } from "./terrain/looks.js";
-import { beside, card, mainButton, note, row, slots, toggle, Units, verdict } from "./widgets.js";
+import {
+  card,
+  details,
+  drawVerdict,
+  mainButton,
+  note,
+  paragraph,
+  row,
+  slots,
+  splitPage,
+  titleRow,
+  toggle,
+  Units,
+  verdict,
+} from "./widgets.js";
+
+/** @import { DrawnTerrain, Layout, LayoutView } from "views" */
 
 const NEAR_ENOUGH = 1;
 const KEY = "tablesight-layout";
 const FILLS = { light: "Light", usual: "Usual", dense: "Dense" };
 
+/** @type {LayoutView} */
 let view = null;
 // The page's state outlasts a reload, as the tablet may sleep while the pieces are fetched.
 let page = { fill: "usual", without: [], layout: null, ...JSON.parse(sessionStorage.getItem(KEY)) };
 const stage = new Stage("The layout", ["terrain", "ghosts"], { redraw: draw });
 const [maker, proposal, saved] = slots(3);
-beside(stage, maker, proposal, saved);
+splitPage(stage, maker, proposal, saved);
 
 function update(changes) {
   page = { ...page, ...changes };
@@ -31,11 +48,13 @@ function update(changes) {
 
 async function propose() {
   const layout = await run("propose-layout", { fill: page.fill, without: page.without }, "Laying out the table…");
-  if (layout) update({ layout: { ...layout, size: view.size } });
+  if (layout) update({ layout });
 }
 
+/** @param {DrawnTerrain[]} terrain */
 const placesOf = (terrain) => terrain.map(({ id, at, heading }) => ({ id, at, heading }));
 
+/** @param {DrawnTerrain} ghost */
 function isInPlace({ id, outline }) {
   const seen = view.in_view[id];
   const lieOn = (corners, other) => corners.every((corner) => nearestOnOutline(other, corner).gap <= NEAR_ENOUGH);
@@ -46,7 +65,7 @@ function drawMaker() {
   if (view.owned.length === 0)
     return card(
       "Lay out my table",
-      html("p", {}, "Add the terrain that you own, and a fair layout is made from it."),
+      paragraph("Add the terrain that you own, and a fair layout is made from it."),
       link("Add terrain", "/terrain", { class: "main" }),
     );
   const leaveOut = (id) => (isWanted) =>
@@ -56,11 +75,12 @@ function drawMaker() {
   return card(
     "Lay out my table",
     row(Object.entries(FILLS).map(([fill, label]) => toggle(label, fill === page.fill, () => update({ fill })))),
-    html("details", {}, html("summary", {}, "Pieces to pick from"), view.owned.map(choice)),
+    details("Pieces to pick from", view.owned.map(choice)),
     page.layout ? button("Another layout", propose) : mainButton("Make a layout", propose),
   );
 }
 
+/** @param {Layout} layout */
 function drawProposal({ terrain, notes = [] }) {
   const use = async () => {
     if (view.battle_has_begun && !confirm("Change the terrain of the battle that is on the table?")) return;
@@ -68,23 +88,24 @@ function drawProposal({ terrain, notes = [] }) {
     update({ layout: null });
     location.assign("/battle");
   };
-  const owned = (ghost) => view.owned.find(({ id }) => id === ghost.id) ?? ghost;
+  const owned = (ghost) => view.owned.find(({ id }) => id === ghost.id);
   const item = (ghost) =>
-    html("li", {}, drawThumbnail(owned(ghost), view.version), labelOf(ghost), isInPlace(ghost) && verdict(true));
+    html(
+      "li",
+      {},
+      owned(ghost) && drawThumbnail(owned(ghost), view),
+      labelOf(ghost),
+      isInPlace(ghost) && verdict(true),
+    );
   return card(
     null,
-    html(
-      "p",
-      {},
-      "Put each piece on its ghost.",
-      view.camera?.is_live && " One with a tag turns green when it is there.",
-    ),
+    paragraph("Put each piece on its ghost.", view.camera?.is_live && " One with a tag turns green when it is there."),
     row(
       mainButton("Use this layout", use),
       button("Drop it", () => update({ layout: null })),
     ),
-    notes.map(({ is_good, text }) => verdict(is_good, text)),
-    html("details", {}, html("summary", {}, "The pieces to fetch"), html("ul", { class: "pieces" }, terrain.map(item))),
+    notes.map(drawVerdict),
+    details("The pieces to fetch", html("ul", { class: "pieces" }, terrain.map(item))),
   );
 }
 
@@ -100,10 +121,9 @@ function drawSaved() {
   const origin = (size) =>
     String(size) !== String(view.size) &&
     html("small", {}, `From a table of ${size.map((side) => units.text(side)).join(" by ")}`);
+  /** @param {Layout} favourite */
   const entry = ({ name, size, terrain }) =>
-    html(
-      "div",
-      { class: "row title" },
+    titleRow(
       button([name, origin(size)], () => update({ layout: { terrain, size: view.size } }), { class: "wide" }),
       button("✕", () => confirm(`Delete ${name}?`) && run("save-layout", { name, size, places: null }), {
         "aria-label": `Delete ${name}`,
@@ -136,8 +156,11 @@ function draw() {
   show(saved, [view.favourites, view.owned.length, Boolean(layout)], () => view.owned.length > 0 && drawSaved());
 }
 
-keepUp(
-  () => server.view("layout"),
-  (latest) => draw((view = latest)),
+follow(
   "table",
+  () => server.view("layout"),
+  (latest) => {
+    view = latest;
+    draw();
+  },
 );

@@ -4,10 +4,13 @@ import { button, byId, classes, html } from "../dom.js";
 import { drawField } from "../forms.js";
 import { fileUrl } from "../server.js";
 
+/** @import { Preferences, Verdict } from "views" */
+
 const CM_PER_INCH = 2.54;
 
 // Shows and reads lengths in the player's units. Everywhere else they are in inches.
 export class Units {
+  /** @param {Preferences} preferences */
   constructor({ units }) {
     this.name = units;
     this.perInch = units === "cm" ? CM_PER_INCH : 1;
@@ -39,6 +42,19 @@ export const row = (...children) => html("div", { class: "row" }, children);
 
 export const tightRow = (...children) => html("div", { class: "row tight" }, children);
 
+export const titleRow = (...children) => html("div", { class: "row title" }, children);
+
+export const details = (summary, ...children) => html("details", {}, html("summary", {}, summary), children);
+
+export const paragraph = (...words) => html("p", {}, words);
+
+export const headingRow = (...headings) =>
+  html(
+    "tr",
+    {},
+    headings.map((words) => html("th", { scope: "col" }, words)),
+  );
+
 export const note = (...words) => html("p", { class: "quiet" }, words);
 
 export const verdict = (isGood, ...words) =>
@@ -48,6 +64,9 @@ export const verdict = (isGood, ...words) =>
     html("span", { role: "img", "aria-label": isGood ? "Good:" : "Problem:" }, isGood ? "✓" : "!"),
     html("span", {}, words),
   );
+
+/** @param {Verdict} judged */
+export const drawVerdict = ({ is_good, text }) => verdict(is_good, text);
 
 export const toggle = (label, isOn, click, attributes = {}) =>
   button(label, click, { "aria-pressed": isOn, ...attributes });
@@ -68,10 +87,16 @@ export function select(label, choices, value, set) {
 export const portrait = (kind, id, v) =>
   html("img", { class: "portrait", alt: "", src: fileUrl("portrait.jpg", { kind, id, v }) });
 
-export function beside(stage, ...panel) {
+// Lays the page out as a stage with a panel beside it.
+export function splitPage(stage, ...panel) {
   byId("page").className = "split";
   byId("page").replaceChildren(stage.element, html("div", { class: "panel" }, panel));
 }
+
+export const dayText = (isoDate) => new Date(`${isoDate}T12:00`).toLocaleDateString(undefined, { dateStyle: "medium" });
+
+export const timeText = (seconds) =>
+  new Date(1000 * seconds).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 // Returns an id for something that is about to be made, so that the server makes it once.
 export const randomKey = () => crypto.getRandomValues(new Uint32Array(1))[0].toString(16);

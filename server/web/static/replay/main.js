@@ -3,14 +3,15 @@
 import { button, byId, html, link, showAlert } from "../dom.js";
 import { openSheet } from "../forms.js";
 import { openNote } from "../notes.js";
-import { act, askLibrary, fromLibrary } from "../server.js";
+import { act, library, libraryCommand } from "../server.js";
 import { Player } from "./player.js";
 import { openSharing } from "./sharing.js";
 
 const NOTICE_MS = 8000;
 const battle = Number(location.pathname.split("/").at(-1));
-const fetchPlayback = () => fromLibrary(`battles/${battle}`);
+const fetchPlayback = () => library.playback(battle);
 const reload = async () => player.load(await fetchPlayback());
+/** @type {Player} */
 let player = null;
 
 function showError({ message }) {
@@ -31,7 +32,7 @@ function openPlayingOn() {
     button([label, html("small", {}, help)], () => go().then(() => location.assign("/battle"), showError));
   const ways = [
     way("Branch a new battle", "This one stays as it is. Ghosts show where the miniatures go back to.", () =>
-      askLibrary("branch", { battle, moment }),
+      libraryCommand("branch", { battle, moment }),
     ),
     version &&
       way(
@@ -44,9 +45,10 @@ function openPlayingOn() {
 }
 
 const extras = {
-  inspect: (moment, id, weapon) =>
-    fromLibrary(`battles/${battle}/moments/${moment}/figure`, weapon ? { id, weapon } : { id }),
-  remove: (kind, id) => confirm(`Delete this ${kind}?`) && askLibrary(`delete-${kind}`, { id }).then(reload, showError),
+  inspect: (moment, id, weapon) => library.inspect(battle, moment, id, weapon),
+  /** @param {"note" | "photo"} kind */
+  remove: (kind, id) =>
+    confirm(`Delete this ${kind}?`) && libraryCommand(`delete-${kind}`, { id }).then(reload, showError),
   tools: () =>
     html(
       "div",

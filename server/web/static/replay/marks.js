@@ -2,14 +2,19 @@
 
 import { distance, reachOf } from "../plan.js";
 
+/** @import { PlaybackStep, ReplayFigure, Shot } from "views" */
+
+/** @param {PlaybackStep} step */
 export const trailsOf = (step) =>
   step.moves.map(({ kind, path }) => ({ shape: "trail", role: kind === "move" ? "order" : "forced", path }));
 
+/** @param {PlaybackStep} step */
 export const outcomesOf = (step) => [
   ...step.shots.filter(({ shots, hits }) => shots || hits !== 0).map(lineOf),
   ...step.casualties.map((each) => ({ shape: "ghost", role: "leaving", at: each.at, label: each.caption })),
 ];
 
+/** @param {Shot} shot */
 function lineOf({ start, end, shots, hits }) {
   const role = shots === 0 ? "melee" : hits ? "open" : "no-shot";
   return { shape: "line", role, start, end, target: "", label: labelOf(shots, hits) };
@@ -23,6 +28,7 @@ function labelOf(shots, hits) {
 }
 
 // Gives a line to each of a figure's opponents, with the range from base to base. This needs no rules.
+/** @param {ReplayFigure} figure */
 export const rangesFrom = (figure, table) =>
   table.figures
     .filter(({ side }) => side !== figure.side)

@@ -12,6 +12,8 @@ import { drawStory } from "./story.js";
 import { openSummary } from "./summary.js";
 import { Transport } from "./transport.js";
 
+/** @import { Playback } from "views" */
+
 const SPEEDS = [1, 2, 4, 0.5];
 const GLIDE_MS = 700;
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
@@ -52,6 +54,7 @@ export class Player {
 
   #board = new Board(this.#on);
   #transport = new Transport(this.#on);
+  /** @type {ReturnType<typeof stepsOf>} */
   #steps = [];
 
   // With a server there is more: `inspect(moment, figure, weapon)`, `remove(kind, id)` and `tools()`.
@@ -64,8 +67,10 @@ export class Player {
     return this.#steps[this.#view.index];
   }
 
+  /** @param {Playback} playback */
   load(playback, index = this.#view.index) {
-    [this.playback, this.#steps] = [playback, stepsOf(playback)];
+    this.playback = playback;
+    this.#steps = stepsOf(playback);
     this.#transport.load(this.#steps);
     this.#on.seek(Math.min(index, this.#steps.length - 1));
   }
@@ -74,7 +79,7 @@ export class Player {
     this.#on.seek(this.#view.index);
   }
 
-  #show(index, { isGliding, ...changes }) {
+  #show(index, { isGliding = false, ...changes }) {
     clearTimeout(this.#timer);
     this.#glides.forEach((glide) => glide.cancel());
     const step = this.#steps[index];
@@ -82,7 +87,7 @@ export class Player {
     const isPlaying = changes.isPlaying && index < this.#steps.length - 1;
     this.#update({ ...changes, ...(isPlaying && unfocused), index, isPlaying, isGliding: duration > 0 });
     this.#glides = duration ? this.#board.glide(routesOf(step), duration) : [];
-    if (this.#view.hasPhotos && this.#steps[index + 1]?.photo) new Image().src = this.#steps[index + 1].photo;
+    if (this.#view.hasPhotos && this.#steps[index + 1]?.photoUrl) new Image().src = this.#steps[index + 1].photoUrl;
     const next = () => this.#show(index + 1, { isPlaying: true, isGliding: true });
     this.#timer = setTimeout(() => {
       if (duration) this.#update({ isGliding: false });
@@ -99,14 +104,14 @@ export class Player {
     const inspection = this.#inspection.value;
     this.#drawTable(figure && (inspection?.marks ?? rangesFrom(figure, step.table)));
 
-    document.body.dataset.step = view.index;
+    document.body.dataset.step = String(view.index);
     byId("heading").textContent = step.heading.replace(" · ", "\n");
     byId("title").textContent = [playback.title, playback.played].filter(Boolean).join(" · ");
     const chosenLine = linesOf(inspection?.marks ?? []).find(({ target }) => target === view.target);
     show(byId("figure"), [inspection, view.target], () =>
       inspection
         ? drawCard(
-            { figure, table: step.table, notes: notesOn(figure, figure.badges), inspection, chosenLine },
+            { figure, table: step.table, notes: notesOn(figure, figure.badges), inspection, handles: null, chosenLine },
             this.#on,
           )
         : null,
@@ -127,7 +132,7 @@ export class Player {
       badges: Object.fromEntries(figures.map(({ id, badges }) => [id, badges])),
       captions: Object.fromEntries(figures.map(({ id, caption }) => [id, caption])),
       marks: measurements ?? [...trailsOf(step), ...(isGliding ? [] : outcomesOf(step))],
-      picture: hasPhotos ? this.#steps[isGliding ? index - 1 : index].photo : null,
+      picture: hasPhotos ? this.#steps[isGliding ? index - 1 : index].photoUrl : null,
       acting: step.actor,
       chosen: target,
       selected,

@@ -2,7 +2,9 @@
 
 import { button, byId, html, link, sentence } from "../dom.js";
 import { drawControl, openSheet } from "../forms.js";
-import { askLibrary, outcomeOf } from "../server.js";
+import { libraryCommand, outcomeOf } from "../server.js";
+
+/** @import { Playback } from "views" */
 
 const KINDS = {
   html: ["Web page", "This player in one file, which works offline"],
@@ -12,6 +14,7 @@ const KINDS = {
   json: ["Replay file", "To import elsewhere, or to send with a bug report"],
 };
 
+/** @param {number} battle @param {Playback} playback */
 export function openSharing(battle, playback) {
   const wanted = { battle, table_photos: true, own_photos: false };
   const status = html("div", { class: "export", role: "status" });
@@ -21,14 +24,14 @@ export function openSharing(battle, playback) {
       status.replaceChildren();
     });
   let job = null;
-  const cancel = () => job && askLibrary("cancel", { job }).catch(() => {});
+  const cancel = () => job && libraryCommand("cancel", { job }).catch(() => {});
 
   async function make(kind) {
     const bar = html("progress", { "aria-label": "Progress" });
     kinds.inert = choices.inert = true;
     status.replaceChildren(html("p", {}, `${KINDS[kind][0]}…`), bar, button("Cancel", cancel));
     try {
-      ({ job } = await askLibrary("export", { ...wanted, kind }));
+      ({ job } = await libraryCommand("export", { ...wanted, kind }));
       const { file, bytes, warnings } = await outcomeOf(job, (share) => (bar.value = share));
       const size = `${Math.max(0.1, bytes / 1e6).toFixed(1)} MB`;
       const address = `/api/library/jobs/${job}/file`;

@@ -3,7 +3,10 @@
 import { bullets, button, byId, classes, html, show } from "../dom.js";
 import { openSheet } from "../forms.js";
 
+/** @import { PlaybackStep, ReplayRoll, StepNote, StepPhoto } from "views" */
+
 // `remove(kind, id)` is given where notes and photos can be deleted.
+/** @param {PlaybackStep & { notes: StepNote[], snapshots: StepPhoto[] }} step */
 export function drawStory(step, ending, remove) {
   const lines = step.lines.length > 0 ? step.lines : [step.heading];
   const isNew = show(byId("story"), [step.moment, ending], () => [
@@ -28,6 +31,7 @@ export function drawStory(step, ending, remove) {
   show(byId("reasons"), reasons, () => reasons.length > 0 && [html("h3", {}, "Why"), bullets(reasons)]);
 }
 
+/** @param {ReplayRoll} roll */
 function drawRoll({ key, name, needs, dice }) {
   const die = (face) => html("b", { class: classes(needs !== null && face >= needs && "enough") }, String(face));
   const purpose = html("small", {}, key, needs !== null && ` ${needs}+`);

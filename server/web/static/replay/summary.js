@@ -3,7 +3,10 @@
 import { html } from "../dom.js";
 import { openSheet } from "../forms.js";
 
+/** @import { FigureSummary, Playback, Tally } from "views" */
+
 const SIDES = { player: "Your side", enemy: "The enemy" };
+/** @type {Record<string, (tally: Omit<Tally, "luck"> & { luck: string }) => string | number>} */
 const COLUMNS = {
   Moved: ({ distance }) => `${distance.toFixed(1)}"`,
   Shots: ({ shots }) => shots,
@@ -14,13 +17,17 @@ const COLUMNS = {
   Fate: ({ fate }) => fate,
 };
 
+/** @param {Playback} playback */
 export function openSummary({ summary, luck, outcome }) {
-  const row = (tally) =>
+  /** @param {FigureSummary} figure */
+  const row = ({ tally, luck }) =>
     html(
       "tr",
       {},
       html("th", { scope: "row", class: tally.side }, tally.name),
-      Object.entries(COLUMNS).map(([name, value]) => html("td", { "data-column": name }, String(value(tally)))),
+      Object.entries(COLUMNS).map(([name, value]) =>
+        html("td", { "data-column": name }, String(value({ ...tally, luck }))),
+      ),
     );
   const headings = ["Who", ...Object.keys(COLUMNS)].map((name) => html("th", { scope: "col" }, name));
   openSheet(outcome, [

@@ -23,15 +23,18 @@ export class Transport {
     this.on = on;
     this.#slider.addEventListener("input", () => on.seek(this.#slider.valueAsNumber));
     addEventListener("keydown", (event) => {
-      const isTaken = event.defaultPrevented || event.target.closest("dialog, select");
-      if (isTaken || !(event.key in this.#keys) || (event.key === " " && event.target.closest("button, a"))) return;
+      const target = /** @type {Element} */ (event.target);
+      const isTaken = event.defaultPrevented || target.closest("dialog, select");
+      if (isTaken || !(event.key in this.#keys) || (event.key === " " && target.closest("button, a"))) return;
       event.preventDefault();
       this.#keys[event.key]?.();
     });
   }
 
   load(steps) {
-    [this.rounds, this.casualties, this.last] = [roundStarts(steps), casualtyIndices(steps), steps.length - 1];
+    this.rounds = roundStarts(steps);
+    this.casualties = casualtyIndices(steps);
+    this.last = steps.length - 1;
     this.#slider.max = this.last;
     const noted = [...steps.keys()].filter((index) => steps[index].notes.length + steps[index].snapshots.length > 0);
     const mark = (kind) => (index) => {

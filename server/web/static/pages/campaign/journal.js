@@ -2,8 +2,11 @@
 
 import { button, html, link, sentence, show } from "../../dom.js";
 import { closeSheet, openSheet } from "../../forms.js";
-import { card, row } from "../widgets.js";
+import { card, paragraph, row } from "../widgets.js";
 
+/** @import { Journal, JournalLine } from "views" */
+
+/** @param {Element} slot @param {Journal} journal */
 export function drawJournal(slot, { turns }, on) {
   show(slot, turns, () => [
     row(button("Write in the journal", () => write(on))),
@@ -11,15 +14,17 @@ export function drawJournal(slot, { turns }, on) {
   ]);
 }
 
+/** @param {JournalLine[]} lines */
 function drawSteps(lines) {
   const opensAStep = (index) => lines[index].step && lines[index].step !== lines[index - 1]?.step;
   const rows = lines.map((line, index) => [opensAStep(index) && html("h3", {}, line.step), drawLine(line)]);
   return html("div", { class: "steps-taken" }, rows);
 }
 
+/** @param {JournalLine} line */
 function drawLine({ text, battle }) {
   if (!battle) return html("p", { class: "line" }, text);
-  const words = html("p", {}, html("b", {}, battle.name), ` · ${battle.outcome}`);
+  const words = paragraph(html("b", {}, battle.name), ` · ${battle.outcome}`);
   return html("div", { class: "row title line" }, words, link("Watch the replay", `/replay/${battle.id}#campaign`));
 }
 

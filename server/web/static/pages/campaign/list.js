@@ -2,25 +2,24 @@
 
 import { button, filePicker, html, link, sentence, show } from "../../dom.js";
 import { openForm } from "../../forms.js";
-import { askCampaigns, fromCampaigns, sendFile } from "../../server.js";
-import { trying } from "../commands.js";
-import { card, mainButton, note, row, tightRow } from "../widgets.js";
+import { campaignCommand, campaigns } from "../../server.js";
+import { tryWithProgress, upload } from "../commands.js";
+import { card, mainButton, note, paragraph, row, tightRow, titleRow } from "../widgets.js";
 
-const open = ({ campaign }) => void (location.hash = campaign);
-const ask = (name, fields) => trying("Working…", () => askCampaigns(name, fields));
+/** @import { CampaignId, CampaignList, ListedCampaign } from "views" */
+
+/** @param {CampaignId} answer */
+const open = ({ campaign }) => void (location.hash = String(campaign));
+const ask = (name, fields) => tryWithProgress("Working…", () => campaignCommand(name, fields));
 
 async function createCampaign(rules) {
-  const form = await trying("Opening…", () => fromCampaigns(`founding/${rules}`));
-  if (form) openForm(form, (values) => askCampaigns("found", { rules, values }).then(open));
+  const form = await tryWithProgress("Opening…", () => campaigns.foundingForm(rules));
+  if (form) openForm(form, (values) => campaignCommand("found", { rules, values }).then(open));
 }
 
-const importFile = (file) =>
-  trying(`Reading ${file.name}…`, async (onProgress) => {
-    const ticket = await sendFile("campaign", file, onProgress);
-    onProgress(1);
-    open(await askCampaigns("import", { ticket }));
-  });
+const importFile = (file) => upload("campaign", file, (ticket) => campaignCommand("import", { ticket }).then(open));
 
+/** @param {Element} slot @param {CampaignList} list */
 export function drawList(slot, list) {
   const [kept, binned] = [false, true].map((wanted) => list.campaigns.filter(({ is_binned }) => is_binned === wanted));
   show(slot, list, () => [
@@ -36,12 +35,13 @@ export function drawList(slot, list) {
   ]);
 }
 
+/** @param {ListedCampaign} campaign */
 function drawCampaign({ id, name, game, turn, summary, ended }) {
   return html(
     "section",
     { "aria-label": name },
     html("h2", {}, name),
-    html("p", {}, ended ? `Ended: ${ended}` : `${turn ? `Turn ${turn}` : "Not yet begun"} · ${sentence(summary)}`),
+    paragraph(ended ? `Ended: ${ended}` : `${turn ? `Turn ${turn}` : "Not yet begun"} · ${sentence(summary)}`),
     note(game),
     tightRow(
       link("Open", `#${id}`),
@@ -51,12 +51,11 @@ function drawCampaign({ id, name, game, turn, summary, ended }) {
   );
 }
 
+/** @param {ListedCampaign} campaign */
 function drawBinned({ id, name, turn }) {
   const purge = () =>
     confirm(`Delete ${name} for good? Its battles stay in the library.`) && ask("purge", { campaign: id });
-  return html(
-    "div",
-    { class: "row title" },
+  return titleRow(
     note(`${name}, turn ${turn}`),
     button("Bring it back", () => ask("bin", { campaign: id, is_binned: false })),
     button("Delete for good", purge),

@@ -2,6 +2,8 @@
 
 import { classes, svg } from "../../dom.js";
 
+/** @import { Panel } from "views" */
+
 const [WIDE, RISE] = [Math.sqrt(3), 1.5];
 const LINE = 0.27;
 const LONGEST_NAME = 13;
@@ -9,6 +11,7 @@ const CORNERS = [0, 1, 2, 3, 4, 5].map((corner) =>
   [Math.sin, Math.cos].map((along) => 0.95 * along((corner * Math.PI) / 3)),
 );
 
+/** @param {Panel["hexes"]} hexes */
 export function drawMap(hexes, open) {
   const centres = hexes.map(({ column, row }) => [WIDE * (column + (row % 2) / 2), -RISE * row]);
   const [left, top] = [0, 1].map((axis) => Math.min(...centres.map((at) => at[axis])) - 1);
@@ -27,6 +30,7 @@ export function drawMap(hexes, open) {
   );
 }
 
+/** @param {Panel["hexes"][0]} hex */
 function drawHex({ label, detail, side, lines, is_contested }, at, click) {
   const name = label.length > LONGEST_NAME ? `${label.slice(0, LONGEST_NAME - 1)}…` : label;
   const line = (words, index) =>

@@ -4,10 +4,14 @@ import { drawOption } from "../../answers.js";
 import { button, classes, html, show } from "../../dom.js";
 import { openSheet } from "../../forms.js";
 import { drawMap } from "./map.js";
-import { note, portrait } from "../widgets.js";
+import { note, paragraph, portrait } from "../widgets.js";
 
-export function drawSheets(slot, { id, panels, prompt, portraits }, on) {
+/** @import { CampaignView, Chip, Link, Tile } from "views" */
+
+/** @param {Element} slot @param {CampaignView} campaign */
+export function drawSheets(slot, { id, panels, prompt, with_pictures, edition }, on) {
   const optionsFor = (subject) => prompt.options.filter(({ figure }) => subject && figure === subject);
+  /** @param {Link[]} links */
   const drawLinks = (links) =>
     links.map(({ label, form, subject }) => button(label, () => on.openForm(form, subject), { class: "aside" }));
   const drawOptions = (options) =>
@@ -18,22 +22,25 @@ export function drawSheets(slot, { id, panels, prompt, portraits }, on) {
     );
 
   // With nothing to do but edit it, a tile goes straight to its form.
+  /** @param {Partial<Tile>} thing A tile, a chip or a hex. */
   function open({ subject, label, detail, form, scores }) {
     const options = optionsFor(subject).filter(({ rank }) => rank === "tap" || !scores);
     if (scores && options.length === 0) return on.openForm(form, subject);
     openSheet(
       label,
-      [html("p", {}, detail), drawOptions(options)],
+      [paragraph(detail), drawOptions(options)],
       form && button("Edit", () => on.openForm(form, subject)),
     );
   }
 
+  /** @param {Chip} chip */
   const drawChip = (chip) => button(chip.label, () => open(chip), { class: classes("chip", chip.is_faded && "faded") });
 
+  /** @param {Tile} tile */
   function drawTile(tile) {
     const { subject, label, detail, scores, badges, chips, links, miniature, form } = tile;
     const face = [
-      portraits.of.includes(miniature) && portrait("figure", miniature, portraits.version),
+      with_pictures.includes(miniature) && portrait("figure", miniature, edition),
       html(
         "span",
         {},
@@ -53,7 +60,7 @@ export function drawSheets(slot, { id, panels, prompt, portraits }, on) {
     );
   }
 
-  show(slot, [id, panels, prompt.options, portraits], () =>
+  show(slot, [id, panels, prompt.options, with_pictures, edition], () =>
     panels.map(({ title, tiles, hexes, links }) => [
       title && html("h3", {}, title),
       hexes.length > 0 && drawMap(hexes, open),

@@ -2,8 +2,11 @@
 
 import { drawKeypad, drawOption, mainIf } from "../../answers.js";
 import { bullets, button, html, link, show } from "../../dom.js";
-import { note, row, tightRow } from "../widgets.js";
+import { details, note, paragraph, row, tightRow, titleRow } from "../widgets.js";
 
+/** @import { CampaignPrompt, CampaignView, DueFight, Option } from "views" */
+
+/** @param {Element} slot @param {CampaignView} campaign */
 export function drawTurn(slot, campaign, showsJournal, on) {
   const { id, heading, news, prompt } = campaign;
   const isRedrawn = show(slot, [id, campaign.revision, campaign.fight, showsJournal], () => [
@@ -11,7 +14,7 @@ export function drawTurn(slot, campaign, showsJournal, on) {
     html(
       "div",
       { id: "news", "aria-live": "polite" },
-      news.map((line) => html("p", {}, line)),
+      news.map((line) => paragraph(line)),
     ),
     html("section", { id: "prompt", "aria-live": "polite" }, drawPrompt(prompt, campaign.fight, on)),
     tightRow(
@@ -24,6 +27,7 @@ export function drawTurn(slot, campaign, showsJournal, on) {
   if (isRedrawn) document.title = `${heading.name} · Tablesight`;
 }
 
+/** @param {CampaignView} campaign */
 function drawHeading({ heading: { name, turn, step, steps, summary }, undo, redo }, on) {
   const goTo = (sign, label, moment) =>
     button(sign, () => on.goTo(moment), { "aria-label": label, disabled: moment === null ? "" : null });
@@ -31,7 +35,7 @@ function drawHeading({ heading: { name, turn, step, steps, summary }, undo, redo
   return html(
     "header",
     {},
-    html("div", { class: "row title" }, html("h1", {}, name), goTo("↶", "Undo", undo), goTo("↷", "Redo", redo)),
+    titleRow(html("h1", {}, name), goTo("↶", "Undo", undo), goTo("↷", "Redo", redo)),
     html("p", { id: "standing" }, html("b", {}, turn ? `Turn ${turn}: ${step}` : step), ` · ${summary}`),
     html(
       "div",
@@ -41,8 +45,10 @@ function drawHeading({ heading: { name, turn, step, steps, summary }, undo, redo
   );
 }
 
+/** @param {CampaignPrompt} prompt @param {DueFight} fight */
 function drawPrompt({ text, hint, warnings, reasons, options, dice }, fight, on) {
   // While a battle is on the table, the main button leads to it, and not on without its result.
+  /** @type {Option[]} */
   const offered = options.map((option) => (fight && option.rank === "main" ? { ...option, rank: "plain" } : option));
   const ranked = (wanted) =>
     offered.filter(({ rank, figure }) => rank === wanted && !figure).map((option) => drawOption(option, on));
@@ -59,10 +65,11 @@ function drawPrompt({ text, hint, warnings, reasons, options, dice }, fight, on)
     fight && drawBattle(fight, on),
     ranked("main"),
     html("div", { class: "row choices" }, ranked("plain")),
-    more.length > 0 && html("details", {}, html("summary", {}, "More"), html("div", { class: "row choices" }, more)),
+    more.length > 0 && details("More", html("div", { class: "row choices" }, more)),
   ];
 }
 
+/** @param {DueFight} fight */
 function drawBattle({ battle, is_asked_for }, on) {
   if (!battle) return button("Set it up on the table", () => on.goToBattle(false), mainIf(true));
   return [

@@ -2,11 +2,13 @@
 
 import { button, byId, filePicker, html, link, show, svg } from "../../dom.js";
 import { openForm } from "../../forms.js";
-import { askLibrary, fromLibrary } from "../../server.js";
-import { keepUp, refreshNow } from "../commands.js";
-import { card, note, row, slots, tightRow } from "../widgets.js";
+import { library, libraryCommand } from "../../server.js";
+import { follow, refreshNow } from "../commands.js";
+import { card, dayText, note, paragraph, row, slots, tightRow } from "../widgets.js";
 import { ask, importFile } from "./requests.js";
 import { drawBin, drawStorage } from "./storage.js";
+
+/** @import { BattleList, LibraryOverview, ListedBattle } from "views" */
 
 const [notices, list, bin, storage] = slots(4);
 let [pages, justDeleted] = [1, null];
@@ -16,7 +18,7 @@ const search = html("input", {
   maxlength: 200,
   placeholder: "Search names, figures, enemies and notes",
   "aria-label": "Search",
-  input: () => ((pages = 1), refreshNow()),
+  input: () => showPages(1),
 });
 const importer = filePicker("Import a replay", ".json,application/json", (file) =>
   importFile("replay", "import", file),
@@ -25,18 +27,22 @@ const importer = filePicker("Import a replay", ".json,application/json", (file) 
 storage.addEventListener("focusout", refreshNow);
 byId("page").append(notices, row(search, importer), list, bin, storage);
 
-async function look() {
-  const view = { battles: [], search: search.value.trim(), overview: await fromLibrary("overview") };
-  for (let page = 0; page < pages && view.before !== null; page++) {
-    const { battles, before } = await fromLibrary("battles", {
-      search: view.search,
-      ...(page && { before: view.before }),
-    });
-    Object.assign(view, { battles: [...view.battles, ...battles], before });
+async function fetchLibrary() {
+  const [words, overview] = [search.value.trim(), await library.overview()];
+  let { battles, before } = await library.battles(words);
+  for (let page = 1; page < pages && before !== null; page++) {
+    const older = await library.battles(words, before);
+    [battles, before] = [[...battles, ...older.battles], older.before];
   }
-  return view;
+  return { battles, before, search: words, overview };
 }
 
+function showPages(count) {
+  pages = count;
+  refreshNow();
+}
+
+/** @param {BattleList & { search: string, overview: LibraryOverview }} view */
 function draw({ battles, before, search, overview }) {
   const deleted = overview.bin.find(({ id }) => id === justDeleted);
   show(notices, [overview.notice, deleted], () => [
@@ -48,18 +54,18 @@ function draw({ battles, before, search, overview }) {
     : "No battles yet. Each one that you play is recorded here by itself.";
   show(list, [battles, before, empty], () => [
     battles.length > 0 ? html("div", { class: "battles" }, battles.map(drawBattle)) : card(null, empty),
-    before !== null && button("Older battles", () => (pages++, refreshNow())),
+    before !== null && button("Older battles", () => showPages(pages + 1)),
   ]);
   show(bin, overview.bin, () => drawBin(overview));
   if (!storage.querySelector("input:focus")) show(storage, overview, () => drawStorage(overview));
 }
 
 const drawNotice = (words, label, click) =>
-  card(null, html("div", { class: "row title", role: "status" }, html("p", {}, words), button(label, click)));
+  card(null, html("div", { class: "row title", role: "status" }, paragraph(words), button(label, click)));
 
+/** @param {ListedBattle} battle */
 function drawBattle(battle) {
   const { id, name, game, played, outcome, damage, is_over, is_on_the_table } = battle;
-  const day = new Date(`${played}T12:00`).toLocaleDateString(undefined, { dateStyle: "medium" });
   const resume = async () => (await ask("resume", { battle: id })) && location.assign("/battle");
   const remove = () => {
     if (is_on_the_table && !is_over && !confirm("This battle is on the table. Delete it, and start a new one?")) return;
@@ -74,9 +80,9 @@ function drawBattle(battle) {
       "div",
       {},
       html("h2", {}, name),
-      html("p", {}, outcome, is_on_the_table && " · on the table"),
+      paragraph(outcome, is_on_the_table && " · on the table"),
       damage && html("p", { class: "warning" }, damage),
-      note(`${day} · ${game}`),
+      note(`${dayText(played)} · ${game}`),
     ),
     tightRow(
       link("Watch", `/replay/${id}`),
@@ -87,6 +93,7 @@ function drawBattle(battle) {
   );
 }
 
+/** @param {ListedBattle} battle */
 function drawSketch({ size: [width, depth], terrain, figures }) {
   const radius = Math.max(width, depth) / 50;
   return svg(
@@ -100,7 +107,7 @@ function drawSketch({ size: [width, depth], terrain, figures }) {
 
 function openRenaming({ id, name }) {
   const form = { title: "Rename", button: "Save", controls: [{ field: "name", label: "Name", value: name }] };
-  openForm(form, (values) => askLibrary("rename", { battle: id, ...values }).then(refreshNow));
+  openForm(form, (values) => libraryCommand("rename", { battle: id, ...values }).then(refreshNow));
 }
 
-keepUp(look, draw, "stored");
+follow("stored", fetchLibrary, draw);

@@ -2,18 +2,19 @@
 
 import { button, filePicker, html, link, sentence } from "../../dom.js";
 import { drawField } from "../../forms.js";
-import { card, note, row, verdict } from "../widgets.js";
-import { ask, importFile, runJob } from "./requests.js";
+import { card, details, note, row, timeText, titleRow, verdict } from "../widgets.js";
+import { ask, importFile, restoreBackup } from "./requests.js";
+
+/** @import { LibraryOverview } from "views" */
 
 const REPLACES =
   "This replaces your battles, campaigns, collection and set-up. What you have now is kept as an automatic backup.";
 
-const folded = (title, ...children) =>
-  card(null, html("details", {}, html("summary", {}, title), html("div", { class: "slot" }, children)));
+const folded = (title, ...children) => card(null, details(title, html("div", { class: "slot" }, children)));
 
-const entry = (words, ...buttons) =>
-  html("div", { class: "row title" }, html("span", { class: "wide" }, words), buttons);
+const entry = (words, ...buttons) => titleRow(html("span", { class: "wide" }, words), buttons);
 
+/** @param {LibraryOverview} overview */
 export function drawBin({ bin, bin_size }) {
   if (bin.length === 0) return null;
   const deletable = bin.filter(({ campaign }) => campaign === null).length;
@@ -32,6 +33,7 @@ export function drawBin({ bin, bin_size }) {
   );
 }
 
+/** @param {LibraryOverview} overview */
 export function drawStorage({ photos_mb, budget_mb, free_gb, backups, troubles }) {
   const change = ({ target }) => {
     const isSure = () =>
@@ -39,12 +41,10 @@ export function drawStorage({ photos_mb, budget_mb, free_gb, backups, troubles }
     if (target.valueAsNumber >= 0 && isSure()) ask("set-budget", { photos_mb: target.value });
     else target.value = budget_mb;
   };
-  const goBack = (number) => confirm(REPLACES) && runJob("Restoring…", "go-back", () => ({ number }));
+  const goBack = (number) => confirm(REPLACES) && restoreBackup(number);
   const remove = (number) =>
     confirm(`Delete backup ${number} for good? It may be the only copy of what the restore replaced.`) &&
     ask("delete-backup", { number });
-  const when = (seconds) =>
-    new Date(1000 * seconds).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
   return [
     card(
       "Keeping it safe",
@@ -71,7 +71,7 @@ export function drawStorage({ photos_mb, budget_mb, free_gb, backups, troubles }
         `Automatic backups (${backups.length})`,
         backups.map(({ number, made, before_restore }) =>
           entry(
-            `Backup ${number} · ${when(made)}${before_restore ? " · from before a restore" : ""}`,
+            `Backup ${number} · ${timeText(made)}${before_restore ? " · from before a restore" : ""}`,
             before_restore && button("Delete", () => remove(number)),
             button("Go back to this", () => goBack(number)),
           ),

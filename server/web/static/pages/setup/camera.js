@@ -4,26 +4,42 @@ import { button, classes, filePicker, html, patch, sentence, show, svg } from ".
 import { drawField } from "../../forms.js";
 import { MM_PER_INCH } from "../../plan.js";
 import * as server from "../../server.js";
-import { refreshNow, run, send } from "../commands.js";
-import { card, note, row, select, toggle, verdict } from "../widgets.js";
+import { refreshNow, run, takeFile } from "../commands.js";
+import { card, drawVerdict, headingRow, note, row, select, titleRow, toggle, verdict } from "../widgets.js";
+import { minus, plus, rectangle } from "../terrain/geometry.js";
 import { drawMounting, SHEET } from "./drawings.js";
 import { drawSize, prefer } from "./size.js";
 
+/** @import { MountingAdvice, PictureQuality, SetupView } from "views" */
+/** @import { StepState } from "./page.js" */
+
 const MAGNIFIED = 480;
+const MAINS = [50, 60].map((hertz) => [hertz, `${hertz} Hz`]);
 
 let connected = null;
 let magnified = [0.5, 0.5];
-const magnifier = html("img", { class: "magnifier", alt: "The camera's own pixels, where the square is" });
+let magnifierUrl = null;
+const magnifier = html("img", {
+  class: "magnifier",
+  alt: "The camera's own pixels, where the square is",
+  load: loadMagnifier,
+});
+
+// Loads the newest picture once the last has arrived, so that a slow network still shows some.
+function loadMagnifier() {
+  if (magnifier.complete && magnifier.getAttribute("src") !== magnifierUrl) magnifier.src = magnifierUrl;
+}
 
 async function listCameras() {
-  connected ??= [];
-  connected = (await server.setupCommand("list-cameras").catch(() => ({ cameras: [] }))).cameras;
+  connected ??= {};
+  connected = (await server.setupCommand("list-cameras").catch(() => ({ cameras: {} }))).cameras;
   refreshNow();
 }
 
 export const photoPicker = (label) =>
-  filePicker(label, "image/jpeg,image/png,image/webp", (file) => send("photo", file));
+  filePicker(label, "image/jpeg,image/png,image/webp", (file) => takeFile("photo", file));
 
+/** @param {SetupView} view */
 function drawSources({ source, address: known }) {
   const choose = (source) => run("choose-camera", { source }, "Opening the camera…");
   const choice = (name, label, help) =>
@@ -38,11 +54,9 @@ function drawSources({ source, address: known }) {
   });
   return card(
     "What will watch it",
-    connected.map(({ source, label }) => choice(source, label)),
-    html(
-      "div",
-      { class: "row title" },
-      note(connected.length > 0 ? "Not the one?" : "No camera is plugged in."),
+    Object.entries(connected).map(([source, label]) => choice(source, label)),
+    titleRow(
+      note(Object.keys(connected).length > 0 ? "Not the one?" : "No camera is plugged in."),
       button("Look again", listCameras),
     ),
     html(
@@ -65,21 +79,14 @@ function drawSources({ source, address: known }) {
   );
 }
 
+/** @param {SetupView} view @param {PictureQuality} seen */
 function drawPicture({ camera, source, preferences }, seen) {
   if (!seen)
     return card(
       "The picture",
       camera.trouble ? verdict(false, sentence(camera.trouble)) : note(`Waiting for ${camera.label}…`),
     );
-  const mains = select(
-    "Mains",
-    [
-      [50, "50 Hz"],
-      [60, "60 Hz"],
-    ],
-    preferences.mains_hz,
-    (mains_hz) => prefer({ mains_hz }),
-  );
+  const mains = select("Mains", MAINS, preferences.mains_hz, (mains_hz) => prefer({ mains_hz }));
   const refocus = () =>
     confirm("Focusing changes the scale, so any lens calibration is dropped.") && run("forget-lens");
   return card(
@@ -95,42 +102,42 @@ function drawPicture({ camera, source, preferences }, seen) {
   );
 }
 
-const drawGauges = ({ focus, exposure }) => [
+/** @param {PictureQuality} seen */
+const drawGauges = ({ focus_score, focus, light }) => [
   html(
     "label",
     { class: "meter" },
-    `Focus ${focus.score ?? "?"}`,
-    html("meter", { max: 100, low: 40, high: 69, optimum: 100, value: focus.score ?? 0 }),
+    `Focus ${focus_score ?? "?"}`,
+    html("meter", { max: 100, low: 40, high: 69, optimum: 100, value: focus_score ?? 0 }),
   ),
-  verdict(focus.is_good, focus.text),
-  verdict(exposure.is_good, exposure.text),
+  [focus, light].map(drawVerdict),
 ];
 
+/** @param {SetupView} view */
 function drawAdvice({ mountings, preferences }, units) {
   const field = (label, key) =>
     units.field(label, Math.round(units.number(preferences[key] / MM_PER_INCH)) / units.perInch, (inches) =>
       prefer({ [key]: inches * MM_PER_INCH }),
     );
+  /** @param {MountingAdvice} mounting */
   const entry = ({ camera, height_mm, smallest_tag_mm, has_room, is_suitable }) =>
     html(
       "tr",
-      { class: classes(!is_suitable && "unfit") },
+      { class: classes(!is_suitable && "unsuitable") },
       html("th", { scope: "row" }, camera),
       html("td", {}, units.text(Math.round(height_mm / MM_PER_INCH))),
       html("td", {}, `${smallest_tag_mm} mm`),
       html("td", {}, is_suitable ? "Yes" : has_room ? "Big tags" : "No room"),
     );
-  const headings = ["Camera", "Above the table", "Smallest tag", "Fits"].map((words) =>
-    html("th", { scope: "col" }, words),
-  );
   return card(
     "Which camera fits",
     html("div", {}, field("Floor to ceiling", "ceiling_mm"), field("Floor to table top", "table_top_mm")),
-    html("table", {}, html("tr", {}, headings), mountings.map(entry)),
+    html("table", {}, headingRow("Camera", "Above the table", "Smallest tag", "Fits"), mountings.map(entry)),
     note("Hang it over the middle, looking straight down, with the picture's long side along the table's."),
   );
 }
 
+/** @param {StepState<PictureQuality>} step */
 function showScene({ view, seen, units, scene }) {
   if (view.source === "drawn") return scene.showTable(view);
   if (!seen) {
@@ -139,27 +146,21 @@ function showScene({ view, seen, units, scene }) {
     return scene.showDrawing(SHEET, [best, view.size, view.preferences], () => drawMounting(view, best, units));
   }
   const half = seen.size.map((side) => MAGNIFIED / side / 2);
-  const square = (plan, pointOf) => {
-    const corners = [
-      [-1, -1],
-      [1, -1],
-      [1, 1],
-      [-1, 1],
-    ].map((way) => pointOf(magnified.map((share, axis) => share + way[axis] * half[axis])));
-    return svg("path", { class: "tape", d: plan.path(corners, true) });
-  };
+  const corners = rectangle(minus(magnified, half), plus(magnified, half));
+  const square = (plan, pointOf) => svg("path", { class: "tape", d: plan.path(corners.map(pointOf), true) });
   const tap = (shares) =>
     (magnified = shares.map((share, axis) => Math.min(Math.max(share, half[axis]), 1 - half[axis])));
   scene.showCamera(view, seen.size, magnified, square, { tap });
   const [x, y] = magnified.map((share) => Math.min(Math.max(share, 0), 1));
-  if (magnifier.complete)
-    magnifier.src = server.fileUrl("camera.jpg", { x, y, v: view.camera.is_live ? Date.now() : view.edition });
+  magnifierUrl = server.fileUrl("camera.jpg", { x, y, v: `${view.edition}-${view.frames_read}` });
+  loadMagnifier();
 }
 
 export const cameraStep = {
   title: "Camera",
   isWanted: () => true,
-  look: () => server.view("picture"),
+  measure: () => server.view("picture"),
+  /** @param {StepState<PictureQuality>} step */
   draw(step) {
     const { view, seen, units } = step;
     const [picture, size, sources, advice] = [2, 0, 1, 3].map((index) => step.slots[index]);
@@ -172,7 +173,7 @@ export const cameraStep = {
     show(picture, state, () => view.camera && drawPicture(view, seen));
     if (!wasShown && view.camera && size.dataset.settled) picture.scrollIntoView({ block: "center" });
     size.dataset.settled = true;
-    if (seen) show(picture.querySelector("#gauges"), [seen.focus, seen.exposure], () => drawGauges(seen));
+    if (seen) show(picture.querySelector("#gauges"), seen, () => drawGauges(seen));
     patch(advice, drawAdvice(view, units));
     return { onward: view.source && "Next" };
   },

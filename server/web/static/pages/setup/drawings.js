@@ -3,6 +3,8 @@
 import { svg } from "../../dom.js";
 import { MM_PER_INCH } from "../../plan.js";
 
+/** @import { MountingAdvice, SetupView } from "views" */
+
 export const SHEET = [40, 32];
 
 const path = (kind, d) => svg("path", { class: kind, d });
@@ -12,6 +14,7 @@ function words(x, y, text, anchor = "middle") {
   return svg("text", { class: anchor, "font-size": 16, transform }, text);
 }
 
+/** @param {SetupView} view @param {MountingAdvice} mounting */
 export function drawMounting({ size, preferences }, mounting, units) {
   const clearance = preferences.ceiling_mm - preferences.table_top_mm;
   const [side, height] = [Math.max(...size) * MM_PER_INCH, mounting.height_mm];

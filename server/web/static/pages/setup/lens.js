@@ -4,14 +4,21 @@ import { button, html, link, patch, show, svg } from "../../dom.js";
 import { MM_PER_INCH } from "../../plan.js";
 import * as server from "../../server.js";
 import { refreshNow, run } from "../commands.js";
-import { card, mainButton, note, row, verdict } from "../widgets.js";
+import { card, mainButton, note, paragraph, row, verdict } from "../widgets.js";
+import { rectangle } from "../terrain/geometry.js";
 import { prefer } from "./size.js";
+
+/** @import { BoardSearch, SetupView } from "views" */
+/** @import { StepState } from "./page.js" */
 
 let stage = "idle";
 
-const moveTo = (next) => refreshNow((stage = next));
+function moveTo(next) {
+  stage = next;
+  refreshNow();
+}
 
-async function look() {
+async function measure() {
   if (stage === "idle") return null;
   const starts_again = stage === "starting";
   stage = "collecting";
@@ -20,15 +27,11 @@ async function look() {
   return seen;
 }
 
+/** @param {BoardSearch} seen */
 function drawCoverage({ reached, board }, plan, pointOf) {
   const [rows, columns] = [reached.length, reached[0].length];
   const cell = (share, row, column) => {
-    const corners = [
-      [0, 0],
-      [1, 0],
-      [1, 1],
-      [0, 1],
-    ].map(([x, y]) => pointOf([(column + x) / columns, (row + y) / rows]));
+    const corners = rectangle([column / columns, row / rows], [(column + 1) / columns, (row + 1) / rows]).map(pointOf);
     return svg("path", { class: share > 0.5 ? "cell reached" : "cell", d: plan.path(corners, true) });
   };
   return [
@@ -37,6 +40,7 @@ function drawCoverage({ reached, board }, plan, pointOf) {
   ];
 }
 
+/** @param {BoardSearch} seen */
 const drawProgress = ({ hint, views, progress }) =>
   card(
     "Move the board about",
@@ -56,6 +60,7 @@ const drawStopping = (canFinish) =>
       button("Finish with these", async () => (await run("keep-lens", {}, "Working out the lens…")) && moveTo("idle")),
   );
 
+/** @param {SetupView} view */
 function drawIdle(view) {
   const { lens, camera, preferences, can_calibrate } = view;
   const board = server.fileUrl("tablesight-tags.pdf", { paper: preferences.paper, tags: "", board: true });
@@ -64,7 +69,7 @@ function drawIdle(view) {
     "The lens",
     lens
       ? verdict(true, "It is calibrated", lens.rms_px && `, with an error of ${lens.rms_px.toFixed(2)} pixels`, ".")
-      : html("p", {}, "This is optional. It helps most with a wide lens, and with figures on tall buildings."),
+      : paragraph("This is optional. It helps most with a wide lens, and with figures on tall buildings."),
     camera?.accuracy && note(camera.accuracy),
     can_calibrate && [
       note("Tape the board to something flat, and hold it under the camera. The pictures take themselves."),
@@ -79,6 +84,7 @@ function drawIdle(view) {
   );
 }
 
+/** @param {SetupView} view */
 function drawHeight({ preferences: { camera_height_mm } }, units) {
   const set = (inches) => prefer({ camera_height_mm: inches && inches * MM_PER_INCH });
   return card(
@@ -94,11 +100,15 @@ function drawHeight({ preferences: { camera_height_mm } }, units) {
 
 export const lensStep = {
   title: "Lens",
+  /** @param {SetupView} view */
   isWanted: ({ can_calibrate }) => can_calibrate,
-  look,
+  measure,
+  /** @param {StepState<BoardSearch>} step */
   draw({ view, seen, units, scene, slots: [first, second] }) {
     if (seen && stage !== "idle") {
-      scene.showCamera(view, seen.size, [seen.reached, seen.board], (...drawing) => drawCoverage(seen, ...drawing));
+      scene.showCamera(view, seen.size, [seen.reached, seen.board], (plan, pointOf) =>
+        drawCoverage(seen, plan, pointOf),
+      );
       show(first, [seen.hint, seen.views], () => drawProgress(seen));
       show(second, ["stopping", seen.can_finish], () => drawStopping(seen.can_finish));
       return {};

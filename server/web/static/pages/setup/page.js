@@ -2,15 +2,21 @@
 
 import { button, html, link, show } from "../../dom.js";
 import * as server from "../../server.js";
-import { keepMeasuring, refreshNow, run } from "../commands.js";
-import { beside, card, mainButton, row, slots, Units } from "../widgets.js";
+import { follow, refreshNow, run } from "../commands.js";
+import { card, mainButton, row, slots, splitPage, Units } from "../widgets.js";
 import { cameraStep } from "./camera.js";
 import { lensStep } from "./lens.js";
 import { printStep } from "./print.js";
 import { Scene } from "./scene.js";
 import { tableStep } from "./table.js";
 
-const LOOK_MS = 400;
+/** @import { SetupView } from "views" */
+
+/**
+ * What a step's `draw` is called with. `seen` is the result of its `measure`, while there is a picture.
+ * @template Seen
+ * @typedef {{ view: SetupView, seen: Seen, units: Units, scene: Scene, slots: any[] }} StepState
+ */
 
 const readyStep = {
   title: "Ready",
@@ -29,33 +35,37 @@ const readyStep = {
   },
 };
 
-// A step's `draw` may give its `onward` button's words, and a `task` to go beside that.
-// Its `look` asks the server for what only it needs.
+// A step's `draw` may return the words of its `onward` button, and a `task` to go beside that.
 const STEPS = { camera: cameraStep, print: printStep, table: tableStep, lens: lensStep, ready: readyStep };
 
 let shown = null;
-let ending = {};
+let footerState = {};
 const scene = new Scene(() => draw(shown));
 const stepper = html("nav", { class: "steps", "aria-label": "Steps" });
 const [body, footer] = [html("div", { class: "slot" }), html("footer")];
-beside(scene.stage, stepper, body, footer);
+splitPage(scene.stage, stepper, body, footer);
 
 const wantedSteps = (view) => Object.keys(STEPS).filter((name) => !view.source || STEPS[name].isWanted(view));
 
+/** @param {SetupView} view */
+const isDone = (view, name) => view.done.includes(name);
+
+/** @param {SetupView} view */
 function currentStep(view) {
   const wanted = wantedSteps(view);
   if (!Object.hasOwn(STEPS, location.hash.slice(1)))
-    history.replaceState(null, "", `#${wanted.find((name) => !view.done.includes(name))}`);
+    history.replaceState(null, "", `#${wanted.find((name) => !isDone(view, name))}`);
   return location.hash.slice(1);
 }
 
-async function look() {
+async function fetchStep() {
   const view = await server.view("setup");
   const name = currentStep(view);
-  const seen = view.has_picture ? await STEPS[name].look?.(view)?.catch(() => null) : null;
+  const seen = view.has_picture ? await STEPS[name].measure?.()?.catch(() => null) : null;
   return { view, name, seen };
 }
 
+/** @param {{ view: SetupView, name: string, seen: unknown }} latest */
 function draw(latest) {
   const { view, name, seen } = (shown = latest);
   const names = wantedSteps(view);
@@ -63,15 +73,15 @@ function draw(latest) {
     html(
       "a",
       { href: `#${each}`, "aria-current": each === name ? "step" : null },
-      html("b", {}, view.done.includes(each) ? "✓" : `${index + 1}`),
+      html("b", {}, isDone(view, each) ? "✓" : `${index + 1}`),
       STEPS[each].title,
     );
   show(stepper, [names, name, view.done], () => names.map(stepLink));
   if (show(body, name, () => slots(5))) body.parentElement.scrollTop = 0;
 
   const units = new Units(view.preferences);
-  ending = STEPS[name].draw({ view, seen, units, scene, slots: [...body.children] }) ?? {};
-  const { onward, isMain = true, task } = ending;
+  footerState = STEPS[name].draw({ view, seen, units, scene, slots: [...body.children] }) ?? {};
+  const { onward, isMain = true, task } = footerState;
   const goOn = async () => {
     const order = Object.keys(STEPS);
     if (await run("finish-step", { step: name }))
@@ -79,10 +89,10 @@ function draw(latest) {
   };
   const buttons = () => [
     onward && (isMain ? mainButton(onward, goOn) : button(onward, goOn)),
-    task && mainButton(task[0], () => ending.task[1]()),
+    task && mainButton(task[0], () => footerState.task[1]()),
   ];
   show(footer, [name, names, onward, isMain, task], () => (onward || task) && row(buttons()));
 }
 
 addEventListener("hashchange", refreshNow);
-keepMeasuring(look, draw, LOOK_MS);
+follow("camera", fetchStep, draw);

@@ -8,12 +8,16 @@ import { card, note, randomKey, row, select } from "../widgets.js";
 import { prefer } from "./size.js";
 import { drawTagging, SHEET } from "./drawings.js";
 
-const DESIGNS = [
-  ["twin", "twin-tab strips"],
-  ["single", "one-tab strips"],
-  ["vehicle", "vehicle tags"],
-  ["terrain", "terrain tags"],
-];
+/** @import { SetupView } from "views" */
+/** @import { StepState } from "./page.js" */
+
+const DESIGNS = Object.entries({
+  twin: "twin-tab strips",
+  single: "one-tab strips",
+  vehicle: "vehicle tags",
+  terrain: "terrain tags",
+});
+const PAPERS = Object.entries({ a4: "A4", letter: "Letter" });
 const BASES = [
   ...[20, 25, 28.5, 30, 32, 40, 50, 60].map((across) => [across, `${across} mm round`]),
   ...[20, 25, 30, 40, 50].map((side) => [[side, side], `${side} mm square`]),
@@ -27,12 +31,14 @@ let made = null;
 
 const isAStrip = ({ design }) => design === "twin" || design === "single";
 const batchOf = (design, count) => ({ design, count, base_mm: 25 });
+/** @param {SetupView} view */
 const advisedTab = (view) =>
   Math.max(
     DEFAULT_TAB,
     view.smallest_tag ?? view.mountings.find(({ is_suitable }) => is_suitable)?.smallest_tag_mm ?? 0,
   );
 
+/** @param {SetupView} view */
 function startOrder({ stock }) {
   const batches = stock.is_fresh ? [batchOf("twin", 16), batchOf("terrain", 12)] : [batchOf("twin", 8)];
   return { batches, key: randomKey(), anchors: stock.is_fresh, board: false, untagged: false, tab: null };
@@ -57,13 +63,25 @@ async function make(view) {
     "Making the sheets…",
   );
   if (!issued) return;
-  made = { codes: issued.sheet, board };
   order = null;
+  showSheets({ codes: issued.sheet, board });
+}
+
+function showSheets(sheets) {
+  made = sheets;
+  refreshNow();
+}
+
+function addBatch() {
+  order.batches.push(batchOf("twin", 4));
   refreshNow();
 }
 
 function drawBatch(batch) {
-  const change = (changes) => refreshNow(Object.assign(batch, changes));
+  const change = (changes) => {
+    Object.assign(batch, changes);
+    refreshNow();
+  };
   const count = {
     type: "number",
     inputmode: "numeric",
@@ -81,6 +99,7 @@ function drawBatch(batch) {
   );
 }
 
+/** @param {SetupView} view */
 function drawOrder(view) {
   const { stock, preferences } = view;
   const option = (key, label, help) => drawControl({ label, help, value: order[key] }, (value) => (order[key] = value));
@@ -95,7 +114,7 @@ function drawOrder(view) {
   return card(
     "What to print",
     order.batches.map(drawBatch),
-    button("Add another kind", () => refreshNow(order.batches.push(batchOf("twin", 4)))),
+    button("Add another kind", addBatch),
     note("A miniature often hides one tab, so twin tabs are the safer. One tab takes less room."),
     html(
       "div",
@@ -110,15 +129,7 @@ function drawOrder(view) {
       drawField(
         "Paper",
         null,
-        select(
-          "Paper",
-          [
-            ["a4", "A4"],
-            ["letter", "Letter"],
-          ],
-          preferences.paper,
-          (paper) => prefer({ paper }),
-        ),
+        select("Paper", PAPERS, preferences.paper, (paper) => prefer({ paper })),
       ),
       stock.is_fresh && drawControl(large, (is_large) => run("choose-codes", { is_large })),
     ),
@@ -136,9 +147,10 @@ const drawMade = (view) =>
       html("li", {}, "Hold a ruler against the one at the foot of the page."),
       html("li", {}, "Cut on the dotted lines. The white round each tag is part of it."),
     ),
-    button("Make some more", () => refreshNow((made = null))),
+    button("Make some more", () => showSheets(null)),
   );
 
+/** @param {SetupView} view */
 function drawStock(view) {
   const { anchors, unused, in_use, unprinted, codes_left } = view.stock;
   const forget = (codes) =>
@@ -153,7 +165,7 @@ function drawStock(view) {
       unprinted.length > 0 && entry(`Not yet printed: ${unprinted.length}`, unprinted),
       entry("The anchors", anchors),
       in_use.length > 0 && entry(`The ${in_use.length} tags in use`, in_use),
-      unused.map(({ label, codes }) =>
+      Object.entries(unused).map(([label, codes]) =>
         entry(
           `${label}: ${codes.length} unused`,
           codes,
@@ -168,6 +180,7 @@ function drawStock(view) {
 export const printStep = {
   title: "Print",
   isWanted: ({ source }) => source !== "drawn" && source !== "photo",
+  /** @param {StepState<null>} step */
   draw({ view, scene, slots: [first, stock] }) {
     scene.showDrawing(SHEET, [], drawTagging);
     order ??= startOrder(view);

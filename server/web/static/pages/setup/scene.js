@@ -4,8 +4,9 @@ import { show, svg } from "../../dom.js";
 import { fileUrl } from "../../server.js";
 import { Stage, tablePicture } from "../../stage.js";
 
+/** @import { SetupView } from "views" */
+
 const WIDTH = 40;
-const LIVE_MS = 400;
 
 export class Scene {
   // The present step's `grab` and `tap`, with points as shares of the camera's picture.
@@ -19,22 +20,27 @@ export class Scene {
       const drag = this.#touch.grab?.(share, element);
       return drag && { move: inShares(drag.move) };
     });
-    const tap = inShares((share) => this.#touch.tap?.(share));
+    const tap = inShares((share) => {
+      this.#touch.tap?.(share);
+      redraw();
+    });
     this.stage = new Stage("The camera's view", ["marks"], { redraw, grab, tap });
   }
 
   // Shows the camera's picture. `draw` gets the plan, and a function from shares of the picture to the plan's points.
+  /** @param {SetupView} view @param {[number, number]} size */
   showCamera(view, [width, height], inputs, draw, touch = {}) {
     const size = (this.#size = [WIDTH, (WIDTH * height) / width]);
-    const query = view.camera.is_live ? { v: Math.floor(Date.now() / LIVE_MS) } : { v: view.edition, whole: true };
+    const query = view.camera.is_live ? { v: `${view.edition}-${view.frames_read}` } : { v: view.edition, whole: true };
     const plan = this.#frame(size, fileUrl("camera.jpg", query), touch.grab ? 2 : 0, touch);
     this.#draw(plan, inputs, () => draw(plan, ([x, y]) => [x * size[0], (1 - y) * size[1]]));
   }
 
-  showTable(view, inputs = [], draw = () => null) {
+  /** @param {SetupView} view */
+  showTable(view, inputs = [], draw = null) {
     const plan = this.#frame(view.size, tablePicture(view.camera), 1.5);
     const edge = () => plan.text([view.size[0] / 2, view.size[1] + 0.75], "Your edge");
-    this.#draw(plan, inputs, () => [edge(), draw(plan)]);
+    this.#draw(plan, inputs, () => [edge(), draw?.(plan)]);
   }
 
   // Shows a drawing on a sheet of this size. `draw` works in screen directions.

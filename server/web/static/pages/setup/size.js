@@ -6,17 +6,20 @@ import { refreshNow, run } from "../commands.js";
 import { runAsking } from "../questions.js";
 import { card, select, tightRow, toggle } from "../widgets.js";
 
+/** @import { SetupView } from "views" */
+
 const FEET = ["2×2", "3×3", "4×3", "4×4", "6×4"];
 const METRIC_FOOT = 30 / 2.54;
 const UNITS = Object.entries({ in: "inches", cm: "centimetres" });
 
 export const prefer = (changes) => run("prefer", { changes });
 
+/** @param {string} title @param {SetupView} view */
 export function drawSize(title, view, units) {
   const resize = async (sides) => {
     if (await runAsking("resize", sides)) return;
     // A box that has the focus is not redrawn, and would go on showing the size that was not taken.
-    document.activeElement.blur();
+    /** @type {HTMLElement} */ (document.activeElement).blur();
     refreshNow();
   };
   const usual = (feet) => {

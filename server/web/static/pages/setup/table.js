@@ -7,22 +7,27 @@ import { distance, labelOf, middleOf, reachOf } from "../../plan.js";
 import * as server from "../../server.js";
 import { refreshNow, run } from "../commands.js";
 import { runAsking } from "../questions.js";
-import { card, mainButton, note, row, verdict } from "../widgets.js";
+import { card, drawVerdict, mainButton, note, paragraph, row, verdict } from "../widgets.js";
+import { minus, plus, rectangle } from "../terrain/geometry.js";
 import { photoPicker } from "./camera.js";
 import { drawSize } from "./size.js";
 
+/** @import { AnchorStatus, SetupView, TableStatus } from "views" */
+/** @import { StepState } from "./page.js" */
+
 const CORNERS = ["near left", "near right", "far right", "far left"];
-const FIRST_GUESS = [
-  [0.15, 0.85],
-  [0.85, 0.85],
-  [0.85, 0.15],
-  [0.15, 0.15],
-];
+const FIRST_GUESS = rectangle([0.15, 0.85], [0.85, 0.15]);
 
 let marks = null;
 let isMarking = false;
 let wasFound = null;
 
+function setMarking(wanted) {
+  isMarking = wanted;
+  refreshNow();
+}
+
+/** @param {AnchorStatus[]} anchors */
 function drawAnchorMarks(anchors, plan, pointOf) {
   return anchors
     .filter(({ outline }) => outline)
@@ -35,12 +40,14 @@ function drawAnchorMarks(anchors, plan, pointOf) {
     });
 }
 
+/** @param {TableStatus} seen */
 function drawAnchors({ anchors, faults, is_found, misprint }) {
+  /** @param {AnchorStatus} anchor */
   const place = ({ tag, corner, is_good }) =>
     html("div", { class: corner }, verdict(is_good, `${tag}`), html("small", {}, corner));
   return card(
     "The anchors",
-    !is_found && html("p", {}, "Fit each card into its corner of the table, reading upright from your edge."),
+    !is_found && paragraph("Fit each card into its corner of the table, reading upright from your edge."),
     !is_found && anchors.length === 4 && html("div", { class: "corners" }, anchors.map(place)),
     html(
       "div",
@@ -80,6 +87,7 @@ function drawPair(pair, plan) {
   ];
 }
 
+/** @param {SetupView} view @param {TableStatus} seen */
 function drawTape(view, { pair, simulated_tape }, units) {
   const reading = units.input(null, () => {});
   const check = () => run("check-tape", { inches: reading.valueAsNumber / units.perInch || 0 });
@@ -87,16 +95,16 @@ function drawTape(view, { pair, simulated_tape }, units) {
     "Check it against a tape",
     pair
       ? [
-          html("p", {}, "Measure along the line, from the edge of one base to the edge of the other."),
+          paragraph("Measure along the line, from the edge of one base to the edge of the other."),
           simulated_tape && note(`The simulated tape reads ${units.text(simulated_tape)}.`),
           drawField(`Your tape reads (${units.name === "cm" ? "cm" : "inches"})`, null, reading),
-          view.tape?.passes ? button("Check again", check) : mainButton("Check", check),
+          view.tape?.is_good ? button("Check again", check) : mainButton("Check", check),
         ]
       : [
-          html("p", {}, "Stand two miniatures on their strips, far apart on the bare table."),
+          paragraph("Stand two miniatures on their strips, far apart on the bare table."),
           view.camera.simulated && button("Do that for me", () => run("practise", { bring: "pair" })),
         ],
-    view.tape && verdict(view.tape.passes, view.tape.text),
+    view.tape && drawVerdict(view.tape),
   );
 }
 
@@ -121,25 +129,29 @@ function drawCornerMarks(plan, pointOf) {
   return [svg("path", { class: "tape", d: plan.path(marks.map(pointOf), true) }), marks.map(mark)];
 }
 
+/** @param {StepState<TableStatus>} step */
 function markCorners({ view, seen, scene, slots: [first, second, third] }) {
   marks ??= structuredClone(view.corners ?? FIRST_GUESS);
   // A finger hides what is under it, so a mark keeps its distance from where it was taken hold of.
   const grab = (from, element) => {
     const index = element.closest("[data-corner]")?.dataset.corner;
     const start = marks[index];
-    const move = (to) => showMarks((marks[index] = start.map((share, axis) => share + to[axis] - from[axis])));
+    const move = (to) => {
+      marks[index] = plus(start, minus(to, from));
+      showMarks();
+    };
     return start && { move };
   };
   const showMarks = () => scene.showCamera(view, seen.size, marks, drawCornerMarks, { grab });
-  const use = async () => (await run("mark-corners", { corners: marks })) && refreshNow((isMarking = false));
+  const use = async () => (await run("mark-corners", { corners: marks })) && setMarking(false);
   showMarks();
   show(first, ["marking", view.has_new_photo], () =>
     card(
       "Mark the corners",
-      view.has_new_photo && html("p", {}, "These are the marks from the last photo. Check that they fit this one."),
-      html("p", {}, "Drag each mark onto its corner of the table. Pinch to get close."),
+      view.has_new_photo && paragraph("These are the marks from the last photo. Check that they fit this one."),
+      paragraph("Drag each mark onto its corner of the table. Pinch to get close."),
       row(
-        isMarking && !view.has_new_photo && button("Cancel", () => refreshNow((isMarking = false))),
+        isMarking && !view.has_new_photo && button("Cancel", () => setMarking(false)),
         mainButton("Use these corners", use),
       ),
       note(
@@ -152,28 +164,21 @@ function markCorners({ view, seen, scene, slots: [first, second, third] }) {
   for (const slot of [second, third]) show(slot, null, () => null);
 }
 
+/** @param {StepState<TableStatus>} step */
 function findTable({ view, seen, units, scene, slots: [anchors, tape, edge] }) {
   const isMarked = view.source === "photo" && view.corners;
   const isFound = isMarked || seen.is_found;
   if (isFound && wasFound === false) run("find-table", {}, "Measuring the table…");
   [wasFound, marks] = [isFound, null];
   if (isFound) scene.showTable(view, seen.pair, (plan) => seen.pair && drawPair(seen.pair, plan));
-  else scene.showCamera(view, seen.size, seen.anchors, (...drawing) => drawAnchorMarks(seen.anchors, ...drawing));
+  else scene.showCamera(view, seen.size, seen.anchors, (plan, pointOf) => drawAnchorMarks(seen.anchors, plan, pointOf));
 
-  const mark = (label) => button(label, () => refreshNow((isMarking = true)));
-  show(
-    anchors,
-    [
-      isMarked,
-      seen.anchors.map(({ tag, corner, is_good }) => [tag, corner, is_good]),
-      seen.faults,
-      seen.misprint,
-      isFound,
-    ],
-    () =>
-      isMarked
-        ? card("The corners", verdict(true, "The photo is straightened."), mark("Move the marks"))
-        : [drawAnchors(seen), view.source === "photo" && !isFound && mark("Mark the corners by hand")],
+  const mark = (label) => button(label, () => setMarking(true));
+  const states = seen.anchors.map(({ tag, corner, is_good }) => [tag, corner, is_good]);
+  show(anchors, [isMarked, states, seen.faults, seen.misprint, isFound], () =>
+    isMarked
+      ? card("The corners", verdict(true, "The photo is straightened."), mark("Move the marks"))
+      : [drawAnchors(seen), view.source === "photo" && !isFound && mark("Mark the corners by hand")],
   );
   const isChecked = isFound && !isMarked;
   show(
@@ -182,14 +187,15 @@ function findTable({ view, seen, units, scene, slots: [anchors, tape, edge] }) {
     () => isChecked && drawTape(view, seen, units),
   );
   show(edge, Boolean(isFound), () => isFound && drawEdge());
-  const isSure = Boolean(isMarked || view.tape?.passes);
+  const isSure = Boolean(isMarked || view.tape?.is_good);
   return { onward: isFound && (isSure ? "Next" : "Skip the check"), isMain: isSure };
 }
 
 export const tableStep = {
   title: "Table",
   isWanted: () => true,
-  look: () => server.view("table"),
+  measure: () => server.view("table"),
+  /** @param {StepState<TableStatus>} step */
   draw(step) {
     const { view, seen, units, scene, slots } = step;
     patch(slots[3], drawSize("Its size", view, units));
@@ -200,9 +206,7 @@ export const tableStep = {
         ? sentence(view.camera?.trouble ?? "waiting for the camera's picture…")
         : "Pick a camera first.";
       const words = view.source === "drawn" ? "A drawn table needs only its size." : waiting;
-      slots
-        .slice(0, 3)
-        .forEach((slot, index) => show(slot, words, () => index === 0 && card(null, html("p", {}, words))));
+      slots.slice(0, 3).forEach((slot, index) => show(slot, words, () => index === 0 && card(null, paragraph(words))));
       return { onward: view.source === "drawn" && "Next" };
     }
     const needsMarks = !view.corners && seen.anchors.filter(({ outline }) => outline).length < 3;

@@ -16,6 +16,8 @@ import {
 } from "./geometry.js";
 import { lookOf, LOOKS } from "./looks.js";
 
+/** @import { Sketch } from "views" */
+
 const OPENINGS = { door: { width: 1.4, sill: 0, top: 1.8 }, window: { width: 1, sill: 0.6, top: 1.5 } };
 const DEFAULT_STOREY = 2.2;
 const ON_TOP = 0.4;
@@ -23,7 +25,22 @@ const ON_TOP = 0.4;
 const rounded = (point) => point.map((along) => Number(along.toFixed(3)));
 
 export class TerrainDraft {
+  // The constructor copies these from the sketch and its piece.
+  sketch;
+  isPinned;
+  at;
+  heading;
+  kind;
+  outline;
+  ladders;
+  floors;
+  cover;
+  impassable;
+  climbable;
+  roof;
+
   // `isPinned` says that the camera has its tags, so they stay put when the outline is moved.
+  /** @param {Sketch} sketch */
   constructor(sketch, isPinned) {
     const { piece } = sketch;
     Object.assign(this, structuredClone({ ...piece, at: sketch.at, heading: sketch.heading }), { sketch, isPinned });
@@ -133,8 +150,8 @@ export class TerrainDraft {
   removeCorner(index) {
     if (this.outline.length <= 3) return;
     this.outline.splice(index, 1);
-    if (this.highEdge !== null)
-      this.highEdge = (this.highEdge - (index <= this.highEdge) + this.outline.length) % this.outline.length;
+    if (this.highEdge !== null && index <= this.highEdge)
+      this.highEdge = (this.highEdge + this.outline.length - 1) % this.outline.length;
   }
 
   turnTheSlope() {

@@ -47,7 +47,9 @@ export class Drawing {
 
   // `on` has `change()`, and `finish(sketch)`, which gets nothing if the drawing is given up.
   constructor(name, on) {
-    Object.assign(this, { name, on, shape: SHAPES[name] });
+    this.name = name;
+    this.on = on;
+    this.shape = SHAPES[name];
   }
 
   grab(from) {

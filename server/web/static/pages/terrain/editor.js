@@ -3,7 +3,7 @@
 import { button, html, sentence } from "../../dom.js";
 import { drawControl, drawField } from "../../forms.js";
 import { notify } from "../commands.js";
-import { card, note, select, tightRow, toggle } from "../widgets.js";
+import { card, headingRow, note, select, tightRow, toggle } from "../widgets.js";
 import { drawLook, LOOKS } from "./looks.js";
 
 const MAX_FLOORS = 6;
@@ -117,7 +117,7 @@ export function drawParts({ draft, units, change }) {
   const opening = (gap, index) => {
     const name = `${sentence(gap.kind)} ${draft.openings.slice(0, index + 1).filter(({ kind }) => kind === gap.kind).length}`;
     const set = (key, value) => {
-      const { width, sill, top } = { ...gap, [key]: value };
+      const { width, sill, top } = Object.assign({}, gap, { [key]: value });
       if (width >= NARROWEST && sill >= 0 && (top ?? Infinity) > sill) gap[key] = value ?? (key === "top" ? null : 0);
       else notify(`${name} must be at least ${units.text(NARROWEST)} wide, with its top above its sill.`);
     };
@@ -146,12 +146,11 @@ export function drawParts({ draft, units, change }) {
       select(`Tag ${tag.tag} lies`, places, tag.isOnTop ? "top" : tag.lift, set),
     );
   };
-  const headings = ["", "Width", "Sill", "Top"].map((words) => html("th", { scope: "col" }, words));
   return card(
     null,
     draft.kind === "interior" &&
       draft.openings.length > 0 &&
-      html("table", {}, html("tr", {}, headings), draft.openings.map(opening)),
+      html("table", {}, headingRow("", "Width", "Sill", "Top"), draft.openings.map(opening)),
     draft.tags.length > 0
       ? html("div", {}, draft.tags.map(tag))
       : note("It has no tag, so you move it here by finger."),

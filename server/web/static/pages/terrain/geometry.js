@@ -5,7 +5,7 @@ import { distance, middleOf } from "../../plan.js";
 export const plus = (a, b, times = 1) => [a[0] + times * b[0], a[1] + times * b[1]];
 export const minus = (a, b) => plus(a, b, -1);
 export const dot = (a, b) => a[0] * b[0] + a[1] * b[1];
-export const leftOf = ([x, y]) => [-y, x];
+export const leftOf = (way) => [-way[1], way[0]];
 export const towards = (from, to) => minus(to, from).map((along) => along / (distance(from, to) || 1));
 export const between = (a, b, share = 0.5) => plus(a, minus(b, a), share);
 export const bearing = (from, to) => Math.atan2(to[1] - from[1], to[0] - from[0]);
@@ -15,6 +15,7 @@ export function turned(point, about, radians) {
   return plus(plus(about, arm, Math.cos(radians)), leftOf(arm), Math.sin(radians));
 }
 
+/** @returns {[number[], number[]][]} */
 export const edgesOf = (outline) => outline.map((corner, index) => [corner, outline[(index + 1) % outline.length]]);
 
 export function nearestOnOutline(outline, point) {
@@ -26,6 +27,7 @@ export function nearestOnOutline(outline, point) {
   return onEach.reduce((best, each) => (each.gap < best.gap ? each : best));
 }
 
+/** @param {number[][]} outline @param {number[]} point */
 export function isInside(outline, [x, y]) {
   const crosses = ([a, b]) => a[1] > y !== b[1] > y && x < between(a, b, (y - a[1]) / (b[1] - a[1]))[0];
   return edgesOf(outline).filter(crosses).length % 2 === 1;
@@ -33,6 +35,7 @@ export function isInside(outline, [x, y]) {
 
 export const keptInside = (outline, point) => (isInside(outline, point) ? point : nearestOnOutline(outline, point).at);
 
+/** @param {number[]} corner @param {number[]} opposite */
 export const rectangle = ([x, y], [otherX, otherY]) => [
   [x, y],
   [otherX, y],
@@ -54,9 +57,11 @@ export function wall(start, end, thickness = 0.3) {
 }
 
 export function crossesItself(outline) {
-  const side = ([start, end], point) => dot(leftOf(minus(end, start)), minus(point, start));
-  const parts = (edge, [start, end]) => side(edge, start) * side(edge, end) < -1e-9;
-  return edgesOf(outline).some((edge, _, edges) => edges.some((other) => parts(edge, other) && parts(other, edge)));
+  const side = (edge, point) => dot(leftOf(minus(edge[1], edge[0])), minus(point, edge[0]));
+  const straddles = (edge, other) => side(edge, other[0]) * side(edge, other[1]) < -1e-9;
+  return edgesOf(outline).some((edge, _, edges) =>
+    edges.some((other) => straddles(edge, other) && straddles(other, edge)),
+  );
 }
 
 // Returns the outline at half its size, or if that would leave a concave outline, a ring in its widest part.

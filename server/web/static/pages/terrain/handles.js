@@ -3,10 +3,7 @@
 import { svg } from "../../dom.js";
 import { drawPiece, FINGER_PIXELS } from "../../pieces.js";
 import { distance, MM_PER_INCH } from "../../plan.js";
-import * as server from "../../server.js";
 import { bearing, between, edgesOf, keptInside, minus, nearestOnOutline, plus } from "./geometry.js";
-
-const { templates } = await server.view("terrain");
 
 // Lists the piece's handles. Each has `drag(by, to)`, and `erase()` if it can go.
 function handlesOf(draft, plan) {
@@ -60,7 +57,7 @@ function nearest(handles, point, plan) {
 }
 
 // The server has not seen a piece that is being edited, so its points are put into the display list's templates here.
-function drawingOf({ kind, outline, crest, openings, ladders }) {
+function drawingOf({ kind, outline, crest, openings, ladders }, templates) {
   const through = (name, points) => ({ ...templates[name], lines: [points] });
   const shapes = [
     through(kind, outline),
@@ -71,7 +68,7 @@ function drawingOf({ kind, outline, crest, openings, ladders }) {
   return { shapes };
 }
 
-export function drawHandles(draft, plan) {
+export function drawHandles(draft, plan, templates) {
   const handle = ({ kind, label, at }) =>
     plan.at(
       at,
@@ -90,7 +87,11 @@ export function drawHandles(draft, plan) {
       plan.text([0, size_mm / MM_PER_INCH], `tag ${tag}`, { size: 0.8 }),
     );
   const body = { class: "edited", tabindex: 0, role: "button", "aria-label": "The whole piece" };
-  return [drawPiece(plan, drawingOf(draft.piece), null, body), draft.tags.map(tag), handlesOf(draft, plan).map(handle)];
+  return [
+    drawPiece(plan, drawingOf(draft.piece, templates), null, body),
+    draft.tags.map(tag),
+    handlesOf(draft, plan).map(handle),
+  ];
 }
 
 export function grabHandle(draft, plan, from, element, changed) {

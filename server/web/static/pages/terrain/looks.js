@@ -3,6 +3,8 @@
 import { svg } from "../../dom.js";
 import { portrait } from "../widgets.js";
 
+/** @import { KitTerrain, Terrain, TerrainView } from "views" */
+
 export const LOOKS = {
   wall: {
     label: "Wall",
@@ -62,6 +64,7 @@ export const LOOKS = {
   },
 };
 
+/** @param {Terrain | KitTerrain} piece */
 export function lookOf({ kind, height, elevation, roof, crest }) {
   const block = crest.length === 2 ? "ramp" : crest.length > 0 ? "hill" : elevation > 0 ? "walkway" : "block";
   const area = height < 2 ? "rubble" : "wood";
@@ -77,5 +80,6 @@ export const drawLook = (look) =>
     svg("path", { d: LOOKS[look].d }),
   );
 
-export const drawThumbnail = (piece, version) =>
-  piece.has_picture ? portrait("terrain", piece.id, version) : drawLook(lookOf(piece));
+/** @param {KitTerrain} piece @param {TerrainView} view */
+export const drawThumbnail = (piece, { with_pictures, edition }) =>
+  with_pictures.includes(piece.id) ? portrait("terrain", piece.id, edition) : drawLook(lookOf(piece));

@@ -5,9 +5,21 @@ import { drawPiece } from "../../pieces.js";
 import { labelOf } from "../../plan.js";
 import * as server from "../../server.js";
 import { Stage, tablePicture } from "../../stage.js";
-import { keepUp, notify, run } from "../commands.js";
+import { follow, notify, run } from "../commands.js";
 import { runAsking } from "../questions.js";
-import { beside, card, mainButton, note, randomKey, row, slots, Units, verdict } from "../widgets.js";
+import {
+  card,
+  mainButton,
+  note,
+  paragraph,
+  randomKey,
+  row,
+  slots,
+  splitPage,
+  titleRow,
+  Units,
+  verdict,
+} from "../widgets.js";
 import { TerrainDraft } from "./draft.js";
 import { Drawing, SHAPES } from "./drawing.js";
 import { drawKind, drawMeasures, drawParts, drawTools } from "./editor.js";
@@ -15,8 +27,11 @@ import { crossesItself, minus, nearestOnOutline, plus } from "./geometry.js";
 import { applyTool, drawHandles, grabHandle } from "./handles.js";
 import { drawThumbnail } from "./looks.js";
 
+/** @import { KitTerrain, Sketch, TerrainView } from "views" */
+
 const NEAR_A_PIECE = 0.5;
 
+/** @type {TerrainView} */
 let view = null;
 let drawing = null;
 let editor = null;
@@ -24,7 +39,7 @@ let waiting = [];
 
 const stage = new Stage("The table", ["standing", "work"], { redraw: draw, grab, tap });
 const [parts, footer] = [slots(4), html("footer")];
-beside(stage, parts, footer);
+splitPage(stage, parts, footer);
 
 function pieceAt(point, element) {
   const id = element.closest("[data-terrain]")?.dataset.terrain;
@@ -62,12 +77,16 @@ async function open(id) {
 }
 
 // Opens the first sketch in the editor, and queues the rest.
+/** @param {Sketch[]} sketches */
 function edit([sketch, ...rest]) {
   [drawing, editor, waiting] = [null, null, rest];
   if (sketch) {
     const hasPicture = Boolean(view.camera?.frame) && sketch.is_on_the_table;
     const draft = new TerrainDraft(sketch, hasPicture && sketch.tags.length > 0);
-    const change = (work) => draw(work());
+    const change = (work) => {
+      work();
+      draw();
+    };
     editor = { draft, hasPicture, change, key: Date.now(), tool: null, floor: 0, units: new Units(view.preferences) };
     stage.closeIn(draft.middle, Math.max(1.7 * draft.sides[0], 1.7 * draft.sides[1], 7));
   } else stage.showAll();
@@ -88,24 +107,23 @@ async function trace() {
     notify("With no picture of the bare table, only tags are found. Pull the square into shape.");
 }
 
+/** @param {TerrainView} view */
 function drawTracing({ camera, has_bare_picture }) {
   if (!camera?.frame)
     return (
       camera &&
-      card("Trace a piece", html("p", {}, "The camera has not found the table."), link("To the set-up", "/setup#table"))
+      card("Trace a piece", paragraph("The camera has not found the table."), link("To the set-up", "/setup#table"))
     );
   const photograph = () => run("photograph-bare-table", {}, "Taking the picture…");
   return card(
     "Trace a piece",
     camera.is_live
       ? [
-          html("p", {}, "1. Take a picture of the table without it."),
+          paragraph("1. Take a picture of the table without it."),
           has_bare_picture
-            ? html("div", { class: "row title" }, verdict(true, "Taken"), button("Take it again", photograph))
+            ? titleRow(verdict(true, "Taken"), button("Take it again", photograph))
             : mainButton("Take the picture", photograph),
-          html(
-            "p",
-            {},
+          paragraph(
             "2. Put down one piece or several, clear of each other. Give each a tag, lying flat, and it is recognised wherever it stands.",
           ),
           camera.simulated && button("Put one down for me", () => run("practise", { bring: "terrain" })),
@@ -116,25 +134,29 @@ function drawTracing({ camera, has_bare_picture }) {
 }
 
 function drawShapes() {
-  const begin = (name) => draw((drawing = new Drawing(name, { change: draw, finish: (sketch) => edit([sketch]) })));
+  const begin = (name) => {
+    drawing = new Drawing(name, { change: draw, finish: (sketch) => edit([sketch]) });
+    draw();
+  };
   return card("Draw a piece", row(Object.keys(SHAPES).map((name) => button(name, () => begin(name)))));
 }
 
-function drawOwned({ owned, on_the_table, version }) {
+/** @param {TerrainView} view */
+function drawOwned({ owned, on_the_table }) {
+  /** @param {KitTerrain} piece */
   const entry = (piece) => {
     const { id, tags } = piece;
     const isOut = on_the_table.some((each) => each.id === id);
-    const [label, command] = isOut ? ["Take off", "take-terrain-off"] : ["Put on", "place-terrain"];
+    const label = isOut ? "Take off" : "Put on";
+    const command = isOut ? "take-terrain-off" : "place-terrain";
     const words = html(
       "span",
       {},
       labelOf(piece),
-      html("small", {}, tags.length > 0 ? `tag ${tags.join(", ")}` : "no tag"),
+      html("small", {}, tags.length > 0 ? `tag ${tags.map(({ tag }) => tag).join(", ")}` : "no tag"),
     );
-    return html(
-      "div",
-      { class: "row title" },
-      button([drawThumbnail(piece, version), words], () => open(id), { class: "wide entry" }),
+    return titleRow(
+      button([drawThumbnail(piece, view), words], () => open(id), { class: "wide entry" }),
       !(id in view.in_view && isOut) &&
         button(label, () => run(command, { id }), { "aria-label": `${label}: ${labelOf(piece)}` }),
     );
@@ -159,9 +181,7 @@ function drawFooter() {
     then(confirm(`Delete the ${draft.piece.name}?`) && (await run("delete-terrain", { id: draft.id })));
   return [
     waiting.length > 0 &&
-      html(
-        "div",
-        { class: "row title" },
+      titleRow(
         note(`${waiting.length} more to look at.`),
         button("Skip them all", () => edit([])),
       ),
@@ -175,7 +195,7 @@ function drawFooter() {
 
 function drawEditor(plan) {
   const { draft, key } = editor;
-  show(stage.layers.work, [plan, key, draft.piece, draft.tags], () => drawHandles(draft, plan));
+  show(stage.layers.work, [plan, key, draft.piece, draft.tags], () => drawHandles(draft, plan, view.templates));
   patch(parts[0], drawKind(editor));
   patch(parts[1], drawTools(editor));
   patch(parts[2], drawMeasures(editor));
@@ -198,21 +218,24 @@ function draw() {
   if (editor) return drawEditor(plan);
 
   if (drawing) show(stage.layers.work, [plan, drawing.points], () => drawing.drawMarks(plan));
-  const { camera, has_bare_picture, owned, on_the_table, in_view, version } = view;
+  const { camera, has_bare_picture, owned, on_the_table, in_view, edition } = view;
   const cameraState = [Boolean(camera?.frame), camera?.is_live, has_bare_picture];
   show(parts[0], [drawing?.name, cameraState], () => (drawing ? drawing.drawPanel(view.size) : drawTracing(view)));
   show(parts[1], !drawing, () => !drawing && drawShapes());
   show(
     parts[2],
-    [!drawing, owned, on_the_table.map(({ id }) => id), Object.keys(in_view), version],
+    [!drawing, owned, on_the_table.map(({ id }) => id), Object.keys(in_view), edition],
     () => !drawing && drawOwned(view),
   );
   show(parts[3], null, () => null);
 }
 
 addEventListener("beforeunload", (event) => editor && event.preventDefault());
-keepUp(
-  () => server.view("terrain"),
-  (latest) => draw((view = latest)),
+follow(
   "table",
+  () => server.view("terrain"),
+  (latest) => {
+    view = latest;
+    draw();
+  },
 );
