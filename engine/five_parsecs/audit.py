@@ -25,8 +25,8 @@ def audit(start: Table, log: Sequence[Entry]) -> Iterator[str]:
         table, turn = state.table, (state.values.get("round", 0), fact.figure)
         profile = Profile.of(table.figure(fact.figure))
         faults: list[str] = []
-        if isinstance(fact, Move) and fact.kind != "adjustment":
-            faults += [] if _flies(profile) else find_collisions(table, fact)
+        if isinstance(fact, Move) and fact.kind != "adjustment" and not _flies(profile):
+            faults += find_collisions(table, fact)
         if isinstance(fact, Move) and fact.kind == "move":
             spent[turn] = spent.get(turn, 0) + (fact.cost or 0)
             faults += _move_faults(table, fact, spent[turn])
@@ -49,10 +49,9 @@ def _flies(profile: Profile) -> bool:
 
 def _speed(table: Table, figure: str) -> float:
     field = Battlefield(table)
-    profile = field.combatant(figure).profile
-    return max(
-        field.speed(field.combatant(figure)), profile.effect("jumps"), profile.effect("hovers")
-    ) + profile.effect("speed_when_alone")
+    mover = field.combatant(figure)
+    fastest = max(field.speed(mover), mover.profile.effect("jumps"), mover.profile.effect("hovers"))
+    return fastest + mover.profile.effect("speed_when_alone")
 
 
 def _move_faults(table: Table, move: Move, spent: float) -> Iterator[str]:
@@ -60,9 +59,8 @@ def _move_faults(table: Table, move: Move, spent: float) -> Iterator[str]:
         yield "starts a move from somewhere else"
     if spent > _speed(table, move.figure) + 2 + TOLERANCE:
         yield f'spends {spent:.2f}"'
-    least = ground_covered(move) + (
-        0 if _flies(Profile.of(table.figure(move.figure))) else _min_terrain_cost(table, move)
-    )
+    flies = _flies(Profile.of(table.figure(move.figure)))
+    least = ground_covered(move) + (0 if flies else _min_terrain_cost(table, move))
     if (move.cost or 0) < least - TOLERANCE and move.path[0][2] - move.path[-1][2] <= 1:
         yield f'pays {move.cost}" for a route that costs at least {least:.2f}"'
 
@@ -77,10 +75,7 @@ def _attack_faults(table: Table, fact: Set, spent: float) -> Iterator[str]:
 
 
 def _min_terrain_cost(table: Table, move: Move) -> float:
-    """Give a lower bound for what terrain adds to a move.
-
-    One that leaves the ground pays only for its highest climb.
-    """
+    """Give a lower bound for what terrain adds to a move. One that leaves the ground pays for its highest climb."""
     track, start = track_of(move), move.path[0][2]
     is_grounded = all(point[2] < STEP for point in move.path)
     walls, doors, difficult, summit = [], 0.0, [], start

@@ -15,6 +15,7 @@ from engine.play.game import Now
 from engine.table.arrays import EPSILON, Floats, Ints
 from engine.table.contact import CONTACT, touching
 from engine.table.footing import BRUSH, FloorFinder
+from engine.table.grouping import grouped
 from engine.table.pieces import Side, Table
 from engine.table.scene import scene_of
 from engine.table.stances import Stances
@@ -22,7 +23,7 @@ from engine.table.steps import MoveCosts, Walker
 
 DASH = 2
 LEAP = 2
-TARIFF = MoveCosts(door=1, window=2, free_drop=1, difficult_stretch=2, difficult_extra=1)
+MOVE_COSTS = MoveCosts(door=1, window=2, free_drop=1, difficult_stretch=2, difficult_extra=1)
 """The costs of moving through terrain (page 11)."""
 FRIEND_DISTANCE = 3
 
@@ -46,7 +47,11 @@ class Battlefield:
         return next(combatant for combatant in self.combatants if combatant.figure is figure)
 
     def side(self, side: Side) -> list[Combatant]:
-        return [combatant for combatant in self.combatants if combatant.figure.side == side]
+        return [combatant for combatant in self.combatants if combatant.side == side]
+
+    def waiting(self, side: Side) -> list[Combatant]:
+        """List a side's figures that have not yet acted in this round."""
+        return [combatant for combatant in self.side(side) if not combatant.profile.acted]
 
     def opponents(self, combatant: Combatant) -> list[Combatant]:
         """List the figure's opponents, nearest first."""
@@ -76,10 +81,7 @@ class Battlefield:
 
     def batches_by_shape(self, combatants: Collection[Combatant]) -> Iterator[tuple[Ints, Stances]]:
         """Group figures by base and height, and yield each group's indices and stances."""
-        batches: dict[object, list[Combatant]] = {}
-        for combatant in combatants:
-            batches.setdefault((combatant.stance.base, combatant.stance.height), []).append(combatant)
-        for batch in batches.values():
+        for batch in grouped(combatants, lambda each: (each.stance.base, each.stance.height)):
             indices = np.array([combatant.index for combatant in batch])
             yield indices, batch[0].stance.elsewhere(self.centres[indices], self._feet[indices])
 
@@ -119,12 +121,9 @@ class Battlefield:
         return FloorFinder(self.scene, self.table.size, mover.stance, others, LEAP)
 
     def walker(self, mover: Combatant, allowance: float, *targets: Combatant) -> Walker:
-        """Make the figure's route finder.
-
-        Contact starts a Brawl, so its routes avoid every opponent but the targets.
-        """
+        """Make the figure's route finder. Contact starts a Brawl, so it avoids every opponent but the targets."""
         avoided = [other for other in self.combatants if other.opposes(mover) and other not in targets]
-        return Walker(self.floor_finder(mover, avoided), TARIFF, allowance)
+        return Walker(self.floor_finder(mover, avoided), MOVE_COSTS, allowance)
 
     @cached_property
     def centres(self) -> Floats:

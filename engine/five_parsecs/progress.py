@@ -12,7 +12,7 @@ from engine.play.state import State
 from engine.table.pieces import Figure, Side
 
 Phase = Literal["setup", "muster", "deploy", "opening", "quick", "enemy", "slow", "ranks", "morale"]
-SIDES: tuple[Side, ...] = "player", "enemy"
+Result = Literal["player", "enemy", "draw"]
 
 
 class Progress(KeepsDice):
@@ -46,7 +46,7 @@ class Progress(KeepsDice):
     leader_slayers: tuple[str, ...] = ()
     dying_blows: tuple[str, ...] = ()
     """The figures that caused a casualty in the Brawl in which they fell."""
-    result: Literal["player", "enemy", "draw"] | None = None
+    result: Result | None = None
     ending: Literal["wiped out", "fled", "withdrew"] | None = None
     aftermath: tuple[str, ...] = ()
     is_settled: bool = False

@@ -1,17 +1,15 @@
 """Sums up what each of the crew did in a battle, and works out pay and experience (pages 36 and 37)."""
 
-from typing import Literal, Self
+from typing import Self
 
 from engine.five_parsecs.figures.profile import GUEST, Profile, Sheet
 from engine.five_parsecs.options import Options
-from engine.five_parsecs.progress import Progress, fallen
+from engine.five_parsecs.progress import Progress, Result, fallen
 from engine.play.state import State
 from engine.table.records import Frozen, InputError
 
 MIN_PAY_FOR_A_WIN = 3
 SHEET_FIELDS = {"reactions", "speed", "combat_skill", "toughness", "tech", "weapons", "gear", "species", "past"}
-
-Result = Literal["player", "enemy", "draw"]
 
 
 class BattleRecord(Frozen):

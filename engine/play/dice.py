@@ -28,6 +28,11 @@ def seeded(roll: Rolling[Any], seed: int, number: int) -> Dice:
     return tuple(int.from_bytes(digest) % roll.sides + 1 for digest in digests)
 
 
+def chance_of(needs: int) -> float:
+    """Return the chance of that number or more on a D6. No face always fails or always succeeds."""
+    return min(max(7 - needs, 0), 6) / 6
+
+
 def one_die(
     key: str, prompt: str, figure: Figure | None = None, needs: int | None = None, sides: int = 6
 ) -> Procedure[int]:

@@ -10,10 +10,9 @@ from engine.five_parsecs.combat.volley import Volley
 from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.figures.weapons import Weapon
 from engine.five_parsecs.firing.aim import numbers_to_hit
-from engine.five_parsecs.firing.odds import chance_of
 from engine.five_parsecs.firing.shot import Shot
 from engine.play.asks import Procedure
-from engine.play.dice import break_tie
+from engine.play.dice import break_tie, chance_of
 from engine.play.marks import Line
 from engine.play.wording import listed
 
@@ -25,14 +24,6 @@ class AttackPlan:
     attack: Attack | None
     why: tuple[str, ...] = ()
     no_attack_phrase: str = ""
-
-    @property
-    def action(self) -> str:
-        return self.attack.action if self.attack else "none"
-
-    @property
-    def target(self) -> str | None:
-        return self.attack.target.id if self.attack else None
 
     @property
     def weapon(self) -> str | None:
@@ -59,11 +50,10 @@ def choose_attack(field: Battlefield, actor: Combatant) -> Procedure[AttackPlan]
     if not numbers:
         return AttackPlan(None, no_attack_phrase="has no shot" if actor.profile.guns else "is not in reach of a Brawl")
 
+    nearest = "is the nearest" if actor.profile.stun else "is the nearest of the easiest shots"
     tests: dict[str, Callable[[Combatant], float]] = {
         "is the easiest to hit": lambda other: 0 if actor.profile.stun else min(numbers[other].values()),
-        "is the nearest" if actor.profile.stun else "is the nearest of the easiest shots": lambda other: round(
-            actor.range_to(other), 2
-        ),
+        nearest: lambda other: round(actor.range_to(other), 2),
         "fired last turn, and the shots are otherwise equal": lambda other: not other.profile.fired,
     }
     why, targets = "is the only one that it can shoot at", list(numbers)

@@ -11,7 +11,6 @@ from engine.five_parsecs.ai.candidates import EXPOSED, HIDDEN, MAX_OPPONENTS_SCO
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.figures.profile import AiType
-from engine.five_parsecs.figures.weapons import Weapon
 from engine.five_parsecs.firing.aim import numbers_to_hit
 from engine.placing.candidates import STAY, Choice, LazyValues, Score
 from engine.table.arrays import EPSILON, Bools
@@ -35,7 +34,7 @@ def choose_move(field: Battlefield, actor: Combatant) -> Choice:
     if profile.stun:
         return _stunned(field, actor, opponents[0])
     stands = field.options.all_heavies_stand or profile.ai in ("aggressive", "psycho")
-    if stands and _can_fire(field, actor, tuple(gun for gun in profile.guns if gun.is_heavy)):
+    if stands and numbers_to_hit(field, actor, tuple(gun for gun in profile.guns if gun.is_heavy)):
         return _stay("A figure with a Heavy weapon stands still when it has a shot.")
     return BEHAVIOURS[profile.ai](field, actor, opponents[0])
 
@@ -52,7 +51,7 @@ def choose_follow_up(field: Battlefield, actor: Combatant, allowance: float) -> 
 
 
 def _stunned(field: Battlefield, actor: Combatant, nearest: Combatant) -> Choice:
-    if _can_fire(field, actor, actor.profile.guns):
+    if numbers_to_hit(field, actor, actor.profile.guns):
         return _stay("A Stunned figure stays put and fires at the nearest target.")
     if actor.profile.effect("rooted_when_stunned"):
         return _stay("It cannot move while it is Stunned.")
@@ -69,7 +68,7 @@ def _stunned(field: Battlefield, actor: Combatant, nearest: Combatant) -> Choice
 
 
 def _cautious(field: Battlefield, actor: Combatant, nearest: Combatant) -> Choice:
-    if _can_fire(field, actor, actor.profile.guns):
+    if numbers_to_hit(field, actor, actor.profile.guns):
         return _stay("Cautious: it has a shot, so it stays where it is.")
     candidates = MoveCandidates(field, actor, nearest)
 
@@ -100,16 +99,13 @@ def _aggressive(field: Battlefield, actor: Combatant, nearest: Combatant) -> Cho
     if target is None:
         return _charge(field, actor, f"Aggressive: it sees nobody, so it rushes the nearest, {nearest.label}.")
     candidates = MoveCandidates(field, actor, target)
-    rule = f"Aggressive: it sees {target.label}, so it advances, by at least half a move."
-    forward = candidates.in_cover.among(
-        candidates.out_of_contact & (candidates.advance >= candidates.speed / 2 - EPSILON)
-    )
+    advances = candidates.out_of_contact & (candidates.advance >= candidates.speed / 2 - EPSILON)
     shot = Score(candidates.has_shot, "It has a shot from there.")
-    if choice := candidates.best(forward, [candidates.cover_scores[0], shot, Score(candidates.advance)]):
-        return _with_reason(rule, choice)
-    return _with_reason(
-        f"Aggressive: it sees {target.label}, and with no cover ahead it goes at full speed.", _advance(candidates)
-    )
+    scores = [candidates.cover_scores[0], shot, Score(candidates.advance)]
+    if choice := candidates.best(candidates.in_cover.among(advances), scores):
+        return _with_reason(f"Aggressive: it sees {target.label}, so it advances, by at least half a move.", choice)
+    rule = f"Aggressive: it sees {target.label}, and with no cover ahead it goes at full speed."
+    return _with_reason(rule, _advance(candidates))
 
 
 def _psycho(field: Battlefield, actor: Combatant, nearest: Combatant) -> Choice:
@@ -134,18 +130,14 @@ def _advance_through_cover(candidates: MoveCandidates) -> Choice:
         return _with_reason("Tactical: it crosses at full pace to the next cover.", choice)
     together = advances & candidates.is_near_a_friend
     if choice := candidates.best(together, [candidates.friend_score, Score(candidates.advance)]):
-        return _with_reason(
-            "Tactical: no cover lies ahead, so it goes as far as it can without leaving its friends.", choice
-        )
+        rule = "Tactical: no cover lies ahead, so it goes as far as it can without leaving its friends."
+        return _with_reason(rule, choice)
     rule = "Tactical: no cover lies ahead, so it crosses the open at full pace."
     return _with_reason(rule, _advance(candidates, candidates.out_of_contact))
 
 
 def _advances_enough(candidates: MoveCandidates) -> Bools:
-    """Mark the places that gain enough ground.
-
-    A figure may take one short step to the edge of its cover, but not two.
-    """
+    """Mark the places that gain enough ground. A figure may take one short step to its cover's edge, but not two."""
     least = max(candidates.speed * MIN_ADVANCE_SHARE, MIN_MOVE) if candidates.actor.profile.on_the_move else MIN_MOVE
     return candidates.advance >= least
 
@@ -153,11 +145,8 @@ def _advances_enough(candidates: MoveCandidates) -> Bools:
 def _outflank(candidates: MoveCandidates) -> Choice:
     near = f'Tactical: {candidates.target.label} is within {NEAR}"'
     easiest = Score(candidates.to_hit.then(np.negative))
-    stay = Score(~candidates.moves)
-    choice = candidates.best(
-        candidates.has_shot.among(candidates.out_of_contact),
-        [easiest, *candidates.cover_scores, stay, candidates.friend_score],
-    )
+    scores = [easiest, *candidates.cover_scores, Score(~candidates.moves), candidates.friend_score]
+    choice = candidates.best(candidates.has_shot.among(candidates.out_of_contact), scores)
     if choice is None:
         rule = f"{near}, but no line of fire is in reach, so it works its way round."
         return _with_reason(rule, _advance(candidates, candidates.out_of_contact))
@@ -170,9 +159,7 @@ def _charge(field: Battlefield, actor: Combatant, rule: str) -> Choice:
     """Move towards the nearest opponent, or towards another if only that one can be reached."""
     per_opponent = (MoveCandidates(field, actor, other) for other in field.opponents(actor)[:MAX_OPPONENTS_SCORED])
     nearest = next(per_opponent)
-    other = (
-        None if nearest.can_arrive else next((candidates for candidates in per_opponent if candidates.can_arrive), None)
-    )
+    other = None if nearest.can_arrive else next((each for each in per_opponent if each.can_arrive), None)
     if other:
         rule += f" It has no way to reach {nearest.target.label}, and makes for {other.target.label}."
     return _with_reason(rule, _advance(other or nearest))
@@ -182,10 +169,6 @@ def _advance(candidates: MoveCandidates, allowed: Bools | bool = True) -> Choice
     """Go as far along the cheapest route as the figure can stop, or else to any place that shortens the way."""
     on_course = candidates.best(allowed & (candidates.on_course > 0), [Score(candidates.on_course)])
     return on_course or candidates.best(allowed & (candidates.headway >= MIN_MOVE), [Score(candidates.headway)])
-
-
-def _can_fire(field: Battlefield, actor: Combatant, guns: tuple[Weapon, ...]) -> bool:
-    return bool(numbers_to_hit(field, actor, guns))
 
 
 def _stay(reason: str) -> Choice:

@@ -23,6 +23,8 @@ from engine.table.routes import Route
 
 @dataclass(frozen=True)
 class Plan:
+    """An AI figure's move and attack, with the reasons for them."""
+
     actor: Figure
     route: Route | None
     move_phrase: str
@@ -41,18 +43,13 @@ class Plan:
 
     @property
     def marks(self) -> tuple[Mark, ...]:
-        line = self.attack.marks
         if self.route is None:
-            return line
-        path = self.route.path
-        return (
-            Trail.along(path, label=f"uses {inches(self.route.total)}"),
-            Ghost(figure=self.actor.id, at=path[-1][:2]),
-            *line,
-        )
+            return self.attack.marks
+        trail = Trail.along(self.route.path, label=f"uses {inches(self.route.total)}")
+        return trail, Ghost(figure=self.actor.id, at=self.route.path[-1][:2]), *self.attack.marks
 
     def as_order(self) -> Order:
-        moves = []
+        moves, attack = [], self.attack.attack
         if self.route:
             xs, ys, heights = zip(*self.route.path, strict=True)
             path = tuple(zip(xs, ys, strict=True))
@@ -60,8 +57,8 @@ class Plan:
             moves.append(OrderedMove(figure=self.actor.id, path=path, heights=heights, cost=cost, heading=heading))
         return Order(
             actor=self.actor.id,
-            action=self.attack.action,
-            target=self.attack.target,
+            action=attack.action if attack else "none",
+            target=attack.target.id if attack else None,
             weapon=self.attack.weapon,
             moves=tuple(moves),
             summary=self.summary,
@@ -82,8 +79,8 @@ def plan_activation(table: Table, actor_id: str | None) -> Procedure[Plan]:
             reasons += (f"With the terrain on the way, the move costs {inches(route.total)}.",)
         if route.total > field.speed(actor) + 0.01:
             reasons += (f'It has no gun, so it Dashes: {DASH}" more than its Speed.',)
-        field = Battlefield(State(table).after(move_facts(actor.figure.id, route)).table)
-    attack = yield from choose_attack(field, field.combatant(actor.figure.id))
+        field = Battlefield(State(table).after(move_facts(actor.id, route)).table)
+    attack = yield from choose_attack(field, field.combatant(actor.id))
     return Plan(actor.figure, route, phrase, reasons, attack, field.table)
 
 
@@ -96,17 +93,14 @@ def move_facts(figure: str, route: Route, text: str = "") -> list[Fact]:
 
 def _next_to_act(field: Battlefield) -> Procedure[tuple[Combatant, tuple[str, ...]]]:
     """Pick the waiting enemy nearest the player's edge (page 9). If all have acted, pick the next round's first."""
-    enemies = [combatant for combatant in field.combatants if combatant.figure.side == "enemy"]
+    enemies, waiting = field.side("enemy"), field.waiting("enemy")
     if not enemies:
         raise InputError("no enemy figure is on the table")
-    waiting = [enemy for enemy in enemies if not enemy.profile.acted]
     new_round = () if waiting else ("Every enemy has acted, so this is the first order of the next round.",)
     waiting = waiting or enemies
     front = min(enemy.figure.at[1] for enemy in waiting)
     level = [enemy for enemy in waiting if enemy.figure.at[1] - front < 0.005]
     actor = yield from break_tie(level, "actor", "Which enemy acts next")
     tie = ", and wins the tie on a die" if len(level) > 1 else ""
-    place = (
-        "the last enemy still to act" if len(waiting) == 1 else f"the nearest to your edge of those still to act{tie}"
-    )
-    return actor, (*new_round, f"{actor.label} is {place}.")
+    why = "the last enemy still to act" if len(waiting) == 1 else f"the nearest to your edge of those still to act{tie}"
+    return actor, (*new_round, f"{actor.label} is {why}.")

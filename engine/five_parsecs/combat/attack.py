@@ -5,7 +5,7 @@ from typing import Any
 
 from engine.five_parsecs.figures.combatant import Combatant
 from engine.play.asks import Attempt, Dice, Procedure
-from engine.play.facts import Note
+from engine.play.facts import Note, Strike
 from engine.play.game import Now
 from engine.play.marks import Line
 
@@ -18,6 +18,9 @@ class Attack(ABC):
     target: Combatant
     phrase: str
     """The words that follow the attacker's name in a description of the attack."""
+    short_phrase: str
+    """The same words without the number that is needed."""
+    shots = 0
     odds: str
     reasons: tuple[str, ...]
     line: Line
@@ -30,15 +33,19 @@ class Attack(ABC):
             "hint": self.odds,
             "figure": self.attacker.id,
             "roller": self.attacker.id,
-            "side": self.attacker.figure.side,
+            "side": self.attacker.side,
             "reasons": self.reasons,
             "marks": (self.line,),
         }
         return Attempt(**default | self._first_dice() | fields)
 
-    @abstractmethod
     def unresolved_note(self) -> Note:
         """Record the attack with no result, for referee mode."""
+        return self._declaration(Strike(by=self.attacker.id, at=self.target.id, shots=self.shots, hits=None))
+
+    def _declaration(self, *strikes: Strike) -> Note:
+        text = f"{self.attacker.label} {self.short_phrase}."
+        return Note(text=text, reasons=self.reasons, marks=(self.line,), strikes=strikes)
 
     @abstractmethod
     def _first_dice(self) -> dict[str, Any]: ...

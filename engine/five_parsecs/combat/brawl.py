@@ -1,6 +1,7 @@
 """Resolves one round of a Brawl (page 13)."""
 
 from collections.abc import Mapping
+from itertools import product
 from typing import Any
 
 from engine.five_parsecs.combat.attack import Attack
@@ -24,20 +25,12 @@ class Brawl(Attack):
     def __init__(self, attacker: Combatant, target: Combatant) -> None:
         self.attacker, self.target = attacker, target
         self._brawlers = {attacker: Brawler.of(attacker, target), target: Brawler.of(target, attacker)}
-        self.phrase = f"brawls with {target.label}"
+        self.phrase = self.short_phrase = f"brawls with {target.label}"
         self.odds = ". ".join(self._describe_risk(combatant) for combatant in (target, attacker))
-        self.reasons = (
-            f"It is in base contact with {target.label}, so they Brawl.",
-            *map(self._describe_modifiers, self._brawlers),
-        )
-        self.line = Line(
-            role="melee",
-            start=attacker.figure.at,
-            end=target.figure.at,
-            target=target.id,
-            label="Brawl",
-            reasons=self.reasons,
-        )
+        contact = f"It is in base contact with {target.label}, so they Brawl."
+        self.reasons = contact, *map(self._describe_modifiers, self._brawlers)
+        start, end = attacker.figure.at, target.figure.at
+        self.line = Line(role="melee", start=start, end=end, target=target.id, label="Brawl", reasons=self.reasons)
         self.is_won = False
         """Whether the attacker won."""
 
@@ -45,9 +38,8 @@ class Brawl(Attack):
         """Return the chance that the victim takes a hit, and the chance that it becomes a casualty."""
         other = self._other(victim)
         hits = self._brawlers[victim].hits_from(self._brawlers[other])
-        return 1 - hits.get(0, 0), HitEffect.to(victim, self._brawlers[other].damage, "strike", other).casualty_chance(
-            hits
-        )
+        effect = HitEffect.to(victim, self._brawlers[other].damage, "strike", other)
+        return 1 - hits.get(0, 0), effect.casualty_chance(hits)
 
     def resolve(self, now: Now, reply: Dice | str) -> Procedure[None]:
         attacker, target = self.attacker, self.target
@@ -62,10 +54,8 @@ class Brawl(Attack):
         die = yield from one_die("parry", f"{target.label}'s Brawl die.", target.figure)
         dice[target] = yield from self._after_reroll(target, die)
         hits = {
-            combatant: brawler.hits_taken(
-                dice[combatant], self._brawlers[self._other(combatant)], dice[self._other(combatant)]
-            )
-            for combatant, brawler in self._brawlers.items()
+            one: self._brawlers[one].hits_taken(dice[one], self._brawlers[other], dice[other])
+            for one, other in ((attacker, target), (target, attacker))
         }
         scores = (f"{each.label} {dice[each]}{brawler.bonus:+}" for each, brawler in self._brawlers.items())
         struck = listed([f"{each.label} takes {counted(count, 'hit')}" for each, count in hits.items() if count])
@@ -76,21 +66,11 @@ class Brawl(Attack):
                 yield from take_hit(now, victim.id, self._brawlers[by].damage, "strike", by)
         self.is_won = hits[target] > hits[attacker] or not now().table.has(target.id)
 
-    def unresolved_note(self) -> Note:
-        return self._declaration(Strike(by=self.attacker.id, at=self.target.id, shots=0, hits=None))
-
-    def _declaration(self, *strikes: Strike) -> Note:
-        text = f"{self.attacker.label} {self.phrase}."
-        return Note(text=text, reasons=self.reasons, marks=(self.line,), strikes=strikes)
-
     def _first_dice(self) -> dict[str, Any]:
         names = {"target": self.target.label, "attacker": self.attacker.label, "both": "Both"}
-        outcomes = [
-            Option(key=f"{who} {fate}", label=f"{name}: {fate}")
-            for who, name in names.items()
-            for fate in ("Stunned", "casualty")
-        ]
-        return {"outcomes": tuple(outcomes), "label": f"{self.attacker.label}'s die"}
+        fates = product(names, ("Stunned", "casualty"))
+        outcomes = tuple(Option(key=f"{who} {fate}", label=f"{names[who]}: {fate}") for who, fate in fates)
+        return {"outcomes": outcomes, "label": f"{self.attacker.label}'s die"}
 
     def _take_outcome(self, now: Now, outcome: str) -> Procedure[None]:
         who, fate = outcome.split()

@@ -28,15 +28,13 @@ def take_hit(now: Now, victim_id: str, damage: int, hit_kind: HitKind, by: Comba
     profile, hit_effect = victim.profile, HitEffect.to(victim, damage, hit_kind, by)
     for name, needs in hit_effect.saves:
         die = yield from one_die("save", f"{victim.label} may avoid the hit ({name}).", victim.figure, needs)
-        yield Note(
-            text=f"{victim.label} {'avoids' if die >= needs else 'fails to avoid'} the hit with a {die} ({name})."
-        )
+        verb = "avoids" if die >= needs else "fails to avoid"
+        yield Note(text=f"{victim.label} {verb} the hit with a {die} ({name}).")
         if die >= needs:
             return False
     if hit_effect.rolls_ignored:
-        yield victim.using(
-            profile.sources("ignores_a_damage_roll")[0], f"{victim.label} ignores its first damage roll."
-        )
+        armor = profile.sources("ignores_a_damage_roll")[0]
+        yield victim.using(armor, f"{victim.label} ignores its first damage roll.")
         return True
 
     prompt = f"Damage to {victim.label}: {max(hit_effect.kills_on, 1)}+ is a casualty."
@@ -85,7 +83,7 @@ def stun(now: Now, victim_id: str) -> Procedure[None]:
 
 def casualty(state: State, victim: Figure, by: Combatant | None = None) -> Iterator[Fact]:
     progress = Progress.of(state)
-    if by and by.figure.side != victim.side:
+    if by and by.side != victim.side:
         if state.table.has(by.id):
             yield by.set(kills=Profile.of(state.table.figure(by.id)).kills + 1)
         else:

@@ -63,9 +63,7 @@ def teleport(now: Now, figure: str, at: Point) -> Procedure[None]:
 
 def _shifted(field: Battlefield, combatant: Combatant, point: Floats) -> Procedure[Floats]:
     prompt = f"How far {combatant.label} is shifted."
-    distance = sum(
-        (yield from Roll(key="shift", prompt=prompt, figure=combatant.id, side=combatant.figure.side, count=2))
-    )
+    distance = sum((yield from Roll(key="shift", prompt=prompt, figure=combatant.id, side=combatant.side, count=2)))
     yield Note(text=f'{combatant.label} suffers a Spatial Shift of {distance}".')
     return np.asarray(np.clip(point + distance * np.array((yield from random_direction())), 0, field.table.size))
 
@@ -95,12 +93,8 @@ def _is_impossible(field: Battlefield, mover: Combatant, point: Floats) -> bool:
 
 def _is_in_a_solid(field: Battlefield, mover: Combatant, at: Floats, feet: float, *, whole_base: bool) -> bool:
     for feature in field.scene.features:
-        if (
-            feature.is_solid
-            and not feature.slope
-            and feature.bottom < feet + mover.figure.height
-            and feature.top > feet
-        ):
+        is_level = feature.bottom < feet + mover.figure.height and feature.top > feet
+        if is_level and feature.is_solid and not feature.slope:
             outline = feature.walls if feature.kind == "interior" else feature.footprint
             if (outline.gap(mover.stance.base, at) if whole_base else outline.distance(at))[0] < 0:
                 return True

@@ -20,11 +20,7 @@ from engine.play.wording import listed
 
 SWITCH_DISTANCE = 3
 NERVE_NEEDS = 5
-OUTCOMES = (
-    Option(key="miss", label="Miss"),
-    Option(key="stunned", label="Stunned"),
-    Option(key="casualty", label="Casualty"),
-)
+OUTCOMES = tuple(Option(key=label.lower(), label=label) for label in ("Miss", "Stunned", "Casualty"))
 
 
 class Volley(Attack):
@@ -35,13 +31,10 @@ class Volley(Attack):
     def __init__(self, shot: Shot) -> None:
         self.shot, self.weapon = shot, shot.roll.weapon
         self.attacker, self.target = shot.firer, shot.target
-        self.phrase = f"fires the {self.weapon.name} at {self.target.label}, needing {shot.to_hit}+"
+        self.shots, self.short_phrase = self.weapon.shots, f"fires the {self.weapon.name} at {self.target.label}"
+        self.phrase = f"{self.short_phrase}, needing {shot.to_hit}+"
         self.odds, self.reasons, self.line = shot.odds, shot.reasons(), shot.line()
-        self._endangered = [
-            other.label
-            for other in shot.caught
-            if not (other.opposes(self.attacker) or self.attacker.has_quarrelled_with(other))
-        ]
+        self._endangered = [other.label for other in shot.caught if self.attacker.cares_for(other)]
 
     def _first_dice(self) -> dict[str, Any]:
         if self._endangered:
@@ -69,13 +62,6 @@ class Volley(Attack):
         for other in self.shot.caught:
             yield from self._blast(now, other, by_outcome=isinstance(reply, str))
 
-    def unresolved_note(self) -> Note:
-        return self._declaration(Strike(by=self.attacker.id, at=self.target.id, shots=self.weapon.shots, hits=None))
-
-    def _declaration(self, *strikes: Strike) -> Note:
-        text = f"{self.attacker.label} fires the {self.weapon.name} at {self.target.label}."
-        return Note(text=text, reasons=self.reasons, marks=(self.line,), strikes=strikes)
-
     def _fire(self, now: Now, dice: Dice) -> Procedure[None]:
         shot, left = self.shot, self.weapon.shots
         while True:
@@ -86,8 +72,7 @@ class Volley(Attack):
                 else:
                     yield self._shot_at(shot.target, shot.roll.hits(die) > 0, "")
             if left and not now().table.has(shot.target.id):
-                switched = yield from self._switch_target(now)
-                if switched is None:
+                if (switched := (yield from self._switch_target(now))) is None:
                     return
                 shot = switched
             if not left:
@@ -114,8 +99,8 @@ class Volley(Attack):
 
     def _one_shot(
         self, now: Now, target: Combatant, roll: HitRoll, die: int, screen: tuple[Combatant, int] | None = None
-    ) -> Procedure[bool]:
-        """Resolve one hit die, and return whether it earns an extra shot."""
+    ) -> Procedure[int]:
+        """Resolve one hit die, and return the number of extra shots that it earns."""
         if die == 1 and roll.rerolls_ones:
             yield Note(text="The 1 is rolled again.")
             die = yield from one_die("re-roll", "Roll the 1 again.", self.attacker.figure, roll.needs)
@@ -129,7 +114,7 @@ class Volley(Attack):
         for _ in range(hits):
             if (yield from take_hit(now, victim.id, self.weapon.damage, hit_kind_of(self.weapon), self.attacker)):
                 yield from self._terrify(now, victim)
-        return roll.fires_again(die)
+        return 1 if roll.fires_again(die) else 0
 
     def _dice(self, shot: Shot, left: int) -> Roll:
         prompt = f"{self.attacker.label} fires at {shot.target.label}, needing {shot.to_hit}+."
@@ -190,9 +175,6 @@ class Volley(Attack):
 
     def _terrify(self, now: Now, victim: Combatant) -> Iterator[Set]:
         table = now().table
-        if (
-            "terrifying" in self.weapon.traits
-            and table.has(victim.id)
-            and not Profile.of(table.figure(victim.id)).terrified
-        ):
+        may_terrify = "terrifying" in self.weapon.traits and table.has(victim.id)
+        if may_terrify and not Profile.of(table.figure(victim.id)).terrified:
             yield victim.set(f"{victim.label} is terrified, and will cost a morale die.", terrified=True)

@@ -22,7 +22,7 @@ class Combatant(BaseCombatant):
 
     @property
     def is_enemy(self) -> bool:
-        return self.figure.side == "enemy"
+        return self.side == "enemy"
 
     @property
     def is_player_controlled(self) -> bool:
@@ -34,12 +34,16 @@ class Combatant(BaseCombatant):
         return Outline(self.stance.base.polygon(self.figure.at))
 
     def opposes(self, other: "Combatant") -> bool:
-        return self.figure.side != other.figure.side
+        return self.side != other.side
 
     def has_quarrelled_with(self, other: "Combatant") -> bool:
         """Say whether the two have quarrelled (page 19). Only the members of a crew can."""
         is_a_crew = not self.is_enemy or self.options.opponent == "two crews"
         return is_a_crew and (other.id in self.profile.quarrels or self.id in other.profile.quarrels)
+
+    def cares_for(self, other: "Combatant") -> bool:
+        """Say whether it must pass a test to catch the other in a blast (page 19)."""
+        return not (self.opposes(other) or self.has_quarrelled_with(other))
 
     def range_to(self, other: "Combatant") -> float:
         return float(self.stance.range_to(other.stance)[0])
@@ -51,7 +55,7 @@ class Combatant(BaseCombatant):
     @property
     def toughness(self) -> int:
         when_still = 0 if self.is_on_the_move else int(self.profile.effect("toughness_when_still"))
-        return self.score("toughness") + when_still + (self.is_enemy and self.options.tough_enemies)
+        return self.score("toughness") + when_still + (1 if self.is_enemy and self.options.tough_enemies else 0)
 
     @property
     def is_on_the_move(self) -> bool:

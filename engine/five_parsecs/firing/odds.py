@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
-from math import comb
+from math import comb, prod
 from typing import Literal, NamedTuple, Self
 
 from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.figures.items import Effect
 from engine.five_parsecs.figures.weapons import Weapon
+from engine.play.dice import chance_of
 
 Chances = Mapping[int, float]
 """The probability of each number of hits."""
@@ -23,13 +24,9 @@ def hit_kind_of(weapon: Weapon) -> HitKind:
     return "blast" if "area" in weapon.traits else "shot"
 
 
-def chance_of(needs: float) -> float:
-    """Return the chance that one die shows at least that number. No roll succeeds or fails automatically."""
-    return min(max((7 - needs) / 6, 0.0), 1.0)
-
-
 def die_faces(*, rerolls_ones: bool) -> dict[int, float]:
-    return {face: (face > 1) / 6 + 1 / 36 if rerolls_ones else 1 / 6 for face in range(1, 7)}
+    """Return the chance that a D6 ends on each face."""
+    return {face: (0 if face == 1 else 1 / 6) + 1 / 36 if rerolls_ones else 1 / 6 for face in range(1, 7)}
 
 
 @dataclass(frozen=True)
@@ -46,7 +43,8 @@ class HitEffect:
     def to(cls, victim: Combatant, damage: int, hit_kind: HitKind, by: Combatant | None = None) -> Self:
         profile, options = victim.profile, victim.options
         needs = victim.toughness - damage + (int(profile.effect("blast_shield")) if hit_kind == "blast" else 0)
-        needs += bool(by and by.is_enemy and options.over_toughness)
+        if by and by.is_enemy and options.over_toughness:
+            needs += 1
         return cls(
             saves=tuple(
                 (name, int(profile.effect(save)))
@@ -60,9 +58,7 @@ class HitEffect:
         )
 
     def casualty_chance(self, hits: Chances) -> float:
-        lands = 1.0
-        for _, needs in self.saves:
-            lands *= 1 - chance_of(needs)
+        lands = prod(1 - chance_of(needs) for _, needs in self.saves)
         return sum(
             of_hits * of_landed * of_kills
             for count, of_hits in hits.items()

@@ -42,10 +42,9 @@ def arrange_figures(now: Now) -> Procedure[bool]:
     wanted = features_wanted(field.table.size)
     crowding = [f"{one.label} ({inches(gap)})" for one, gap in too_close(field) if progress.phase == "deploy"]
     is_bare = len(field.table.terrain) < wanted
+    zone = f'The book starts a crew in the shaded area, {MIN_SEPARATION}" from the enemy. That is up to you.'
     advice = {
-        f'The book starts a crew in the shaded area, {MIN_SEPARATION}" from the enemy. That is up to you.': field.side(
-            "enemy"
-        ),
+        zone: field.side("enemy"),
         "You win by holding the field, when the enemy flees or has nobody left.": is_ready,
         f"The book asks for at least {wanted} terrain pieces on a table of this size.": is_bare,
     }

@@ -28,11 +28,8 @@ def _ready_made(library: Library) -> dict[str, dict[str, Any]]:
 
 
 def _new_figure_form(context: FormContext) -> Form:
-    return Form(
-        title="Add a figure",
-        button="Add",
-        controls=controls_of(NewFigureFields(), {"profile": _ready_made(Library.on(context))}),
-    )
+    controls = controls_of(NewFigureFields(), {"profile": _ready_made(Library.on(context))})
+    return Form(title="Add a figure", button="Add", controls=controls)
 
 
 def _add_figure(context: FormContext, values: Values) -> FormResult:
@@ -58,9 +55,8 @@ def sheet(figure: Miniature, library: Values) -> tuple[Control, ...]:
 
 def filled_in(figure: Miniature, library: Values, values: Values) -> dict[str, Any]:
     old, carried = _character(figure)
-    fields = Library.model_validate(library).sheet(
-        CustomProfile.model_validate(old.model_dump() | dict(values)), carried
-    )
+    new = CustomProfile.model_validate(old.model_dump() | dict(values))
+    fields = Library.model_validate(library).sheet(new, carried)
     Profile.model_validate(fields)
     return fields
 
@@ -96,11 +92,8 @@ def _as_edited(context: FormContext) -> tuple[FigureFields, dict[str, Any], dict
 def _figure_form(context: FormContext) -> Form:
     current, _, friends = _as_edited(context)
     controls = controls_of(current, Library.on(context).choices | {"quarrels": friends})
-    return Form(
-        title=current.name,
-        button="Save",
-        controls=tuple(each for each in controls if each.field != "quarrels" or friends),
-    )
+    shown = tuple(each for each in controls if each.field != "quarrels" or friends)
+    return Form(title=current.name, button="Save", controls=shown)
 
 
 def _save_figure(context: FormContext, values: Values) -> FormResult:
@@ -110,17 +103,10 @@ def _save_figure(context: FormContext, values: Values) -> FormResult:
     del fields["keep"]
     Profile.model_validate(fields)
     character = CustomProfile.model_validate(new.model_dump(include=set(CustomProfile.model_fields)))
-    return FormResult(
-        facts=(
-            Set(
-                figure=context.state.table.figure(context.subject or "").id,
-                values=fields,
-                text=f"{new.name} has been edited.",
-            ),
-        ),
-        interrupts=new.side != old.side,
-        library=library.replacing("profiles", new.name, character).model_dump(mode="json") if new.keep else None,
-    )
+    figure = context.state.table.figure(context.subject or "")
+    edit = Set(figure=figure.id, values=fields, text=f"{new.name} has been edited.")
+    kept = library.replacing("profiles", new.name, character).model_dump(mode="json") if new.keep else None
+    return FormResult(facts=(edit,), interrupts=new.side != old.side, library=kept)
 
 
 ADD_FIGURE = FormHandler(_new_figure_form, _add_figure)

@@ -43,9 +43,8 @@ def _entry_form(section: LibrarySection, context: FormContext) -> Form:
     (word, model), library = LIBRARY_SECTIONS[section], Library.on(context)
     entry = getattr(library, section).get(context.subject)
     controls = controls_of(entry or model.model_construct(name=""), library.choices)
-    return Form(
-        title=entry.name if entry else f"A new {word}", button="Save", controls=controls, can_delete=bool(entry)
-    )
+    title = entry.name if entry else f"A new {word}"
+    return Form(title=title, button="Save", controls=controls, can_delete=bool(entry))
 
 
 def _save_entry(section: LibrarySection, context: FormContext, values: Values | None = None) -> FormResult:

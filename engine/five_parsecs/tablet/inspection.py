@@ -22,6 +22,7 @@ def inspect(field: Battlefield, combatant: Combatant, weapon_name: str | None) -
     profile, speed = combatant.profile, field.speed(combatant)
     weapon = profile.weapon(weapon_name)
     lines = [Shot(field, combatant, other, weapon).line() for other in field.opponents(combatant)]
+    reach = () if profile.moved else reach_areas(field, combatant, speed)
     return Inspection(
         profile={
             "Reactions": f"{combatant.score('reactions')}",
@@ -36,12 +37,7 @@ def inspect(field: Battlefield, combatant: Combatant, weapon_name: str | None) -
         },
         weapon=weapon.name if weapon else None,
         notes=tuple(f"{item.name.capitalize()}: {item.summary}." for item in profile.items if item.summary),
-        marks=(
-            sight_map(field, combatant),
-            *(() if profile.moved else reach_areas(field, combatant, speed)),
-            *_ranges(combatant),
-            *lines,
-        ),
+        marks=(sight_map(field, combatant), *reach, *_ranges(combatant), *lines),
     )
 
 

@@ -53,9 +53,8 @@ def _form(context: FormContext) -> Form:
 
 
 def _sheet(figure: Miniature, *also: str) -> Sheet:
-    return figure.model_dump(mode="json", include={*CustomProfile.model_fields, *also}) | figure_fields(
-        name=figure.label
-    )
+    fields = figure.model_dump(mode="json", include={*CustomProfile.model_fields, *also})
+    return fields | figure_fields(name=figure.label)
 
 
 def _start(context: FormContext, values: Values) -> FormResult:
@@ -63,26 +62,19 @@ def _start(context: FormContext, values: Values) -> FormResult:
     if Progress.of(context.state).round:
         raise InputError("this battle has begun; start a new one first")
     picked = tuple(library.sheet(Catalogue("profile", library.profiles.values())[name]) for name in wanted.profiles)
-    crews = {
+    collection = (_sheet(each, "base_mm", "height") | figure_fields(miniature=each.id) for each in context.crew)
+    crews: dict[str, tuple[Sheet, ...] | int] = {
         "five, rolled for": 5,
         "six, rolled for": 6,
         "the profiles picked below": picked,
         "the last battle's": tuple(map(_sheet, context.veterans)),
-        "the collection's": tuple(
-            _sheet(each, "base_mm", "height") | figure_fields(miniature=each.id) for each in context.crew
-        ),
+        "the collection's": tuple(collection),
     }
-    if crews.get(wanted.crew) == ():
+    if (crew := crews.get(wanted.crew)) == ():
         raise InputError(EMPTY_CREW_ERRORS[wanted.crew])
     oppositions = Catalogue("opposition", library.all_oppositions.values())
-    muster = Muster.model_validate(
-        {
-            "crew": crews.get(wanted.crew),
-            "odd_balls": wanted.odd_balls,
-            "opposition": None if wanted.opposition == ROLLED else oppositions[wanted.opposition],
-            "enemies": wanted.enemies,
-        }
-    )
+    opposition = None if wanted.opposition == ROLLED else oppositions[wanted.opposition]
+    muster = Muster(crew=crew, odd_balls=wanted.odd_balls, opposition=opposition, enemies=wanted.enemies)
     return FormResult(facts=(Progress.set(phase="muster", muster=muster),), interrupts=True)
 
 

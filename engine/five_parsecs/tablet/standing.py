@@ -5,6 +5,7 @@ from engine.five_parsecs.progress import Phase, Progress
 from engine.five_parsecs.turns.morale import failures_to_flee
 from engine.five_parsecs.turns.objectives import objective_statuses
 from engine.play.log import Standing
+from engine.play.sides import SIDES
 from engine.play.state import State
 
 PHASES: dict[Phase, str] = {
@@ -23,9 +24,7 @@ PHASES: dict[Phase, str] = {
 def standing(state: State) -> Standing:
     progress, field = Progress.of(state), Battlefield(state.table)
     is_refereed = field.options.referee and progress.round > 0
-    yours, theirs = (
-        f"{progress.failures[side]}/{failures_to_flee(side, progress, field.options)}" for side in ("player", "enemy")
-    )
+    yours, theirs = (f"{progress.failures[side]}/{failures_to_flee(side, progress, field.options)}" for side in SIDES)
     morale = [f"Morale failures: you {yours}, enemy {theirs}"] if progress.round > 0 and not is_refereed else []
     if progress.mission:
         title = f"{progress.mission}: {progress.opposition or 'another crew'}"[:80]

@@ -35,6 +35,8 @@ def is_a_nudge(table: Table, put: Placement) -> bool:
 
 @dataclass(frozen=True)
 class Draft:
+    """The move and attack that a player has chosen so far, none of which is committed."""
+
     figure: str
     put: Placement | None = None
     via: tuple[Point, ...] = ()
@@ -84,9 +86,8 @@ class ActivationPreview:
     def must_confirm(self) -> bool:
         """Whether the move has consequences, such as snap fire or a fall, that come before any attack."""
         movement = self.movement
-        return bool(
-            movement and (movement.drop or (movement.route and snap_shots(self.before, self.mover, movement.route)))
-        )
+        draws_fire = movement and movement.route and snap_shots(self.before, self.mover, movement.route)
+        return bool(draws_fire or (movement and movement.drop))
 
     @cached_property
     def touched(self) -> list[Combatant]:
@@ -97,9 +98,8 @@ class ActivationPreview:
     def shots(self) -> list[Shot]:
         """The legal shots, deadliest first. Grenades are used only when asked for, or when there is no other gun."""
         ready = self.combatant.ready_guns
-        guns = (
-            [gun for gun in ready if gun.name == self.draft.weapon] or [gun for gun in ready if not gun.uses] or ready
-        )
+        asked_for = [gun for gun in ready if gun.name == self.draft.weapon]
+        guns = asked_for or [gun for gun in ready if not gun.uses] or ready
         if self.touched and not self.draft.weapon:
             return []
         numbers = {} if self.must_confirm else numbers_to_hit(self.field, self.combatant, guns)
@@ -146,13 +146,8 @@ class ActivationPreview:
             if not profile.attacked_with and self.before.in_contact(mover):
                 yield "A figure in base contact must Brawl, and cannot move away."
         must_close_within, opponents = profile.effect("must_close_within"), self.before.opponents(mover)
-        if (
-            must_close_within
-            and opponents
-            and mover.may_move
-            and not profile.stun
-            and (gap := mover.range_to(opponents[0])) <= must_close_within
-        ):
+        is_compelled = must_close_within and opponents and mover.may_move and not profile.stun
+        if is_compelled and (gap := mover.range_to(opponents[0])) <= must_close_within:
             required = min(self.before.speed(mover) / 2, gap)
             left = min(map(self.combatant.range_to, opponents), default=math.inf)
             if gap - left < required - MOVE_TOLERANCE:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -73,12 +72,10 @@ class ActivationPrompt:
 
     def _text(self) -> str:
         preview, movement, name = self._preview, self._preview.movement, self._preview.mover.label
+        if preview.attack and movement:
+            return f"{name} {movement.phrase} and {preview.attack.phrase}"
         if preview.attack:
-            return (
-                f"{name} {movement.phrase} and {preview.attack.phrase}"
-                if movement
-                else f"{name} {preview.attack.phrase}"
-            )
+            return f"{name} {preview.attack.phrase}"
         if preview.shot:
             return f"{name} has no shot at {preview.shot.target.label}: {preview.shot.verdict}"
         if movement and (preview.must_confirm or preview.touched):
@@ -108,18 +105,15 @@ class ActivationPrompt:
             for ruling, label, rank in rulings(chosen):
                 self.menu.add(replace(draft, target=chosen.target.id, ruling=ruling), ruling, label, rank=rank)
         legal = {shot.target: shot for shot in preview.shots}
-        for other in (
-            dict.fromkeys([*legal, *preview.field.opponents(preview.combatant)]) if preview.combatant.ready_guns else ()
-        ):
-            add = partial(
-                self.menu.add, replace(draft, target=other.id, ruling=None), f"at:{other.id}", figure=other.id
-            )
+        opponents = preview.field.opponents(preview.combatant) if preview.combatant.ready_guns else []
+        for other in dict.fromkeys([*legal, *opponents]):
             if chosen and other is chosen.target:
                 continue
-            if other in legal:
-                add(f"{other.label}, {legal[other].to_hit}+", detail=legal[other].odds)
+            aimed, key = replace(draft, target=other.id, ruling=None), f"at:{other.id}"
+            if shot := legal.get(other):
+                self.menu.add(aimed, key, f"{other.label}, {shot.to_hit}+", figure=other.id, detail=shot.odds)
             else:
-                add(other.label, rank="tap")
+                self.menu.add(aimed, key, other.label, figure=other.id, rank="tap")
 
     def _offer_weapons(self) -> None:
         preview = self._preview
@@ -132,18 +126,14 @@ class ActivationPrompt:
 
     def _offer_contact(self) -> None:
         preview, draft = self._preview, self._preview.draft
-        near = (
-            preview.field.within(TAB_GAP, preview.combatant) if preview.mover.may_move and not preview.touched else ()
-        )
-        for other in filter(preview.combatant.opposes, near):
+        if preview.touched or not preview.mover.may_move:
+            return
+        for other in filter(preview.combatant.opposes, preview.field.within(TAB_GAP, preview.combatant)):
             walker = preview.before.walker(preview.mover, 0, preview.before.combatant(other.id))
             if spot := nearest_contact(walker, other.stance, np.array(preview.combatant.figure.position)):
-                put = (
-                    draft.put.model_copy(update={"at": spot}) if draft.put else Placement(figure=draft.figure, at=spot)
-                )
-                self.menu.add(
-                    Draft(draft.figure, put, draft.via, draft.mode), f"touch:{other.id}", f"It touches {other.label}"
-                )
+                put = (draft.put or Placement(figure=draft.figure, at=spot)).model_copy(update={"at": spot})
+                touching = Draft(draft.figure, put, draft.via, draft.mode)
+                self.menu.add(touching, f"touch:{other.id}", f"It touches {other.label}")
 
     def _offer_routes(self) -> None:
         draft, movement = self._preview.draft, self._preview.movement

@@ -43,16 +43,11 @@ def finish_activation(now: Now, figure: str, *, sheds_stun: bool, text: str = ""
     yield combatant.set(
         text,
         acted=True,
-        stun=profile.stun - sheds_stun,
+        stun=profile.stun - 1 if sheds_stun else profile.stun,
         fired=any(name not in (BRAWL, OTHER_ACTION) for name in profile.attacked_with),
         on_the_move=profile.moved,
         **{field: value for field, value in BETWEEN_ACTIVATIONS.items() if getattr(profile, field)},
     )
-
-
-def pass_over(now: Now, combatants: Iterable[Combatant]) -> Iterator[Fact]:
-    for combatant in combatants:
-        yield from finish_activation(now, combatant.id, sheds_stun=True)
 
 
 def skip_the_paralysed(now: Now, combatants: Iterable[Combatant]) -> Iterator[Fact]:
@@ -76,13 +71,8 @@ def shake_off_stun(combatants: Iterable[Combatant]) -> Procedure[None]:
 
 def begin_round(now: Now) -> Iterator[Fact]:
     field, number = Battlefield.of(now), Progress.of(now()).round + 1
-    yield Progress.set(
-        f"Round {number} begins." if field.options.referee or number == 1 else "",
-        round=number,
-        phase="opening",
-        tested=[],
-        breaking=[],
-    )
+    text = f"Round {number} begins." if field.options.referee or number == 1 else ""
+    yield Progress.set(text, round=number, phase="opening", tested=[], breaking=[])
     for combatant in field.combatants:
         fresh = BETWEEN_ACTIVATIONS | figure_fields(acted=False, quick=False, terrified=False)
         if raised := {field: value for field, value in fresh.items() if getattr(combatant.profile, field)}:

@@ -41,17 +41,13 @@ def _injury(now: Now, name: str, profile: Profile, roller: InjuryRoller) -> Proc
     if not (wound := (yield from roller.roll(name, profile))):
         yield spend_star(now(), "star_looked_worse")
         return "it looked worse than it was", 0
-    injury, turns = wound.injury, wound.turns + bool(wound.turns and profile.effect("heals_slowly"))
+    injury, turns = wound.injury, wound.turns + 1 if wound.turns and profile.effect("heals_slowly") else wound.turns
     if injury.is_fatal and profile.effect("escapes_death"):
         return f"{injury.name}, unless this is its first time", 0
-    is_repaired = profile.effect("is_repaired")
-    cure = f"{counted(turns, 'Credit')} in repairs" if is_repaired else f"{counted(turns, 'turn')} in sick bay"
-    parts = [injury.name]
-    if injury.lowers:
-        parts.append(f"{ABILITIES[injury.lowers]} -0.5")
-    if turns:
-        parts.append(cure)
-    return ", ".join(parts), injury.xp
+    lasting = f", {ABILITIES[injury.lowers]} -0.5" if injury.lowers else ""
+    unit, cure = ("Credit", "repairs") if profile.effect("is_repaired") else ("turn", "sick bay")
+    recovery = f", {counted(turns, unit)} in {cure}" if turns else ""
+    return f"{injury.name}{lasting}{recovery}", injury.xp
 
 
 def _experience(state: State, injury_xp: dict[str, int]) -> Iterator[str]:
@@ -70,18 +66,12 @@ def _experience(state: State, injury_xp: dict[str, int]) -> Iterator[str]:
 
 
 def _captive(state: State) -> Procedure[list[str]]:
-    collars = [
-        name
-        for figure in state.table.figures
-        if figure.side == "player"
-        for name in Profile.of(figure).sources("recruits_a_casualty")
-    ]
+    crew = [Profile.of(figure) for figure in state.table.figures if figure.side == "player"]
+    collars = [name for profile in crew for name in profile.sources("recruits_a_casualty")]
     defeated = {f"at:{figure.id}": figure.label for figure, _ in fallen(state, "enemy")}
     if not (collars and defeated):
         return []
-    options = (
-        *(Option(key=key, label=label) for key, label in defeated.items()),
-        Option(key="no", label="Nobody", rank="main"),
-    )
-    reply = yield from Choose(key="captive", prompt=f"Use the {collars[0]} on whom?", options=options)
+    options = [Option(key=key, label=label) for key, label in defeated.items()]
+    options.append(Option(key="no", label="Nobody", rank="main"))
+    reply = yield from Choose(key="captive", prompt=f"Use the {collars[0]} on whom?", options=tuple(options))
     return [f"{defeated[reply]} joins the crew, and the {collars[0]} is used up."] if reply in defeated else []

@@ -87,11 +87,8 @@ def _offer_follow_up(now: Now, field: Battlefield, winner: Combatant) -> Procedu
         place = reply.settled(field.table).at
         yield from (Note(text=why) for why in why_shifted(field.table, winner.figure, reply.at[:2], place))
         movement = infer_movement(field, winner, place, mode="on foot")
-        excess = (
-            f", which is {inches(movement.cost - FOLLOW_UP)} too far"
-            if movement.cost > FOLLOW_UP + MOVE_TOLERANCE
-            else ""
-        )
+        beyond = movement.cost - FOLLOW_UP
+        excess = f", which is {inches(beyond)} too far" if movement.cost > FOLLOW_UP + MOVE_TOLERANCE else ""
         yield reply.move(movement.path, "forced", f"{winner.label} moves on {inches(movement.cost)}{excess}.")
         field = Battlefield.of(now)
         if field.in_contact(field.combatant(winner.id)):

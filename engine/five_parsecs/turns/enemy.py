@@ -73,11 +73,8 @@ def _move(now: Now, plan: Plan) -> Procedure[tuple[Plan, Moved | None]]:
         if reply == OVERRULE:
             if tried:
                 yield tried.move((route.path[0], tried.at), "adjustment")
-            yield Set(
-                figure=actor.id,
-                values=figure_fields(moved=bool(tried or is_under_way)),
-                text=f"You overrule {actor.label}'s move.",
-            )
+            moved = figure_fields(moved=bool(tried or is_under_way))
+            yield Set(figure=actor.id, values=moved, text=f"You overrule {actor.label}'s move.")
             return plan, "overruled"
         if now().table != planned_on:
             old, plan = plan, (yield from plan_activation(now().table, actor.id))
@@ -149,7 +146,7 @@ def _attack(now: Now, plan: Plan, moved: Moved | None) -> Procedure[None]:
 
 
 def _has_fallen(now: Now, combatant: Combatant) -> bool:
-    return any(figure.id == combatant.id for figure, _ in fallen(now(), combatant.figure.side))
+    return any(figure.id == combatant.id for figure, _ in fallen(now(), combatant.side))
 
 
 def _override_menu(field: Battlefield, actor: Combatant, attack: Attack | None) -> Menu[Callable[[], Shot] | None]:

@@ -52,18 +52,16 @@ def activation_item_actions(field: Battlefield, combatant: Combatant) -> Iterato
     for weapon in dict.fromkeys(combatant.profile.usable_weapons):
         may_throw = "dazzling" in weapon.traits and combatant.may_fight and weapon.name not in combatant.profile.balked
         if may_throw and Firer.standing(field, combatant).brawling[0] == NOTHING:
-            yield FigureAction(
-                f"Throw {weapon.name}", partial(_dazzle, combatant.id, weapon), f'Stuns all within {BLAST_RADIUS}"'
-            )
+            run = partial(_dazzle, combatant.id, weapon)
+            yield FigureAction(f"Throw {weapon.name}", run, f'Stuns all within {BLAST_RADIUS}"')
 
 
 def round_start_item_actions(field: Battlefield) -> Iterator[FigureAction]:
     for combatant in field.combatants:
         for item, use in _usable(combatant):
             if use.at_round_start and combatant.is_player_controlled:
-                yield FigureAction(
-                    f"{combatant.label}: use the {item.name}", partial(_use, combatant.id, item, use), item.summary
-                )
+                run = partial(_use, combatant.id, item, use)
+                yield FigureAction(f"{combatant.label}: use the {item.name}", run, item.summary)
 
 
 def _usable(combatant: Combatant) -> list[tuple[Item, ItemUse]]:
@@ -126,7 +124,7 @@ def _call_a_friend(now: Now, user: Combatant) -> Procedure[bool]:
     if die >= FRIEND_COMES_ON:
         entrance = yield from pick_an_entrance(now)
         sheet = Progress.of(now()).friend or (yield from roll_character("military"))
-        yield from reinforce(now, user.figure.side, entrance, sheet | figure_fields(role=GUEST))
+        yield from reinforce(now, user.side, entrance, sheet | figure_fields(role=GUEST))
     return True
 
 
@@ -146,19 +144,12 @@ def _dazzle(figure: str, weapon: Weapon, now: Now) -> Procedure[None]:
         return
     field = Battlefield.of(now)
     caught = [other for other in field.combatants if other.outline.distance(np.array(point)) <= BLAST_RADIUS + EPSILON]
-    friends = [
-        other.label
-        for other in caught
-        if other.id != figure and not (other.opposes(thrower) or thrower.has_quarrelled_with(other))
-    ]
-    if (
-        friends
-        and (die := (yield from one_die("nerve", f"It would catch {listed(friends)}.", thrower.figure, NERVE_NEEDS)))
-        < NERVE_NEEDS
-    ):
-        text = f"{thrower.label} rolls {die}, and dares not throw it so near {listed(friends)}."
-        yield thrower.set(text, balked=[*thrower.profile.balked, weapon.name])
-        return
+    if friends := listed([other.label for other in caught if other.id != figure and thrower.cares_for(other)]):
+        die = yield from one_die("nerve", f"It would catch {friends}.", thrower.figure, NERVE_NEEDS)
+        if die < NERVE_NEEDS:
+            text = f"{thrower.label} rolls {die}, and dares not throw it so near {friends}."
+            yield thrower.set(text, balked=[*thrower.profile.balked, weapon.name])
+            return
     yield thrower.set(attacked_with=[weapon.name])
     blast = Area.of(shapely.Point(point).buffer(BLAST_RADIUS), "blast", "")
     yield Note(text=f"{thrower.label} throws one of the {weapon.name}.", marks=(blast,))

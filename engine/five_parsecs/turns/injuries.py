@@ -55,11 +55,11 @@ class InjuryRoller:
         within_reach = [INJURIES.at(each) for each in range(max(roll - leeway, 1), min(roll + leeway, 100) + 1)]
         injury = min(within_reach, key=lambda each: each.severity)
         if injury.lowers and len(wounds := {each.name: each for each in within_reach if each.lowers}) > 1:
-            options = [
+            options = tuple(
                 Option(key=each, label=each.capitalize(), rank="main" if each == injury.name else "plain")
                 for each in wounds
-            ]
-            injury = wounds[(yield from Choose(key="wound", prompt=f"{name} can take either.", options=tuple(options)))]
+            )
+            injury = wounds[(yield from Choose(key="wound", prompt=f"{name} can take either.", options=options))]
         escapes = [Option(key="again", label="Roll again")] if self.may_reroll else []
         if self.has_star:
             escapes.append(Option(key="star", label="★ Looked worse than it was", detail="No injury. Once only"))

@@ -3,11 +3,12 @@
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.firing.odds import binomial
 from engine.five_parsecs.options import Options
-from engine.five_parsecs.progress import SIDES, Progress, fallen
+from engine.five_parsecs.progress import Progress, fallen
 from engine.five_parsecs.turns.activations import begin_round
 from engine.play.asks import Attempt, Procedure, unless_edited
 from engine.play.facts import Note
 from engine.play.game import Now
+from engine.play.sides import SIDES, other
 from engine.play.wording import counted, faces, percent
 from engine.table.pieces import Side
 
@@ -18,7 +19,7 @@ NAMES: dict[Side, str] = {"player": "Your crew", "enemy": "The enemy"}
 
 def failures_to_flee(side: Side, progress: Progress, options: Options) -> int:
     if side == "player" or options.opponent == "two crews":
-        return CREW_MORALE + options.heroic
+        return CREW_MORALE + 1 if options.heroic else CREW_MORALE
     return progress.enemy_morale or options.enemy_morale
 
 
@@ -30,9 +31,7 @@ def morale_phase(now: Now) -> Procedure[None]:
         yield Progress.set("Both sides flee, and nobody holds the field.", result="draw", ending="fled", breaking=[])
     elif progress.breaking:
         (loser,) = progress.breaking
-        yield Progress.set(
-            f"{NAMES[loser]} flees.", result="enemy" if loser == "player" else "player", ending="fled", breaking=[]
-        )
+        yield Progress.set(f"{NAMES[loser]} flees.", result=other(loser), ending="fled", breaking=[])
     else:
         yield from begin_round(now)
 
@@ -41,14 +40,13 @@ def _test(now: Now, side: Side, progress: Progress) -> Procedure[None]:
     field, casualties = Battlefield.of(now), [profile for _, profile in fallen(now(), side)]
     lost = [profile for profile in casualties if profile.fell == progress.round]
     everyone = (*casualties, *(combatant.profile for combatant in field.side(side)))
-    is_spared = (
-        bool(lost) and side not in progress.spared and any(one.effect("spares_a_morale_die") for one in everyone)
-    )
+    has_a_communicator = any(one.effect("spares_a_morale_die") for one in everyone)
+    is_spared = lost and has_a_communicator and side not in progress.spared
     causes = {
         "Casualties": len(lost),
         "Losing the leader": sum(profile.leader for profile in lost) if field.options.leadership else 0,
         "Terrified": sum(combatant.profile.terrified for combatant in field.side(side)),
-        "The communicator": -is_spared,
+        "The communicator": -1 if is_spared else 0,
     }
     failures, limit = progress.failures[side], failures_to_flee(side, progress, field.options)
     if count := sum(causes.values()):
@@ -69,9 +67,7 @@ def _test(now: Now, side: Side, progress: Progress) -> Procedure[None]:
         failed = sum(die <= FAILS_ON for die in dice)
         if ignored := min(failed, feasts):
             failed -= ignored
-            yield Progress.set(
-                f"Well fed, your crew ignores {counted(ignored, 'failure')}.", feasts=progress.feasts - ignored
-            )
+            yield Progress.set(f"Well fed, your crew ignores {counted(ignored, 'failure')}.", feasts=feasts - ignored)
         yield Note(text=f"{NAMES[side]} rolls {faces(dice)} for morale: {failures + failed} of {limit} failures.")
         breaking = [*progress.breaking, side] if failed and failures + failed >= limit else [*progress.breaking]
         yield Progress.set(failures={**progress.failures, side: failures + failed}, breaking=breaking)

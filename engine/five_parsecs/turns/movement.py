@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from engine.five_parsecs.battlefield import DASH, TARIFF, Battlefield
+from engine.five_parsecs.battlefield import DASH, MOVE_COSTS, Battlefield
 from engine.five_parsecs.figures.combatant import Combatant
 from engine.placing.directions import directions
 from engine.play.asks import Placement
@@ -85,7 +85,7 @@ def move_modes(mover: Combatant, end: Position) -> list[MoveMode]:
         "on foot": True,
         "by jump belt": mover.profile.effect("jumps"),
         "by hover board": mover.profile.effect("hovers"),
-        "by jumping down": mover.stance.feet[0] - end[2] > TARIFF.free_drop + EPSILON,
+        "by jumping down": mover.stance.feet[0] - end[2] > MOVE_COSTS.free_drop + EPSILON,
     }
     return [mode for mode, is_open in open_to_it.items() if is_open]
 
@@ -97,11 +97,8 @@ def infer_movement(
     stops = [*(resting_place(field.table, mover.figure, point, mover.stance.feet[0]) for point in via), end]
     movements = []
     for each in [mode] if mode in move_modes(mover, end) else move_modes(mover, end):
-        movements.append(
-            _flown(field, mover, stops, each)
-            if "belt" in each or "board" in each
-            else _walked(field, mover, stops, each)
-        )
+        travel = _flown if each in ("by jump belt", "by hover board") else _walked
+        movements.append(travel(field, mover, stops, each))
         if not (movements[-1].warnings or movements[-1].forbids_firing):
             break
     return min(movements, key=lambda movement: (bool(movement.warnings), bool(movement.drop), movement.forbids_firing))
@@ -122,7 +119,7 @@ def _walked(field: Battlefield, mover: Combatant, stops: Sequence[Position], mod
     limit = speed if mover.profile.attacked_with else speed + DASH
     walker = field.walker(mover, limit, *met)
     if mode == "by jumping down":
-        walker = replace(walker, move_costs=replace(TARIFF, free_drop=math.inf))
+        walker = replace(walker, move_costs=replace(MOVE_COSTS, free_drop=math.inf))
     route = route_through(walker, stops)
     if route is None:
         path = (mover.figure.position, *stops)
@@ -135,16 +132,12 @@ def _walked(field: Battlefield, mover: Combatant, stops: Sequence[Position], mod
 def _jumps(route: Route, movement: Movement) -> Iterator[Movement]:
     """Yield the move as each jump on its route, last first. It pays to reach the edge, and must end where it lands."""
     drops = -np.diff(route.z)
-    for step in np.flatnonzero(drops > TARIFF.free_drop + EPSILON)[::-1]:
+    for step in np.flatnonzero(drops > MOVE_COSTS.free_drop + EPSILON)[::-1]:
         edge = max(np.flatnonzero(route.can_stop[: step + 1]), default=0)
         walks_on = length(route.at[-1] - route.at[step + 1]) > LANDING
         cost = movement.cost if walks_on else float(route.cost[edge])
-        yield replace(
-            movement,
-            cost=cost,
-            drop=float(drops[step]),
-            obstacle="A jump ends the turn where it lands." if walks_on else "",
-        )
+        obstacle = "A jump ends the turn where it lands." if walks_on else ""
+        yield replace(movement, cost=cost, drop=float(drops[step]), obstacle=obstacle)
 
 
 def _flown(field: Battlefield, mover: Combatant, stops: Sequence[Position], mode: MoveMode) -> Movement:
@@ -152,6 +145,5 @@ def _flown(field: Battlefield, mover: Combatant, stops: Sequence[Position], mode
     path = (mover.figure.position, *(stops[-1:] if is_belt else stops))
     limit = mover.profile.effect("jumps" if is_belt else "hovers")
     piece = in_the_way_of_flight(field.scene, mover.stance, path, BELT_HEIGHT if is_belt else MAN_HEIGHT)
-    return Movement(
-        mode, path, ground_length(path), limit, limit, obstacle=f"It cannot clear the {piece}." if piece else ""
-    )
+    obstacle = f"It cannot clear the {piece}." if piece else ""
+    return Movement(mode, path, ground_length(path), limit, limit, obstacle=obstacle)

@@ -19,7 +19,7 @@ HOLD = 2
 
 def objective_statuses(field: Battlefield) -> Iterator[str]:
     for objective in field.table.objectives:
-        sides = {combatant.figure.side for combatant in field.combatants if _gap(combatant, objective) <= HOLD}
+        sides = {combatant.side for combatant in field.combatants if _gap(combatant, objective) <= HOLD}
         if objective.carrier and field.table.has(objective.carrier):
             yield f"{objective.label}: carried by {field.table.figure(objective.carrier).label}"
         elif sides:
@@ -29,15 +29,15 @@ def objective_statuses(field: Battlefield) -> Iterator[str]:
 
 def objective_actions(field: Battlefield, combatant: Combatant) -> Iterator[FigureAction]:
     for objective in field.table.objectives:
+        hand_over = partial(_hand_over, objective, combatant)
         if objective.carrier == combatant.id:
-            yield FigureAction(f"Put down {objective.label}", partial(_hand_over, objective, combatant, False))
+            yield FigureAction(f"Put down {objective.label}", hand_over)
         elif not objective.carrier and _gap(combatant, objective) <= PICK_UP:
-            yield FigureAction(
-                f"Pick up {objective.label}", partial(_hand_over, objective, combatant, True), rank="plain"
-            )
+            yield FigureAction(f"Pick up {objective.label}", hand_over, rank="plain")
 
 
-def _hand_over(objective: Objective, combatant: Combatant, takes: bool, now: Now) -> Procedure[None]:
+def _hand_over(objective: Objective, combatant: Combatant, now: Now) -> Procedure[None]:
+    takes = not objective.carrier
     changed = objective.model_copy(update={"carrier": combatant.id if takes else None, "at": combatant.figure.at})
     text = f"{combatant.label} {'picks up' if takes else 'puts down'} {objective.label}."
     yield Set.objective(now().table, changed, text)

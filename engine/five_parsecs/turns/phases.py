@@ -4,8 +4,8 @@ from functools import partial
 
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.figures.combatant import Combatant
-from engine.five_parsecs.progress import SIDES, Progress
-from engine.five_parsecs.turns.activations import pass_over, shake_off_stun, skip_the_paralysed
+from engine.five_parsecs.progress import Progress
+from engine.five_parsecs.turns.activations import finish_activation, shake_off_stun, skip_the_paralysed
 from engine.five_parsecs.turns.enemy import enemy_activation
 from engine.five_parsecs.turns.player_activation import ReadyFigures
 from engine.five_parsecs.turns.player_phase import player_phase_step
@@ -13,14 +13,11 @@ from engine.five_parsecs.turns.reactions import roll_reactions, round_start_menu
 from engine.play.asks import Choose, Option, Placement, Procedure, unless_edited
 from engine.play.dice import break_tie
 from engine.play.game import Now
+from engine.play.sides import SIDES
 from engine.table.pieces import Side
 
 SIDE_NAMES: dict[Side, str] = {"player": "The near crew", "enemy": "The far crew"}
 END = Option(key="pass", label="End the phase")
-
-
-def waiting(side: Side, field: Battlefield) -> list[Combatant]:
-    return [combatant for combatant in field.side(side) if not combatant.profile.acted]
 
 
 def open_round(now: Now) -> Procedure[None]:
@@ -32,7 +29,7 @@ def open_round(now: Now) -> Procedure[None]:
 
 def quick_phase(now: Now, picked_up: Placement | None = None) -> Procedure[None]:
     def ready_figures(field: Battlefield) -> list[Combatant]:
-        return [one for one in waiting("player", field) if one.profile.quick and not one.profile.holding]
+        return [one for one in field.waiting("player") if one.profile.quick and not one.profile.holding]
 
     yield from skip_the_paralysed(now, ready_figures(Battlefield.of(now)))
     if not ready_figures(Battlefield.of(now)):
@@ -46,12 +43,12 @@ def quick_phase(now: Now, picked_up: Placement | None = None) -> Procedure[None]
 
 
 def enemy_phase(now: Now) -> Procedure[None]:
-    ready_figures = partial(waiting, "enemy")
+    ready_figures = partial(Battlefield.waiting, side="enemy")
     yield from skip_the_paralysed(now, ready_figures(Battlefield.of(now)))
     field = Battlefield.of(now)
     if not ready_figures(field):
         yield Progress.set(phase="slow")
-        yield from shake_off_stun(one for one in waiting("player", field) if not one.profile.quick)
+        yield from shake_off_stun(one for one in field.waiting("player") if not one.profile.quick)
     elif field.options.opponent == "solo":
         yield from enemy_activation(now)
     else:
@@ -59,7 +56,7 @@ def enemy_phase(now: Now) -> Procedure[None]:
 
 
 def slow_phase(now: Now) -> Procedure[None]:
-    if not (yield from _player_step(now, partial(waiting, "player"), "Slow actions")):
+    if not (yield from _player_step(now, partial(Battlefield.waiting, side="player"), "Slow actions")):
         yield Progress.set(phase="morale")
 
 
@@ -71,9 +68,8 @@ def _initiative(now: Now) -> Procedure[None]:
     prompt = f"Round {Progress.of(now()).round}."
     reply = yield from unless_edited(Choose(key="round", prompt=prompt, options=(begin, *menu.options)))
     if reply == begin.key:
-        side = yield from break_tie(
-            [side for side in SIDES if len(field.side(side)) == fewest], "initiative", "Who has it"
-        )
+        smallest = [side for side in SIDES if len(field.side(side)) == fewest]
+        side = yield from break_tie(smallest, "initiative", "Who has it")
         yield Progress.set(f"{SIDE_NAMES[side]} has the initiative.", phase="ranks", initiative=side, queue=[])
     elif reply:
         yield from menu[reply].run(now)
@@ -87,7 +83,7 @@ def ranks(now: Now) -> Procedure[None]:
     side = progress.queue[0]
 
     def ready_figures(field: Battlefield) -> list[Combatant]:
-        return [one for one in waiting(side, field) if one.score("reactions") >= progress.rank]
+        return [one for one in field.waiting(side) if one.score("reactions") >= progress.rank]
 
     if not (yield from _player_step(now, ready_figures, f"Reactions {progress.rank}")):
         yield Progress.set(queue=[*progress.queue[1:]])
@@ -100,7 +96,7 @@ def _open_a_rank(now: Now, first: Side) -> Procedure[None]:
         return
     rank = max(one.score("reactions") for one in left)
     ready = [one for one in left if one.score("reactions") == rank]
-    queue = sorted({one.figure.side for one in ready}, key=lambda side: side != first)
+    queue = sorted({one.side for one in ready}, key=lambda side: side != first)
     if len(queue) > 1:
         options = Option(key="first", label="Go first", rank="main"), Option(key="last", label="Go last")
         prompt = f"Reactions {rank}. {SIDE_NAMES[first]} has the initiative."
@@ -116,5 +112,6 @@ def _player_step(now: Now, ready_figures: ReadyFigures, title: str) -> Procedure
     if not ready_figures(Battlefield.of(now)):
         return False
     if (yield from player_phase_step(now, ready_figures, title, END)):
-        yield from pass_over(now, ready_figures(Battlefield.of(now)))
+        for combatant in ready_figures(Battlefield.of(now)):
+            yield from finish_activation(now, combatant.id, sheds_stun=True)
     return True

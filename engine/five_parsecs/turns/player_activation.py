@@ -33,9 +33,10 @@ class PlayerActivation:
     def play(self) -> Procedure[Draft | None]:
         """Run the activation. Return the next figure's draft, if the player has already picked that figure up."""
         now, preview = self._now, None
-        while not self._is_over and self._figure in (
-            ready := [one.id for one in self._ready_figures(Battlefield.of(now))]
-        ):
+        while not self._is_over:
+            ready = [one.id for one in self._ready_figures(Battlefield.of(now))]
+            if self._figure not in ready:
+                break
             preview = ActivationPreview(now().table, self._draft, preview)
             prompt = ActivationPrompt(preview)
             reply = yield from unless_edited(prompt.ask(tuple(other for other in ready if other != self._figure)))
@@ -89,9 +90,8 @@ class PlayerActivation:
                 yield from self._commit_move(preview)
                 yield from self._finish()
             case "reroute" if movement:
-                point = yield from pick_point(
-                    "Tap a point that it went through.", lambda _: "", movement.trail, trying=preview.move
-                )
+                prompt = "Tap a point that it went through."
+                point = yield from pick_point(prompt, lambda _: "", movement.trail, trying=preview.move)
                 if point and self._now().table.holds(point):
                     self._draft = replace(self._draft, via=(*self._draft.via, point))
             case "hold":
@@ -130,11 +130,9 @@ class PlayerActivation:
     def _finish_if_spent(self) -> Iterator[Fact]:
         if self._now().table.has(self._figure):
             field = Battlefield.of(self._now)
-            combatant = field.combatant(self._figure)
-            can_go_on = (
-                combatant.may_move or combatant.may_fight or numbers_to_hit(field, combatant, combatant.ready_guns)
-            )
-            if not (can_go_on and field.opponents(combatant)):
+            actor = field.combatant(self._figure)
+            can_act = actor.may_move or actor.may_fight or numbers_to_hit(field, actor, actor.ready_guns)
+            if not (can_act and field.opponents(actor)):
                 yield from self._finish()
 
     def _finish(self) -> Iterator[Fact]:

@@ -19,21 +19,19 @@ def player_phase_step(
 ) -> Procedure[bool]:
     """Run one activation, and any that the player goes straight on to. Return True if they pass for all the rest."""
     field = Battlefield.of(now)
-    begun = [
-        combatant for combatant in ready_figures(field) if combatant.profile.moved or combatant.profile.attacked_with
-    ]
+    ready = ready_figures(field)
+    begun = [combatant for combatant in ready if combatant.profile.moved or combatant.profile.attacked_with]
     draft = Draft(begun[0].id) if begun else None
     if not (draft or picked_up):
-        menu = _choices(field, ready_figures(field))
-        reply = yield from unless_edited(
-            Place(
-                key="phase",
-                prompt=f"{title}: {listed([combatant.label for combatant in ready_figures(field)])}.",
-                hint="Move a figure, or tap one to fire from where it stands.",
-                movers=tuple(combatant.id for combatant in ready_figures(field)),
-                options=(*menu.options, passing),
-            )
+        menu = _choices(field, ready)
+        ask = Place(
+            key="phase",
+            prompt=f"{title}: {listed([combatant.label for combatant in ready])}.",
+            hint="Move a figure, or tap one to fire from where it stands.",
+            movers=tuple(combatant.id for combatant in ready),
+            options=(*menu.options, passing),
         )
+        reply = yield from unless_edited(ask)
         if isinstance(reply, Placement):
             picked_up = reply
         elif reply is None or reply not in menu:

@@ -42,15 +42,10 @@ def _take_a_test(figure: str, now: Now) -> Procedure[None]:
     taker = field.combatant(figure)
     switches = {"Risky": False} | ({"Against poison": False} if taker.profile.effect("resists_poison") else {})
     tests = _tests(field, taker)
+    prompt = f"What test does {taker.label} take?"
     while True:
-        options = (
-            *(Option(key=name, label=name, chosen=is_on) for name, is_on in switches.items()),
-            *tests.options,
-            BACK,
-        )
-        reply = yield from Choose(
-            key="test", prompt=f"What test does {taker.label} take?", figure=figure, options=options
-        )
+        toggles = (Option(key=name, label=name, chosen=is_on) for name, is_on in switches.items())
+        reply = yield from Choose(key="test", prompt=prompt, figure=figure, options=(*toggles, *tests.options, BACK))
         if reply not in switches:
             break
         switches[reply] = not switches[reply]
@@ -60,22 +55,17 @@ def _take_a_test(figure: str, now: Now) -> Procedure[None]:
     if switches.get("Against poison"):
         bonus += int(taker.profile.effect("resists_poison"))
     yield taker.set(attacked_with=[OTHER_ACTION])
-    dice = {
-        taker: (yield from one_die("test", f"{taker.label}'s test.", taker.figure, None if rival else target - bonus))
-    }
+    needs = None if rival else target - bonus
+    dice = {taker: (yield from one_die("test", f"{taker.label}'s test.", taker.figure, needs))}
     score = dice[taker] + bonus
     if rival:
         dice[rival] = yield from one_die("test", f"{rival.label}'s test.", rival.figure)
-        verdict = (
-            "it is unresolved"
-            if score == dice[rival]
-            else f"{(taker if score > dice[rival] else rival).label} prevails"
-        )
+        winner = taker if score > dice[rival] else rival
+        verdict = "it is unresolved" if score == dice[rival] else f"{winner.label} prevails"
         yield Note(text=f"{taker.label} scores {score} and {rival.label} {dice[rival]}: {verdict}.")
     else:
-        yield Note(
-            text=f"{taker.label} scores {score} against {target}, and {'passes' if score >= target else 'fails'}."
-        )
+        verdict = "passes" if score >= target else "fails"
+        yield Note(text=f"{taker.label} scores {score} against {target}, and {verdict}.")
     for fumbler in (combatant for combatant, die in dice.items() if die == 1):
         yield from stun(now, fumbler.id)
         if switches["Risky"]:

@@ -1,23 +1,22 @@
 """Runs referee mode, which measures moves and gives the enemy orders, and leaves all else to the player."""
 
 from engine.five_parsecs.battlefield import Battlefield
-from engine.five_parsecs.progress import SIDES, Progress
+from engine.five_parsecs.progress import Progress
 from engine.five_parsecs.turns.activation_preview import is_a_nudge
 from engine.five_parsecs.turns.activations import begin_round
 from engine.five_parsecs.turns.enemy import enemy_activation
 from engine.five_parsecs.turns.movement import infer_movement
-from engine.five_parsecs.turns.phases import waiting
 from engine.play.asks import Choose, Option, Place, Placement, Procedure, unless_edited
 from engine.play.facts import Note
 from engine.play.game import Now
-from engine.play.sides import RESULTS
+from engine.play.sides import RESULTS, SIDES
 from engine.play.wording import counted
 from engine.table.resting import why_shifted
 
 
 def referee(now: Now) -> Procedure[None]:
     field = Battlefield.of(now)
-    left = waiting("enemy", field)
+    left = field.waiting("enemy")
     is_decided = not all(field.side(side) for side in SIDES)
     progress = f"{counted(len(left), 'enemy', 'enemies')} still to act." if left else "Every enemy has acted."
     default = "end" if is_decided else "next" if left else "round"

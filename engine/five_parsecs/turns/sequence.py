@@ -5,7 +5,7 @@ from collections.abc import Callable
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.muster.setting_up import arrange_figures, muster
 from engine.five_parsecs.options import Options
-from engine.five_parsecs.progress import SIDES, Phase, Progress
+from engine.five_parsecs.progress import Phase, Progress
 from engine.five_parsecs.turns.activations import begin_round
 from engine.five_parsecs.turns.aftermath import rainy_day, resolve_aftermath
 from engine.five_parsecs.turns.morale import NAMES, morale_phase
@@ -14,6 +14,7 @@ from engine.five_parsecs.turns.phases import enemy_phase, open_round, quick_phas
 from engine.five_parsecs.turns.referee import referee
 from engine.play.asks import Choose, Option, Procedure, unless_edited
 from engine.play.game import Now
+from engine.play.sides import SIDES
 from engine.play.state import State
 from engine.table.pieces import Side
 
@@ -50,25 +51,20 @@ def _wiped_out(now: Now) -> Procedure[None]:
 
 def _over(now: Now) -> Procedure[None]:
     field, progress = Battlefield.of(now), Progress.of(now())
-    can_go_on = len(_sides_left(now())) == len(SIDES) or field.options.referee
-    if len(_sides_left(now())) == len(SIDES) and progress.ending == "wiped out":
+    both_remain = len(_sides_left(now())) == len(SIDES)
+    if both_remain and progress.ending == "wiped out":
         yield Progress.set(result=None, ending=None)
         return
     settle = Option(key="settle", label="Pay, injuries and XP", rank="main")
     home = Option(key="campaign", label="Back to the campaign", rank="main", form="campaign")
-    options = [
-        Option(key="new", label="New battle", form="new-battle", rank="main" if progress.is_settled else "plain")
-    ]
-    if not progress.is_settled:
-        options.insert(0, home if progress.mission else settle)
+    new = Option(key="new", label="New battle", form="new-battle", rank="main" if progress.is_settled else "plain")
+    options = [new] if progress.is_settled else [home if progress.mission else settle, new]
     if field.options.star_rainy_day and not progress.mission:
         options.append(Option(key="fund", label="★ Rainy day fund", detail="1D6 Credits. Once only", rank="more"))
-    if can_go_on and not progress.is_settled:
+    if (both_remain or field.options.referee) and not progress.is_settled:
         options.append(Option(key="on", label="Play on", rank="more"))
-    prompt, reasons = (
-        RESULTS[str(progress.result)],
-        (*(f"{each}." for each in objective_statuses(field)), *progress.aftermath),
-    )
+    prompt = RESULTS[str(progress.result)]
+    reasons = *(f"{each}." for each in objective_statuses(field)), *progress.aftermath
     reply = yield from unless_edited(Choose(key="over", prompt=prompt, reasons=reasons, options=tuple(options)))
     if reply == "settle":
         yield from resolve_aftermath(now)

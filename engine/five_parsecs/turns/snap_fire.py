@@ -139,17 +139,14 @@ def _offer(
         for ruling, label, rank in rulings(shot):
             menu.add(ruling, ruling, label, rank=rank)
         menu.add("elsewhere", "elsewhere", "At another point", rank="more")
+        caught = Ghost(figure=mover.id, at=shot.target.figure.at, label="caught here")
         reply = yield from Volley(shot).attempt(
             key="snap fire",
             prompt=f"Snap fire? {shot.firer.label} can catch {mover.label} on the move, needing {shot.to_hit}+.",
             figure=mover.id,
             movers=() if mover.is_player_controlled else (mover.id,),
             ghosts=(Placement(figure=mover.id, at=route.path[-1]),),
-            marks=(
-                Trail.along(route.path),
-                Ghost(figure=mover.id, at=shot.target.figure.at, label="caught here"),
-                shot.line(),
-            ),
+            marks=(Trail.along(route.path), caught, shot.line()),
             options=menu.options,
         )
         if isinstance(reply, Placement) and math.dist(reply.at[:2], shot.target.figure.at) <= PLACEMENT_TOLERANCE:

@@ -78,9 +78,8 @@ def reinforce(now: Now, side: Side, at: Point | None, sheet: Sheet) -> Procedure
 
 def berserk_actions(combatant: Combatant, weapon: Weapon) -> Iterator[FigureAction]:
     if combatant.options.star_berserk and not combatant.is_enemy and combatant.may_fight and not weapon.uses:
-        yield FigureAction(
-            "★ Berserk mode", partial(_berserk, combatant.id, weapon), f"The {weapon.name} at every target in sight"
-        )
+        run = partial(_berserk, combatant.id, weapon)
+        yield FigureAction("★ Berserk mode", run, f"The {weapon.name} at every target in sight")
 
 
 def _berserk(figure: str, weapon: Weapon, now: Now) -> Procedure[None]:

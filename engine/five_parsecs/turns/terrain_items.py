@@ -22,13 +22,8 @@ from engine.table.terrain import Terrain
 
 WALL_REACH = 3 + 1
 """The furthest that the wall's middle can be: 3" to the marker that it touches, and 1" more."""
-WALL = Terrain(
-    id="insta-wall",
-    name="insta-wall",
-    kind="linear",
-    height=MAN_HEIGHT,
-    outline=((-1, -0.1), (1, -0.1), (1, 0.1), (-1, 0.1)),
-)
+WALL_OUTLINE = (-1, -0.1), (1, -0.1), (1, 0.1), (-1, 0.1)
+WALL = Terrain(id="insta-wall", name="insta-wall", kind="linear", height=MAN_HEIGHT, outline=WALL_OUTLINE)
 CUT_REACH = 1
 HOLE_WIDTH = 1.5
 FLING_REACH, FLING_DISTANCE = 6, 3
@@ -92,12 +87,9 @@ def fling(now: Now, user: Combatant) -> Procedure[bool]:
         outline = feature.footprint
         if outline.gap(user.stance.base, user.stance.at)[0] <= FLING_REACH and not outline.contains(centre):
             least, most = -outline.starts.min(axis=0), np.array(field.table.size) - outline.starts.max(axis=0)
-            dx, dy = np.clip(
-                FLING_DISTANCE * direction(outline.centre - centre), np.minimum(least, 0), np.maximum(most, 0)
-            )
-            yield Add(
-                terrain=feature.piece.shifted((float(dx), float(dy))), text=f"The {feature.piece.label} is thrown back."
-            )
+            throw = FLING_DISTANCE * direction(outline.centre - centre)
+            dx, dy = np.clip(throw, np.minimum(least, 0), np.maximum(most, 0)).tolist()
+            yield Add(terrain=feature.piece.shifted((dx, dy)), text=f"The {feature.piece.label} is thrown back.")
     for other in flung:
         field = Battlefield.of(now)
         yield from push(field, field.combatant(other.id), other.stance.at[0] - centre, FLING_DISTANCE)

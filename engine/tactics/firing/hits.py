@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from engine.play.dice import chance_of
 from engine.table.arrays import Floats
 from engine.tactics.ground.sightings import Sighting
 from engine.tactics.troops.abilities import Ability
@@ -14,11 +15,6 @@ from engine.tactics.troops.weapons import Weapon
 
 ROOF = 3
 SURVIVES_ON = 5
-
-
-def chance_of(needs: int) -> float:
-    """Return the chance of that number or more on a D6. No face always fails or always succeeds."""
-    return min(max(7 - needs, 0), 6) / 6
 
 
 def inborn_saves(victim: Combatant) -> list[int]:

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from engine.play.dice import chance_of
 from engine.play.wording import first_that_holds, inches
 from engine.table.arrays import EPSILON
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.firing.hits import Hit, chance_of, combined_losses, unharmed, weak_spot
+from engine.tactics.firing.hits import Hit, combined_losses, unharmed, weak_spot
 from engine.tactics.ground.sightings import Sighting
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.weapons import Arm, Weapon

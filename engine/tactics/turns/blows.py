@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from engine.play.asks import Procedure
+from engine.play.dice import chance_of
 from engine.play.facts import Note, Strike
 from engine.play.game import Now
 from engine.play.wording import counted, faces
 from engine.table.grouping import grouped
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.firing.hits import Hit, chance_of, weak_spot
+from engine.tactics.firing.hits import Hit, weak_spot
 from engine.tactics.firing.luck import ask_who_uses_luck, with_luck
 from engine.tactics.firing.shot import rivalry
 from engine.tactics.ground.contact import Contact, contacts

@@ -7,7 +7,8 @@ from engine.campaign.state import MAX_TEXT
 from engine.five_parsecs.campaign.battles import battle_due, summary
 from engine.five_parsecs.campaign.records import Mission
 from engine.five_parsecs.campaign.state import CrewCampaign
-from engine.five_parsecs.report import BattleRecord, Report, Result
+from engine.five_parsecs.progress import Result
+from engine.five_parsecs.report import BattleRecord, Report
 from engine.five_parsecs.tablet.library import Library
 from engine.play.forms import HEADING_SEPARATOR, FormContext, form_field
 from engine.table.records import Frozen
