@@ -25,17 +25,15 @@ def _form(context: FormContext) -> Form:
 def _submit(context: FormContext, values: Values) -> FormResult:
     name, table = Marker.model_validate(values).name, context.state.table
     if old := _subject(context):
-        return FormResult(
-            facts=(Set.objective(table, old.model_copy(update={"name": name}), f"{old.label} is now {name}."),)
-        )
+        renamed = old.model_copy(update={"name": name})
+        return FormResult(facts=(Set.objective(table, renamed, f"{old.label} is now {name}."),))
     if len(table.objectives) >= MAX_OBJECTIVES:
         raise InputError(f"a table holds at most {MAX_OBJECTIVES} objectives")
     taken = {each.id for each in table.objectives}
     number = next(number for number in count(1) if f"objective-{number}" not in taken)
     at = table.size[0] / 2 + (number - 1) % 3 * 2, table.size[1] / 2
-    return FormResult(
-        facts=(Set.objective(table, Objective(id=f"objective-{number}", name=name, at=at), f"{name} is placed."),)
-    )
+    new = Objective(id=f"objective-{number}", name=name, at=at)
+    return FormResult(facts=(Set.objective(table, new, f"{name} is placed."),))
 
 
 def _delete(context: FormContext) -> FormResult:

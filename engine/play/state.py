@@ -36,9 +36,8 @@ def _apply(state: State, fact: Fact) -> State:
             x, y, z = fact.path[-1]
             turned = {} if fact.heading is None else {"heading": fact.heading}
             state = replace(state, table=_update_carried(table, fact.figure, {"at": (x, y)}))
-            return _with_figure(
-                state, fact.figure, {"at": (x, y), "elevation": z, "uncertainty": fact.uncertainty, **turned}
-            )
+            place = {"at": (x, y), "elevation": z, "uncertainty": fact.uncertainty}
+            return _with_figure(state, fact.figure, place | turned)
         case Set(figure=str(figure_id)):
             return _with_figure(state, figure_id, fact.values)
         case Set(unit=str(unit_id)):
@@ -48,9 +47,8 @@ def _apply(state: State, fact: Fact) -> State:
             return replace(state, table=table.model_copy(update={"units": tuple(units.values())}))
         case Set(table=True):
             checked = Table.model_validate({"size": table.size, **fact.values})
-            return replace(
-                state, table=table.model_copy(update={key: new for key, new in checked if key in fact.values})
-            )
+            changes = {key: new for key, new in checked if key in fact.values}
+            return replace(state, table=table.model_copy(update=changes))
         case Set():
             return replace(state, values={**state.values, **fact.values})
         case Rolled():

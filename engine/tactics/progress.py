@@ -3,6 +3,7 @@
 from typing import Literal
 
 from engine.play.facts import Set
+from engine.play.forms import HEADING_SEPARATOR
 from engine.play.kept_dice import KeepsDice
 from engine.squads.ending import Outcome
 from engine.table.pieces import Miniature, Objective, Side
@@ -37,6 +38,10 @@ class Goal(Frozen):
     target: str | None = None
     count: int = 0
     is_a_follow_on: bool = False
+
+    @property
+    def label(self) -> str:
+        return self.kind.rpartition(HEADING_SEPARATOR)[2]
 
 
 class Asset(Frozen):
@@ -152,6 +157,13 @@ class Progress(Outcome, KeepsDice):
     """What the player has called for from the menu."""
 
     victory_points: int = 0
+
+    def support_of(self, side: Side) -> list[Asset]:
+        return [each for each in self.support if each.side == side]
+
+    def change_support(self, asset: Asset, text: str, **changes: int) -> Set:
+        assets = [each.model_copy(update=changes) if each == asset else each for each in self.support]
+        return self.set(text, support=assets)
 
     def spend(self, advantage: Advantage) -> Set:
         left = self.advantages[advantage] - 1

@@ -22,7 +22,8 @@ def aftermath(war: War) -> Procedure[None]:
     sit_out(war, report.fielded)
     for veteran in (each for each in war.living if each.id in report.fielded):
         veteran.battles, veteran.may_refit = veteran.battles + 1, False
-        yield from _fate(veteran) if veteran.id in report.destroyed else ()
+        if veteran.id in report.destroyed:
+            yield from _fate(veteran)
     dice = yield from Roll(key="campaign points", prompt="Campaign Points: the best two of three dice.", count=3)
     bonus = WITHOUT_VICTORY_POINTS[report.result] if report.victory_points is None else report.victory_points
     war.points += (earned := sum(sorted(dice)[1:]) + bonus)

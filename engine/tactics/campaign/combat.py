@@ -32,14 +32,14 @@ def fight(war: War, region: Region, bonus: int = 0) -> Procedure[None]:
             spent[side], assaults[side] = (yield from _spend(region, side)), (yield from _assaults(war, region, side))
         for side in SIDES:
             number = max(combat_dice(war, region, side) + (-bout if bout else bonus), 1) + spent[side] + assaults[side]
-            dice[side] = yield from Roll(
-                key="combat", prompt=f"{OWNERS[side]} Combat Dice in {region.name}.", count=number
-            )
+            prompt = f"{OWNERS[side]} Combat Dice in {region.name}."
+            dice[side] = yield from Roll(key="combat", prompt=prompt, count=number)
         outcome, changes, goes_on = _outcome(region, dice)
         for side in SIDES:
             is_beaten_off = assaults[side] and changes[side] <= changes[other(side)]
-            region.reinforce(side, changes[side] - is_beaten_off)
-            region.defense -= bool(region.defense and region.holder == side and changes[side] - is_beaten_off < 0)
+            region.reinforce(side, gain := changes[side] - is_beaten_off)
+            if gain < 0 and region.holder == side and region.defense:
+                region.defense -= 1
         rolls = f"you roll {faces(dice['player'])} against {faces(dice['enemy'])}"
         yield Note(text=f"In {region.name} {rolls}: {outcome}. Army Strength is {region.score}.")
         yield from settle(war, region)
@@ -59,9 +59,8 @@ def _spend(region: Region, side: Side) -> Procedure[int]:
     if held and side == "player":
         choices = {f"Spend {each}" if each else "Keep them": each for each in range(held, -1, -1)}
         prompt = f"{region.name} stands at {region.score}. You have {counted(held, 'Player Battle Point')} there."
-        spent = yield from pick(
-            "battle points", prompt, choices, "Each is a Combat Die more, or can be kept for a raid."
-        )
+        hint = "Each is a Combat Die more, or can be kept for a raid."
+        spent = yield from pick("battle points", prompt, choices, hint)
     if spent:
         region.points[side] = max(region.points.get(side, 0) - spent, 0)
     return spent
@@ -72,11 +71,8 @@ def _assaults(war: War, region: Region, side: Side) -> Procedure[bool]:
     if not war.terms.assaults or lead < 1 or side == "enemy":
         return war.terms.assaults and lead >= OVERWHELMING
     hint = "It is a die more, and costs 1 Army Strength unless you win."
-    return (
-        yield from pick(
-            "assault", f"Do you assault in {region.name}, at {region.score}?", {"No": False, "Assault": True}, hint
-        )
-    )
+    prompt = f"Do you assault in {region.name}, at {region.score}?"
+    return (yield from pick("assault", prompt, {"No": False, "Assault": True}, hint))
 
 
 def _outcome(region: Region, dice: Mapping[Side, Dice]) -> tuple[str, Changes, bool]:
@@ -94,8 +90,6 @@ def _outcome(region: Region, dice: Mapping[Side, Dice]) -> tuple[str, Changes, b
         return f"{whose(winner)} army has the upper hand", both | {winner: 0}, False
     if best["player"] >= BRUTAL:
         return "brutal attrition", both, False
-    return (
-        ("street fighting", both, True)
-        if region.special == "Urban"
-        else ("nothing is decided", dict.fromkeys(SIDES, 0), False)
-    )
+    if region.special == "Urban":
+        return "street fighting", both, True
+    return "nothing is decided", dict.fromkeys(SIDES, 0), False

@@ -27,14 +27,13 @@ def export_characters(state: State) -> Iterator[ConvertedCharacter]:
             # Not `profile.carried`, in which a veteran's skills have improved the weapons.
             arms = list(arms_of(profile.weapons, profile.own_weapons))
             taken = {arm.slot: arm for arm in reversed(arms) if _can_be_taken(arm.weapon)}
+            title = fields.get("title", f"no. {number + 1}")
             yield ConvertedCharacter(
-                name=design.label
-                if len(figures) == 1
-                else f"{design.label} {fields.get('title', f'no. {number + 1}')}",
+                name=design.label if len(figures) == 1 else f"{design.label} {title}",
                 campaign=war.name,
                 **profile.model_dump(include={"speed", "reactions", "combat_skill", "toughness", "savvy"}),
                 is_military=True,
-                weapons=tuple(_armament(taken[slot]) for slot in sorted(taken)),
+                weapons=tuple(_exported(taken[slot]) for slot in sorted(taken)),
                 left_behind=(
                     *(arm.weapon.name.lower() for arm in arms if arm.slot not in taken),
                     *([] if design.armor == "none" else [f"{design.armor} armor"]),
@@ -47,7 +46,7 @@ def _can_be_taken(weapon: Weapon) -> bool:
     return not weapon.has("crewed") and (weapon.has("shock") or not weapon.is_harmless)
 
 
-def _armament(arm: Arm) -> ConvertedWeapon:
+def _exported(arm: Arm) -> ConvertedWeapon:
     weapon = arm.weapon
     is_dazzling = weapon.is_harmless and weapon.has("shock")
     return ConvertedWeapon(
@@ -59,65 +58,53 @@ def _armament(arm: Arm) -> ConvertedWeapon:
     )
 
 
-def converted(traveller: ConvertedCharacter) -> Design:
+def converted(character: ConvertedCharacter) -> Design:
     """Convert a character to a unit.
 
     It keeps its own weapons, and is priced as the nearest Human character. Halves are rounded down.
     """
-    skill, toughness = (
-        min(math.floor(traveller.combat_skill), BEST_SKILL),
-        min(math.floor(traveller.toughness), TOUGHEST),
-    )
+    skill = min(math.floor(character.combat_skill), BEST_SKILL)
+    toughness = min(math.floor(character.toughness), TOUGHEST)
+    weapons = map(_imported, character.weapons[:12])
     own = {
-        "speed": traveller.speed,
-        "reactions": min(math.floor(traveller.reactions), 6),
+        "speed": character.speed,
+        "reactions": min(math.floor(character.reactions), 6),
         "combat_skill": max(skill, -6),
         "toughness": toughness,
         "kill_points": 1,
-        "savvy": min(max(math.floor(traveller.savvy), -6), 12),
-        "training": 1 + traveller.is_military,
+        "savvy": min(max(math.floor(character.savvy), -6), 12),
+        "training": 1 + character.is_military,
         "weapons": [],
-        "own_weapons": [
-            _weapon(each).model_dump(mode="json", exclude_defaults=True) for each in traveller.weapons[:12]
-        ],
+        "own_weapons": [each.model_dump(mode="json", exclude_defaults=True) for each in weapons],
     }
     rank = "Minor" if skill < BEST_SKILL else "Epic" if toughness > 3 else "Major"
-    return Design(
-        name=traveller.name[:MAX_NAME],
-        kind=f"{rank} character",
-        species="Human",
-        own=own,
-        miniatures=tuple(filter(None, [traveller.miniature])),
-    )
+    name, miniatures = character.name[:MAX_NAME], tuple(filter(None, [character.miniature]))
+    return Design(name=name, kind=f"{rank} character", species="Human", own=own, miniatures=miniatures)
 
 
-def _profile(armament: ConvertedWeapon) -> tuple[str, float, int, int]:
-    return lookup_key(armament.name), armament.range, armament.shots, armament.damage
+def _profile(given: ConvertedWeapon) -> tuple[str, float, int, int]:
+    return lookup_key(given.name), given.range, given.shots, given.damage
 
 
-def _weapon(armament: ConvertedWeapon) -> Weapon:
+def _imported(given: ConvertedWeapon) -> Weapon:
     """Make a weapon with that profile. One of this game's that comes back unchanged has all its traits again."""
-    native = WEAPONS.get(armament.name)
-    if native and _profile(_armament(Arm(native))) == _profile(armament):
+    native = WEAPONS.get(given.name)
+    if native and _profile(_exported(Arm(native))) == _profile(given):
         return native
-    traits = [each for each in armament.traits if each in get_args(Trait)]
-    fields: dict[str, object] = {}
-    if "dazzling" in armament.traits:
+    traits = [each for each in given.traits if each in get_args(Trait)]
+    fields: dict[str, object] = {
+        "name": given.name[0].upper() + given.name[1:],
+        "range": min(given.range, 200),
+        "shots": max(given.shots, 1),
+        "damage": given.damage,
+    }
+    if "dazzling" in given.traits:
         # Page 174: a dazzle is a shock grenade.
         traits += ["area", "shock"]
         fields["is_harmless"] = True
-    if armament.is_thrown:
+    if given.is_thrown:
         traits.append("grenade")
-    if armament.uses:
+    if given.uses:
         traits.append("limited supply")
-        fields["supply"] = armament.uses
-    return Weapon.model_validate(
-        fields
-        | {
-            "name": armament.name[0].upper() + armament.name[1:],
-            "range": min(armament.range, 200),
-            "shots": max(armament.shots, 1),
-            "damage": armament.damage,
-            "traits": list(dict.fromkeys(traits)),
-        }
-    )
+        fields["supply"] = given.uses
+    return Weapon.model_validate(fields | {"traits": list(dict.fromkeys(traits))})

@@ -32,11 +32,7 @@ def touching(cell: Cell) -> list[Cell]:
 def neighbours(war: War, region: Region) -> list[Region]:
     cells = touching((region.column, region.row))
     others = (each for each in war.regions.values() if each.operation == region.operation and each.id != region.id)
-    return [
-        each
-        for each in others
-        if (each.column, each.row) in cells or each.id in region.links or region.id in each.links
-    ]
+    return [each for each in others if (each.column, each.row) in cells or region.is_linked_to(each)]
 
 
 def is_supplied(war: War, region: Region, side: Side) -> bool:

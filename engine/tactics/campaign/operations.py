@@ -20,6 +20,7 @@ from engine.tactics.campaign.zones import (
     choose_a_region,
     find_a_focus,
     open_the_fighting,
+    reinforce_one,
     weakest,
 )
 
@@ -55,15 +56,15 @@ def raid(war: War) -> Procedure[None]:
             f"{each.name}, with {number}": (each, number) for each in targets for number in range(held, 0, -1)
         }
         hint = "Each 6 costs them 1 Army Strength. Any 1 or 2 loses the points."
-        if chosen := (
-            yield from pick("raid", f"Do you launch a Commando Raid from {base.name}?", {"No": None} | raids, hint)
-        ):
+        prompt = f"Do you launch a Commando Raid from {base.name}?"
+        if chosen := (yield from pick("raid", prompt, {"No": None} | raids, hint)):
             target, number = chosen
             dice = yield from Roll(key="raid", prompt="The Commando Raid.", count=number, needs=6)
             lost = number if min(dice) <= 2 else 0
             base.points["player"] = max(base.points.get("player", 0) - lost, 0)
             yield Note(text=f"The raid rolls {faces(dice)}{', and its points are lost' if lost else ''}.")
-            yield from change(war, target, "enemy", -dice.count(6), "The raid") if 6 in dice else ()
+            if 6 in dice:
+                yield from change(war, target, "enemy", -dice.count(6), "The raid")
 
 
 def redeploy(war: War) -> Procedure[None]:
@@ -82,13 +83,10 @@ def redeploy(war: War) -> Procedure[None]:
         ]
         move = max(needed, key=lambda pair: (-pair[1].army(side), pair[0].army(side)), default=None)
         if side == "player":
-            labels: dict[str, tuple[Region, Region] | None] = {
-                f"From {one.name} to {two.name}": (one, two) for one, two in pairs
-            }
+            moves: dict[str, tuple[Region, Region] | None] = {"No": None}
+            moves |= {f"From {one.name} to {two.name}": (one, two) for one, two in pairs}
             suggested = f"From {move[0].name} to {move[1].name}" if move else None
-            move = yield from pick(
-                "redeploy", "Do you move 1 Army Strength?", {"No": None} | labels, suggested=suggested
-            )
+            move = yield from pick("redeploy", "Do you move 1 Army Strength?", moves, suggested=suggested)
         if move and move[0].army(side) > 1:
             move[0].reinforce(side, -1)
             yield from change(war, move[1], side, 1, f"Troops come from {move[0].name}")
@@ -104,18 +102,16 @@ def adjust_cohesion(war: War) -> Procedure[None]:
         if len(standing) < len(SIDES):
             operation.result = standing[0] if standing else "draw"
             yield Note(text=f"{operation.name} is over: {ENDINGS[operation.result]}.")
-            yield from _transfer_freed_troops(war, standing[0]) if standing and war.zones() else ()
+            if standing and war.zones():
+                yield from _transfer_freed_troops(war, standing[0])
 
 
 def _transfer_freed_troops(war: War, winner: Side) -> Procedure[None]:
     """Send the troops of a finished operation to the operations that go on."""
-    helped: list[Region] = []
+    helped, prompt = list[Region | None](), "Which army do the freed troops join?"
     for side in (winner, winner, other(winner)):
-        if zones := [each for each in war.zones() if side != winner or each not in helped]:
-            prompt = "Which army do the freed troops join?"
-            region = yield from choose_a_region(side, prompt, zones, weakest(zones, side))
-            helped.append(region)
-            yield from change(war, region, side, 1, "Freed troops")
+        zones = [each for each in war.zones() if side != winner or each not in helped]
+        helped.append((yield from reinforce_one(war, zones, side, prompt, "Freed troops")))
     if operation := min(war.ongoing, key=lambda each: each.cohesion[winner], default=None):
         operation.cohesion[winner] += 1
         yield Note(text=f"{OWNERS[winner]} Cohesion in {operation.name} is +1.")
@@ -139,13 +135,15 @@ def _draw_on_resources(war: War, operation: Operation, side: Side) -> Procedure[
     if resources and (zones := war.zones(operation)):
         region = yield from choose_a_region(side, "Where do your Resources go?", zones, weakest(zones, side))
         die = yield from one_die("resources", f"Resources help {region.name} on {region.army(side)}+.")
-        yield from change(war, region, side, 1, "Resources") if die >= region.army(side) else ()
+        if die >= region.army(side):
+            yield from change(war, region, side, 1, "Resources")
         if die == 1:
             make_special(resources[0], "none")
             yield Note(text=f"The Resources of {resources[0].name} have run out.")
 
 
 def commit(war: War) -> Procedure[None]:
+    """Ask in which Zone the player's own force fights."""
     if zones := war.zones():
         focus = next((each for each in zones if war.operations[each.operation].focus == each.id), None)
         region = yield from choose_a_region("player", "Where does your own force fight?", zones, war.own_zone or focus)

@@ -11,7 +11,7 @@ from engine.tactics.campaign.combat import fight
 from engine.tactics.campaign.maps import is_supplied, make_special
 from engine.tactics.campaign.records import Operation, Region
 from engine.tactics.campaign.war import War
-from engine.tactics.campaign.zones import OWNERS, attack, change, choose_a_region, weakest
+from engine.tactics.campaign.zones import OWNERS, attack, change, choose_a_region, reinforce_one, weakest
 
 Order = Callable[[War, Operation, Side], Procedure[Region | None]]
 
@@ -23,19 +23,14 @@ def construct_defense(war: War, operation: Operation, side: Side) -> Procedure[R
         region = yield from choose_a_region(side, "Which region is fortified?", sites, exposed)
         make_special(region, "Defensible")
         yield Note(text=f"{region.name} is Defensible now.")
-    elif zones := war.zones(operation):
-        region = yield from choose_a_region(side, "Which army digs in?", zones, weakest(zones, side))
-        yield from change(war, region, side, 1, "Defenses")
+    else:
+        yield from reinforce_one(war, war.zones(operation), side, "Which army digs in?", "Defenses")
     return None
 
 
 def continued_offensive(war: War, operation: Operation, side: Side) -> Procedure[Region | None]:
     zones = [each for each in war.zones(operation) if each.army(side) >= each.army(other(side))]
     return (yield from choose_a_region(side, "Where does the offensive go on?", zones)) if zones else None
-
-
-def new_offensive(war: War, operation: Operation, side: Side) -> Procedure[Region | None]:
-    return attack(war, operation, side)
 
 
 def renewed_effort(war: War, operation: Operation, side: Side) -> Procedure[Region | None]:
@@ -48,9 +43,8 @@ def renewed_effort(war: War, operation: Operation, side: Side) -> Procedure[Regi
 
 def raiding(war: War, operation: Operation, side: Side) -> Procedure[Region | None]:
     if zones := [each for each in war.zones(operation) if each.army(other(side)) > each.army(side)]:
-        yield from change(
-            war, (yield from choose_a_region(side, "Where is the raid?", zones)), other(side), -1, "A raid"
-        )
+        region = yield from choose_a_region(side, "Where is the raid?", zones)
+        yield from change(war, region, other(side), -1, "A raid")
     return None
 
 
@@ -60,14 +54,14 @@ def bolster_positions(war: War, operation: Operation, side: Side) -> Procedure[R
     return None
 
 
-ORDERS: tuple[Order, ...] = (
-    construct_defense,
-    continued_offensive,
-    new_offensive,
-    renewed_effort,
-    raiding,
-    bolster_positions,
-)
+ORDERS: dict[str, Order] = {
+    "Construct Defense": construct_defense,
+    "Continued Offensive": continued_offensive,
+    "New Offensive": attack,
+    "Renewed Effort": renewed_effort,
+    "Raiding": raiding,
+    "Bolster Positions": bolster_positions,
+}
 
 
 def carry_out_orders(war: War) -> Procedure[None]:
@@ -79,9 +73,9 @@ def carry_out_orders(war: War) -> Procedure[None]:
         sides = [(yield from break_tie(SIDES, "orders", "Who has orders"))] if war.terms.is_quiet else SIDES
         attacks = []
         for side in (each for each in sides for _ in range(war.orders.get(each, 1))):
-            order = ORDERS[(yield from one_die("orders", f"{OWNERS[side]} orders.")) - 1]
-            yield Note(text=f"{OWNERS[side]} orders: {order.__name__.replace('_', ' ').title()}.")
-            if region := (yield from order(war, operation, side)):
+            name = list(ORDERS)[(yield from one_die("orders", f"{OWNERS[side]} orders.")) - 1]
+            yield Note(text=f"{OWNERS[side]} orders: {name}.")
+            if region := (yield from ORDERS[name](war, operation, side)):
                 attacks.append((side, region))
         for number, (side, region) in enumerate(attacks):
             is_first = all(each is not region for _, each in attacks[:number])

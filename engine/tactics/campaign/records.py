@@ -79,6 +79,9 @@ class Region(Record):
     def is_a_zone(self) -> bool:
         return bool(self.strength)
 
+    def is_linked_to(self, other: "Region") -> bool:
+        return other.id in self.links or self.id in other.links
+
     def army(self, side: Side) -> int:
         return self.strength.get(side, 0)
 

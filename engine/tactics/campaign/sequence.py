@@ -4,30 +4,22 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from engine.campaign.asks import ENTER_A_RESULT, Fight, SideAction, ask_with_side_actions
-from engine.campaign.rules import FOUNDING, StepList
+from engine.campaign.asks import Fight, SideAction, ask_with_side_actions
+from engine.campaign.rules import FOUNDING, RESULT, StepList
 from engine.campaign.state import logging_changes
 from engine.play.asks import Option, Procedure, unless_edited
 from engine.play.facts import Note
 from engine.play.game import Now
 from engine.play.wording import counted, listed
+from engine.tactics.campaign import operations
 from engine.tactics.campaign.aftermath import aftermath, sit_out
 from engine.tactics.campaign.battles import AROUND_A_BATTLE, fielded, support_of
-from engine.tactics.campaign.operations import (
-    ENDINGS,
-    adjust_cohesion,
-    apply_battle_points,
-    commit,
-    open_new_zones,
-    raid,
-    redeploy,
-    resolve_battles,
-)
+from engine.tactics.campaign.operations import ENDINGS, commit
 from engine.tactics.campaign.orders import carry_out_orders
 from engine.tactics.campaign.spending import REPLACEMENT, purchases
 from engine.tactics.campaign.story import player_action, story_event
 from engine.tactics.campaign.war import MAX_OPERATIONS, Step, War
-from engine.tactics.campaign.zones import find_a_focus, open_an_operation, open_the_fighting
+from engine.tactics.campaign.zones import open_an_operation, open_another_operation
 from engine.tactics.muster.setting_up import BY_COUNT
 
 
@@ -42,20 +34,19 @@ def _found(war: War) -> Procedure[Step | None]:
         if war.terms.has_operations:
             yield from open_an_operation(war)
         return None
-    yield from ask_with_side_actions(
-        "founding", "There is no army yet.", [Option(key="found", label="Raise one", rank="main", form=FOUNDING)], ()
-    )
+    option = Option(key="found", label="Raise one", rank="main", form=FOUNDING)
+    yield from ask_with_side_actions("founding", "There is no army yet.", [option], ())
     return "founding"
 
 
 def _review_roster(war: War) -> Procedure[Step | None]:
     """Let the player review the roster and the map. Until the first turn, every change is free."""
-    ways = [Option(key="begin", label="Begin the campaign", rank="main")] if war.living else []
-    ways.append(Option(key="add", label="Add a unit", form="unit", rank="plain" if war.living else "main"))
+    options = [Option(key="begin", label="Begin the campaign", rank="main")] if war.living else []
+    options.append(Option(key="add", label="Add a unit", form="unit", rank="plain" if war.living else "main"))
     has_a_map = war.terms.has_operations
-    deeds = [SideAction(None, "Draw another map", partial(_redraw, war), rank="plain")] if has_a_map else []
+    actions = [SideAction(None, "Draw another map", partial(_redraw, war), rank="plain")] if has_a_map else []
     hint = f"Tap a unit{' or a region' if has_a_map else ''} to change it. Until you begin, that costs nothing."
-    if not (yield from ask_with_side_actions("roster", "Here is your roster.", ways, deeds, hint=hint)):
+    if not (yield from ask_with_side_actions("roster", "Here is your roster.", options, actions, hint=hint)):
         return "map"
     war.turn = max(war.turn - 1, 0)
     return "zones"
@@ -81,8 +72,8 @@ def _command(war: War) -> Procedure[Step | None]:
     else:
         prompt = "Your force is ready." if can_fight else "No unit is fit to fight."
     hint = "Tap a unit to change it, or an advantage to buy it." if war.points else ""
-    ways, deeds = list(_command_options(war, can_fight=can_fight)), list(_command_actions(war))
-    reply = yield from ask_with_side_actions("command", prompt, ways, deeds, hint=hint)
+    options, actions = list(_command_options(war, can_fight=can_fight)), list(_command_actions(war))
+    reply = yield from ask_with_side_actions("command", prompt, options, actions, hint=hint)
     if reply == "on" and not can_fight:
         sit_out(war, ())
     return "battle" if reply == "battle" else "battle points" if reply else "command"
@@ -93,12 +84,9 @@ def _command_options(war: War, *, can_fight: bool) -> Iterator[Option]:
     if can_fight:
         label = "To battle" if is_due else "Fight another battle"
         yield Option(key="battle", label=label, rank="main" if is_due else "plain")
-    yield Option(
-        key="on",
-        label="On to the operations" if war.ongoing else "On to the next turn",
-        detail="" if war.fought else "With no battle",
-        rank="plain" if is_due else "main",
-    )
+    label = "On to the operations" if war.ongoing else "On to the next turn"
+    detail = "" if war.fought else "With no battle"
+    yield Option(key="on", label=label, detail=detail, rank="plain" if is_due else "main")
 
 
 def _command_actions(war: War) -> Iterator[SideAction]:
@@ -113,9 +101,7 @@ def _command_actions(war: War) -> Iterator[SideAction]:
 
 def _open_another(war: War) -> Procedure[None]:
     war.terms.has_operations = True
-    operation = yield from open_an_operation(war)
-    yield from open_the_fighting(war, operation)
-    yield from find_a_focus(war, operation)
+    yield from open_another_operation(war)
     yield from commit(war)
 
 
@@ -125,29 +111,20 @@ def _battle(war: War) -> Procedure[Step | None]:
     if not fielded(war) and war.briefing.benched:
         war.briefing.benched = ()
     units, briefing = fielded(war), war.briefing
-    against = briefing.opposition.get("theirs", BY_COUNT)
-    reply = yield from unless_edited(
-        Fight(
-            key="battle",
-            prompt=f"{briefing.scenario.title}{f', in {war.own_zone.name}' if war.own_zone else ''}.",
-            warnings=() if units else ("No unit is fit for it.",),
-            reasons=(
-                f"You field {sum(each.points for each in units)} points: {listed([each.label for each in units])}.",
-                f"The enemy, {war.enemy_species}: {against}.",
-                *([f"Your Support: {listed(support_of(war))}."] if support_of(war) else []),
-            ),
-            options=(
-                Option(
-                    key="change",
-                    label="Change the battle",
-                    detail="Scenario, enemy, units and Support",
-                    form="briefing",
-                ),
-                ENTER_A_RESULT,
-                Option(key="back", label="Not yet", rank="more"),
-            ),
-        )
+    prompt = f"{briefing.scenario.title}{f', in {war.own_zone.name}' if war.own_zone else ''}."
+    warnings = () if units else ("No unit is fit for it.",)
+    reasons = (
+        f"You field {sum(each.points for each in units)} points: {listed([each.label for each in units])}.",
+        f"The enemy, {war.enemy_species}: {briefing.opposition.get('theirs', BY_COUNT)}.",
+        *([f"Your Support: {listed(support_of(war))}."] if support_of(war) else []),
     )
+    options = (
+        Option(key="change", label="Change the battle", detail="Scenario, enemy, units and Support", form="briefing"),
+        Option(key="result", label="Enter a result", detail="For a battle played without Tablesight", form=RESULT),
+        Option(key="back", label="Not yet", rank="more"),
+    )
+    fight = Fight(key="battle", prompt=prompt, warnings=warnings, reasons=reasons, options=options)
+    reply = yield from unless_edited(fight)
     return "command" if reply else "battle"
 
 
@@ -165,13 +142,13 @@ STAGES: dict[Step, Stage] = {
     "battle": Stage("Battle", _battle),
     "aftermath": Stage("Aftermath", aftermath),
     "story": Stage("Aftermath", _story),
-    "battle points": Stage("Combat", apply_battle_points),
-    "combat": Stage("Combat", resolve_battles),
+    "battle points": Stage("Combat", operations.apply_battle_points),
+    "combat": Stage("Combat", operations.resolve_battles),
     "orders": Stage("Orders", carry_out_orders),
-    "raids": Stage("Raids", raid),
-    "redeployment": Stage("Redeployment", redeploy),
-    "cohesion": Stage("New Zones", adjust_cohesion),
-    "zones": Stage("New Zones", open_new_zones),
+    "raids": Stage("Raids", operations.raid),
+    "redeployment": Stage("Redeployment", operations.redeploy),
+    "cohesion": Stage("New Zones", operations.adjust_cohesion),
+    "zones": Stage("New Zones", operations.open_new_zones),
     "commitment": Stage("New Zones", commit),
 }
 SETUP_STEPS: tuple[Step, ...] = "founding", "map"
@@ -206,10 +183,10 @@ def _the_end(war: War, ending: str) -> Procedure[None]:
     if war.ended != ending:
         war.ended = ending
         yield Note(text=f"The campaign ends: {ending}.")
-    ways = [
+    options = [
         Option(key="add", label="Add a unit", form="unit", rank="more"),
         Option(key="terms", label="Play on without a war", form="terms", rank="more"),
     ]
     another = SideAction(None, "Open another operation", partial(_open_another, war), rank="plain")
-    deeds = [another] if len(war.operations) < MAX_OPERATIONS else []
-    yield from ask_with_side_actions("ended", f"The campaign has ended: {ending}.", ways, deeds)
+    actions = [another] if len(war.operations) < MAX_OPERATIONS else []
+    yield from ask_with_side_actions("ended", f"The campaign has ended: {ending}.", options, actions)

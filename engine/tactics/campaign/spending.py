@@ -29,13 +29,9 @@ Bill = dict[str, int]
 
 def general_type(design: Design) -> str:
     template = design.template
-    return (
-        "specialist"
-        if template.element == "specialist"
-        else "squad"
-        if template.type == "weapon-team"
-        else template.type
-    )
+    if template.element == "specialist":
+        return "specialist"
+    return "squad" if template.type == "weapon-team" else template.type
 
 
 def bill_for(veteran: Veteran | None, new: Design) -> Bill:
@@ -48,16 +44,15 @@ def bill_for(veteran: Veteran | None, new: Design) -> Bill:
     else:
         bill, old = {}, veteran.design
     lists = {SKILLS[each].holder for each in old.skills}
-    bill |= {
-        each: RETRAINING if SKILLS[each].holder in lists else SKILL for each in new.skills if each not in old.skills
-    }
+    for skill in (each for each in new.skills if each not in old.skills):
+        bill[skill] = RETRAINING if SKILLS[skill].holder in lists else SKILL
     bill |= {each: price for each, price in PROMOTIONS.items() if each in new.options and each not in old.options}
     is_refitted = _equipment(old) != _equipment(new) and not (veteran and veteran.may_refit)
     swaps = max(
         (Counter(one) - Counter(two)).total() + (Counter(two) - Counter(one)).total()
         for one, two in ((old.added, new.added), (old.removed, new.removed))
     )
-    bill |= {"a refit": REFIT * is_refitted, "other weapons": CUSTOMISING * swaps}
+    bill |= {"a refit": REFIT if is_refitted else 0, "other weapons": CUSTOMISING * swaps}
     return {name: price for name, price in bill.items() if price}
 
 
@@ -91,9 +86,8 @@ def purchases(war: War) -> Iterator[SideAction]:
             yield SideAction(name, "Buy one", partial(_buy, war, name, price), f"{price} CP")
     for veteran in war.units.values():
         if veteran.is_lost and war.points >= REPLACEMENT:
-            yield SideAction(
-                veteran.id, "Replace it", partial(_replace_lost, war, veteran), f"{REPLACEMENT} CP", "plain"
-            )
+            replace = partial(_replace_lost, war, veteran)
+            yield SideAction(veteran.id, "Replace it", replace, f"{REPLACEMENT} CP", "plain")
         elif not veteran.is_lost and war.points >= SKILL and _teachable(veteran.design):
             yield SideAction(veteran.id, "Gain a veteran skill", partial(_teach, war, veteran), f"{SKILL} CP", "plain")
 
@@ -127,13 +121,8 @@ def _teach(war: War, veteran: Veteran) -> Procedure[None]:
         Option(key=name, label=name, detail=SKILLS[name].summary, rank="plain" if number else "main")
         for number, name in enumerate(_teachable(veteran.design))
     )
-    reply = yield from unless_edited(
-        Choose(
-            key="skill",
-            prompt=f"Which skill does {veteran.name} gain?",
-            options=(*skills, Option(key="none", label="None after all")),
-        )
-    )
+    prompt, options = f"Which skill does {veteran.name} gain?", (*skills, Option(key="none", label="None after all"))
+    reply = yield from unless_edited(Choose(key="skill", prompt=prompt, options=options))
     if design := _teachable(veteran.design).get(reply or ""):
         veteran.design = design
         yield Note(text=f"{veteran.name} gains {reply}{war.spend(SKILL)}.")

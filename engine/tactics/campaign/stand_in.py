@@ -39,7 +39,8 @@ def random_result(state: State, chance: Random) -> Values:
     war, result = War.of(state), chance.choice(["you", "you", "you", "the enemy", "the enemy", "nobody"])
     names = [war.units[each].name for each in roster_ids(fielded(war))]
     destroyed = [name for name in names if chance.random() < (0.2 if result == "you" else 0.5)]
-    return {"result": result, "destroyed": destroyed, "victory_points": chance.randint(0, 2) + 2 * (result == "you")}
+    points = chance.randint(0, 2) + (2 if result == "you" else 0)
+    return {"result": result, "destroyed": destroyed, "victory_points": points}
 
 
 def audit(log: Sequence[Entry]) -> Iterator[str]:

@@ -22,12 +22,9 @@ from engine.tactics.campaign.zones import (
     OWNERS,
     change,
     choose_a_region,
-    find_a_focus,
     open_a_zone,
-    open_an_operation,
-    open_the_fighting,
-    strongest,
-    weakest,
+    open_another_operation,
+    reinforce_one,
 )
 
 SIZEABLE = 4
@@ -46,14 +43,7 @@ class Event(NamedTuple):
 
 
 def _reinforcements(war: War, side: Side) -> Procedure[None]:
-    if zones := war.zones():
-        yield from change(
-            war,
-            (yield from choose_a_region(side, "Which army is reinforced?", zones, weakest(zones, side))),
-            side,
-            1,
-            "Reinforcements",
-        )
+    yield from reinforce_one(war, war.zones(), side, "Which army is reinforced?", "Reinforcements")
 
 
 def _critical_strike(war: War, side: Side) -> Procedure[None]:
@@ -101,13 +91,13 @@ def _loss_of_initiative(war: War, side: Side) -> Procedure[None]:
 
 def _unconventional_operation(war: War, side: Side) -> Procedure[None]:
     if zones := war.zones():
-        region = yield from choose_a_region(side, "Which army is its target?", zones, strongest(zones, other(side)))
+        strongest = max(zones, key=lambda each: each.army(other(side)))
+        region = yield from choose_a_region(side, "Which army is its target?", zones, strongest)
         die = yield from one_die("operation", f"It tells on less than {region.army(other(side))}.")
-        yield from (
-            change(war, region, other(side), -1, "The operation")
-            if die < region.army(other(side))
-            else [Note(text=f"With a {die}, it comes to nothing.")]
-        )
+        if die < region.army(other(side)):
+            yield from change(war, region, other(side), -1, "The operation")
+        else:
+            yield Note(text=f"With a {die}, it comes to nothing.")
 
 
 def _loss_of_capability(war: War, side: Side) -> Procedure[None]:
@@ -150,9 +140,7 @@ def _rest(war: War, side: Side) -> Procedure[None]:
 
 def _remote_conflict(war: War, side: Side) -> Procedure[None]:
     if war.ongoing and len(war.operations) < MAX_OPERATIONS:
-        operation = yield from open_an_operation(war)
-        yield from open_the_fighting(war, operation)
-        yield from find_a_focus(war, operation)
+        yield from open_another_operation(war)
 
 
 EVENTS = {
@@ -191,7 +179,8 @@ def story_event(war: War) -> Procedure[None]:
     side = war.last_result if war.last_result != "draw" else (yield from break_tie(SIDES, "favour", "Whom it favours"))
     war.may_act = True
     yield Note(text=f"Story event, {die}: {event.name}, in {whose(side)} favour. {event.hint}".strip())
-    yield from event.effect(war, side) if event.effect else ()
+    if event.effect:
+        yield from event.effect(war, side)
 
 
 def player_action(war: War) -> Procedure[None]:

@@ -61,12 +61,8 @@ class War(CampaignState):
 
     def zones(self, operation: Operation | None = None) -> list[Region]:
         """Return the Zones of one operation, or by default of all that are going on."""
-        return [
-            each
-            for one in ([operation] if operation else self.ongoing)
-            for each in self.regions_of(one)
-            if each.is_a_zone
-        ]
+        operations = [operation] if operation else self.ongoing
+        return [region for each in operations for region in self.regions_of(each) if region.is_a_zone]
 
     @property
     def own_zone(self) -> Region | None:
@@ -74,16 +70,12 @@ class War(CampaignState):
 
     def enlisted(self, veteran: Veteran, among: Collection[str] | None = None) -> Enlisted:
         """Return a unit as a battle needs it. It has its transport unless `among` leaves that out."""
-        carrier = self.units.get(veteran.design.transport)
-        has_transport = carrier and carrier is not veteran and (among is None or carrier.id in among)
-        lift = (
-            Enlisted(design=carrier.design, roster=carrier.id, is_weakened=carrier.is_weakened)
-            if carrier and has_transport
-            else None
-        )
+        carrier, transport = self.units.get(veteran.design.transport), None
+        if carrier and carrier is not veteran and (among is None or carrier.id in among):
+            transport = Enlisted(design=carrier.design, roster=carrier.id, is_weakened=carrier.is_weakened)
         return Enlisted(
             design=veteran.design,
-            carrier=lift,
+            carrier=transport,
             platoon=veteran.platoon,
             roster=veteran.id,
             is_weakened=veteran.is_weakened,
@@ -97,9 +89,8 @@ class War(CampaignState):
         called, taken = f"{called[0].upper()}{called[1:]}", {each.name for each in self.units.values()}
         endings = chain([""], (f" {letter}" for letter in ascii_uppercase[1:]), (f" {number}" for number in count(2)))
         name = next(each for ending in endings if (each := called[: 45 if ending else None] + ending) not in taken)
-        veteran = Veteran(
-            id=self.new_id("unit"), design=design.of(self.species).model_copy(update={"name": name}), platoon=platoon
-        )
+        named = design.of(self.species).model_copy(update={"name": name})
+        veteran = Veteran(id=self.new_id("unit"), design=named, platoon=platoon)
         self.units[veteran.id] = veteran
         return veteran
 

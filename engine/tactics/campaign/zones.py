@@ -30,10 +30,6 @@ def weakest(zones: Sequence[Region], side: Side) -> Region:
     return min(zones, key=lambda each: (each.is_full(side), each.army(side), -each.army(other(side))))
 
 
-def strongest(zones: Sequence[Region], side: Side) -> Region:
-    return max(zones, key=lambda each: each.army(side))
-
-
 def open_a_zone(region: Region, strengths: Mapping[Side, int], cause: str) -> Note:
     region.strength, region.points, region.wins = dict.fromkeys(SIDES, 0), {}, {}
     for side in SIDES:
@@ -46,16 +42,12 @@ def attack(war: War, operation: Operation, side: Side, *, follows_a_win: bool = 
 
     After a win the attacker has the better army, and the enemy goes for the player's regions before neutral ones.
     """
-    targets = frontier(war, operation, side)
-    hostile = [each for each in targets if each.holder]
-    if not targets:
+    if not (targets := frontier(war, operation, side)):
         return None
-    is_hunting = side == "enemy" and follows_a_win and hostile
-    region = yield from choose_a_region(
-        side,
-        f"Which region {'do you' if side == 'player' else 'does the enemy'} attack?",
-        hostile if is_hunting else targets,
-    )
+    if side == "enemy" and follows_a_win:
+        targets = [each for each in targets if each.holder] or targets
+    prompt = f"Which region {'do you' if side == 'player' else 'does the enemy'} attack?"
+    region = yield from choose_a_region(side, prompt, targets)
     strengths = {}
     for each in SIDES:
         is_strong = each == side if follows_a_win else is_supplied(war, region, each)
@@ -66,10 +58,20 @@ def attack(war: War, operation: Operation, side: Side, *, follows_a_win: bool = 
 
 
 def change(war: War, region: Region, side: Side, amount: int, cause: str) -> Iterator[Note]:
+    """Add to a side's Army Strength in a Zone, or take from it."""
     if region.is_a_zone:
         region.reinforce(side, amount)
         yield Note(text=f"{cause}: {whose(side)} army in {region.name} is {amount:+}, making it {region.score}.")
         yield from settle(war, region)
+
+
+def reinforce_one(war: War, zones: Sequence[Region], side: Side, prompt: str, cause: str) -> Procedure[Region | None]:
+    """Let a side add 1 to its army in one of these Zones, if there are any. The AI helps its weakest."""
+    if not zones:
+        return None
+    region = yield from choose_a_region(side, prompt, zones, weakest(zones, side))
+    yield from change(war, region, side, 1, cause)
+    return region
 
 
 def settle(war: War, region: Region) -> Iterator[Note]:
@@ -93,14 +95,19 @@ def settle(war: War, region: Region) -> Iterator[Note]:
 def open_an_operation(war: War) -> Procedure[Operation]:
     operation = Operation(id=war.new_id("operation"), name=f"Operation {len(war.operations) + 1}")
     for side in SIDES:
-        operation.cohesion[side] = war.terms.cohesion or max(
-            (yield from Roll(key="cohesion", prompt=f"{OWNERS[side]} Cohesion.", count=2))
-        )
+        roll = Roll(key="cohesion", prompt=f"{OWNERS[side]} Cohesion.", count=2)
+        operation.cohesion[side] = war.terms.cohesion or max((yield from roll))
     first, second = yield from Roll(key="map", prompt="Roll for the map.", count=2, sides=100)
     war.operations[operation.id] = operation
     draw_a_map(war, operation, 100 * first + second)
     yield Note(text=f"{operation.name} begins, on a map of {len(war.regions_of(operation))} regions.")
     return operation
+
+
+def open_another_operation(war: War) -> Procedure[None]:
+    operation = yield from open_an_operation(war)
+    yield from open_the_fighting(war, operation)
+    yield from find_a_focus(war, operation)
 
 
 def open_the_fighting(war: War, operation: Operation) -> Procedure[None]:

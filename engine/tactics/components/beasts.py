@@ -28,9 +28,8 @@ def check_tempers(now: Now) -> Procedure[None]:
         markers = unit.markers
         if unit.has("barely tamed") and markers.temper != "berserk":
             strain = bool(markers.attacked_by) + markers.was_hit + markers.has_killed
-            total = yield from two_d6(
-                now, "temper", f"{unit.label} goes berserk on {BERSERK_ON + strain} or less.", unit.lead
-            )
+            prompt = f"{unit.label} goes berserk on {BERSERK_ON + strain} or less."
+            total = yield from two_d6(now, "temper", prompt, unit.lead)
             if total - strain <= BERSERK_ON:
                 yield unit.set(f"{unit.label} rolls {total}, and goes berserk.", temper="berserk", tamer=None)
 
@@ -46,19 +45,17 @@ def order_a_beast(now: Now, unit: Unit) -> Iterator[Fact]:
     A berserk one counts as the enemy of the nearest unit in sight, and a friendly one stays near its tamer.
     """
     field = Battlefield.of(now)
-    others = sorted(
-        (each for each in field.units() if each.id != unit.id),
-        key=lambda each: (not field.sees(unit, each), field.apart(unit, each)),
-    )
-    if unit.markers.temper == "berserk" and others:
-        yield from (each.set(side=other(others[0].side)) for each in unit.combatants)
-        yield unit.set(attacked_by=[others[0].id])
+    others = (each for each in field.units() if each.id != unit.id)
+    nearest = min(others, key=lambda each: (not field.sees(unit, each), field.apart(unit, each)), default=None)
+    if unit.markers.temper == "berserk" and nearest:
+        yield from (each.set(side=other(nearest.side)) for each in unit.combatants)
+        yield unit.set(attacked_by=[nearest.id])
     elif (tamer := field.get(unit.markers.tamer)) and not tamer.markers.away:
         is_needed = any(may_reach(field, unit, each) for each in field.enemies(unit))
         yield unit.set(orders=None if is_needed else "go", goal=tamer.centre.round(2).tolist())
 
 
-def taming_deeds(field: Battlefield, unit: Unit) -> Iterator[SpecialAction]:
+def taming_actions(field: Battlefield, unit: Unit) -> Iterator[SpecialAction]:
     for tamer in characters([unit]):
         for beast in (each for each in field.units() if each.has("wild")):
             temper, gap = beast.markers.temper, field.apart(unit, beast)

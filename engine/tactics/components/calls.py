@@ -36,6 +36,7 @@ class Call(Frozen):
 
 
 def tapped(now: Now, what: str) -> Procedure[Point | None]:
+    """Ask where on the table something goes. It returns None if the player cancels."""
     return pick_a_point(now, None, f"Tap where {what} goes.")
 
 

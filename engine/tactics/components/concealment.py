@@ -41,16 +41,13 @@ def is_hidden_by_the_ai(field: Battlefield, unit: str | None) -> bool:
 
 def without_a_hideout(state: State) -> list[Unit]:
     """Return the concealed units that have no hideout yet, or whose hideout is gone."""
-    hidden = [unit.id for unit, _ in concealed(state)]
-    return [
-        each
-        for each in Battlefield.on(state.table).forces()
-        if each.markers.away == "concealed" and each.id not in hidden
-    ]
+    hidden, units = [unit.id for unit, _ in concealed(state)], Battlefield.on(state.table).forces()
+    return [each for each in units if each.markers.away == "concealed" and each.id not in hidden]
 
 
 def conceal(state: State, unit: Unit, feature: Feature) -> Iterator[Fact]:
-    yield from () if unit.markers.away else leave_the_table(unit, "concealed", "")
+    if not unit.markers.away:
+        yield from leave_the_table(unit, "concealed", "")
     yield unit.set(away="concealed", is_secret=unit.side == "enemy")
     yield Progress.set(hideouts=Progress.of(state).hideouts | {unit.id: feature.piece.id})
 
@@ -60,12 +57,8 @@ def hideouts_for(state: State, side: Side) -> list[Feature]:
     area = deployment_area(state, side)
     features = nearest_to(Battlefield.on(state.table), area)
     inside = [each for each in features if each.footprint.shape.intersects(area)]
-    beyond = [
-        each
-        for each in features
-        if each.kind in ("area", "interior") and each.footprint.shape.distance(area) < state.table.size[1] / 3
-    ]
-    return inside or beyond[:CHOICE_OF_HIDEOUTS]
+    near = (each for each in features if each.footprint.shape.distance(area) < state.table.size[1] / 3)
+    return inside or [each for each in near if each.kind in ("area", "interior")][:CHOICE_OF_HIDEOUTS]
 
 
 def find_a_hideout(now: Now, unit: Unit) -> Procedure[None]:
@@ -89,13 +82,8 @@ def find_a_hideout(now: Now, unit: Unit) -> Procedure[None]:
 
 def reveal(now: Now, unit: Unit, feature: Feature, why: str) -> Procedure[None]:
     yield unit.set(is_secret=False)
-    yield from come_on(
-        Battlefield.of(now),
-        unit,
-        placement_in(feature)[0],
-        f"{why} {unit.label} is at the {feature.piece.label}.".strip(),
-        placement_in(feature)[1],
-    )
+    (point, score), text = placement_in(feature), f"{why} {unit.label} is at the {feature.piece.label}.".strip()
+    yield from come_on(Battlefield.of(now), unit, point, text, score)
     yield from ask_to_place(f"Put {unit.label} on the table, where shown.")
 
 
@@ -109,10 +97,9 @@ def reveal_in_entered_features(now: Now, unit_id: str) -> Procedure[None]:
 
 def spring_ambushes(now: Now) -> Procedure[None]:
     field = Battlefield.of(now)
+    reach = field.far(AMBUSH_RANGE)
     for unit, feature in [] if field.is_commanded("enemy") else concealed(now(), "enemy"):
-        targets = [
-            each for each in troops(field, "player") if gap_to_feature([each], feature) <= field.far(AMBUSH_RANGE)
-        ]
+        targets = [each for each in troops(field, "player") if gap_to_feature([each], feature) <= reach]
         if Progress.of(now()).round >= LAST_AMBUSH_ROUND or sees_feature(field, targets, feature):
             yield from reveal(now, unit, feature, "An ambush.")
 
@@ -126,12 +113,8 @@ class Conceal(Call):
     def choices(cls, state: State) -> dict[str, dict[str, str]]:
         field = Battlefield.on(state.table)
         hiders = [unit.id for unit, _ in concealed(state) if not is_hidden_by_the_ai(field, unit.id)]
-        units = (
-            each
-            for each in field.forces()
-            if not each.is_a_vehicle and (each.id in hiders or each.markers.away in (None, "in reserve"))
-        )
-        return super().choices(state) | {"unit": {each.id: each.label for each in units}}
+        free = (each for each in field.forces() if each.id in hiders or each.markers.away in (None, "in reserve"))
+        return super().choices(state) | {"unit": {each.id: each.label for each in free if not each.is_a_vehicle}}
 
     def run(self, now: Now) -> Procedure[None]:
         field = Battlefield.of(now)

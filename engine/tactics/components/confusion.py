@@ -31,10 +31,9 @@ def end_confusion_near_enemies(field: Battlefield) -> Iterator[Fact]:
 
 def help_the_confused(now: Now, unit_id: str) -> Procedure[None]:
     field = Battlefield.of(now)
-    for helper in characters(
-        each for each in field.still_in_play([unit_id]) if not (each.markers.away or each.markers.confused)
-    ):
+    units = (each for each in field.still_in_play([unit_id]) if not (each.markers.away or each.markers.confused))
+    for helper in characters(units):
         near = field.friends(field.unit_of(helper), field.far(HELPED_WITHIN))
-        for unit in [each for each in near if each.markers.confused and not each.markers.is_being_helped][:1]:
+        if unit := next((each for each in near if each.markers.confused and not each.markers.is_being_helped), None):
             yield unit.set(is_being_helped=True)
             yield from roll_to_recover(now, unit, helper)

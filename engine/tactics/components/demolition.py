@@ -79,28 +79,22 @@ def _figures_at(feature: Feature, unit: Unit) -> list[Combatant]:
     return [each for each in able_figures(unit) if gap_to_feature([each], feature) <= BESIDE]
 
 
-def demolition_deeds(field: Battlefield, unit: Unit) -> Iterator[SpecialAction]:
+def demolition_actions(field: Battlefield, unit: Unit) -> Iterator[SpecialAction]:
     mined = {each.charges_on for _, each in placed_charges(field.table)}
     has_charges = any(each.profile.has_a_charge for each in unit.combatants)
+    targets = {MarkerFields.of(each).terrain for each in goals_of(field, unit) if each.name == "Demolish"}
     for feature in (each for each in field.land.features if has_charges or each.piece.id in mined):
         near, placed, piece = _figures_at(feature, unit), _charges_on(field.table, feature), feature.piece
-        is_wanted = any(
-            each.name == "Demolish" and MarkerFields.of(each).terrain == piece.id for each in goals_of(field, unit)
-        )
         if any(each.profile.has_a_charge for each in near):
+            key = f"{FOR_A_GOAL if piece.id in targets else ''}charge:{piece.id}"
             label = f"Set charges on the {piece.label}, which needs {charges_for(feature)}"
-            yield SpecialAction(
-                f"{FOR_A_GOAL * is_wanted}charge:{piece.id}",
-                label,
-                partial(_set_charges, feature=feature),
-                is_rare=not (is_wanted or placed),
-            )
-        if near and placed and placed.laid_by == unit.side:
-            yield SpecialAction(f"timer:{piece.id}", "Set the timer", partial(_set_the_timer, feature=feature))
+            is_rare = not (piece.id in targets or placed)
+            yield SpecialAction(key, label, partial(_set_charges, feature=feature), is_rare=is_rare)
         if near and placed:
-            yield SpecialAction(
-                f"defuse:{piece.id}", "Defuse the charges", partial(_defuse, feature=feature), is_an_action=True
-            )
+            if placed.laid_by == unit.side:
+                yield SpecialAction(f"timer:{piece.id}", "Set the timer", partial(_set_the_timer, feature=feature))
+            defuse = partial(_defuse, feature=feature)
+            yield SpecialAction(f"defuse:{piece.id}", "Defuse the charges", defuse, is_an_action=True)
 
 
 def _set_charges(now: Now, unit: Unit, feature: Feature) -> Procedure[None]:
@@ -144,10 +138,8 @@ def detonate(now: Now) -> Procedure[None]:
         if not feature or placed.charges < charges_for(feature):
             yield without(field.table, [piece], "The charges go off, and are too few to bring it down.")
             continue
-        yield Note(
-            text=f"The {feature.piece.label} is blown up.", marks=(Area.of(feature.footprint.shape, "blast", ""),)
-        )
-        yield from take_out(
-            now, [each for each in field.combatants if gap_to_feature([each], feature) <= BESIDE], "the explosion"
-        )
+        blast = Area.of(feature.footprint.shape, "blast", "")
+        yield Note(text=f"The {feature.piece.label} is blown up.", marks=(blast,))
+        victims = [each for each in field.combatants if gap_to_feature([each], feature) <= BESIDE]
+        yield from take_out(now, victims, "the explosion")
         yield without(now().table, [piece, feature.piece, *shut_doors(now().table, feature).values()], "")

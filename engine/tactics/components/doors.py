@@ -46,6 +46,10 @@ class Door:
     def key(self) -> str:
         return f"{self.building.piece.id} at {self.line.centroid.x:.0f}, {self.line.centroid.y:.0f}"
 
+    def is_within_reach(self, combatant: Combatant) -> bool:
+        base = combatant.stance.base.polygon(combatant.figure.at)
+        return not combatant.is_a_vehicle and self.line.distance(base) <= AT_THE_DOOR
+
     def shut(self, table: Table, lock: Lock, text: str = "") -> Set:
         fields = ShutDoor(door=self.opening, building=self.building.piece.id)
         mark = fields.on(zone(table, self.line.buffer(0.15, cap_style="flat"), lock, "token"))
@@ -88,34 +92,23 @@ class SetADoor(Call):
         yield door.opened(now().table, text) if self.lock == "open" else door.shut(now().table, self.lock, text)
 
 
-def door_deeds(field: Battlefield, unit: Unit) -> Iterator[SpecialAction]:
+def door_actions(field: Battlefield, unit: Unit) -> Iterator[SpecialAction]:
     for door in doors(field):
-        near = [
-            each
-            for each in unit.combatants
-            if not each.is_a_vehicle and door.line.distance(each.stance.base.polygon(each.figure.at)) <= AT_THE_DOOR
-        ]
+        near = [each for each in unit.combatants if door.is_within_reach(each)]
         if near:
-            yield from _deeds_at(field, door, near, [each for each in near if each in able_figures(unit)])
+            yield from _actions_at(field, door, near, [each for each in near if each in able_figures(unit)])
 
 
-def _deeds_at(
-    field: Battlefield, door: Door, near: Sequence[Combatant], handy: Sequence[Combatant]
+def _actions_at(
+    field: Battlefield, door: Door, near: Sequence[Combatant], able: Sequence[Combatant]
 ) -> Iterator[SpecialAction]:
     lock = door.token.label if door.token else None
-    bonuses = {each: bonus_for(field, each, "savvy", "technical") + each.has("lockpicks") for each in handy}
+    bonuses = {each: bonus_for(field, each, "savvy", "technical") + each.has("lockpicks") for each in able}
     cleverest = max(bonuses, key=bonuses.__getitem__, default=None)
-    for inside in [each for each in handy if door.building.encloses(each.stance.at, each.stance.feet)[0]][:1]:
-        if lock != "barricaded":
-            label = "Unlock the door" if lock else "Lock the door"
-            yield task(
-                f"lock:{door.key}",
-                label,
-                inside,
-                partial(_toggle_lock, door=door),
-                is_an_action=False,
-                is_rare=not lock,
-            )
+    inside = next((each for each in able if door.building.encloses(each.stance.at, each.stance.feet)[0]), None)
+    if inside and lock != "barricaded":
+        label, toggle = "Unlock the door" if lock else "Lock the door", partial(_toggle_lock, door=door)
+        yield task(f"lock:{door.key}", label, inside, toggle, is_an_action=False, is_rare=not lock)
     if cleverest and lock in LOCKS:
         label = f"Pick the lock, {max(LOCKS[lock] - bonuses[cleverest], 1)}+"
         yield task(f"pick:{door.key}", label, cleverest, partial(_pick, door=door, number=LOCKS[lock]))
@@ -128,12 +121,10 @@ def _deeds_at(
 
 
 def _toggle_lock(now: Now, by: Combatant, door: Door) -> Procedure[None]:
-    table = now().table
-    yield (
-        door.opened(table, f"{by.label} unlocks the door.")
-        if door.token
-        else door.shut(table, "locked", f"{by.label} locks the door.")
-    )
+    if door.token:
+        yield door.opened(now().table, f"{by.label} unlocks the door.")
+    else:
+        yield door.shut(now().table, "locked", f"{by.label} locks the door.")
 
 
 def _pick(now: Now, by: Combatant, door: Door, number: int) -> Procedure[None]:
@@ -156,13 +147,9 @@ def _breach_bonus(combatant: Combatant) -> int:
 
 def _breach(now: Now, by: Combatant, door: Door) -> Procedure[None]:
     needs = BREACHED_ON - _breach_bonus(by)
-    dice = (
-        (yield from roll(now, "breach", f"The door gives way on {needs}+.", by, by.profile.attacks, needs))
-        if needs > 1
-        else (6,)
-    )
-    yield (
-        door.opened(now().table, f"{by.label} breaches the door.")
-        if max(dice) >= needs
-        else Note(text=f"{by.label} rolls {faces(dice)}, needing {needs}, and the door holds.")
-    )
+    if needs > 1:
+        dice = yield from roll(now, "breach", f"The door gives way on {needs}+.", by, by.profile.attacks, needs)
+        if max(dice) < needs:
+            yield Note(text=f"{by.label} rolls {faces(dice)}, needing {needs}, and the door holds.")
+            return
+    yield door.opened(now().table, f"{by.label} breaches the door.")

@@ -97,9 +97,9 @@ def expose_to_lingering_chemicals(now: Now) -> Procedure[None]:
     """Expose the figures that end a round in chemicals."""
     for piece in hazards(now().table, Chemical):
         yield from expose(now, standing_in(Battlefield.of(now), shape_of(piece)), piece)
-    yield from (
-        each.set(holds_its_breath=False) for each in Battlefield.of(now).combatants if each.profile.holds_its_breath
-    )
+    for each in Battlefield.of(now).combatants:
+        if each.profile.holds_its_breath:
+            yield each.set(holds_its_breath=False)
 
 
 def expose(now: Now, combatants: Sequence[Combatant], piece: Terrain) -> Procedure[None]:
@@ -108,15 +108,13 @@ def expose(now: Now, combatants: Sequence[Combatant], piece: Terrain) -> Procedu
     needs = {each: avoidance(each, chemical) for each in combatants if not each.profile.holds_its_breath}
     overcome = []
     for alike in grouped((each for each in needs if needs[each] > 1), lambda each: (each.unit, needs[each])):
-        number = needs[alike[0]]
-        dice = yield from roll(
-            now, "avoidance", f"{alike[0].unit} avoids the {piece.label} on {number}+.", alike[0], len(alike), number
-        )
-        yield Note(text=f"{alike[0].unit} in the {piece.label}, safe on {number}+: {faces(dice)}.")
+        first, number = alike[0], needs[alike[0]]
+        prompt = f"{first.unit} avoids the {piece.label} on {number}+."
+        dice = yield from roll(now, "avoidance", prompt, first, len(alike), number)
+        yield Note(text=f"{first.unit} in the {piece.label}, safe on {number}+: {faces(dice)}.")
         yield from (each.set(holds_its_breath=True) for each in alike)
-        for each in (each for each, die in zip(alike, dice, strict=True) if die < number):
-            save = min(inborn_saves(each), default=None)
-            if not (yield from _is_saved(now, each, save)):
+        for each, die in zip(alike, dice, strict=True):
+            if die < number and not (yield from _is_saved(now, each, min(inborn_saves(each), default=None))):
                 overcome.append(each)
     yield from take_out(now, overcome, piece.label, 1)
 
@@ -143,10 +141,8 @@ def _cross_dangerous_ground(
     if die <= risk:
         victim = yield from break_tie(exposed, "danger", "Who stumbles")
         save = None if ground.corrosive else victim.save(is_under_fire=False)
-        if not (
-            (yield from take_a_test(now, victim, "savvy", SAFE_CROSSING_ON, "other"))
-            or (yield from _is_saved(now, victim, save))
-        ):
+        is_safe = yield from take_a_test(now, victim, "savvy", SAFE_CROSSING_ON, "other")
+        if not (is_safe or (yield from _is_saved(now, victim, save))):
             yield from take_out(now, [victim], "dangerous terrain")
 
 
@@ -192,6 +188,5 @@ class ClearAway(Call):
         return {"marker": {each.id: each.id for each in markers}}
 
     def run(self, now: Now) -> Procedure[None]:
-        yield without(
-            now().table, (each for each in now().table.terrain if each.id == self.marker), f"Taken away: {self.marker}."
-        )
+        gone = (each for each in now().table.terrain if each.id == self.marker)
+        yield without(now().table, gone, f"Taken away: {self.marker}.")

@@ -12,14 +12,14 @@ from engine.play.wording import listed
 from engine.squads.trips import Trip
 from engine.table.terrain import Terrain
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.components.beasts import check_tempers, taming_deeds
+from engine.tactics.components.beasts import check_tempers, taming_actions
 from engine.tactics.components.clouds import drift
 from engine.tactics.components.concealment import reveal_in_entered_features
 from engine.tactics.components.confusion import end_confusion_near_enemies, help_the_confused
-from engine.tactics.components.demolition import demolition_deeds, detonate
-from engine.tactics.components.doors import door_deeds
+from engine.tactics.components.demolition import demolition_actions, detonate
+from engine.tactics.components.doors import door_actions
 from engine.tactics.components.hazards import avoidance, cross_hazards, expose_to_lingering_chemicals, hazards
-from engine.tactics.components.items import check_fragile_items, item_deeds
+from engine.tactics.components.items import check_fragile_items, item_actions
 from engine.tactics.components.mines import cross_mines
 from engine.tactics.components.trackers import trigger_alarms
 from engine.tactics.ground.zones import shape_of, without
@@ -54,11 +54,11 @@ def once_the_clock_has_moved(now: Now) -> Procedure[None]:
     yield from trigger_alarms(now)
 
 
-def component_deeds(now: Now, field: Battlefield, unit: Unit) -> Iterator[SpecialAction]:
-    yield from item_deeds(now, field, unit)
-    yield from door_deeds(field, unit)
-    yield from demolition_deeds(field, unit)
-    yield from taming_deeds(field, unit)
+def component_actions(now: Now, field: Battlefield, unit: Unit) -> Iterator[SpecialAction]:
+    yield from item_actions(now, field, unit)
+    yield from door_actions(field, unit)
+    yield from demolition_actions(field, unit)
+    yield from taming_actions(field, unit)
 
 
 def with_hazards_closed(state: State, unit: Unit) -> State:

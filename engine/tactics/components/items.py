@@ -29,14 +29,13 @@ from engine.tactics.turns.actions import SpecialAction, able_figures, task
 NOTICED_WITHIN, SEARCHED_WITHIN = 8, 4
 EXPERT = 2
 MAX_HIDDEN = 50
+Trait = Literal["cumbersome", "complicated", "fragile", "human-sized"]
 
 
 class Item(Call):
     title, group, button = "An item", SECRETS, "Place"
     name: Name = form_field("The item", "Name")
-    traits: tuple[Literal["cumbersome", "complicated", "fragile", "human-sized"], ...] = form_field(
-        (), "It is", max_length=4
-    )
+    traits: tuple[Trait, ...] = form_field((), "It is", max_length=4)
     showing: Literal["in plain view", "not obvious", "hidden"] = form_field(
         "in plain view", "It lies", 'One that is not obvious is seen from 8".'
     )
@@ -68,11 +67,9 @@ def _hide(state: State, item: Objective, number: int) -> Set:
 
 
 def _shown(table: Table, item: Objective, text: str) -> Fact:
-    return (
-        Set.objective(table, item, text)
-        if len(table.objectives) < MAX_OBJECTIVES
-        else Note(text="The table has no room for another marker.")
-    )
+    if len(table.objectives) >= MAX_OBJECTIVES:
+        return Note(text="The table has no room for another marker.")
+    return Set.objective(table, item, text)
 
 
 def uncover(now: Now, item: Objective, text: str) -> Iterator[Fact]:
@@ -86,35 +83,27 @@ def find_items(now: Now, unit_id: str) -> Procedure[None]:
     unit = field.get(unit_id)
     if not unit or unit.markers.away:
         return
-    for item in (
-        each
-        for each in Progress.of(now()).hidden_items
-        if not ItemFields.of(each).number and field.is_commanded(unit.side)
-    ):
-        if gap_to_point(unit.combatants, item.at) <= field.far(NOTICED_WITHIN) and sees_point(
-            field, unit.combatants, item.at
-        ):
+    for item in Progress.of(now()).hidden_items if field.is_commanded(unit.side) else ():
+        is_near = gap_to_point(unit.combatants, item.at) <= field.far(NOTICED_WITHIN)
+        if is_near and not ItemFields.of(item).number and sees_point(field, unit.combatants, item.at):
             yield from uncover(now, item, f"{unit.label} notices {item.label}.")
     for item in (each for each in now().table.objectives if ItemFields.of(each).item and not each.carrier):
-        takers = (
-            each
-            for each in able_figures(unit)
-            if gap_to_point((each,), item.at) <= IN_CONTACT + EPSILON and can_take(Battlefield.of(now), each, item)
-        )
-        if taker := min(takers, key=lambda each: gap_to_point((each,), item.at), default=None):
-            yield Set.objective(
-                now().table,
-                item.model_copy(update={"carrier": taker.id, "at": taker.figure.at}),
-                f"{taker.label} picks up {item.label}.",
-            )
+        gaps = {each: gap_to_point([each], item.at) for each in able_figures(unit)}
+        near = (each for each, gap in gaps.items() if gap <= IN_CONTACT + EPSILON)
+        if takers := [each for each in near if can_take(Battlefield.of(now), each, item)]:
+            taker = min(takers, key=gaps.__getitem__)
+            yield Set.objective(now().table, _given_to(taker, item), f"{taker.label} picks up {item.label}.")
+
+
+def _given_to(carrier: Combatant, item: Objective) -> Objective:
+    return item.model_copy(update={"carrier": carrier.id, "at": carrier.figure.at})
 
 
 def can_take(field: Battlefield, combatant: Combatant, item: Objective) -> bool:
-    is_able = combatant.is_an_individual or combatant.has("tech", "leader") or combatant.profile.savvy >= EXPERT
+    is_an_expert = combatant.is_an_individual or combatant.has("tech", "leader") or combatant.profile.savvy >= EXPERT
     is_laden = any(each.carrier == combatant.id for each in field.table.objectives)
-    return not (is_laden or combatant.is_a_vehicle or combatant.has("beast")) and (
-        is_able or not ItemFields.of(item).complicated
-    )
+    has_a_free_hand = not (is_laden or combatant.is_a_vehicle or combatant.has("beast"))
+    return has_a_free_hand and (is_an_expert or not ItemFields.of(item).complicated)
 
 
 def check_fragile_items(now: Now) -> Procedure[None]:
@@ -132,22 +121,16 @@ def carried_off(now: Now, item: Objective, side: Side, text: str) -> Iterator[Fa
     yield Progress.set(text, carried_off=Progress.of(now()).carried_off | {item.id: side})
 
 
-def item_deeds(now: Now, field: Battlefield, unit: Unit) -> Iterator[SpecialAction]:
+def item_actions(now: Now, field: Battlefield, unit: Unit) -> Iterator[SpecialAction]:
     for item in carried_by(field, unit):
         carrier = field.combatant(str(item.carrier))
         yield SpecialAction(f"drop:{item.id}", f"Put {item.label} down", partial(_put_down, item=item.id), is_rare=True)
         yield task(f"hide:{item.id}", f"Hide {item.label}", carrier, partial(_hide_carried, item=item), is_rare=True)
-        near = (
-            each for each in field.combatants if each is not carrier and field.ranges(carrier)[each.index] <= BESIDE
-        )
-        for receiver in (each for each in near if each.side == unit.side and can_take(field, each, item)):
-            handed = item.model_copy(update={"carrier": receiver.id, "at": receiver.figure.at})
-            yield SpecialAction(
-                f"hand:{item.id}:{receiver.id}",
-                f"Hand {item.label} to {receiver.label}",
-                partial(_hand_over, item=handed, receiver=receiver.label),
-                is_rare=True,
-            )
+        for each in field.combatants:
+            is_beside = each is not carrier and field.ranges(carrier)[each.index] <= BESIDE
+            if is_beside and each.side == unit.side and can_take(field, each, item):
+                label, hand_over = f"Hand {item.label} to {each.label}", partial(_hand_over, item=item, receiver=each)
+                yield SpecialAction(f"hand:{item.id}:{each.id}", label, hand_over, is_rare=True)
     is_still = not any(each.profile.moved for each in unit.combatants)
     if is_still and able_figures(unit):
         # It is on offer whether or not anything is hidden. Only what the scenario has announced makes it prominent.
@@ -160,11 +143,11 @@ def _put_down(now: Now, unit: Unit, item: str) -> Procedure[None]:
         yield Set.objective(now().table, each.model_copy(update={"carrier": None}), f"{each.label} is put down.")
 
 
-def _hand_over(now: Now, unit: Unit, item: Objective, receiver: str) -> Procedure[None]:
+def _hand_over(now: Now, unit: Unit, item: Objective, receiver: Combatant) -> Procedure[None]:
     if Progress.of(now()).has_handed_over:
         yield Note(text=f"{item.label} has changed hands once in this phase already.")
-    elif now().table.has(str(item.carrier)):
-        yield Set.objective(now().table, item, f"{receiver} takes {item.label}.")
+    elif now().table.has(receiver.id):
+        yield Set.objective(now().table, _given_to(receiver, item), f"{receiver.label} takes {item.label}.")
         yield Progress.set(has_handed_over=True)
 
 
@@ -178,21 +161,12 @@ def _hide_carried(now: Now, by: Combatant, item: Objective) -> Procedure[None]:
 def _search(now: Now, unit: Unit) -> Procedure[None]:
     """Search for hidden items. The die is rolled even if there are none, so as to give nothing away."""
     field, searchers = Battlefield.of(now), able_figures(unit)
-    bonus = (
-        (len(searchers) > 1)
-        + any(each.profile.species == "Feral" for each in searchers)
-        + unit.includes("investigator")
-    )
+    has_a_feral = any(each.profile.species == "Feral" for each in searchers)
+    bonus = sum([len(searchers) > 1, has_a_feral, unit.includes("investigator")])
     total = bonus + (yield from d6(now, "search", f"{unit.label} searches.", unit.lead))
-    found = [
-        item
-        for item in Progress.of(now()).hidden_items
-        if total >= ItemFields.of(item).number
-        and any(
-            gap_to_point((each,), item.at) <= field.far(SEARCHED_WITHIN + each.profile.savvy) + EPSILON
-            for each in searchers
-        )
-    ]
+    reaches = {each: field.far(SEARCHED_WITHIN + each.profile.savvy) + EPSILON for each in searchers}
+    findable = (item for item in Progress.of(now()).hidden_items if total >= ItemFields.of(item).number)
+    found = [item for item in findable if any(gap_to_point([each], item.at) <= reaches[each] for each in searchers)]
     yield Note(text=f"{unit.label} searches, and scores {total}{'' if found else ': nothing'}.")
     for item in found:
         yield from uncover(now, item, f"It finds {item.label}.")

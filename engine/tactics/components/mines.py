@@ -80,11 +80,8 @@ def cross_mines(now: Now, unit_id: str, trips: Sequence[Trip]) -> Procedure[None
                 yield from _set_off(now, (yield from break_tie(exposed, "mine", "Who sets it off")), mines)
     field = Battlefield.of(now)
     for sapper in (each for each in field.combatants if each.unit == unit_id and each.has("mine detector")):
-        yield from detect(
-            now,
-            sapper.stance.base.polygon(sapper.figure.at, field.far(DETECTOR_RANGE)).intersects,
-            f"{sapper.label} detects a minefield.",
-        )
+        swept = sapper.stance.base.polygon(sapper.figure.at, field.far(DETECTOR_RANGE))
+        yield from detect(now, swept.intersects, f"{sapper.label} detects a minefield.")
 
 
 def _is_in_reach(unit: Unit, mines: Mines) -> bool:

@@ -20,6 +20,7 @@ REACTIONS = {
     10: "Cooperative: they help, but fight only for their own sake",
     100: "Friendly: they help in every way",
 }
+MODIFIERS = "+1 for colonists, -1 for criminals, -2 for pirates, and 2 either way if they have met the other side."
 AGENDAS = {
     25: "Retrieve Something, from {}, and take it back to where they began",
     45: "Reach and Secure {}",
@@ -42,13 +43,7 @@ class Oracle(Call):
 class Reaction(Oracle):
     title = "Encounter reaction"
     strangers: Literal["anyone else", "K'Erin", "Swarm"] = form_field("anyone else", "The strangers are")
-    modifier: int = form_field(
-        0,
-        "Added to the roll",
-        "+1 for colonists, -1 for criminals, -2 for pirates, and 2 either way if they have met the other side.",
-        ge=-6,
-        le=6,
-    )
+    modifier: int = form_field(0, "Added to the roll", MODIFIERS, ge=-6, le=6)
     is_aggravated: bool = form_field(False, "They were Aggravated last round")
     meets_the_hated: bool = form_field(False, "They meet the Converted or the Horde")
 

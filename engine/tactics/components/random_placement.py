@@ -30,9 +30,8 @@ def place_random_components(now: Now) -> Procedure[None]:
     for peril in scenario.perils:
         yield from _place(now, peril)
     if scenario.charges:
-        yield from hand_out(
-            sorted(Battlefield.of(now).units("player"), key=lambda each: each.is_a_gun_crew), scenario.charges
-        )
+        units = sorted(Battlefield.of(now).units("player"), key=lambda each: each.is_a_gun_crew)
+        yield from hand_out(units, scenario.charges)
 
 
 def _place(now: Now, peril: Peril) -> Procedure[None]:
@@ -44,25 +43,17 @@ def _place(now: Now, peril: Peril) -> Procedure[None]:
         case "smoke cloud" | "gas cloud":
             yield Cloud(kind="smoke" if peril == "smoke cloud" else "gas").at(field, (yield from _random_point(now)))
         case "chemical spill":
-            yield Chemicals().over(field.table, disc((yield from _random_point(now)), field.far(SPILL_RADIUS)))
+            yield Chemicals().over(field.table, (yield from _random_patch(now)))
         case "dangerous terrain":
             areas = shapely.union_all([deployment_area(now(), side) for side in SIDES])
-            rough = [
-                shape for each in field.land.of_kind("area", "field") if (shape := shape_of(each.piece)).disjoint(areas)
-            ]
-            shape = (
-                (yield from break_tie(rough, "peril", "Which feature"))
-                if rough
-                else disc((yield from _random_point(now)), field.far(SPILL_RADIUS))
-            )
+            shapes = (shape_of(each.piece) for each in field.land.of_kind("area", "field"))
+            rough = [each for each in shapes if each.disjoint(areas)]
+            shape = yield from break_tie(rough, "peril", "Which feature") if rough else _random_patch(now)
             yield DangerousTerrain().over(field.table, shape)
         case "locked doors":
-            for door in (
-                each
-                for each in doors(field)
-                if not each.token and not any(occupies(unit, each.building) for unit in field.units())
-            ):
-                yield door.shut(now().table, "locked")
+            for door in doors(field):
+                if not door.token and not any(occupies(unit, door.building) for unit in field.units()):
+                    yield door.shut(now().table, "locked")
         case "hidden item":
             yield from Item(showing="hidden").at(now, (yield from _random_point(now)))
             yield Note(text="An item is hidden between the two sides. A unit that stands still can search.")
@@ -77,15 +68,15 @@ def _place(now: Now, peril: Peril) -> Procedure[None]:
 
 def _conceal_one(now: Now) -> Procedure[None]:
     """Conceal a random enemy unit. The log names the unit, but not its hideout."""
-    field = Battlefield.of(now)
-    units, features = (
-        [each for each in field.units("enemy") if not each.is_a_vehicle],
-        hideouts_for(now(), "enemy"),
-    )
-    if units and features:
+    units = [each for each in Battlefield.of(now).units("enemy") if not each.is_a_vehicle]
+    if units and (features := hideouts_for(now(), "enemy")):
         unit = yield from break_tie(units, "peril", "Which unit")
         yield Note(text=f"{unit.label} goes into hiding.")
         yield from conceal(now(), unit, (yield from break_tie(features, "hideout", "Where it hides")))
+
+
+def _random_patch(now: Now) -> Procedure[shapely.Polygon]:
+    return disc((yield from _random_point(now)), Battlefield.of(now).far(SPILL_RADIUS))
 
 
 def _random_point(now: Now) -> Procedure[Point]:

@@ -23,12 +23,9 @@ def secrets(state: State) -> Overlay:
         number = ItemFields.of(item).number
         how = f"hidden, and found on {number}+" if number else "not obvious"
         places.append((disc(item.at, 0.6), item.label, f"{item.label} is {how}."))
-    support = [f"{each.name} on {each.needs}+" for each in progress.support if each.side == "enemy"]
+    support = [f"{each.name} on {each.needs}+" for each in progress.support_of("enemy")]
     lines = [words for _, _, words in places]
     if support:
         lines.append(f"The enemy's Support: {listed(support)}.")
-    return Overlay(
-        title="Only you see these",
-        lines=tuple(lines),
-        marks=tuple(Area.of(shape, "secret", label) for shape, label, _ in places),
-    )
+    marks = tuple(Area.of(shape, "secret", label) for shape, label, _ in places)
+    return Overlay(title="Only you see these", lines=tuple(lines), marks=marks)

@@ -22,6 +22,7 @@ INTUITION_ON = 5
 BETRAYAL_ON = 10
 WITHOUT_RIVALS = "Soulless", "Converted", "Horde", "Swarm"
 RELUCTANCE = 2
+RANK_BONUS = {"neither": 0, "the first": 1, "the second": -1}
 
 
 class ByAFigure(Call):
@@ -42,9 +43,8 @@ class Test(ByAFigure):
     is_extended: bool = form_field(False, "Extended", "It takes two successes, or one natural 6.")
 
     def run(self, now: Now) -> Procedure[None]:
-        yield from take_a_test(
-            now, self.who(now), self.score, self.number, self.task, self.job, is_extended=self.is_extended
-        )
+        who = self.who(now)
+        yield from take_a_test(now, who, self.score, self.number, self.task, self.job, is_extended=self.is_extended)
 
 
 class Communication(ByAFigure):
@@ -68,10 +68,10 @@ class Jamming(ByAFigure):
         if sender.profile.species == "Soulless":
             yield Note(text="The Soulless cannot be jammed while they have their network.")
             return
-        margin = yield from opposed(now, self.who(now), sender, -(sender.profile.species == "Converted"))
-        yield field.unit_of(sender).set(
-            f"{sender.label} {'is jammed' if margin > 0 else 'gets through'}.", jammed=margin > 0
-        )
+        edge = -1 if sender.profile.species == "Converted" else 0
+        is_jammed = (yield from opposed(now, self.who(now), sender, edge)) > 0
+        text = f"{sender.label} {'is jammed' if is_jammed else 'gets through'}."
+        yield field.unit_of(sender).set(text, jammed=is_jammed)
 
 
 class Negotiation(ByAFigure):
@@ -91,18 +91,14 @@ class Negotiation(ByAFigure):
         if species == "Swift" and is_alien:
             yield Note(text="A Swift can persuade only another Swift.")
             return
-        gift = (species == "Ystrik" and is_alien) or (species == "Erekish" and self.is_friendly)
-        margin = yield from opposed(
-            now, speaker, listener, gift + (self.rank == "the first") - (self.rank == "the second")
-        )
-        winner = (
-            speaker
-            if margin >= (RELUCTANCE if self.is_reluctant else 1)
-            else listener
-            if margin < 0 and not self.is_reluctant
-            else None
-        )
-        yield Note(text=f"{winner.label} wins the argument." if winner else "It drags on for another round.")
+        has_a_gift = (species == "Ystrik" and is_alien) or (species == "Erekish" and self.is_friendly)
+        margin = yield from opposed(now, speaker, listener, has_a_gift + RANK_BONUS[self.rank])
+        if margin >= (RELUCTANCE if self.is_reluctant else 1):
+            yield Note(text=f"{speaker.label} wins the argument.")
+        elif margin < 0 and not self.is_reluctant:
+            yield Note(text=f"{listener.label} wins the argument.")
+        else:
+            yield Note(text="It drags on for another round.")
 
 
 def opposed(now: Now, one: Combatant, two: Combatant, edge: int) -> Procedure[int]:
@@ -127,9 +123,8 @@ class Intuition(ByAFigure):
             return
         die = yield from d6(now, "intuition", f"{who.label} sees it on {INTUITION_ON}+.", who, INTUITION_ON)
         is_baffled = self.is_dense and die == 1
-        outcome = (
-            "works it out" if die >= INTUITION_ON else "will never work it out" if is_baffled else "is none the wiser"
-        )
+        failure = "will never work it out" if is_baffled else "is none the wiser"
+        outcome = "works it out" if die >= INTUITION_ON else failure
         yield who.set(f"{who.label} rolls {die}, and {outcome}.", is_baffled=is_baffled)
 
 
@@ -141,11 +136,8 @@ class Identification(ByAFigure):
         field = Battlefield.of(now)
         watcher, stranger = field.unit_of(self.who(now)), field.unit_of(field.combatant(self.other))
         reach = (yield from observation(now, watcher)).uncertain
-        is_known = (
-            watcher is not stranger
-            and field.sees(watcher, stranger)
-            and field.apart(watcher, stranger) <= reach + EPSILON
-        )
+        is_in_sight = watcher is not stranger and field.sees(watcher, stranger)
+        is_known = is_in_sight and field.apart(watcher, stranger) <= reach + EPSILON
         outcome = "identifies them" if is_known else "cannot tell who they are"
         text = f"{watcher.label} can make things out to {inches(reach)}, and {outcome}."
         yield stranger.set(text, uncertain=stranger.markers.uncertain and not is_known)

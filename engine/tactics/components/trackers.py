@@ -73,9 +73,8 @@ class Alarm(Call):
     def run(self, now: Now) -> Procedure[None]:
         progress = Progress.of(now())
         due = progress.clock + self.minutes
-        yield Progress.set(
-            f"At minute {due}: {self.name}.", alarms=(*progress.alarms[-MAX_TRACKERS:], (due, self.name))
-        )
+        alarms = *progress.alarms[-MAX_TRACKERS:], (due, self.name)
+        yield Progress.set(f"At minute {due}: {self.name}.", alarms=alarms)
 
 
 def trigger_alarms(now: Now) -> Procedure[None]:

@@ -1,5 +1,6 @@
 """Contact between figures, and with terrain features (pages 14 and 40)."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -65,7 +66,7 @@ def occupies(unit: Unit, feature: Feature) -> bool:
     return any(is_in(feature, combatant.stance)[0] for combatant in unit.combatants)
 
 
-def gap_to_point(combatants: tuple[Combatant, ...], point: Floats | tuple[float, float]) -> float:
+def gap_to_point(combatants: Iterable[Combatant], point: Floats | tuple[float, float]) -> float:
     spot = spot_at(point)
     return min(float(combatant.stance.gap_to(spot)[0]) for combatant in combatants)
 

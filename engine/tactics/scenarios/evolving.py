@@ -57,13 +57,9 @@ class Evolving(GoalRules):
         return (yield from _roll_kind(self.now)) if die >= self.follows_on else None
 
     def is_occupied(self) -> bool:
-        on_foot = [each for each in self.own if not (each.is_a_vehicle or each.markers.gave_ground)]
-        field = self.field
-        return any(
-            gap_to_marker(field, unit.combatants, each) <= field.far(HOLDING_RANGE) + EPSILON
-            for unit in on_foot
-            for each in self.markers
-        )
+        field, on_foot = self.field, [each for each in self.own if not (each.is_a_vehicle or each.markers.gave_ground)]
+        gaps = (gap_to_marker(field, unit.combatants, each) for unit in on_foot for each in self.markers)
+        return any(gap <= field.far(HOLDING_RANGE) + EPSILON for gap in gaps)
 
     def _site_in_belt(self) -> Procedure[Feature | Point]:
         """Roll for a site in this goal's belt, passing over any zone that has a marker already."""
@@ -78,20 +74,13 @@ class Evolving(GoalRules):
         columns = ((first - 1 + step) % ZONES for step in range(ZONES))
         zones = [shapely.box(width * each / ZONES, south, width * (each + 1) / ZONES, north) for each in columns]
         markers = field.table.objectives
-        zone = next(
-            (each for each in zones if not any(each.covers(shapely.Point(one.at)) for one in markers)), zones[0]
-        )
-        free = (
-            each
-            for each in nearest_to(field, zone.centroid)
-            if all(MarkerFields.of(one).terrain != each.piece.id for one in markers)
-        )
-        inside = (
-            each
-            for each in free
-            if each.footprint.shape.intersects(zone) and south <= each.footprint.centre[1] <= north
-        )
-        return next(inside, (zone.centroid.x, zone.centroid.y))
+        empty = (each for each in zones if not any(each.covers(shapely.Point(one.at)) for one in markers))
+        zone, taken = next(empty, zones[0]), {MarkerFields.of(each).terrain for each in markers}
+        for feature in nearest_to(field, zone.centroid):
+            is_inside = feature.footprint.shape.intersects(zone) and south <= feature.footprint.centre[1] <= north
+            if is_inside and feature.piece.id not in taken:
+                return feature
+        return zone.centroid.x, zone.centroid.y
 
     def _distant_site(self) -> Procedure[Feature | Point]:
         field, (width, depth) = self.field, self.field.table.size
@@ -100,7 +89,7 @@ class Evolving(GoalRules):
         far = [each for each, gap in gaps.items() if gap > field.far(FAR_FROM_FRIENDS)]
         feature = (yield from self.any_of(far)) or max(gaps, key=lambda each: gaps[each], default=None)
         corners = [(width * x, depth * y) for x in (0.2, 0.8) for y in (0.2, 0.8)]
-        return feature or max(corners, key=lambda each: gap_to_point(tuple(own), each) if own else 0)
+        return feature or max(corners, key=lambda each: gap_to_point(own, each) if own else 0)
 
 
 class Unknown(Evolving):
@@ -109,44 +98,38 @@ class Unknown(Evolving):
             yield from self.reveal()
 
     def reveal(self) -> Procedure[None]:
-        kind = yield from _roll_kind(self.now)
-        yield self.update(kind=kind)
-        words = yield from EVOLVING[kind.rpartition(HEADING_SEPARATOR)[2]](self.now, self.id).begin()
-        yield self.update(
-            f"The objective turns out to be {kind.rpartition(HEADING_SEPARATOR)[2]}. {words}", words=words
-        )
-
-    def verdict(self, moment: Moment) -> bool | None:
-        return None
+        yield self.update(kind=(yield from _roll_kind(self.now)))
+        words = yield from EVOLVING[self.goal.label](self.now, self.id).begin()
+        yield self.update(f"The objective turns out to be {self.goal.label}. {words}", words=words)
 
 
 class Scout(Evolving):
     label, order = "Scout", "Reach it with infantry."
 
-    def verdict(self, moment: Moment) -> bool | None:
-        return self.is_reached(on_foot=True) or None
+    def is_done(self, moment: Moment) -> bool:
+        return self.is_reached(on_foot=True)
 
 
 class Sweep(Evolving):
     label, order, follows_on = "Sweep", f'End a round with no enemy within {CONTESTED}" of it.', 6
 
-    def verdict(self, moment: Moment) -> bool | None:
-        return (moment == "round" and self.is_clear(CONTESTED)) or None
+    def is_done(self, moment: Moment) -> bool:
+        return moment == "round" and self.is_clear(CONTESTED)
 
 
 class Capture(Evolving):
     label, order, follows_on = "Capture", f'End a round with infantry within {HOLDING_RANGE}" of it.', 5
 
-    def verdict(self, moment: Moment) -> bool | None:
-        return (moment == "round" and self.is_occupied()) or None
+    def is_done(self, moment: Moment) -> bool:
+        return moment == "round" and self.is_occupied()
 
 
 class Hold(Evolving):
     label, follows_on = "Hold", 5
     order = f'End a round with infantry within {HOLDING_RANGE}" of it, and no enemy within {CONTESTED}".'
 
-    def verdict(self, moment: Moment) -> bool | None:
-        return (moment == "round" and self.is_occupied() and self.is_clear(CONTESTED)) or None
+    def is_done(self, moment: Moment) -> bool:
+        return moment == "round" and self.is_occupied() and self.is_clear(CONTESTED)
 
 
 class Interact(Evolving):
@@ -158,9 +141,6 @@ class Interact(Evolving):
         is_inside = feature and feature.kind in ("area", "interior")
         fields = MarkerFields(touch=True, task=True)
         return (fields.changed(terrain=None) if is_inside else fields).on(marker)
-
-    def verdict(self, moment: Moment) -> bool | None:
-        return bool(self.goal.count) or None
 
 
 def _roll_kind(now: Now) -> Procedure[str]:

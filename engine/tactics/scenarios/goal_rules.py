@@ -17,9 +17,8 @@ from engine.tactics.ground.spots import feature_named
 from engine.tactics.objective_fields import MarkerFields
 from engine.tactics.progress import Goal, Progress
 from engine.tactics.scenarios.areas import edge_of
-from engine.tactics.scenarios.markers import centre_line, gap_to_marker, holder, is_on, nearest_to, new_marker
+from engine.tactics.scenarios.markers import centre_line, gap_to_marker, is_on, nearest_to, new_marker
 from engine.tactics.troops.combatant import Combatant
-from engine.tactics.troops.profile import Profile
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns.actions import FOR_A_GOAL, SpecialAction, able_figures, task
 from engine.tactics.turns.skill_tests import take_a_test
@@ -42,28 +41,35 @@ class GoalRules:
     def advance(self, moment: Moment) -> Procedure[None]:
         yield from ()
 
-    def verdict(self, moment: Moment) -> bool | None:
-        """Say whether the goal is done or has failed, or return None while it is open.
+    def is_done(self, moment: Moment) -> bool:
+        """Say whether the goal is done. By default it is once its task is passed, which sets its `count`."""
+        return bool(self.goal.count)
 
-        A goal that is still open at the end has failed.
-        """
-        raise NotImplementedError
+    def has_failed(self) -> bool:
+        """Say whether a goal that is not done never can be. One that is still open at the end fails anyway."""
+        return bool(self.fallen(self.goal.figure))
 
     def follow_up(self) -> Procedure[str | None]:
         """Return the kind of goal that follows once this one is done, if any."""
         yield from ()
         return None
 
-    def deeds(self, field: Battlefield, unit: Unit) -> Iterator[SpecialAction]:
+    def actions(self, field: Battlefield, unit: Unit) -> Iterator[SpecialAction]:
         """Offer the tasks that a unit can try. `field` is the table as it will be after the unit's move."""
         for marker in (each for each in self.markers if MarkerFields.of(each).task):
-            if able_figures(unit) and is_on(field, unit, marker):
-                by = max(able_figures(unit), key=lambda each: each.profile.savvy)
-                yield task(f"{FOR_A_GOAL}{self.id}", f"{marker.label}: Savvy test, {TASK_NUMBER}+", by, self._work)
+            if is_on(field, unit, marker):
+                yield from self.offer_a_test(unit, marker.label)
+
+    def offer_a_test(self, unit: Unit, purpose: str) -> Iterator[SpecialAction]:
+        if by := max(able_figures(unit), key=lambda each: each.profile.savvy, default=None):
+            yield task(f"{FOR_A_GOAL}{self.id}", f"{purpose}: Savvy test, {TASK_NUMBER}+", by, self._work)
 
     def _work(self, now: Now, by: Combatant) -> Procedure[None]:
         if (yield from take_a_test(now, by, "savvy", TASK_NUMBER, "other")):
-            yield self.update(count=1)
+            yield from self.after_passing(by)
+
+    def after_passing(self, by: Combatant) -> Procedure[None]:
+        yield self.update(count=1)
 
     @property
     def goal(self) -> Goal:
@@ -110,12 +116,17 @@ class GoalRules:
     def any_of(self, things: Sequence[T]) -> Procedure[T | None]:
         return (yield from break_tie(things, "goal", "Which one, for an objective")) if things else None
 
+    def assign(self, candidates: Sequence[Combatant]) -> Procedure[Combatant | None]:
+        """Pick the figure that must do it, at random."""
+        if figure := (yield from self.any_of(candidates)):
+            yield self.update(figure=figure.id)
+        return figure
+
     def site(self) -> Procedure[Feature | Point]:
         """Return the goal's own feature, or else one of the six nearest the centre line."""
         field = self.field
-        feature = feature_named(field, self.goal.place) or (
-            yield from self.any_of(nearest_to(field, centre_line(field))[:CANDIDATE_SITES])
-        )
+        candidates = nearest_to(field, centre_line(field))[:CANDIDATE_SITES]
+        feature = feature_named(field, self.goal.place) or (yield from self.any_of(candidates))
         return feature or (field.table.size[0] / 2, field.table.size[1] / 2)
 
     def visitors(self, marker: Objective, *, on_foot: bool = False) -> list[Unit]:
@@ -134,18 +145,12 @@ class GoalRules:
         gaps = (gap_to_marker(field, unit.combatants, each) for unit in self.enemies for each in markers)
         return bool(markers) and all(gap > field.far(within) + EPSILON for gap in gaps)
 
-    def is_held(self) -> bool:
-        return any(holder(self.field, each) == self.goal.side for each in self.markers)
+    def has_held_for_a_round(self, moment: Moment) -> bool:
+        """Say whether a round is ending that is later than the one in the goal's `count`."""
+        return moment == "round" and 0 < self.goal.count < self.round
 
     def fallen(self, figure: str | None) -> Figure | None:
         return next((each for each in self.now().removed if each.id == figure and not each.stowed), None)
-
-    def escaped(self, figure: str | None) -> Figure | None:
-        return next((each for each in self.now().removed if each.id == figure and Profile.of(each).got_away), None)
-
-    def verdict_unless_fallen(self, is_done: bool) -> bool | None:
-        """Return the verdict on a goal that fails if its figure becomes a casualty."""
-        return is_done or (False if self.fallen(self.goal.figure) else None)
 
 
 def name_of(site: Feature | Point) -> str:
@@ -153,6 +158,5 @@ def name_of(site: Feature | Point) -> str:
 
 
 def characters(units: Iterable[Unit]) -> list[Combatant]:
-    return [
-        each.lead for each in units if each.is_an_individual and not (each.markers.is_a_specialist or each.has("beast"))
-    ]
+    individuals = (each for each in units if each.is_an_individual)
+    return [each.lead for each in individuals if not (each.markers.is_a_specialist or each.has("beast"))]

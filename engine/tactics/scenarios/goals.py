@@ -45,7 +45,7 @@ def set_a_goal(now: Now, side: Side, kind: str, **fields: Any) -> Procedure[bool
     if not (words := (yield from rules.begin())):
         yield Progress.set(goals=progress.goals)
         return False
-    text = f"An objective for {'you' if side == 'player' else 'the enemy'}: {label_of(goal)}. {words}"
+    text = f"An objective for {'you' if side == 'player' else 'the enemy'}: {goal.label}. {words}"
     yield rules.update("" if kind == UNKNOWN else text, words=words)
     return True
 
@@ -70,28 +70,26 @@ def review_goals(now: Now, moment: Moment) -> Procedure[None]:
     for goal in open_goals(now()):
         yield from GOAL_RULES[goal.kind](now, goal.id).advance(moment)
         rules = GOAL_RULES[GoalRules(now, goal.id).goal.kind](now, goal.id)
-        verdict = rules.verdict(moment)
-        if verdict is None and moment != "end":
+        subject = f"{whose(goal.side).capitalize()} objective {rules.goal.label}"
+        if is_done := rules.is_done(moment):
+            yield rules.update(f"{subject} is done, for a victory point.", status="done")
+        elif moment == "end" or rules.has_failed():
+            yield rules.update("" if moment == "end" else f"{subject} has failed.", status="failed")
+        else:
             continue
-        outcome = "is done, for a victory point" if verdict else "has failed"
-        text = f"{whose(goal.side).capitalize()} objective {label_of(rules.goal)} {outcome}."
-        yield rules.update(text if verdict or moment != "end" else "", status="done" if verdict else "failed")
         yield taken_away(now().table, rules.markers)
-        if verdict and (kind := (yield from rules.follow_up())):
+        if is_done and (kind := (yield from rules.follow_up())):
             yield from set_a_goal(now, goal.side, kind, is_a_follow_on=True)
 
 
-def goal_deeds(now: Now, field: Battlefield, unit: Unit) -> Iterator[SpecialAction]:
+def goal_actions(now: Now, field: Battlefield, unit: Unit) -> Iterator[SpecialAction]:
     for goal in open_goals(now()):
-        yield from GOAL_RULES[goal.kind](now, goal.id).deeds(field, unit) if goal.side == unit.side else ()
+        if goal.side == unit.side:
+            yield from GOAL_RULES[goal.kind](now, goal.id).actions(field, unit)
 
 
 def open_goals(state: State) -> list[Goal]:
     return [each for each in Progress.of(state).goals if each.status == "open"]
-
-
-def label_of(goal: Goal) -> str:
-    return goal.kind.rpartition(HEADING_SEPARATOR)[2]
 
 
 class SetAGoal(Call):

@@ -29,26 +29,23 @@ def mark_vital_ground(field: Battlefield) -> Set:
         new_marker(f"marker-{number}", each.piece.label.capitalize(), each, MarkerFields(is_kept=True))
         for number, each in enumerate(vital, 1)
     ]
-    return Set.objectives(
-        [*field.table.objectives, *markers][:MAX_OBJECTIVES], f"Vital ground: {counted(len(markers), 'feature')}."
-    )
+    text = f"Vital ground: {counted(len(markers), 'feature')}."
+    return Set.objectives([*field.table.objectives, *markers][:MAX_OBJECTIVES], text)
 
 
 def name_the_commanders(now: Now) -> Procedure[None]:
     for side in SIDES:
         field = Battlefield.of(now)
-        leaders = sorted(
-            (each for each in field.forces(side) if each.has("leader")), key=lambda each: -each.markers.points
-        )
+        leaders = [each for each in field.forces(side) if each.has("leader")]
+        leaders.sort(key=lambda each: -each.markers.points)
         if leaders and not any(each.markers.is_the_commander for each in leaders):
             options = tuple(
                 Option(key=each.id, label=each.label, rank="main" if each is leaders[0] else "plain")
                 for each in leaders
             )
             is_secret = any(each.markers.is_secret for each in leaders)
-            ask = Choose(
-                key="commander", prompt=f"Who commands {whose(side)} army?", options=options, is_secret=is_secret
-            )
+            prompt = f"Who commands {whose(side)} army?"
+            ask = Choose(key="commander", prompt=prompt, options=options, is_secret=is_secret)
             unit = yield from decide(field, side, ask)
             is_concealed = any(each.markers.away == "concealed" for each in leaders)
             text = "" if is_concealed else f"{unit} commands {whose(side)} army."
@@ -68,8 +65,6 @@ def grand_score(state: State, side: Side) -> int:
     intruders = (each.figure.at for each in troops(field, other(side)))
     quarters = {x < width / 2 for x, y in intruders if abs(y - edge_of(state.table, side)) < depth / 2}
     losses = lost(state, other(side), is_over=False).values()
-    return (
-        count_secured(state.table, side)
-        + (0 if quarters else 2)
-        + sum((each.type != "individual") + COMMANDER_POINTS * each.is_the_commander for each in losses)
-    )
+    destroyed = sum(each.type != "individual" for each in losses)
+    commanders = sum(COMMANDER_POINTS for each in losses if each.is_the_commander)
+    return count_secured(state.table, side) + (0 if quarters else 2) + destroyed + commanders

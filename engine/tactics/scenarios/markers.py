@@ -60,7 +60,7 @@ def objectives_of(field: Battlefield, side: Side) -> list[Objective]:
 
 def gap_to_marker(field: Battlefield, combatants: Sequence[Combatant], objective: Objective) -> float:
     feature = feature_of(field, objective)
-    return gap_to_feature(combatants, feature) if feature else gap_to_point(tuple(combatants), objective.at)
+    return gap_to_feature(combatants, feature) if feature else gap_to_point(combatants, objective.at)
 
 
 def is_on(field: Battlefield, unit: Unit, objective: Objective) -> bool:

@@ -9,7 +9,7 @@ from engine.play.game import Now
 from engine.play.sides import SIDES
 from engine.play.state import State
 from engine.table.features import Feature
-from engine.table.pieces import Objective, Table
+from engine.table.pieces import Objective
 from engine.table.records import Point
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.ground.contact import gap_to_point
@@ -79,14 +79,14 @@ def _sites(state: State, mission: Mission) -> list[_Site]:
 
 def _balance_unit_worth(state: State) -> Iterator[Set]:
     """Make the most expensive units of the smaller force count double, until both are worth the same."""
-    fewer, more = sorted(
-        ([unit for unit in units_fielded(state, side).items() if unit[1].worth] for side in SIDES), key=len
-    )
+    forces = ([unit for unit in units_fielded(state, side).items() if unit[1].worth] for side in SIDES)
+    fewer, more = sorted(forces, key=len)
     for unit, _ in sorted(fewer, key=lambda each: -each[1].points)[: len(more) - len(fewer)]:
         yield Markers.set(unit, worth=2)
 
 
 def secure(now: Now) -> Iterator[Fact]:
+    """Give each marker of Hold the Field to the side that alone has troops there."""
     for objective in now().table.objectives if Progress.of(now()).mission == "Hold the Field" else ():
         if is_a_mission_marker(objective) and (side := holder(Battlefield.of(now), objective)):
             yield from secured(now().table, objective, side)
@@ -103,19 +103,19 @@ def search(now: Now, unit_id: str) -> Procedure[None]:
         field = Battlefield.of(now)
         unit = field.get(unit_id)
         if unit and able_figures(unit) and objective in field.table.objectives and is_on(field, unit, objective):
-            finder = min(unit.combatants, key=lambda each: gap_to_point((each,), objective.at))
-            found = Objective(id=THE_ITEM, name="The item", at=finder.figure.at, carrier=finder.id)
-            yield from _search_marker(now, field.table, objective, ItemFields(item=True).on(found), unit)
+            yield from _search_marker(now, objective, unit)
 
 
-def _search_marker(now: Now, table: Table, marker: Objective, found: Objective, unit: Unit) -> Procedure[None]:
+def _search_marker(now: Now, marker: Objective, unit: Unit) -> Procedure[None]:
     """Roll to find the item at a marker. The last marker always has it."""
-    searches, left = Progress.of(now()).searches + 1, [each for each in table.objectives if each.id != marker.id]
+    searches = Progress.of(now()).searches + 1
+    left = [each for each in now().table.objectives if each.id != marker.id]
+    others = [each for each in left if not MarkerFields.of(each).unsearched]
     die = yield from d6(now, "search", f"{unit.label} searches, and finds it on {searches} or less.", unit.lead)
     yield Progress.set(searches=searches)
-    if die <= searches or not any(MarkerFields.of(each).unsearched for each in left):
-        yield Set.objectives(
-            [*(each for each in left if not MarkerFields.of(each).unsearched), found], f"{unit.label} finds the item."
-        )
+    if die <= searches or others == left:
+        finder = min(unit.combatants, key=lambda each: gap_to_point([each], marker.at))
+        item = Objective(id=THE_ITEM, name="The item", at=finder.figure.at, carrier=finder.id)
+        yield Set.objectives([*others, ItemFields(item=True).on(item)], f"{unit.label} finds the item.")
     else:
         yield Set.objectives(left, f"{unit.label} searches, rolls {die}, and finds nothing.")

@@ -17,6 +17,8 @@ Peril = Literal[
     "marked minefield", "hidden minefield", "smoke cloud", "gas cloud", "chemical spill", "dangerous terrain",
     "locked doors", "hidden item", "confused enemy", "concealed enemy",
 ]  # fmt: skip
+Lighting = Literal["normal", "limited", "dawn", "dusk"]
+LIGHTING_HELP = "Dawn lasts two rounds, and dusk falls in the fourth."
 SupportNumber = Literal["4+", "5+", "6+", "7+", "8+", "9+", "10+"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 MISSIONS: tuple[Mission, ...] = get_args(Mission)
@@ -55,9 +57,7 @@ class Scenario(Frozen):
         min_length=1,
         max_length=18,
     )
-    visibility: Literal["normal", "limited", "dawn", "dusk"] = _parts(
-        "normal", "Visibility", "Dawn lasts two rounds, and dusk falls in the fourth."
-    )
+    visibility: Lighting = _parts("normal", "Visibility", LIGHTING_HELP)
     perils: tuple[Peril, ...] = _parts(
         (), "Placed at random", "To place one yourself, use the menu in the battle.", repeats=True, max_length=20
     )

@@ -4,61 +4,61 @@ from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 from engine.play.asks import Procedure
-from engine.play.game import Now
 from engine.play.sides import other
 from engine.table.arrays import EPSILON
+from engine.table.pieces import Figure
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.ground.contact import BESIDE
 from engine.tactics.muster.fielded_units import lost, units_fielded
 from engine.tactics.progress import Progress
 from engine.tactics.rolling import d6
-from engine.tactics.scenarios.goal_rules import CANDIDATE_SITES, TASK_NUMBER, GoalRules, Moment, characters, name_of
+from engine.tactics.scenarios.goal_rules import CANDIDATE_SITES, GoalRules, Moment, characters, name_of
 from engine.tactics.scenarios.markers import is_on, middle_of, nearest_to, taken_away
 from engine.tactics.troops.combatant import Combatant
+from engine.tactics.troops.profile import Profile
 from engine.tactics.troops.units import Unit
-from engine.tactics.turns.actions import FOR_A_GOAL, SpecialAction, able_figures, task
+from engine.tactics.turns.actions import SpecialAction, able_figures
 from engine.tactics.turns.leaving import is_at_an_edge
-from engine.tactics.turns.skill_tests import take_a_test
 
 CONFRONTED = 6
 
 
-class CharacterGoal(GoalRules):
-    def assign(self) -> Procedure[Combatant | None]:
-        if character := (yield from self.any_of(characters(self.own))):
-            yield self.update(figure=character.id)
-        return character
-
-
-class ReachLocation(CharacterGoal):
+class ReachLocation(GoalRules):
     def begin(self) -> Procedure[str | None]:
-        if not (character := (yield from self.assign())):
+        if not (character := (yield from self.assign(characters(self.own)))):
             return None
         yield self.mark("Reach", site := (yield from self.site()), figure=character.id, touch=True)
         return f"{character.label} must reach {name_of(site)}."
 
-    def verdict(self, moment: Moment) -> bool | None:
-        return self.verdict_unless_fallen(self.is_reached())
+    def is_done(self, moment: Moment) -> bool:
+        return self.is_reached()
 
 
-class LeaveBattle(CharacterGoal):
+class LeaveBattle(GoalRules):
     def begin(self) -> Procedure[str | None]:
-        if character := (yield from self.assign()):
+        if character := (yield from self.assign(characters(self.own))):
             yield self.mark_the_way_out(character.side, character.id)
         return f"{character.label} must leave the table, by any edge." if character else None
 
-    def verdict(self, moment: Moment) -> bool | None:
-        gone = self.escaped(self.goal.figure)
-        return is_at_an_edge(self.field.table, gone) if gone else self.verdict_unless_fallen(False)
+    def is_done(self, moment: Moment) -> bool:
+        return bool(self._escaped and is_at_an_edge(self.field.table, self._escaped))
+
+    def has_failed(self) -> bool:
+        return bool(self._escaped) or super().has_failed()
+
+    @property
+    def _escaped(self) -> Figure | None:
+        gone = (each for each in self.now().removed if each.id == self.goal.figure)
+        return next((each for each in gone if Profile.of(each).got_away), None)
 
 
-class HoldFast(CharacterGoal):
+class HoldFast(GoalRules):
     def begin(self) -> Procedure[str | None]:
-        character = yield from self.assign()
+        character = yield from self.assign(characters(self.own))
         return f"{character.label} must be on the table at the end." if character else None
 
-    def verdict(self, moment: Moment) -> bool | None:
-        return self.verdict_unless_fallen(moment == "end" and self.field.has(str(self.goal.figure)))
+    def is_done(self, moment: Moment) -> bool:
+        return moment == "end" and self.field.has(str(self.goal.figure))
 
 
 class TargetGoal(GoalRules):
@@ -93,8 +93,8 @@ class TargetGoal(GoalRules):
 class KillTarget(TargetGoal):
     order = "Kill {}."
 
-    def verdict(self, moment: Moment) -> bool | None:
-        return bool(self.fallen(self.goal.target)) or None
+    def is_done(self, moment: Moment) -> bool:
+        return bool(self.fallen(self.goal.target))
 
 
 class KillUnit(TargetGoal):
@@ -103,8 +103,8 @@ class KillUnit(TargetGoal):
     def candidates(self, units: Sequence[Unit]) -> Sequence[Combatant | Unit]:
         return units
 
-    def verdict(self, moment: Moment) -> bool | None:
-        return self.goal.target in lost(self.now(), other(self.goal.side), is_over=False) or None
+    def is_done(self, moment: Moment) -> bool:
+        return self.goal.target in lost(self.now(), other(self.goal.side), is_over=False)
 
 
 class KillConfirmed(TargetGoal):
@@ -115,8 +115,8 @@ class KillConfirmed(TargetGoal):
         if not self.markers and (body := self.fallen(self.goal.target)):
             yield self.mark("Confirm the kill", body.at, touch=True)
 
-    def verdict(self, moment: Moment) -> bool | None:
-        return self.is_reached(on_foot=True) or None
+    def is_done(self, moment: Moment) -> bool:
+        return self.is_reached(on_foot=True)
 
 
 class Confront(TargetGoal):
@@ -125,15 +125,16 @@ class Confront(TargetGoal):
     def begin(self) -> Procedure[str | None]:
         return (yield from super().begin()) if characters(self.own) else None
 
-    def verdict(self, moment: Moment) -> bool | None:
+    def is_done(self, moment: Moment) -> bool:
         field, target = self.field, str(self.goal.target)
         if not field.has(target):
-            return False if self.fallen(target) else None
-        own = (
-            each for unit in self.own for each in unit.combatants if each.has("leader") or each in characters([unit])
-        )
-        sightings = (field.sighting(each, field.combatant(target)) for each in own)
-        return any(each.sight and each.range <= field.far(CONFRONTED) + EPSILON for each in sightings) or None
+            return False
+        leaders = [each for unit in self.own for each in unit.combatants if each.has("leader")]
+        sightings = (field.sighting(each, field.combatant(target)) for each in (*leaders, *characters(self.own)))
+        return any(each.sight and each.range <= field.far(CONFRONTED) + EPSILON for each in sightings)
+
+    def has_failed(self) -> bool:
+        return bool(self.fallen(self.goal.target))
 
 
 class Interact(GoalRules):
@@ -141,27 +142,22 @@ class Interact(GoalRules):
         yield self.mark("Interact", site := (yield from self.site()), touch=True, task=True)
         return f"Reach {name_of(site)}, and pass a Savvy test there."
 
-    def verdict(self, moment: Moment) -> bool | None:
-        return bool(self.goal.count) or None
-
 
 class Locate(GoalRules):
     def begin(self) -> Procedure[str | None]:
         yield from ()
         return "Pass a Savvy test to locate it, and then reach it with the same figure."
 
-    def deeds(self, field: Battlefield, unit: Unit) -> Iterator[SpecialAction]:
-        if able_figures(unit) and not self.goal.figure:
-            by = max(able_figures(unit), key=lambda each: each.profile.savvy)
-            yield task(f"{FOR_A_GOAL}{self.id}", f"Locate the objective: Savvy test, {TASK_NUMBER}+", by, self._work)
+    def actions(self, field: Battlefield, unit: Unit) -> Iterator[SpecialAction]:
+        if not self.goal.figure:
+            yield from self.offer_a_test(unit, "Locate the objective")
 
-    def _work(self, now: Now, by: Combatant) -> Procedure[None]:
-        if (yield from take_a_test(now, by, "savvy", TASK_NUMBER, "other")):
-            yield self.mark("Reach", site := (yield from self.site()), figure=by.id, touch=True)
-            yield self.update(words := f"{by.label} must reach {name_of(site)}.", words=words, figure=by.id)
+    def after_passing(self, by: Combatant) -> Procedure[None]:
+        yield self.mark("Reach", site := (yield from self.site()), figure=by.id, touch=True)
+        yield self.update(words := f"{by.label} must reach {name_of(site)}.", words=words, figure=by.id)
 
-    def verdict(self, moment: Moment) -> bool | None:
-        return self.verdict_unless_fallen(self.is_reached())
+    def is_done(self, moment: Moment) -> bool:
+        return self.is_reached()
 
 
 class Capture(GoalRules):
@@ -172,13 +168,13 @@ class Capture(GoalRules):
         return f"Reach {name_of(site)}, and end the next round with no enemy there."
 
     def advance(self, moment: Moment) -> Procedure[None]:
-        if moment == "round" and 0 < self.goal.count < self.round and not self.is_clear(BESIDE):
+        if self.has_held_for_a_round(moment) and not self.is_clear(BESIDE):
             yield self.update(count=0)
         if not self.goal.count and self.is_reached():
             yield self.update("The feature to capture is reached.", count=self.round)
 
-    def verdict(self, moment: Moment) -> bool | None:
-        return (moment == "round" and 0 < self.goal.count < self.round) or None
+    def is_done(self, moment: Moment) -> bool:
+        return self.has_held_for_a_round(moment)
 
 
 class Search(GoalRules):
@@ -199,8 +195,8 @@ class Search(GoalRules):
                 yield taken_away(self.now().table, [marker], f"{searchers[0].label} searches, with a {die}.")
                 yield self.update(count=count, target=marker.id if is_found else None)
 
-    def verdict(self, moment: Moment) -> bool | None:
-        return bool(self.goal.target) or None
+    def is_done(self, moment: Moment) -> bool:
+        return bool(self.goal.target)
 
 
 class Secure(GoalRules):
@@ -208,10 +204,9 @@ class Secure(GoalRules):
         yield self.mark("Keep clear", site := (yield from self.site()))
         return f"End the battle with no enemy in {name_of(site)}."
 
-    def verdict(self, moment: Moment) -> bool | None:
-        if moment != "end":
-            return None
-        return not any(is_on(self.field, unit, each) for unit in self.enemies for each in self.markers)
+    def is_done(self, moment: Moment) -> bool:
+        intrusions = (is_on(self.field, unit, each) for unit in self.enemies for each in self.markers)
+        return moment == "end" and not any(intrusions)
 
 
 class Retrieve(GoalRules):
@@ -229,11 +224,11 @@ class Retrieve(GoalRules):
             yield self.update(figure=carrier)
             yield self.mark_the_way_out(self.goal.side, carrier)
 
-    def verdict(self, moment: Moment) -> bool | None:
-        package = f"{self.id}-1"
-        if any(each.id == package for each in (*self.markers, *Progress.of(self.now()).hidden_items)):
-            return None
-        return Progress.of(self.now()).carried_off.get(package) == self.goal.side
+    def is_done(self, moment: Moment) -> bool:
+        return Progress.of(self.now()).carried_off.get(f"{self.id}-1") == self.goal.side
+
+    def has_failed(self) -> bool:
+        return all(each.id != f"{self.id}-1" for each in (*self.markers, *Progress.of(self.now()).hidden_items))
 
 
 SECONDARY: dict[int, tuple[str, type[GoalRules]]] = {

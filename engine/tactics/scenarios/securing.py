@@ -23,8 +23,8 @@ class SecureAnArea(GoalRules):
             return []
         return [unit for each in self.markers for unit in self.visitors(each, on_foot=True)]
 
-    def verdict(self, moment: Moment) -> bool | None:
-        return (moment == "round" and bool(self.garrison())) or None
+    def is_done(self, moment: Moment) -> bool:
+        return moment == "round" and bool(self.garrison())
 
 
 class ReportIn(SecureAnArea):
@@ -36,9 +36,8 @@ class ReportIn(SecureAnArea):
         if moment == "round":
             yield self.update(count=(self.goal.count or self.round) if self.garrison() else 0)
 
-    def verdict(self, moment: Moment) -> bool | None:
-        has_waited = moment == "round" and 0 < self.goal.count < self.round
-        return (has_waited and any(not each.is_cut_off for each in self.garrison())) or None
+    def is_done(self, moment: Moment) -> bool:
+        return self.has_held_for_a_round(moment) and any(not each.is_cut_off for each in self.garrison())
 
 
 class Confirm(SecureAnArea):
@@ -57,8 +56,8 @@ class Demolish(GoalRules):
         yield self.update(place=site.piece.id)
         return f"Blow up {name_of(site)}."
 
-    def verdict(self, moment: Moment) -> bool | None:
-        return feature_named(self.field, self.goal.place) is None or None
+    def is_done(self, moment: Moment) -> bool:
+        return feature_named(self.field, self.goal.place) is None
 
 
 OTHERS: dict[str, type[GoalRules]] = {

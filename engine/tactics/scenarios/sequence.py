@@ -15,7 +15,7 @@ from engine.tactics.components.demolition import placed_charges
 from engine.tactics.progress import Goal, Progress
 from engine.tactics.rolling import on_a_table
 from engine.tactics.scenarios.evolving import UNKNOWN, belts
-from engine.tactics.scenarios.goals import label_of, open_goals, review_goals, roll_for_a_goal, set_a_goal
+from engine.tactics.scenarios.goals import open_goals, review_goals, roll_for_a_goal, set_a_goal
 from engine.tactics.scenarios.grand_battle import mark_vital_ground, name_the_commanders, take_vital_ground
 from engine.tactics.scenarios.missions import GOALS, secure, set_the_mission
 from engine.tactics.scenarios.scenario import MISSIONS
@@ -86,9 +86,8 @@ def is_time_up(now: Now) -> Procedure[bool]:
         Option(key=BREAK_OFF, label="Break off", detail="You keep what you have earned"),
     )
     prompt = f"Round {progress.round} is over. You have {tally_in_words(now())}."
-    return (
-        yield from Choose(key=BREAK_OFF, prompt=prompt, reasons=tuple(briefing(now())), options=options)
-    ) == BREAK_OFF
+    reply = yield from Choose(key=BREAK_OFF, prompt=prompt, reasons=tuple(briefing(now())), options=options)
+    return reply == BREAK_OFF
 
 
 def briefing(state: State) -> Iterator[str]:
@@ -97,12 +96,12 @@ def briefing(state: State) -> Iterator[str]:
     yield from filter(None, [progress.scenario.briefing, progress.mission and GOALS[progress.mission]])
     yield from dict.fromkeys(map(_described, open_goals(state)))
     yield from (f"{name}: {each.total} of {each.difficulty}." for name, each in progress.trackers.items())
-    if support := [f"{each.name} on {each.needs}+" for each in progress.support if each.side == "player"]:
+    if support := [f"{each.name} on {each.needs}+" for each in progress.support_of("player")]:
         yield f"Your Support: {listed(support)}."
 
 
 def _described(goal: Goal) -> str:
-    words = goal.words if goal.kind == UNKNOWN else f"{label_of(goal)}: {goal.words}"
+    words = goal.words if goal.kind == UNKNOWN else f"{goal.label}: {goal.words}"
     return words if goal.side == "player" else f"Theirs, {words}"
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 
 from engine.play.asks import Procedure
 from engine.play.facts import Fact
-from engine.play.forms import HEADING_SEPARATOR
 from engine.play.sides import other
 from engine.play.wording import listed
 from engine.table.arrays import EPSILON
@@ -15,21 +14,21 @@ from engine.tactics.ground.spots import feature_named
 from engine.tactics.progress import Progress
 from engine.tactics.scenarios.areas import edge_of
 from engine.tactics.scenarios.goal_rules import GoalRules, Moment, name_of
-from engine.tactics.scenarios.markers import IN_CONTACT, middle_of, nearest_to, taken_away
+from engine.tactics.scenarios.markers import IN_CONTACT, holder, middle_of, nearest_to, taken_away
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.profile import Profile
 from engine.tactics.troops.units import Markers, Unit
 
 KILLS, ROUNDS_TO_SURVIVE = 2, 3
+INHERITED_MARKERS = {"type", "away", "acted", "roster", "deployment", "entry", "due", "is_secret"}
+SITES_USED = {"Capture": 1, "Scout": 2}
 
 
 def split_into_individuals(unit: Unit) -> Iterator[Fact]:
     """Make each figure of a squad a unit of its own. The first keeps the squad's id and points."""
     for number, combatant in enumerate(unit.combatants if len(unit) > 1 else ()):
         key = combatant.id if number and combatant.id != unit.id else unit.id
-        kept = unit.markers.model_dump(
-            mode="json", include={"type", "away", "acted", "roster", "deployment", "entry", "due", "is_secret"}
-        )
+        kept = unit.markers.model_dump(mode="json", include=INHERITED_MARKERS)
         record = kept | {"side": unit.side, "name": combatant.label, "members": [combatant.id]}
         record |= {"squad": unit.id} if number else {}
         if unit.markers.away:
@@ -45,17 +44,9 @@ class SkirmishGoal(GoalRules):
         field, goals = self.field, Progress.of(self.now()).goals
         if given := feature_named(field, None if beyond else self.goal.place):
             return given
-        used = sum(
-            {"Capture": 1, "Scout": 2}.get(each.kind.rpartition(HEADING_SEPARATOR)[2], 0)
-            for each in goals
-            if each.id != self.id
-        )
-        features = nearest_to(field, middle_of(field))[used + beyond :]
-        return (
-            features[0]
-            if features
-            else (field.table.size[0] * (0.2 + 0.15 * ((used + beyond) % 5)), field.table.size[1] / 2)
-        )
+        used = beyond + sum(SITES_USED.get(each.label, 0) for each in goals if each.id != self.id)
+        (width, depth), features = field.table.size, nearest_to(field, middle_of(field))[used:]
+        return features[0] if features else (width * (0.2 + 0.15 * (used % 5)), depth / 2)
 
     def can_kill(self, count: int) -> bool:
         are_coming = self.goal.side == "player" and bool(Progress.of(self.now()).reinforcements)
@@ -71,8 +62,8 @@ class KillTarget(SkirmishGoal):
             yield self.update(target=target.id)
         return f"Kill {target.label}." if target else None
 
-    def verdict(self, moment: Moment) -> bool | None:
-        return bool(self.fallen(self.goal.target)) or None
+    def is_done(self, moment: Moment) -> bool:
+        return bool(self.fallen(self.goal.target))
 
 
 class ScoreKills(SkirmishGoal):
@@ -81,10 +72,10 @@ class ScoreKills(SkirmishGoal):
             yield self.update(figure=hunter.id, count=hunter.profile.kills)
         return f"{hunter.label} must kill {KILLS} enemies." if hunter else None
 
-    def verdict(self, moment: Moment) -> bool | None:
+    def is_done(self, moment: Moment) -> bool:
         state, goal = self.now(), self.goal
         kills = (Profile.of(each).kills for each in (*state.table.figures, *state.removed) if each.id == goal.figure)
-        return self.verdict_unless_fallen(next(kills, 0) - goal.count >= KILLS)
+        return next(kills, 0) - goal.count >= KILLS
 
 
 class KillConfirmed(SkirmishGoal):
@@ -96,8 +87,8 @@ class KillConfirmed(SkirmishGoal):
         for body in () if self.markers else self._dead[self.goal.count :][:1]:
             yield self.mark("Confirm the kill", body.at, touch=True)
 
-    def verdict(self, moment: Moment) -> bool | None:
-        return self.is_reached() or None
+    def is_done(self, moment: Moment) -> bool:
+        return self.is_reached()
 
     @property
     def _dead(self) -> list[Figure]:
@@ -107,19 +98,15 @@ class KillConfirmed(SkirmishGoal):
 
 class StayAlive(SkirmishGoal):
     def begin(self) -> Procedure[str | None]:
-        if survivor := (yield from self.any_figure(self.own)):
-            yield self.update(figure=survivor.id)
-        return (
-            f"{survivor.label} must survive to the end of round {self.goal.round + ROUNDS_TO_SURVIVE}."
-            if survivor
-            else None
-        )
+        survivor = yield from self.assign([each for unit in self.own for each in unit.combatants])
+        last_round = self.goal.round + ROUNDS_TO_SURVIVE
+        return f"{survivor.label} must survive to the end of round {last_round}." if survivor else None
 
-    def verdict(self, moment: Moment) -> bool | None:
+    def is_done(self, moment: Moment) -> bool:
         goal = self.goal
         has_lasted = moment == "round" and self.round >= goal.round + ROUNDS_TO_SURVIVE
         is_unopposed = moment == "end" and not self.field.forces(other(goal.side))
-        return self.verdict_unless_fallen((has_lasted or is_unopposed) and not self.fallen(goal.figure))
+        return (has_lasted or is_unopposed) and not self.fallen(goal.figure)
 
 
 class Capture(SkirmishGoal):
@@ -132,11 +119,12 @@ class Capture(SkirmishGoal):
 
     def advance(self, moment: Moment) -> Procedure[None]:
         if moment == "round":
-            since = (self.goal.count or self.round) if self.is_held() else 0
+            is_held = any(holder(self.field, each) == self.goal.side for each in self.markers)
+            since = (self.goal.count or self.round) if is_held else 0
             yield self.update("Capture: hold it for one more round." if since == self.round else "", count=since)
 
-    def verdict(self, moment: Moment) -> bool | None:
-        return (moment == "round" and 0 < self.goal.count < self.round) or None
+    def is_done(self, moment: Moment) -> bool:
+        return self.has_held_for_a_round(moment)
 
 
 class Scout(SkirmishGoal):
@@ -151,8 +139,8 @@ class Scout(SkirmishGoal):
             yield taken_away(self.now().table, [marker], "A feature is scouted.")
             yield self.update(count=self.goal.count + 1)
 
-    def verdict(self, moment: Moment) -> bool | None:
-        return self.goal.count >= 2 or None
+    def is_done(self, moment: Moment) -> bool:
+        return self.goal.count >= 2
 
 
 class SneakThrough(SkirmishGoal):
@@ -160,16 +148,11 @@ class SneakThrough(SkirmishGoal):
         yield self.mark_the_way_out(other(self.goal.side))
         return "Take a figure off the far edge of the table."
 
-    def verdict(self, moment: Moment) -> bool | None:
+    def is_done(self, moment: Moment) -> bool:
         state, side = self.now(), self.goal.side
         gone = (each for each in state.removed if each.side == side and Profile.of(each).got_away)
-        return (
-            any(
-                abs(each.at[1] - edge_of(state.table, other(side))) <= IN_CONTACT + each.base.reach + EPSILON
-                for each in gone
-            )
-            or None
-        )
+        edge = edge_of(state.table, other(side))
+        return any(abs(each.at[1] - edge) <= IN_CONTACT + each.base.reach + EPSILON for each in gone)
 
 
 SKIRMISH: dict[int, tuple[str, type[GoalRules]]] = {

@@ -15,7 +15,7 @@ from engine.tactics.muster.fielded_units import count_of, lost, units_fielded
 from engine.tactics.progress import Progress
 from engine.tactics.scenarios.areas import deployment_area
 from engine.tactics.scenarios.evolving import UNKNOWN
-from engine.tactics.scenarios.goals import label_of, review_goals
+from engine.tactics.scenarios.goals import review_goals
 from engine.tactics.scenarios.grand_battle import grand_score
 from engine.tactics.scenarios.markers import count_secured, holder
 from engine.tactics.scenarios.missions import THE_ITEM, is_a_mission_marker
@@ -129,26 +129,17 @@ def judge_the_battle(now: Now, *, is_time: bool, is_conceded: bool = False) -> P
     winners = _sides_left(state) if is_a_rout else [side for side in SIDES if _has_won(state, side, is_over=is_time)]
     result = "enemy" if is_conceded else winners[0] if len(winners) == 1 else "draw"
     is_outnumbered = options.opponent == "solo" and count_of(state, "enemy") > count_of(state, "player")
-    earned = (
-        POINTS[result] + _goals_done(state, "player") if progress.scenario.kind == "Battle" else score(state, "player")
-    )
-    verdict = [
-        "You concede."
-        if is_conceded
-        else "One side has nobody left."
-        if is_a_rout
-        else f"{tally_in_words(state, is_over=is_time)}.",
-        f"You earn {counted(earned + is_outnumbered, 'victory point')}.",
-        *(["One is for being outnumbered, which does not count towards a win."] if is_outnumbered else []),
-        *(
-            f"{label_of(each)}, {'not done' if each.status == 'open' else each.status}: {each.words}"
-            for each in Progress.of(state).goals
-            if each.side == "player" and each.kind != UNKNOWN
-        ),
-    ]
-    yield Progress.set(
-        f"The battle is over. {verdict[0]}", result=result, verdict=verdict, victory_points=earned + is_outnumbered
-    )
+    is_a_battle = progress.scenario.kind == "Battle"
+    earned = POINTS[result] + _goals_done(state, "player") if is_a_battle else score(state, "player")
+    earned += is_outnumbered
+    tally = "One side has nobody left." if is_a_rout else f"{tally_in_words(state, is_over=is_time)}."
+    verdict = ["You concede." if is_conceded else tally, f"You earn {counted(earned, 'victory point')}."]
+    if is_outnumbered:
+        verdict.append("One is for being outnumbered, which does not count towards a win.")
+    for goal in Progress.of(state).goals:
+        if goal.side == "player" and goal.kind != UNKNOWN:
+            verdict.append(f"{goal.label}, {'not done' if goal.status == 'open' else goal.status}: {goal.words}")
+    yield Progress.set(f"The battle is over. {verdict[0]}", result=result, verdict=verdict, victory_points=earned)
     if options.ladder and result != "draw":
         enemy_points = min(max(options.enemy_points + LADDER_STEP * (1 if result == "player" else -1), -50), 200)
         yield options.changed(f"The next enemy has {enemy_points:+d}% points.", enemy_points=enemy_points)

@@ -63,11 +63,9 @@ class Support:
         return False
 
     def objection(self, caller: Caller, point: Point) -> str:
-        return (
-            ""
-            if sees_point(caller.field, [caller.combatant], point)
-            else f"{caller.combatant.label} cannot see that point."
-        )
+        """Return the reason why it cannot be aimed at a point, or "" if it can."""
+        is_seen = sees_point(caller.field, [caller.combatant], point)
+        return "" if is_seen else f"{caller.combatant.label} cannot see that point."
 
     def proposals(self, caller: Caller) -> Iterable[Proposal]:
         """Return the ways in which the AI would use it, best first."""

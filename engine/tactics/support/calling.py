@@ -18,20 +18,11 @@ from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.calls import Call
 from engine.tactics.progress import Asset, Progress, Request
 from engine.tactics.rolling import two_d6
+from engine.tactics.support import point_options, unit_options
 from engine.tactics.support.base import Caller, Proposal, Support
 from engine.tactics.support.engineers import Engineers
-from engine.tactics.support.point_options import AreaDenial, FireSupport, MineLaying, Obscuration, ScannerSweep
-from engine.tactics.support.unit_options import (
-    Countermeasures,
-    Evac,
-    Illumination,
-    IntelUpdate,
-    Interdiction,
-    Resupply,
-    Scramble,
-    TargetingGuidance,
-    raised,
-)
+from engine.tactics.support.point_options import FireSupport
+from engine.tactics.support.unit_options import RAISED_BY
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns.picking_points import CANCEL, pick_a_point
@@ -46,20 +37,20 @@ STRIKES = {
     "Armor Kill": FireSupport(4, 1.5, dice=2),
 }
 OPTIONS: dict[str, Support] = {
-    "Area Denial": AreaDenial(),
-    "Countermeasures": Countermeasures(),
+    "Area Denial": point_options.AreaDenial(),
+    "Countermeasures": unit_options.Countermeasures(),
     "Engineers": Engineers(),
-    "Evac": Evac(),
+    "Evac": unit_options.Evac(),
     **{f"Fire Support, {name}": strike for name, strike in STRIKES.items()},
-    "Illumination": Illumination(),
-    "Intel Update": IntelUpdate(),
-    "Interdiction": Interdiction(),
-    "Mine Laying": MineLaying(),
-    "Obscuration": Obscuration(),
-    "Resupply": Resupply(),
-    "Scanner Sweep": ScannerSweep(),
-    "Scramble": Scramble(),
-    "Targeting Guidance": TargetingGuidance(),
+    "Illumination": unit_options.Illumination(),
+    "Intel Update": unit_options.IntelUpdate(),
+    "Interdiction": unit_options.Interdiction(),
+    "Mine Laying": point_options.MineLaying(),
+    "Obscuration": point_options.Obscuration(),
+    "Resupply": unit_options.Resupply(),
+    "Scanner Sweep": point_options.ScannerSweep(),
+    "Scramble": unit_options.Scramble(),
+    "Targeting Guidance": unit_options.TargetingGuidance(),
 }
 AI_GIVES_UP_AT = 11
 """The AI does not give up a shot for a call that needs this much on the dice."""
@@ -99,11 +90,7 @@ def caller_of(now: Now, field: Battlefield, unit: Unit) -> Caller | None:
 def on_call(caller: Caller | None) -> list[Asset]:
     if caller is None:
         return []
-    assets = (
-        each
-        for each in caller.progress.support
-        if each.side == caller.side and each.refused_in != caller.progress.round
-    )
+    assets = (each for each in caller.progress.support_of(caller.side) if each.refused_in != caller.progress.round)
     return [each for each in assets if needs_of(caller, each) <= 12 and OPTIONS[each.name].choices(caller)]
 
 
@@ -120,15 +107,12 @@ def wanted_by_the_ai(caller: Caller | None) -> Asset | None:
 
     A gunner, or a vehicle without a radio operator, fires instead.
     """
-    if (
-        caller is None
-        or caller.combatant.crewed_gun
-        or (caller.combatant.is_a_vehicle and not caller.combatant.has("comms"))
-    ):
+    if caller is None or caller.combatant.crewed_gun:
         return None
-    hopeful = (
-        each for each in sorted(on_call(caller), key=lambda each: each.needs) if needs_of(caller, each) < AI_GIVES_UP_AT
-    )
+    if caller.combatant.is_a_vehicle and not caller.combatant.has("comms"):
+        return None
+    hopeful = [each for each in on_call(caller) if needs_of(caller, each) < AI_GIVES_UP_AT]
+    hopeful.sort(key=lambda each: each.needs)
     return next((each for each in hopeful if _best_proposal(caller, OPTIONS[each.name])), None)
 
 
@@ -150,14 +134,12 @@ def call(now: Now, caller: Caller, asset: Asset) -> Procedure[None]:
         yield combatant.set(is_spent=True)
     progress, said = Progress.of(now()), f"{combatant.label} calls for {asset.name} and rolls {total}, needing {needs}"
     if total >= needs:
-        yield raised(progress, asset.side, asset.name, f"{said}. It comes at the end of the phase.")
+        yield progress.change_support(
+            asset, f"{said}. It comes at the end of the phase.", needs=asset.needs + RAISED_BY
+        )
         yield Progress.set(requests=(*progress.requests, request))
     else:
-        assets = (
-            each.model_copy(update={"refused_in": progress.round}) if each == asset else each
-            for each in progress.support
-        )
-        yield Progress.set(f"{said}. It is not to be had in this round.", support=tuple(assets))
+        yield progress.change_support(asset, f"{said}. It is not to be had in this round.", refused_in=progress.round)
 
 
 def _aim(now: Now, caller: Caller, name: str) -> Procedure[Request | None]:
@@ -166,33 +148,20 @@ def _aim(now: Now, caller: Caller, name: str) -> Procedure[Request | None]:
     choice = proposal.choice if proposal.choice in choices else next(iter(choices))
     if choices[choice] and caller.field.is_commanded(caller.side):
         units = {each.id: each.lead.id for each in caller.field.units()}
-        options = (
+        options = [
             Option(key=f"choice:{key}", label=label, rank="main" if key == choice else "plain", figure=units.get(key))
             for key, label in choices.items()
-        )
-        reply = yield from Choose(
-            key="support",
-            prompt=f"{name}.",
-            hint=f"{support.summary}.",
-            options=(*options, Option(key=CANCEL, label="Cancel")),
-        )
+        ]
+        options.append(Option(key=CANCEL, label="Cancel"))
+        reply = yield from Choose(key="support", prompt=f"{name}.", hint=f"{support.summary}.", options=tuple(options))
         if reply == CANCEL:
             return None
         choice = reply.removeprefix("choice:")
-    point = None
-    if support.is_aimed(choice):
-        point = yield from pick_a_point(
-            now,
-            caller.side,
-            f"Tap the point for {name}.",
-            partial(support.objection, caller),
-            filter(None, [proposal.point]),
-        )
-    return (
-        Request(side=caller.side, name=name, choice=choice, point=point)
-        if point or not support.is_aimed(choice)
-        else None
-    )
+    if not support.is_aimed(choice):
+        return Request(side=caller.side, name=name, choice=choice)
+    objection, suggested = partial(support.objection, caller), filter(None, [proposal.point])
+    point = yield from pick_a_point(now, caller.side, f"Tap the point for {name}.", objection, suggested)
+    return Request(side=caller.side, name=name, choice=choice, point=point) if point else None
 
 
 def deliver(now: Now) -> Procedure[None]:
@@ -224,10 +193,9 @@ class BattleSupport(Call):
     @classmethod
     def choices(cls, state: State) -> dict[str, dict[str, str]]:
         progress = Progress.of(state)
-        own = [each.name for each in progress.support if each.side == "player"]
-        return {
-            "option": {name: name for name in OPTIONS if name not in own and progress.advantages.get("Battle Support")}
-        }
+        own = [each.name for each in progress.support_of("player")]
+        others = [name for name in OPTIONS if name not in own] if progress.advantages.get("Battle Support") else []
+        return {"option": {name: name for name in others}}
 
     def run(self, now: Now) -> Procedure[None]:
         yield Progress.of(now()).spend("Battle Support")

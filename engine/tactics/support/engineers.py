@@ -34,12 +34,11 @@ class Engineers(Aimed):
     def objection(self, caller: Caller, point: Point) -> str:
         """Return the reason why they cannot work at a point. It is enough to see the near side of a door or wall."""
         field, edge = caller.field, edge_of(caller.field.table, caller.side)
+        front = max(abs(each.figure.at[1] - edge) for each in caller.own)
+        is_safe = is_clear_of(caller.theirs, point, field.far(MIN_ENEMY_DISTANCE))
         objections = {
-            "It must be behind your most forward unit.": abs(point[1] - edge)
-            > max(abs(each.figure.at[1] - edge) for each in caller.own),
-            f'It is within {MIN_ENEMY_DISTANCE}" of the enemy.': not is_clear_of(
-                caller.theirs, point, field.far(MIN_ENEMY_DISTANCE)
-            ),
+            "It must be behind your most forward unit.": abs(point[1] - edge) > front,
+            f'It is within {MIN_ENEMY_DISTANCE}" of the enemy.': not is_safe,
             "There is nothing there for engineers to do.": not _work_at(field, point),
         }
         seen_at = between(np.array(point), np.array(caller.combatant.figure.at), NEAR)
@@ -55,20 +54,16 @@ class Engineers(Aimed):
 
 def _work_at(field: Battlefield, point: Point) -> Fact | None:
     table, spot = field.table, shapely.Point(point)
-    for door in (each for each in doors(field) if each.line.distance(spot) <= NEAR):
-        return (
-            door.opened(table, "Engineers open the door.")
-            if door.token
-            else door.shut(table, "barricaded", "Engineers block the door.")
-        )
+    if door := next((each for each in doors(field) if each.line.distance(spot) <= NEAR), None):
+        if door.token:
+            return door.opened(table, "Engineers open the door.")
+        return door.shut(table, "barricaded", "Engineers block the door.")
     there = [each for each in table.terrain if shape_of(each).distance(spot) <= NEAR / 2]
     for piece in (each for each in there if (AnyHazard.find(each) or Wreck.find(each)) and each.marker != "cloud"):
         return without(table, [piece], f"Engineers clear the {piece.label}.")
     for piece in (each for each in there if not each.marker and each.kind != "interior" and not each.crest):
         if piece.impassable or is_rough(piece) or piece.kind in ("linear", "individual"):
+            others = [each for each in table.terrain if each is not piece]
             left = cut_through(piece, point, field.far(SPAN), WIDTH)
-            return Set.terrain(
-                [*(each for each in table.terrain if each is not piece), *left],
-                f"Engineers make a way through the {piece.label}.",
-            )
+            return Set.terrain([*others, *left], f"Engineers make a way through the {piece.label}.")
     return None

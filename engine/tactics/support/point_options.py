@@ -43,15 +43,13 @@ class AreaDenial(Aimed):
 
     def proposals(self, caller: Caller) -> Iterator[Proposal]:
         for enemy in (each for each in caller.enemies_in_sight() if not (each.has_acted or each.is_a_gun_crew)):
-            yield from (
-                Proposal(point=between(enemy.centre, caller.unit.centre, caller.field.far(DENIAL_RADIUS) + gap))
-                for gap in (2, 3.5)
-            )
+            for gap in (2, 3.5):
+                yield Proposal(point=between(enemy.centre, caller.unit.centre, caller.field.far(DENIAL_RADIUS) + gap))
 
     def arrive(self, now: Now, request: Request) -> Procedure[None]:
         """Mark the area. It shrinks to leave out any troops who have come near since the call."""
         field, point = Battlefield.of(now), aim_of(request)
-        radius = min(field.far(DENIAL_RADIUS), gap_to_point(tuple(field.combatants), point) - 0.1)
+        radius = min(field.far(DENIAL_RADIUS), gap_to_point(field.combatants, point) - 0.1)
         if radius < 0.5:
             yield Note(text="There are troops on the spot, so the Area Denial is called off.")
             return
@@ -61,11 +59,8 @@ class AreaDenial(Aimed):
 
 class FireSupport(Aimed):
     def __init__(self, damage: int, radius: float, bonus: int = 0, dice: int = 1) -> None:
-        self._weapon, self._radius, self._bonus = (
-            Weapon(name="Fire Support", damage=damage, dice=dice, traits=("area",)),
-            radius,
-            bonus,
-        )
+        self._weapon = Weapon(name="Fire Support", damage=damage, dice=dice, traits=("area",))
+        self._radius, self._bonus = radius, bonus
         remarks = that_hold({f"{dice} damage dice": dice > 1, f"{bonus:+} to hit": bonus})
         self.summary = ", ".join([f"Damage {damage} within {inches(radius)} of where it scatters to", *remarks])
 
@@ -107,12 +102,9 @@ class Obscuration(Aimed):
 
     def proposals(self, caller: Caller) -> Iterator[Proposal]:
         """Put smoke on a gun or a vehicle that has yet to fire."""
-        threats = (
-            each
-            for each in caller.enemies_in_sight()
-            if not each.has_acted and (each.is_a_vehicle or each.is_a_gun_crew)
-        )
-        return (Proposal("2", each.lead.figure.at) for each in threats)
+        for enemy in caller.enemies_in_sight():
+            if not enemy.has_acted and (enemy.is_a_vehicle or enemy.is_a_gun_crew):
+                yield Proposal("2", enemy.lead.figure.at)
 
     def arrive(self, now: Now, request: Request) -> Procedure[None]:
         smoke = cloud(Battlefield.of(now), aim_of(request), "Obscuration", float(request.choice), difficult=True)
@@ -124,33 +116,30 @@ class ScannerSweep(Aimed):
     summary = "Shows what is hidden in a feature, or at a point"
 
     def proposals(self, caller: Caller) -> Iterator[Proposal]:
-        unknown = (
-            each.at for each in caller.field.table.objectives if each.name == Unknown.label and caller.side == "player"
-        )
-        unspotted = (
-            each.lead.figure.at for each in caller.enemies_in_sight() if each.is_hidden or each.markers.uncertain
-        )
-        return (Proposal(point=each) for each in (*unspotted, *unknown))
+        for enemy in caller.enemies_in_sight():
+            if enemy.is_hidden or enemy.markers.uncertain:
+                yield Proposal(point=enemy.lead.figure.at)
+        if caller.side == "player":
+            yield from (Proposal(point=each.at) for each in caller.field.table.objectives if each.name == Unknown.label)
 
     def arrive(self, now: Now, request: Request) -> Procedure[None]:
-        field, before = Battlefield.of(now), now()
-        feature = feature_at(field, aim_of(request))
-        swept = shapely.union_all(
-            [disc(aim_of(request), field.far(SCANNER_RADIUS)), *([feature.footprint.shape] if feature else [])]
-        )
+        field, before, point = Battlefield.of(now), now(), aim_of(request)
+        feature, patch = feature_at(field, point), disc(point, field.far(SCANNER_RADIUS))
+        swept = patch.union(feature.footprint.shape) if feature else patch
         for unit, hideout in concealed(now(), other(request.side)):
-            yield from reveal(now, unit, hideout, "The scanner has found somebody.") if hideout is feature else ()
+            if hideout is feature:
+                yield from reveal(now, unit, hideout, "The scanner has found somebody.")
         yield from detect(now, swept.intersects, "The scanner shows a minefield.")
-        for item in (each for each in Progress.of(now()).hidden_items if swept.covers(shapely.Point(each.at))):
-            yield from uncover(now, item, f"The scanner shows {item.label}.")
-        for unit in dict.fromkeys(
-            field.unit_of(each) for each in standing_in(field, swept) if each.side != request.side
-        ):
-            if unit.markers.uncertain or unit.markers.hidden:
+        for item in Progress.of(now()).hidden_items:
+            if swept.covers(shapely.Point(item.at)):
+                yield from uncover(now, item, f"The scanner shows {item.label}.")
+        for unit in dict.fromkeys(map(field.unit_of, standing_in(field, swept))):
+            if unit.side != request.side and (unit.markers.uncertain or unit.markers.hidden):
                 yield unit.set(f"The scanner shows {unit.label}.", uncertain=False, hidden=False)
-        for rules in (
-            Unknown(now, each.id) for each in open_goals(now()) if each.kind == UNKNOWN and each.side == request.side
-        ):
-            yield from rules.reveal() if any(swept.covers(shapely.Point(each.at)) for each in rules.markers) else ()
+        for goal in open_goals(now()):
+            rules = Unknown(now, goal.id)
+            is_swept = any(swept.covers(shapely.Point(each.at)) for each in rules.markers)
+            if is_swept and goal.kind == UNKNOWN and goal.side == request.side:
+                yield from rules.reveal()
         if now() is before:
             yield Note(text="The scanner shows nothing.")

@@ -9,11 +9,11 @@ from engine.play.game import Now
 from engine.squads.arrivals import unused_id
 from engine.table.terrain import Terrain
 from engine.tactics.battlefield import COHERENCY, Battlefield
-from engine.tactics.components.hooks import component_deeds
+from engine.tactics.components.hooks import component_actions
 from engine.tactics.ground.contact import gap_to_point
 from engine.tactics.ground.zones import without
 from engine.tactics.progress import Progress
-from engine.tactics.scenarios.goals import goal_deeds
+from engine.tactics.scenarios.goals import goal_actions
 from engine.tactics.terrain_fields import AbandonedGun
 from engine.tactics.troops.units import Markers, Unit
 from engine.tactics.turns.actions import SpecialAction
@@ -40,8 +40,8 @@ def special_actions(now: Now, field: Battlefield, unit: Unit) -> Iterator[Specia
         yield from _with_vehicles(Battlefield.of(now), field, unit)
         yield from _with_squads(field, unit)
         yield from _with_guns(field, unit) if not (unit.is_a_vehicle or unit.has("beast")) else ()
-        yield from goal_deeds(now, field, unit)
-        yield from component_deeds(now, field, unit)
+        yield from goal_actions(now, field, unit)
+        yield from component_actions(now, field, unit)
         yield from exit_actions(field, unit)
 
 

@@ -10,7 +10,7 @@ from engine.table.records import InputError
 from engine.tactics.firing.casualties import casualty
 from engine.tactics.progress import Progress
 from engine.tactics.scenarios.evolving import UNKNOWN
-from engine.tactics.scenarios.goals import GOAL_RULES, label_of
+from engine.tactics.scenarios.goals import GOAL_RULES
 from engine.tactics.scenarios.grand_battle import mark_vital_ground
 from engine.tactics.scenarios.scenario import Peril
 from engine.tactics.scenarios.secondary import SECONDARY
@@ -163,7 +163,7 @@ def test_an_evolving_objective_may_have_one_follow_on_far_from_your_troops(die, 
     far = piece("area", box(2, 40, 6, 44), id="far")
     battle = enter(pursuing("Evolving: Capture", far, follow_on=die, objectives_nature=2)).end_the_round()
     assert [each.extras["terrain"] for each in battle.field.table.objectives] == (["far"] if die == 5 else [])
-    assert [label_of(each) for each in battle.end_the_round().progress.goals] == goals
+    assert [each.label for each in battle.end_the_round().progress.goals] == goals
 
 
 class TestEvolvingObjective:

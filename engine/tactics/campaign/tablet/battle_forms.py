@@ -11,15 +11,7 @@ from engine.play.wording import counted
 from engine.table.records import Frozen, InputError
 from engine.tactics.armies.kinds import TEMPLATES
 from engine.tactics.armies.library import Library
-from engine.tactics.campaign.battles import (
-    PICKED_BEFOREHAND,
-    advantages_left,
-    fielded,
-    require_a_battle,
-    roster_ids,
-    summary,
-    support_of,
-)
+from engine.tactics.campaign import battles
 from engine.tactics.campaign.records import Briefing, Report, Result
 from engine.tactics.campaign.war import MAX_UNITS, War
 from engine.tactics.progress import Muster
@@ -37,7 +29,7 @@ class BriefingForm(Opposition):
         (), "Units from outside the roster", "For a core campaign.", group="You", repeats=True, max_length=20
     )
     support: tuple[str, ...] = form_field(
-        (), "Battle Support to use", f"Each is called on {PICKED_BEFOREHAND}+.", group="You", max_length=18
+        (), "Battle Support to use", f"Each is called on {battles.PICKED_BEFOREHAND}+.", group="You", max_length=18
     )
 
 
@@ -58,7 +50,7 @@ class ResultForm(Frozen):
 
 
 def briefing_form(war: War, context: FormContext) -> PendingEdit[BriefingForm]:
-    require_a_battle(war)
+    battles.require_a_battle(war)
     briefing, library, held = war.briefing, Library.on(context), war.advantages.get("Battle Support", 0)
     fit, scenarios = {each.name: each.id for each in war.living if each.is_fit}, scenarios_on(context)
     choices: dict[str, Collection[str]] = {
@@ -72,7 +64,7 @@ def briefing_form(war: War, context: FormContext) -> PendingEdit[BriefingForm]:
         **{field: each for field, each in asked_for.items() if field not in choices or each in choices[field]},
         benched=tuple(name for name, each in fit.items() if each in briefing.benched),
         extras=tuple(each.design.label for each in briefing.extras if each.design.label in choices["extras"]),
-        support=support_of(war),
+        support=battles.support_of(war),
     )
 
     def save(new: BriefingForm) -> str:
@@ -87,30 +79,28 @@ def briefing_form(war: War, context: FormContext) -> PendingEdit[BriefingForm]:
             extras=tuple(library.enlisted(name, war.species) for name in new.extras),
             support=tuple(dict.fromkeys(new.support)),
         )
-        if not (units := fielded(war)):
+        if not (units := battles.fielded(war)):
             raise InputError("that leaves you no unit to field")
         Muster(yours=tuple(units), theirs=war.briefing.theirs, scenario=war.briefing.scenario).check_limits()
         return "The battle has been changed."
 
-    return PendingEdit(
-        "The battle", old, save, choices, hidden=[] if held else ["support"], first=("scenario", "mission", "secondary")
-    )
+    first = "scenario", "mission", "secondary"
+    return PendingEdit("The battle", old, save, choices, hidden=[] if held else ["support"], first=first)
 
 
 def result_form(war: War, context: FormContext) -> PendingEdit[ResultForm]:
-    require_a_battle(war)
-    took_part = {war.units[each].name: each for each in roster_ids(fielded(war))}
+    battles.require_a_battle(war)
+    took_part = {war.units[each].name: each for each in battles.roster_ids(battles.fielded(war))}
 
     def save(new: ResultForm) -> str:
-        war.advantages = advantages_left(war)
+        war.advantages = battles.advantages_left(war)
         war.report = Report(
             result=WINNERS[new.result],
             victory_points=new.victory_points,
             fielded=tuple(took_part.values()),
             destroyed=tuple(took_part[name] for name in new.destroyed),
         )
-        return summary(war, war.report)
+        return battles.summary(war, war.report)
 
-    return PendingEdit(
-        "The result", ResultForm(), save, {"destroyed": took_part}, hidden=[] if took_part else ["destroyed"]
-    )
+    hidden = [] if took_part else ["destroyed"]
+    return PendingEdit("The result", ResultForm(), save, {"destroyed": took_part}, hidden=hidden)

@@ -59,13 +59,8 @@ def _founding(war: War, context: FormContext) -> PendingEdit[Founding]:
         return f"{new.name} is founded."
 
     choices = {"army": (*library.forces, NO_ARMY), "species": SPECIES.names, "enemy_species": SPECIES.names}
-    return PendingEdit(
-        "A new campaign",
-        Founding(army=next(reversed(library.armies), Naming().army)),
-        save,
-        choices,
-        button="Raise the army",
-    )
+    old = Founding(army=next(reversed(library.armies), Naming().army))
+    return PendingEdit("A new campaign", old, save, choices, button="Raise the army")
 
 
 def _headquarters(war: War, context: FormContext) -> PendingEdit[HeadquartersForm]:

@@ -1,13 +1,12 @@
 """The forms for an operation and its regions."""
 
 from collections.abc import Callable
-from typing import Literal, get_args
+from typing import Literal
 
 from engine.campaign.editing import PendingEdit, subject_of
 from engine.play.catalogue import lookup_key
 from engine.play.forms import FormContext, form_field
 from engine.play.settings import fields_in_group
-from engine.play.wording import first_that_holds
 from engine.table.pieces import Side
 from engine.table.records import Frozen, InputError, Name
 from engine.tactics.campaign.maps import DEFENSE, touching
@@ -15,13 +14,14 @@ from engine.tactics.campaign.operations import MAX_SAVED
 from engine.tactics.campaign.records import MAX_INHOSPITABLE_STRENGTH, MAX_STRENGTH, Region, Special
 from engine.tactics.campaign.war import MAX_REGIONS, War
 
-HOLDING: dict[str, Side | None] = {"you": "player", "the enemy": "enemy", "nobody": None}
+Holder = Literal["you", "the enemy", "nobody"]
+HOLDING: dict[Holder, Side | None] = {"you": "player", "the enemy": "enemy", "nobody": None}
 _zone, _place = map(fields_in_group, ("As an Operational Zone", "On the map"))
 
 
 class RegionForm(Frozen):
     name: Name = form_field("New region", "Name")
-    holder: Literal["you", "the enemy", "nobody"] = form_field("nobody", "Held by")
+    holder: Holder = form_field("nobody", "Held by")
     special: Special = form_field("none", "Special")
     defense: int = form_field(DEFENSE, "Defense Quality", "Of a Defensible region.", ge=0, le=9)
     yours: int = _zone(0, "Your Army Strength", "0 for both, if it is no Zone.", ge=0, le=MAX_STRENGTH)
@@ -54,9 +54,8 @@ def new_region_form(war: War, context: FormContext) -> PendingEdit[RegionForm]:
     taken = [(each.column, each.row) for each in war.regions_of(operation)]
     gaps = (each for cell in taken for each in touching(cell) if each not in taken and 0 <= min(each) <= max(each) < 20)
     column, row = next(gaps, (0, 0))
-    return _region_edit(
-        war, Region(id=war.new_id("region"), name="New region", operation=operation.id, column=column, row=row), None
-    )
+    region = Region(id=war.new_id("region"), name="New region", operation=operation.id, column=column, row=row)
+    return _region_edit(war, region, None)
 
 
 def _region_edit(war: War, region: Region, delete: Callable[[], str] | None) -> PendingEdit[RegionForm]:
@@ -64,9 +63,7 @@ def _region_edit(war: War, region: Region, delete: Callable[[], str] | None) -> 
     others = {each.name: each for each in war.regions_of(operation) if each is not region}
     old = RegionForm(
         name=region.name,
-        holder=next(
-            word for word in get_args(RegionForm.model_fields["holder"].annotation) if HOLDING[word] == region.holder
-        ),
+        holder=next(word for word, side in HOLDING.items() if side == region.holder),
         special=region.special,
         defense=region.defense if region.special == "Defensible" else DEFENSE,
         yours=region.army("player"),
@@ -77,7 +74,7 @@ def _region_edit(war: War, region: Region, delete: Callable[[], str] | None) -> 
         is_the_focus=operation.focus == region.id,
         column=region.column + 1,
         row=region.row + 1,
-        links=tuple(name for name, each in others.items() if each.id in region.links or region.id in each.links),
+        links=tuple(name for name, each in others.items() if region.is_linked_to(each)),
     )
 
     def save(new: RegionForm) -> str | None:
@@ -100,18 +97,14 @@ def _region_edit(war: War, region: Region, delete: Callable[[], str] | None) -> 
 
 def _check_region(war: War, region: Region, new: RegionForm) -> None:
     others = [each for each in war.regions.values() if each is not region]
-    place = region.operation, new.column - 1, new.row - 1
-    faults = {
-        f"the name {new.name!r} is taken": any(lookup_key(each.name) == lookup_key(new.name) for each in others),
-        "another region is in that column and row": any(
-            (each.operation, each.column, each.row) == place for each in others
-        ),
-        "a Zone needs an army on each side": bool(new.yours) != bool(new.theirs),
-        f"no army in an Inhospitable region is stronger than {MAX_INHOSPITABLE_STRENGTH}": new.special == "Inhospitable"
-        and max(new.yours, new.theirs) > MAX_INHOSPITABLE_STRENGTH,
-    }
-    if fault := first_that_holds(faults):
-        raise InputError(fault)
+    if any(lookup_key(each.name) == lookup_key(new.name) for each in others):
+        raise InputError(f"the name {new.name!r} is taken")
+    if (region.operation, new.column - 1, new.row - 1) in [(each.operation, each.column, each.row) for each in others]:
+        raise InputError("another region is in that column and row")
+    if bool(new.yours) != bool(new.theirs):
+        raise InputError("a Zone needs an army on each side")
+    if new.special == "Inhospitable" and max(new.yours, new.theirs) > MAX_INHOSPITABLE_STRENGTH:
+        raise InputError(f"no army in an Inhospitable region is stronger than {MAX_INHOSPITABLE_STRENGTH}")
 
 
 def operation_form(war: War, context: FormContext) -> PendingEdit[OperationForm]:

@@ -40,15 +40,10 @@ class UnitEdit:
         self.war, self._context = War.of(context.state), context
         self.veteran = veteran = subject_of(self.war.units, context)
         self._old = veteran.design if veteran else Design(species=self.war.species)
-        kept = (
-            veteran.model_dump(include={*UnitOverrides.model_fields}) | {"platoon": veteran.platoon + 1}
-            if veteran
-            else {}
-        )
-        self.decision = UnitOverrides.model_validate(
-            kept | {key: each for key, each in values.items() if key in UnitOverrides.model_fields}
-        )
-        own = {key: each for key, each in values.items() if key not in UnitOverrides.model_fields}
+        overrides = {*UnitOverrides.model_fields}
+        kept = veteran.model_dump(include=overrides) | {"platoon": veteran.platoon + 1} if veteran else {}
+        self.decision = UnitOverrides.model_validate(kept | {key: values[key] for key in values if key in overrides})
+        own = {key: each for key, each in values.items() if key not in overrides}
         design = design_from(self._labels, self._old, own, is_lenient=is_lenient).of(self.war.species)
         is_an_upgrade = self.war.step not in SETUP_STEPS
         self.design = as_earned(veteran.design if veteran else None, design) if is_an_upgrade else design
@@ -65,11 +60,8 @@ class UnitEdit:
         del labels["species"][ARMY_SPECIES]
         if self.war.step not in SETUP_STEPS:
             labels["skills"] = {name: label.rpartition(" (")[0] for name, label in labels["skills"].items()}
-            labels["options"] |= {
-                each: each
-                for each in PROMOTIONS
-                if self.veteran and kind == self._old.kind and TEMPLATES[kind].type == "individual"
-            }
+            if self.veteran and kind == self._old.kind and TEMPLATES[kind].type == "individual":
+                labels["options"] |= {each: each for each in PROMOTIONS}
         return labels
 
     @property
@@ -84,12 +76,9 @@ class UnitEdit:
     def form(self) -> Form:
         decided = (each for each in controls_of(self.decision) if self.veteran or each.field in ("is_free", "platoon"))
         try:
-            items = [f"{name} {price}" for name, price in self.bill.items()]
-            cost = (
-                f"It costs {sum(self.bill.values())} of your {self.war.points} CP: {', '.join(items)}."
-                if items
-                else "It costs no CP."
-            )
+            items = ", ".join(f"{name} {price}" for name, price in self.bill.items())
+            total = sum(self.bill.values())
+            cost = f"It costs {total} of your {self.war.points} CP: {items}." if items else "It costs no CP."
         except InputError as refusal:
             cost = f"Not allowed: {refusal}."
         return Form(
@@ -108,23 +97,20 @@ class UnitEdit:
         war, design, veteran = self.war, self.design, self.veteran
         if self.faults:
             raise InputError(f"not allowed: {self.faults[0]}")
-        if veteran and (
-            not design.name or any(each.name == design.name for each in war.units.values() if each is not veteran)
-        ):
-            raise InputError(f"the name {design.name!r} is taken" if design.name else "give it a name")
+        if veteran and not design.name:
+            raise InputError("give it a name")
+        if veteran and any(each.name == design.name for each in war.units.values() if each is not veteran):
+            raise InputError(f"the name {design.name!r} is taken")
         bought = f": {listed(list(self.bill))}" if self.bill and veteran else ""
         price = war.spend(sum(self.bill.values()))
         platoon = self.decision.platoon - 1 if self.decision.platoon else platoon_for(war, design)
         if veteran is None:
             return edit_result(war, self._context, f"{war.enrol(design, platoon).name} joins the roster{price}.")
-        is_another = (design.kind, design.species) != (self._old.kind, self._old.species)
-        state = (
-            {}
-            if is_another
-            else veteran.model_dump(include={"battles", "may_refit"})
-            | self.decision.model_dump(exclude={"is_free", "platoon"})
-        )
-        war.units[veteran.id] = Veteran(id=veteran.id, design=design, platoon=platoon, **state)
+        kept = {}
+        if (design.kind, design.species) == (self._old.kind, self._old.species):
+            kept = veteran.model_dump(include={"battles", "may_refit"})
+            kept |= self.decision.model_dump(exclude={"is_free", "platoon"})
+        war.units[veteran.id] = Veteran(id=veteran.id, design=design, platoon=platoon, **kept)
         return edit_result(war, self._context, f"{design.name} is changed{bought}{price}.")
 
 
@@ -147,9 +133,8 @@ def visitor_form(war: War, context: FormContext) -> PendingEdit[TransferForm]:
         veteran = war.enrol(design, platoon_for(war, design))
         return visitor.arrival(f"{veteran.name} joins the roster, from {visitor.campaign}{price}.")
 
-    return PendingEdit(
-        "From Five Parsecs", TransferForm(who=next(iter(visitors))), save, {"who": visitors}, button="Enlist"
-    )
+    old = TransferForm(who=next(iter(visitors)))
+    return PendingEdit("From Five Parsecs", old, save, {"who": visitors}, button="Enlist")
 
 
 UNIT = FormHandler(

@@ -41,19 +41,14 @@ def panels(context: FormContext) -> Iterator[Panel]:
     yield Panel(title="", tiles=(_headquarters(war), *(_operation(war, each) for each in operations)))
     for operation in war.ongoing or operations[-1:]:
         hexes = tuple(_hex(war, each) for each in war.regions_of(operation))
-        yield Panel(
-            title=operation.name if len(war.operations) > 1 else "",
-            tiles=(),
-            hexes=hexes,
-            links=(link_to("new-region", "Add a region", operation.id),),
-        )
+        link = link_to("new-region", "Add a region", operation.id)
+        yield Panel(title=operation.name if len(war.operations) > 1 else "", tiles=(), hexes=hexes, links=(link,))
     platoons = list(grouped(sorted(war.units.values(), key=lambda each: each.platoon), lambda each: each.platoon))
     links = link_to("unit", "Add a unit"), link_to("visitor", "A character arrives from Five Parsecs")
     for number, units in enumerate(platoons or [[]], 1):
         title = f"Platoon {number}" if len(platoons) > 1 else "The roster"
-        yield Panel(
-            title=title, tiles=tuple(_unit(war, each) for each in units), links=links if number >= len(platoons) else ()
-        )
+        tiles = tuple(_unit(war, each) for each in units)
+        yield Panel(title=title, tiles=tiles, links=links if number >= len(platoons) else ())
 
 
 def printout(context: FormContext) -> Printout:
@@ -100,11 +95,8 @@ def _headquarters(war: War) -> Tile:
 
 
 def _operation(war: War, operation: Operation) -> Tile:
-    scores = {
-        "Your Cohesion": operation.cohesion["player"],
-        "Theirs": operation.cohesion["enemy"],
-        "Zones": len(war.zones(operation)),
-    }
+    cohesion = operation.cohesion
+    scores = {"Your Cohesion": cohesion["player"], "Theirs": cohesion["enemy"], "Zones": len(war.zones(operation))}
     return Tile(
         subject=operation.id,
         label=operation.name,
@@ -121,7 +113,7 @@ def _hex(war: War, region: Region) -> Hex:
     is_the_focus = region.is_a_zone and region.id in [each.focus for each in war.operations.values()]
     roles = {"Your force": region is war.own_zone, "Focus": is_the_focus}
     points = [f"{OWNERS[side]} Player Battle Points: {held:g}." for side, held in region.points.items() if held]
-    links = [each.name for each in neighbours(war, region) if each.id in region.links or region.id in each.links]
+    links = [each.name for each in neighbours(war, region) if region.is_linked_to(each)]
     detail = [
         f"{HOLDERS[region.holder]}.",
         f"Army Strength is {region.score}." if region.is_a_zone else "",
@@ -143,12 +135,8 @@ def _hex(war: War, region: Region) -> Hex:
 
 
 def _conditions(veteran: Veteran) -> tuple[str, ...]:
-    conditions = {
-        "Lost": veteran.is_lost,
-        f"Out for {counted(veteran.rest, 'battle')}": veteran.rest,
-        "Weakened": veteran.is_weakened,
-    }
-    return that_hold(conditions)
+    resting = f"Out for {counted(veteran.rest, 'battle')}"
+    return that_hold({"Lost": veteran.is_lost, resting: veteran.rest, "Weakened": veteran.is_weakened})
 
 
 def _unit(war: War, veteran: Veteran) -> Tile:
