@@ -39,11 +39,6 @@ def read_cached(model: type[M], fields: Mapping[str, Any]) -> M:
     return cast(M, _by_identity(model, ByIdentity(fields)))
 
 
-def clear_model_caches() -> None:
-    _by_value.cache_clear()
-    _by_identity.cache_clear()
-
-
 @lru_cache(maxsize=4096)
 def _by_value(model: type[BaseModel], fields: str) -> BaseModel:
     return model.model_validate(json.loads(fields))

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from engine.campaign.asks import Fight, SideAction, ask_with_side_actions
-from engine.campaign.rules import FOUNDING, RESULT, StepList
+from engine.campaign.asks import ENTER_A_RESULT, Fight, SideAction, ask_with_side_actions
+from engine.campaign.rules import FOUNDING, StepList
 from engine.campaign.state import logging_changes
 from engine.play.asks import Option, Procedure, unless_edited
 from engine.play.facts import Note
@@ -35,7 +35,7 @@ def _found(war: War) -> Procedure[Step | None]:
             yield from open_an_operation(war)
         return None
     option = Option(key="found", label="Raise one", rank="main", form=FOUNDING)
-    yield from ask_with_side_actions("founding", "There is no army yet.", [option], ())
+    yield from ask_with_side_actions("founding", "There is no army yet.", [option])
     return "founding"
 
 
@@ -120,7 +120,7 @@ def _battle(war: War) -> Procedure[Step | None]:
     )
     options = (
         Option(key="change", label="Change the battle", detail="Scenario, enemy, units and Support", form="briefing"),
-        Option(key="result", label="Enter a result", detail="For a battle played without Tablesight", form=RESULT),
+        ENTER_A_RESULT,
         Option(key="back", label="Not yet", rank="more"),
     )
     fight = Fight(key="battle", prompt=prompt, warnings=warnings, reasons=reasons, options=options)

@@ -7,7 +7,7 @@ for your own force is yours to tell, so each says only what kind of thing that i
 from collections.abc import Callable
 from typing import NamedTuple
 
-from engine.campaign.asks import pick
+from engine.campaign.asks import confirm
 from engine.play.asks import Procedure
 from engine.play.catalogue import row_of
 from engine.play.dice import break_tie, one_die
@@ -174,7 +174,7 @@ def story_event(war: War) -> Procedure[None]:
         die = yield from one_die("story", "The story event", sides=100)
         event = row_of(EVENTS, die)
         prompt = f"{event.name} would change the campaign a great deal."
-        if not event.is_drastic or (yield from pick("drastic", prompt, {"Take it": True, "Roll again": False})):
+        if not event.is_drastic or (yield from confirm("drastic", prompt, "Take it", "Roll again")):
             break
     side = war.last_result if war.last_result != "draw" else (yield from break_tie(SIDES, "favour", "Whom it favours"))
     war.may_act = True

@@ -60,6 +60,7 @@ def drift(now: Now) -> Procedure[None]:
 
 
 def _wind(now: Now) -> Procedure[tuple[int, int]]:
+    """Return the direction of the wind, which is rolled once in a battle."""
     if (wind := Progress.of(now()).wind) is None:
         wind = (yield from one_die("wind", "Which way the wind blows", sides=len(WINDS))) - 1
         yield Progress.set(wind=wind)

@@ -61,6 +61,7 @@ class Minefield(Call):
 
 
 def detect(now: Now, is_found: Callable[[shapely.Polygon], object], text: str) -> Iterator[Fact]:
+    """Mark on the table each hidden minefield whose outline passes the test."""
     for piece in (each for each in Progress.of(now()).hidden_mines if is_found(shape_of(each))):
         yield Progress.set(hidden_mines=[each.as_json() for each in Progress.of(now()).hidden_mines if each != piece])
         yield Add(terrain=Mines.of(piece).on(zone(now().table, shape_of(piece), piece.label)), text=text)

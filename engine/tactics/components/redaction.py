@@ -1,4 +1,4 @@
-"""A battle of Tactics as the players may know it: without concealed units, hidden things or the enemy's Support.
+"""Removes a battle's secrets: concealed units, hidden things and the enemy's Support.
 
 It works on plain values, as a replay from a file may hold some that the rules' models would refuse.
 """

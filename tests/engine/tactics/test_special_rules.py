@@ -5,7 +5,7 @@ from typing import get_args
 
 import pytest
 
-from engine.play.model_cache import clear_model_caches
+from engine.play import model_cache
 from engine.tactics.troops.abilities import ABILITIES, Ability, SpeciesAbility
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.weapons import Trait, Weapon
@@ -295,6 +295,11 @@ def test_none_is_left_out():
     """Veterans' skills, and the rules that a scenario gives, have tests of their own."""
     assert (set(TRAITS), set(ABILITY_CASES)) == ({*get_args(Trait)} - {"tank killer"}, set(get_args(SpeciesAbility)))
     assert set(ABILITIES) == set(get_args(Ability))
+
+
+def clear_model_caches():
+    model_cache._by_value.cache_clear()
+    model_cache._by_identity.cache_clear()
 
 
 @pytest.fixture
