@@ -13,7 +13,7 @@ from engine.five_parsecs.muster.oppositions import OPPOSITIONS
 from engine.five_parsecs.options import Options
 from engine.five_parsecs.progress import Progress
 from engine.five_parsecs.stand_in import stand_in
-from engine.five_parsecs.tablet import figure_forms, inspection, overlays
+from engine.five_parsecs.tablet import figure_forms, inspection, maps, overlays
 from engine.five_parsecs.tablet.forms import FORMS, links
 from engine.five_parsecs.tablet.standing import standing
 from engine.five_parsecs.turns import sequence, stars
@@ -44,7 +44,7 @@ class FiveParsecs(RuleSet):
     filled_in = staticmethod(figure_forms.filled_in)
     links = staticmethod(links)
     preview = staticmethod(overlays.preview)
-    threats = staticmethod(overlays.threats)
+    threats = staticmethod(maps.threats)
     what_if = staticmethod(overlays.what_if)
     stand_in = staticmethod(stand_in)
     audit = staticmethod(audit)

@@ -6,22 +6,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-import shapely
-
 from engine.fubar.battlefield import Battlefield
 from engine.fubar.troops.combatant import Combatant
 from engine.fubar.troops.units import Unit
-from engine.play.audit import facts_with_states, ground_covered, track_of
-from engine.play.facts import Move, Note, Rolled, Set, Strike
+from engine.play.facts import Fact, Move, Note, Rolled, Set, Strike
 from engine.play.log import Entry
 from engine.play.state import State
-from engine.squads.audit import collisions, misplacements
+from engine.squads.audit import TOLERANCE, audit_with, collisions, enters, route_faults
 from engine.table.pieces import Table
 
 SUPPRESSION = {"green": 1, "seasoned": 2, "veteran": 3, "elite": 4}
-TOLERANCE = 0.2
-ROUGH = 0.6
-"""A move that runs more than this far through difficult ground needs a die."""
 
 
 @dataclass
@@ -34,39 +28,33 @@ class _Activation:
 
 
 def audit(start: Table, log: Sequence[Entry]) -> Iterator[str]:
-    yield from misplacements(start, log)
     tried: Counter[str] = Counter()
     stack: list[_Activation] = []
-    for state, fact in facts_with_states(start, log):
-        faults: list[str] = []
+
+    def faults_of(state: State, fact: Fact) -> Iterator[str]:
         if isinstance(fact, Move) and fact.kind == "move":
-            faults += (f"{fact.figure} {fault}" for fault in _move_faults(state, fact, stack[0] if stack else None))
+            yield from (f"{fact.figure} {fault}" for fault in _move_faults(state, fact, stack[0] if stack else None))
         elif isinstance(fact, Note):
-            faults += (
-                f"{each.by} {fault}"
-                for each in fact.strikes
-                if each.shots
-                for fault in _fire_faults(state, each, stack)
-            )
+            for strike in (each for each in fact.strikes if each.shots):
+                yield from (f"{strike.by} {fault}" for fault in _fire_faults(state, strike, stack))
         elif isinstance(fact, Rolled) and fact.key in ("gallop", "haste", "length") and stack:
             stack[0].extra += sum(fact.dice)
         elif isinstance(fact, Set) and fact.unit and fact.values.get("acted") and "type" not in fact.values:
             tried[fact.unit] += 1
             if tried[fact.unit] > 1:
-                faults.append(f"{fact.unit} activates twice")
+                yield f"{fact.unit} activates twice"
         elif isinstance(fact, Set) and fact.figure and fact.values.get("suppressed"):
-            faults += _suppression_faults(state.after([fact]), fact.figure)
+            yield from _suppression_faults(state.after([fact]), fact.figure)
         elif isinstance(fact, Set) and not (fact.unit or fact.figure or fact.table):
             if isinstance(active := fact.values.get("active"), list):
-                stack = [next((each for each in stack if each.unit == unit), _Activation(str(unit))) for unit in active]
+                known = {each.unit: each for each in stack}
+                stack[:] = [known.get(unit) or _Activation(unit) for unit in map(str, active)]
             if fact.values.get("stage") == "closing":
-                faults += (
-                    f"{each.id} never tries to activate"
-                    for each in Battlefield.on(state.table).forces()
-                    if not each.has_acted
-                )
+                units = Battlefield.on(state.table).forces()
+                yield from (f"{each.id} never tries to activate" for each in units if not each.has_acted)
                 tried.clear()
-        yield from (f"round {state.values.get('round', 0)}: {fault}" for fault in faults)
+
+    return audit_with(start, log, faults_of)
 
 
 def _move_length(combatant: Combatant) -> float:
@@ -80,10 +68,7 @@ def _move_faults(state: State, move: Move, active: _Activation | None) -> Iterat
     unit = ground.unit_of(combatant)
     if combatant.profile.suppressed or "immobilised" in combatant.profile.damage:
         yield "moves when it cannot"
-    if math.dist(move.path[0], combatant.figure.position) > TOLERANCE:
-        yield "starts a move from somewhere else"
-    if cost < ground_covered(move) - TOLERANCE:
-        yield f'pays {cost}" for a route of {ground_covered(move):.2f}"'
+    yield from route_faults(combatant.figure, move)
     if unit.markers.impulse is not None:
         if cost > unit.markers.impulse + TOLERANCE:
             yield f'scrambles {cost:.2f}"'
@@ -94,7 +79,8 @@ def _move_faults(state: State, move: Move, active: _Activation | None) -> Iterat
         actions = 1 if active.has_fired or unit.markers.is_a_second_roll else 2
         if active.spent[combatant.id] > actions * _move_length(combatant) + active.extra + TOLERANCE:
             yield f'spends {active.spent[combatant.id]:.2f}"'
-        if _in_rough(table, move) > ROUGH and not (unit.markers.rough or _ignores_terrain(combatant, unit)):
+        is_in_rough = enters(move, (each for each in table.terrain if each.difficult))
+        if is_in_rough and not (unit.markers.rough or _ignores_terrain(combatant, unit)):
             yield "crosses difficult ground with no die"
     if combatant.is_a_vehicle:
         yield from _steering_faults(combatant, move)
@@ -106,20 +92,14 @@ def _ignores_terrain(combatant: Combatant, unit: Unit) -> bool:
     return combatant.is_a_vehicle or combatant.has("ignores terrain") or unit.markers.leap is not None
 
 
-def _in_rough(table: Table, move: Move) -> float:
-    rough = shapely.union_all([shapely.Polygon(each.outline) for each in table.terrain if each.difficult])
-    return float(rough.intersection(track_of(move)).length) * all(point[2] < TOLERANCE for point in move.path)
-
-
 def _steering_faults(vehicle: Combatant, move: Move) -> Iterator[str]:
     legs = [
         (math.dist(one[:2], two[:2]), math.degrees(math.atan2(one[0] - two[0], two[1] - one[1])))
         for one, two in pairwise(move.path)
     ]
     legs = [leg for leg in legs if leg[0] > TOLERANCE]
-    turns = [
-        abs((new - old + 180) % 360 - 180) for old, new in pairwise([vehicle.figure.heading, *(leg[1] for leg in legs)])
-    ]
+    headings = [vehicle.figure.heading, *(heading for _, heading in legs)]
+    turns = [abs((new - old + 180) % 360 - 180) for old, new in pairwise(headings)]
     is_backing = len(turns) == 1 and turns[0] > 170
     if vehicle.handling.turning and not is_backing:
         if any(turn > 46 for turn in turns):
@@ -132,14 +112,11 @@ def _fire_faults(state: State, strike: Strike, stack: Sequence[_Activation]) -> 
     ground = Battlefield.on(state.table)
     if not (ground.has(strike.by) and ground.has(strike.at)):
         return
-    firer, target = ground.combatant(strike.by), ground.unit_of(ground.combatant(strike.at))
+    firer, target = ground.combatant(strike.by), ground.unit_with(strike.at)
     if firer.profile.suppressed:
         yield "fires while suppressed"
-    if (
-        firer.profile.moved
-        and not firer.is_a_vehicle
-        and all(each.has("crew-served") for each in firer.profile.weapons)
-    ):
+    is_crew_served = not firer.is_a_vehicle and all(each.has("crew-served") for each in firer.profile.weapons)
+    if firer.profile.moved and is_crew_served:
         yield "moves and fires a crew-served weapon"
     if stack and stack[0].unit == firer.unit:
         stack[0].has_fired = True

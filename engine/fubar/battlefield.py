@@ -16,7 +16,8 @@ from engine.table.pieces import Figure, Table
 
 COHESION = 3
 PILE_IN = 3
-PILOTS_SAVE = LAST_STAND = 4
+STEADY_SAVE = 4
+"""The save of a piloted vehicle, and of a figure that makes a last stand."""
 NO_MARKERS = Markers()
 
 
@@ -24,11 +25,11 @@ class Battlefield(FieldOf[Combatant, Unit]):
     # Figures are placed near enough that losing one does not break the chain.
     cohesion, link, separation = COHESION, 1.0, 0.5
 
+    options_model, markers_model, unit_class = Options, Markers, Unit
     options: Options
     markers: Mapping[str, Markers]
 
     def __init__(self, table: Table) -> None:
-        self.options, self.markers = Options.of(table), {record.id: Markers.of(record) for record in table.units}
         self._own = Counter(each.unit for each in table.figures if not Profile.of(each).home)
         """How many figures each unit has, apart from characters."""
         self._sightings: dict[tuple[str, str], UnitSighting] = {}
@@ -118,11 +119,12 @@ class Battlefield(FieldOf[Combatant, Unit]):
         driver, own = (is_a_vehicle and self._pilot_of(unit)) or (profile, markers)
         level = own.level if driver.level == "its unit's" else driver.level
         plot_armour = self.options.plot_armour
+        has_a_pilot = is_a_vehicle and "pilot" in driver.skills
+        is_a_last_stand = "last stand" in profile.skills and 2 * self._own[unit] < len(markers.members)
         saves = [
-            profile.save or 6 * (is_a_vehicle or "gun team" in profile.skills),
-            PILOTS_SAVE * (is_a_vehicle and "pilot" in driver.skills),
-            LAST_STAND * ("last stand" in profile.skills and 2 * self._own[unit] < len(markers.members)),
-            int(plot_armour[0]) if is_a_character and plot_armour != "none" else 0,
+            profile.save or (6 if is_a_vehicle or "gun team" in profile.skills else None),
+            STEADY_SAVE if has_a_pilot or is_a_last_stand else None,
+            int(plot_armour[0]) if is_a_character and plot_armour != "none" else None,
         ]
         stance = self.scene.stance(figure)
         stance = stance.elsewhere(stance.at, stance.feet + altitude_of(profile))
@@ -135,6 +137,3 @@ class Battlefield(FieldOf[Combatant, Unit]):
         aboard = (each for each in self.markers.values() if each.away == "aboard" and each.transport == vehicle)
         riders = ((Profile.of(figure), markers) for markers in aboard for figure in markers.waiting)
         return next((rider for rider in riders if "pilot" in rider[0].skills), None)
-
-    def _unit(self, unit: str, label: str, combatants: tuple[Combatant, ...]) -> Unit:
-        return Unit(unit, label, combatants[0].side, self.markers.get(unit, NO_MARKERS), combatants)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from engine.fubar.firing.plans import FirePlan
 from engine.play.marks import Line
 from engine.play.wording import counted
+from engine.squads.marks import line_of_fire
 from engine.table.grouping import grouped
 
 
@@ -13,12 +14,6 @@ def fire_marks(plan: FirePlan) -> Iterator[Line]:
     for shots in grouped(plan.shots, lambda shot: shot.target.id):
         best = max(shots, key=lambda shot: shot.worth)
         victim = plan.field.nearest(best.target, plan.unit)
-        yield Line(
-            role="cover" if best.cover else "open",
-            start=best.firer.figure.at,
-            end=victim.figure.at,
-            target=victim.id,
-            label="/".join(f"{number}+" for number in sorted({max(shot.to_hit, 1) for shot in shots})),
-            detail=counted(sum(shot.dice for shot in shots), "die", "dice"),
-            chosen=best.target.id == plan.target.id,
-        )
+        numbers = "/".join(f"{number}+" for number in sorted({max(shot.to_hit, 1) for shot in shots}))
+        dice, is_chosen = counted(sum(shot.dice for shot in shots), "die", "dice"), best.target.id == plan.target.id
+        yield line_of_fire(best.firer, victim, best.cover, label=numbers, detail=dice, chosen=is_chosen)

@@ -6,13 +6,13 @@ from typing import Any
 from engine.fubar.battlefield import Battlefield
 from engine.fubar.troops.combatant import Combatant
 from engine.fubar.troops.units import Unit
-from engine.play.asks import Choose, Dice, Option, Procedure, Roll
+from engine.play.asks import Dice, Procedure
 from engine.play.dice import dice_or_count
 from engine.play.game import Now
 from engine.play.wording import counted, faces
 from engine.squads.deciding import decide_yes_or_no
+from engine.squads.rolling import pick_a_die, roll_for
 
-KEEP = "keep"
 KEEPS_POINT_ON = 4
 
 
@@ -36,9 +36,7 @@ def spend_a_point(commander: Combatant, purpose: str) -> Procedure[None]:
     text, is_kept = f"{commander.label} spends a Command Point {purpose}.", False
     if commander.has("thrifty"):
         prompt = f"{commander.label} keeps the point on {KEEPS_POINT_ON}+."
-        (die,) = yield from Roll(
-            key="thrift", prompt=prompt, roller=commander.id, side=commander.side, needs=KEEPS_POINT_ON
-        )
+        (die,) = yield from roll_for(commander, "thrift", prompt, needs=KEEPS_POINT_ON)
         is_kept = die >= KEEPS_POINT_ON
         text += f" On a {die}, it is {'kept' if is_kept else 'gone'}."
     yield commander.set(text, command_spent=commander.profile.command_spent + (not is_kept))
@@ -47,7 +45,7 @@ def spend_a_point(commander: Combatant, purpose: str) -> Procedure[None]:
 def roll(
     now: Now, key: str, prompt: str, roller: Combatant, count: int = 1, needs: int | None = None
 ) -> Procedure[Dice]:
-    ask = Roll(key=key, prompt=prompt, count=count, roller=roller.id, side=roller.side, needs=needs)
+    ask = roll_for(roller, key, prompt, count, needs)
     return (yield from _offer_a_reroll(now, prompt, (yield from ask), roller)) if count else ()
 
 
@@ -55,8 +53,7 @@ def roll_or_count(
     now: Now, key: str, prompt: str, roller: Combatant, count: int, needs: int, **details: Any
 ) -> Procedure[Dice | int]:
     """Roll dice for a number. A player with real dice may enter just how many succeeded."""
-    ask = Roll(key=key, prompt=prompt, count=count, roller=roller.id, side=roller.side, needs=needs)
-    reply = yield from dice_or_count(now().table, ask, **details)
+    reply = yield from dice_or_count(now().table, roll_for(roller, key, prompt, count, needs), **details)
     return (yield from _offer_a_reroll(now, prompt, reply, roller)) if isinstance(reply, tuple) else reply
 
 
@@ -82,27 +79,16 @@ def take_a_test(
     """Roll a test, and return the best die. A commander may have a failure rolled again, and that roll is final."""
     needs = min(max(needs, 1), 6)
     prompt = f"{what}, needing {needs}+."
-    die = max((yield from Roll(key=key, prompt=prompt, count=dice, roller=roller.id, side=roller.side, needs=needs)))
+    die = max((yield from roll_for(roller, key, prompt, dice, needs)))
     field = Battlefield.of(now)
     commander = (unit := field.get(roller.unit)) and commander_of(field, unit)
     if die >= needs or not commander:
         return die
-    question, hint = f"{what}, needing {needs}+: a {die} fails.", _points_left(commander)
+    ask = {"key": "re-roll", "prompt": f"{what}, needing {needs}+: a {die} fails.", "hint": _points_left(commander)}
     is_advised = is_worth_a_point(commander)
-    if (
-        yield from decide_yes_or_no(
-            field,
-            roller.side,
-            "Re-roll it",
-            "Keep it",
-            is_advised=is_advised,
-            key="re-roll",
-            prompt=question,
-            hint=hint,
-        )
-    ):
+    if (yield from decide_yes_or_no(field, roller.side, "Re-roll it", "Keep it", is_advised=is_advised, **ask)):
         yield from spend_a_point(commander, f"to re-roll a {die}")
-        (die,) = yield from Roll(key=key, prompt=prompt, roller=roller.id, side=roller.side, needs=needs)
+        (die,) = yield from roll_for(roller, key, prompt, needs=needs)
     return die
 
 
@@ -111,18 +97,10 @@ def _offer_a_reroll(now: Now, prompt: str, dice: Dice, roller: Combatant) -> Pro
     unit, is_offered = field.get(roller.unit), field.options.rerolls == "every roll" and field.is_commanded(roller.side)
     if not (is_offered and unit and (commander := commander_of(field, unit))):
         return dice
-    options = (Option(key=str(face), label=f"Re-roll a {face}") for face in sorted(set(dice)))
-    reply = yield from Choose(
-        key="re-roll",
-        prompt=f"{prompt} Rolled: {faces(dice)}.",
-        hint=_points_left(commander),
-        options=(Option(key=KEEP, label="Keep it", rank="main"), *options),
-    )
-    if reply == KEEP:
+    if (at := (yield from pick_a_die("re-roll", prompt, dice, "Re-roll a", _points_left(commander)))) is None:
         return dice
-    yield from spend_a_point(commander, f"to re-roll a {reply}")
-    new = yield from Roll(key="again", prompt="Roll it again.", roller=roller.id, side=roller.side)
-    at = dice.index(int(reply))
+    yield from spend_a_point(commander, f"to re-roll a {dice[at]}")
+    new = yield from roll_for(roller, "again", "Roll it again.")
     return *dice[:at], *new, *dice[at + 1 :]
 
 

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from engine.play.marks import Shading
+from engine.play.ruleset import Overlay
 from engine.table.arrays import EPSILON, Bools
 from engine.table.pieces import Figure, Size
 from engine.table.scene import Scene
@@ -33,7 +34,7 @@ def shade_sight(scene: Scene, size: Size, exposure: Exposure) -> Shading:
     return cells.shade("sight", *exposure(cells.places))
 
 
-def shade_threats(scene: Scene, size: Size, threats: Iterable[Threat]) -> Shading:
+def threat_map(scene: Scene, size: Size, threats: Iterable[Threat]) -> Overlay:
     """Shade each cell by its worst exposure to any firer that has the range."""
     cells = _Cells(scene, size, THREAT_CELL)
     seen, in_the_open = np.zeros((2, len(cells.places)), dtype=bool)
@@ -43,7 +44,8 @@ def shade_threats(scene: Scene, size: Size, threats: Iterable[Threat]) -> Shadin
             is_seen, is_open = exposure(cells.places[rows])
             seen[rows] |= is_seen
             in_the_open[rows] |= is_open
-    return cells.shade("threat", seen, in_the_open)
+    key = "Red is in the open to some enemy where it stands now, and amber in cover from all who can fire there."
+    return Overlay(title="Where the enemy can fire", lines=(key,), marks=(cells.shade("threat", seen, in_the_open),))
 
 
 class _Cells:

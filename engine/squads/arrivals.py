@@ -5,9 +5,10 @@ from itertools import chain, count
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from engine.play.asks import Choose, Option, Procedure
+from engine.play.asks import Procedure
 from engine.play.facts import Add, Fact, Remove, Set
 from engine.play.state import State
+from engine.squads.deciding import choose
 from engine.squads.field import Field
 from engine.squads.setting_down import PlaceScore, set_down
 from engine.squads.troops import Away, Squad
@@ -74,6 +75,4 @@ def come_on(
 
 
 def ask_to_place(prompt: str, reasons: tuple[str, ...] = ()) -> Procedure[None]:
-    yield from Choose(
-        key="put out", prompt=prompt, reasons=reasons, options=(Option(key="done", label="Done", rank="main"),)
-    )
+    yield from choose("put out", prompt, {"done": "Done"}, "done", reasons=reasons)

@@ -1,6 +1,6 @@
 """Choices that fall to a player or to the AI. The AI's own choice is the main button."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, TypeVar
 
 from engine.play.asks import Choose, Menu, Option, Place, Placement, Procedure, obvious_answer, unless_edited
@@ -13,6 +13,16 @@ from engine.table.records import InputError
 U = TypeVar("U", bound=Squad)
 
 
+def choose(key: str, prompt: str, labels: Mapping[Any, str], main: object = None, **ask: Any) -> Choose:
+    """Build a choice with a button for each label, under its key as text. An empty label is left out."""
+    buttons = (
+        Option(key=str(each), label=label, rank="main" if each == main else "plain")
+        for each, label in labels.items()
+        if label
+    )
+    return Choose(key=key, prompt=prompt, options=tuple(buttons), **ask)
+
+
 def decide(field: Field, side: Side, ask: Choose) -> Procedure[str]:
     if field.is_commanded(side) and len(ask.options) > 1:
         return (yield from ask)
@@ -20,11 +30,8 @@ def decide(field: Field, side: Side, ask: Choose) -> Procedure[str]:
 
 
 def decide_yes_or_no(field: Field, side: Side, yes: str, no: str, *, is_advised: bool, **ask: Any) -> Procedure[bool]:
-    options = (
-        Option(key="yes", label=yes, rank="main" if is_advised else "plain"),
-        Option(key="no", label=no, rank="plain" if is_advised else "main"),
-    )
-    return (yield from decide(field, side, Choose(**ask, options=options))) == "yes"
+    question = choose(labels={"yes": yes, "no": no}, main="yes" if is_advised else "no", **ask)
+    return (yield from decide(field, side, question)) == "yes"
 
 
 def named_actor(field: FieldOf[Any, U], actor: str | None, waiting: Collection[U]) -> U | None:

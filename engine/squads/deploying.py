@@ -53,11 +53,7 @@ def adjust_deployment(
 ) -> Procedure[bool]:
     """Ask one step in the deployment of some units that are on the table, and return whether they are done."""
     side, bounds = units[0].side, area.buffer(NUDGE)
-    outside = [
-        each.label
-        for each in units
-        if any(not bounds.covers(one.stance.base.polygon(one.figure.at)) for one in each.combatants)
-    ]
+    outside = [each.label for each in units if not all(bounds.covers(one.outline()) for one in each.combatants)]
     names = listed([each.label for each in units])
     reply = yield from unless_edited(
         Place(
@@ -85,7 +81,7 @@ def _shift(field: Field, put: Placement, worth: PlaceScore) -> Iterator[Fact]:
     combatant = field.combatant(put.figure)
     unit = field.unit_of(combatant)
     rest = [each.id for each in unit.combatants if not (each.figure.miniature or each is combatant)]
-    is_led = rest and leads(unit, combatant) and np.hypot(*np.subtract(put.at[:2], combatant.figure.at)) > 1
+    is_led = rest and leads(field, combatant) and np.hypot(*np.subtract(put.at[:2], combatant.figure.at)) > 1
     move = (put if is_led else put.settled(field.table)).adjustment(combatant.figure).model_copy(update={"text": ""})
     yield move
     if is_led:

@@ -20,9 +20,8 @@ def after_the_battle(
     `go_on` is the label for playing on, or empty if that is not possible.
     """
     new = Option(key="new", label="New battle", form="new-battle", rank="main")
-    new = (
-        Option(key="campaign", label="Back to the campaign", form="campaign", rank="main") if is_in_a_campaign else new
-    )
+    if is_in_a_campaign:
+        new = Option(key="campaign", label="Back to the campaign", form="campaign", rank="main")
     options = (new, Option(key="on", label=go_on, rank="more")) if go_on else (new,)
     if (yield from unless_edited(Choose(key="over", prompt=RESULTS[result], reasons=verdict, options=options))):
         yield Outcome.set("The battle goes on.", result=None, verdict=[])

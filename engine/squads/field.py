@@ -36,12 +36,16 @@ class FieldOf(ABC, Generic[T_co, U_co]):
     separation: ClassVar[float]
     """The distance that figures keep from enemies, except in close combat."""
 
+    options_model: ClassVar[type[SquadOptions]]
+    markers_model: ClassVar[type[SquadMarkers]]
+    unit_class: type[U_co]
+
     options: SquadOptions
     markers: Mapping[str, SquadMarkers]
 
     def __init__(self, table: Table) -> None:
-        """Group the table's figures into units. A subclass must set `options` and `markers` first."""
-        self.table, self.scene = table, scene_of(table.terrain)
+        self.table, self.scene, self.options = table, scene_of(table.terrain), self.options_model.of(table)
+        self.markers = {record.id: self.markers_model.of(record) for record in table.units}
         members: dict[str, list[Figure]] = {}
         for figure in table.figures:
             members.setdefault(figure.unit or figure.id, []).append(figure)
@@ -99,6 +103,13 @@ class FieldOf(ABC, Generic[T_co, U_co]):
     def get(self, unit: str | None) -> U_co | None:
         """Return the unit with that id, even if it is off the table."""
         return self._units.get(unit or "")
+
+    def unit(self, unit: str) -> U_co:
+        """Return a unit that is known to be in play."""
+        return self._units[unit]
+
+    def unit_with(self, figure: str) -> U_co:
+        return self.unit_of(self.combatant(figure))
 
     def still_in_play(self, units: Iterable[str]) -> list[U_co]:
         return [unit for each in units if (unit := self.get(each))]
@@ -180,9 +191,6 @@ class FieldOf(ABC, Generic[T_co, U_co]):
     def _combatant(self, figure: Figure, index: int, company: int) -> T_co:
         """Build the game's combatant for a figure. `company` is the size of its unit."""
 
-    @abstractmethod
-    def _unit(self, unit: str, label: str, combatants: tuple[T_co, ...]) -> U_co: ...
-
     @cached_property
     def _batches(self) -> list[tuple[list[T_co], Stances]]:
         return list(batches_by_shape(self.combatants))
@@ -194,7 +202,8 @@ class FieldOf(ABC, Generic[T_co, U_co]):
         if len(combatants) > 1 and any(each.is_a_vehicle for each in combatants):
             raise InputError(f"a vehicle is a unit of its own, and the unit {unit!r} has {len(combatants)} figures")
         name = next((record.name for record in self.table.units if record.id == unit), None)
-        return self._unit(unit, name or (figures[0].name if len(figures) == 1 else None) or unit, combatants)
+        label = name or (figures[0].name if len(figures) == 1 else None) or unit
+        return self.unit_class(unit, label, figures[0].side, self.markers.get(unit) or self.markers_model(), combatants)
 
 
 Field = FieldOf[SquadCombatant, Squad]

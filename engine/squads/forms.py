@@ -1,6 +1,6 @@
-"""The parts of the figure and unit forms that both games share."""
+"""The parts of the menu and the forms that both games share."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
 from engine.play.facts import Set
@@ -49,3 +49,14 @@ def figure_form(
         return FormResult(facts=(edit,), interrupts=fields["unit"] != figure.unit)
 
     return FormHandler(form, submit)
+
+
+def library_links(context: FormContext, section: str, new: str, group: str) -> Iterator[Link]:
+    """Yield the menu's entry that adds to a section of the player's library, and then one for each thing in it."""
+    yield Link(form=section, label=new, group=group)
+    yield from (Link(form=section, label=name, subject=name, group=group) for name in context.library.get(section, ()))
+
+
+def check_in_library(names: Collection[str], context: FormContext) -> None:
+    if context.subject and context.subject not in names:
+        raise InputError(f"{context.subject[:80]!r} is no longer in your library")

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from engine.play.asks import ARRIVED, Choose, Option, Place, Placement, Procedure, unless_edited
+from engine.play.asks import ARRIVED, Option, Place, Placement, Procedure, unless_edited
 from engine.play.facts import Note
 from engine.play.game import Now
 from engine.play.marks import Mark
 from engine.play.wording import inches
+from engine.squads.deciding import choose
 from engine.squads.field import Field
 from engine.squads.marks import zone
 from engine.squads.pending_moves import F, Movement, is_a_nudge
@@ -50,9 +51,8 @@ def guide(
         arrived = {trip.figure for trip in trips if _is_on_its_ghost(field, trip, puts.get(trip.figure), is_a_charge)}
         if puts:
             arrived |= {trip.figure for trip in trips if trip.figure not in puts and _starts_on_its_ghost(field, trip)}
-        awaited = {trip.figure for trip in trips if field.combatant(trip.figure).figure.miniature} or {
-            trip.figure for trip in trips
-        }
+        movers = {trip.figure for trip in trips}
+        awaited = {each for each in movers if field.combatant(each).figure.miniature} or movers
         may_choose = len(trips) > 1 and not is_a_charge
         is_a_zone = may_choose and field.options.orders == "zone"
         if arrived >= awaited and not is_a_zone:
@@ -90,8 +90,7 @@ def guide(
 
 def confirm_fire(unit: Squad, prompt: str, reasons: tuple[str, ...], marks: tuple[Mark, ...]) -> Procedure[None]:
     """Show the AI's order to fire without moving, and wait for a tap."""
-    go = Option(key="go", label="Fire", rank="main")
-    yield from Choose(key="order", prompt=prompt, figure=unit.lead.id, reasons=reasons, marks=marks, options=(go,))
+    yield from choose("order", prompt, {"go": "Fire"}, "go", figure=unit.lead.id, reasons=reasons, marks=marks)
 
 
 def _ghosts(trips: Sequence[Trip], arrived: set[str]) -> Iterator[Mark]:
@@ -133,11 +132,6 @@ def _moves_made(
     ends = {each.id: each.figure.at for each in unit.combatants} | {trip.figure: trip.end[:2] for trip in trips}
     shift = np.mean([np.subtract(put.at[:2], ends[figure]) for figure, put in misplaced.items()], axis=0)
     destinations = {trip.figure: tuple(shift + trip.end[:2]) for trip in trips if trip.figure not in puts}
-    return [
-        *own,
-        *(
-            movement.follow(field, own, destinations)
-            if own and destinations
-            else [trip for trip in trips if trip.figure in destinations]
-        ),
-    ]
+    if own and destinations:
+        return [*own, *movement.follow(field, own, destinations)]
+    return [*own, *(trip for trip in trips if trip.figure in destinations)]

@@ -46,7 +46,7 @@ def hatch(vehicle: SquadCombatant) -> Floats:
 
 
 def wreck_of(vehicle: SquadCombatant) -> Terrain:
-    hull = vehicle.stance.base.polygon(vehicle.figure.at).simplify(0.05)
+    hull = vehicle.outline().simplify(0.05)
     return Terrain.model_validate(
         {
             "id": f"wreck of {vehicle.id}"[:80],

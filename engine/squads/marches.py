@@ -45,6 +45,10 @@ class March:
     def way_left(self) -> Floats:
         return self._manoeuvre.way_left
 
+    def within(self, costs: Floats) -> Floats:
+        """Return the points that some figure can reach, given the costs of walking or of running."""
+        return np.asarray(self.places.at[np.isfinite(costs.min(axis=0))])
+
     def best(
         self, values: Floats, *, may_run: bool = True, facing: Facing | None = None
     ) -> tuple[tuple[Trip, ...], list[int]]:

@@ -1,16 +1,17 @@
-"""The marks that show a unit's move on the table."""
+"""The marks that show a unit's move and its fire on the table."""
 
 from collections.abc import Iterator, Sequence
 from itertools import product
+from typing import Any, Literal
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from engine.play.marks import Area, Mark, Trail
+from engine.play.marks import Area, Line, Mark, Trail
 from engine.play.wording import inches
 from engine.squads.field import Field
 from engine.squads.trips import Trip
-from engine.squads.troops import Squad
+from engine.squads.troops import Squad, SquadCombatant
 from engine.table.arrays import Floats
 
 ZONE_MARGIN = 0.9
@@ -43,14 +44,13 @@ def trails(trips: Sequence[Trip], too_far: Sequence[Trip] = ()) -> Iterator[Mark
     longest = max(trips, key=lambda trip: trip.cost, default=None)
     for trip in (each for each in trips if each.goes_somewhere):
         is_wrong = trip in too_far or bool(trip.warnings)
-        yield trip.trail(
-            role="too-far" if is_wrong else "allowed", label=inches(trip.cost) if is_wrong or trip is longest else ""
-        )
+        label = inches(trip.cost) if is_wrong or trip is longest else ""
+        yield trip.trail(role="too-far" if is_wrong else "allowed", label=label)
 
 
 def reach_areas(unit: Squad, near: Floats, far: Floats, haste: str) -> Iterator[Area]:
     """Draw the ground around the points where a move could end, and around those of a faster move."""
-    margin = SMOOTHING * (1 + 2 * unit.is_a_vehicle)
+    margin = 3 * SMOOTHING if unit.is_a_vehicle else SMOOTHING
 
     def ground(points: Floats) -> BaseGeometry:
         discs = shapely.MultiPoint(points).buffer(unit.lead.stance.base.inradius + margin, quad_segs=3)
@@ -60,3 +60,10 @@ def reach_areas(unit: Squad, near: Floats, far: Floats, haste: str) -> Iterator[
     yield Area.of(walk, "reach", "")
     if run.area > 1.05 * walk.area:
         yield Area.of(run, "extra-reach", haste)
+
+
+def line_of_fire(
+    firer: SquadCombatant, victim: SquadCombatant, has_cover: object, *, is_a_shot: bool = True, **fields: Any
+) -> Line:
+    role: Literal["no-shot", "cover", "open"] = "no-shot" if not is_a_shot else "cover" if has_cover else "open"
+    return Line(role=role, start=firer.figure.at, end=victim.figure.at, target=victim.id, **fields)

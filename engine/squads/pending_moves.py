@@ -18,7 +18,7 @@ from engine.squads.troops import Squad, SquadCombatant
 from engine.table.arrays import EPSILON
 from engine.table.headings import turn_between
 from engine.table.pieces import Table
-from engine.table.records import Point
+from engine.table.records import Point, Position
 from engine.table.resting import resting_place, why_shifted
 
 NUDGE = 0.3
@@ -54,9 +54,9 @@ def straight_trip(field: Field, put: Placement) -> Trip:
     return Trip(combatant.id, path, round(math.dist(*path), 2))
 
 
-def leads(unit: Squad, combatant: SquadCombatant) -> bool:
+def leads(field: Field, combatant: SquadCombatant) -> bool:
     """Return whether figures with no miniature of their own follow this one."""
-    return bool(combatant.figure.miniature) or combatant is unit.lead
+    return bool(combatant.figure.miniature) or combatant is field.unit_of(combatant).lead
 
 
 def followers_hint(unit: Squad) -> str:
@@ -93,11 +93,7 @@ class PendingMove(Generic[F]):
         trips = [self._judged[put] for put in self._puts.values() if put in self._judged]
         advice = [trip for trip in self._advice if trip.figure in combatants.keys() - self._puts]
         advice = [trip for trip in advice if math.dist(trip.path[0], combatants[trip.figure].figure.position) < LEEWAY]
-        guides = [
-            trip
-            for trip in trips
-            if leads(field.unit_of(combatants[trip.figure]), combatants[trip.figure]) and trip.goes_somewhere
-        ]
+        guides = [trip for trip in trips if trip.goes_somewhere and leads(field, combatants[trip.figure])]
         rest = [each for each in combatants.values() if not (each.figure.miniature or each.id in self._puts)]
         if advice or not (guides and rest):
             return [*trips, *advice]
@@ -114,16 +110,16 @@ class PendingMove(Generic[F]):
         return unit.combatants if unit else ()
 
 
-def pending_move_to(movement: Movement[F], table: Table, put: Placement) -> tuple[F, PendingMove[F]]:
-    """Build a hypothetical move, in which the whole unit follows that figure and has not moved before."""
+def trial_move(movement: Movement[F], table: Table, figure: str, place: Position) -> tuple[F, list[Trip]]:
+    """Return the field and the trips of a hypothetical first move, in which the whole unit follows that figure."""
     untagged = (
-        each.model_copy(update={"miniature": each.id if each.id == put.figure else None, "moved": False})
+        each.model_copy(update={"miniature": each.id if each.id == figure else None, "moved": False})
         for each in table.figures
     )
     field = movement.field_of(lambda: State(table.model_copy(update={"figures": tuple(untagged)})))
-    pending = PendingMove(movement, field.combatant(put.figure).unit)
-    pending.put(put)
-    return field, pending
+    pending = PendingMove(movement, field.combatant(figure).unit)
+    pending.put(Placement(figure=figure, at=place))
+    return field, pending.trips(field)
 
 
 def short_move(movement: Movement[F], now: Now, unit_id: str, allowance: float) -> Procedure[list[Trip]]:

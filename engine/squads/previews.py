@@ -1,20 +1,25 @@
 """A unit's move that is not confirmed yet, and the overlays that look ahead."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any, Generic, cast
 
 from engine.play.asks import Option, Place
 from engine.play.marks import Mark
 from engine.play.ruleset import Overlay
-from engine.squads.field import U_co
+from engine.play.shading import Threat, threat_map
+from engine.play.wording import inches
+from engine.squads.field import T, U_co
 from engine.squads.marks import cohesion_gaps, trails
 from engine.squads.pending_moves import F
-from engine.squads.trips import Trip, facts_of
+from engine.squads.trips import Trip, facts_of, longest
+from engine.squads.troops import SquadOf
+from engine.table.arrays import Bools
+from engine.table.stances import Stances
 
 MAX_VOLLEYS = 4
 """An overlay lists at most this many volleys each way."""
-NO_THREAT = "No enemy could fire at it from where they are."
 
 
 class MovePreviewOf(ABC, Generic[F, U_co]):
@@ -28,6 +33,13 @@ class MovePreviewOf(ABC, Generic[F, U_co]):
     @property
     @abstractmethod
     def heading(self) -> str: ...
+
+    @abstractmethod
+    def warnings(self) -> Iterator[str]: ...
+
+    @abstractmethod
+    def reach(self) -> Iterator[Mark]:
+        """Mark where some figure of the unit could end its move."""
 
     @property
     @abstractmethod
@@ -46,10 +58,30 @@ class MovePreviewOf(ABC, Generic[F, U_co]):
             figure=self.unit.lead.id if is_present else None,
             movers=tuple(each.id for each in self.unit.combatants if is_present),
             trying=tuple(facts_of(self.trips)),
+            backdrop=self.reach,
             options=tuple(each.model_copy(update={"rank": "main"}) if each.key == main else each for each in options),
             **fields,
         )
 
-    def overlay(self, lines: Iterable[str], fire_marks: Iterable[Mark]) -> Overlay:
-        marks = (*self.marks(), *(trip.ghost() for trip in self.trips), *fire_marks)
-        return Overlay(title=f"What if {self.unit.label} went there", lines=tuple(lines), marks=marks)
+    def overlay(self, cost: str, own: Iterable[str], incoming: Sequence[str], fire: Iterable[Mark]) -> Overlay:
+        """Show the move as a question, with a remark on its cost and the lines that tell of the fire each way."""
+        lines = (
+            f"Getting there takes {inches(longest(self.trips))}{cost}",
+            *self.warnings(),
+            *own,
+            *(incoming or ["No enemy could fire at it from where they are."]),
+        )
+        marks = (*self.marks(), *(trip.ghost() for trip in self.trips), *fire)
+        return Overlay(title=f"What if {self.unit.label} went there", lines=lines, marks=marks)
+
+
+def unit_threats(
+    field: F,
+    enemies: Iterable[SquadOf[T, Any]],
+    range_of: Callable[[T], float],
+    exposure: Callable[[F, T, Stances], tuple[Bools, Bools]],
+) -> Overlay:
+    """Shade the ground under enemy fire. Each unit is judged by its figure with the longest range."""
+    firers = (max(unit.combatants, key=range_of) for unit in enemies)
+    threats = (Threat(each.stance, range_of(each), partial(exposure, field, each)) for each in firers if range_of(each))
+    return threat_map(field.scene, field.table.size, threats)

@@ -81,10 +81,7 @@ def _place_vehicle(
         for each in field.scene.features
         if not (each.slope or each.piece.marker) and (each.kind != "field" or each.piece.impassable)
     ]
-    bodies = [
-        each.stance.base.polygon(each.figure.at, 0.05 + field.separation * (each.side != vehicle.side))
-        for each in others
-    ]
+    bodies = [each.outline(0.05 + field.separation * (each.side != vehicle.side)) for each in others]
     obstacles = shapely.union_all([*terrain, *bodies])
     roomy = obstacles.buffer(ROOM_TO_TURN, quad_segs=2)
     shapely.prepare([obstacles, roomy])

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 
 import numpy as np
+import shapely
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from engine.play.combatant import BaseCombatant
@@ -59,6 +60,10 @@ class SquadCombatant(BaseCombatant):
     @property
     def unit(self) -> str:
         return self.figure.unit or self.figure.id
+
+    def outline(self, margin: float = 0) -> shapely.Polygon:
+        """Return the shape of its base where it stands, grown by the margin."""
+        return self.stance.base.polygon(self.figure.at, margin)
 
 
 T_co = TypeVar("T_co", bound=SquadCombatant, covariant=True)

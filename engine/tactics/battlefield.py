@@ -26,19 +26,17 @@ from engine.tactics.troops.units import Markers, Unit
 COHERENCY = 1
 SEPARATION = 0.5
 """The inches that a figure keeps from enemies, except in an assault (page 29)."""
-NO_MARKERS = Markers()
 
 
 class Battlefield(FieldOf[Combatant, Unit]):
     cohesion, link, separation = COHERENCY, COHERENCY - 0.05, SEPARATION
 
+    options_model, markers_model, unit_class = Options, Markers, Unit
     options: Options
     markers: Mapping[str, Markers]
 
     def __init__(self, table: Table) -> None:
-        self.options, self.land = Options.of(table), landscape_of(table.terrain)
-        self.markers = {record.id: Markers.of(record) for record in table.units}
-        self.is_dim = Light.of(table).is_dim
+        self.land, self.is_dim = landscape_of(table.terrain), Light.of(table).is_dim
         self._sightings: dict[tuple[str, str], Sighting] = {}
         super().__init__(table)
 
@@ -106,6 +104,3 @@ class Battlefield(FieldOf[Combatant, Unit]):
         is_a_vehicle = kind == "vehicle" or profile.vehicle != NO_VEHICLE
         is_alone = kind == "individual" or (company == 1 and not (kind or figure.unit))
         return Combatant(figure, self.scene.stance(figure), index, is_a_vehicle, profile, is_alone and not is_a_vehicle)
-
-    def _unit(self, unit: str, label: str, combatants: tuple[Combatant, ...]) -> Unit:
-        return Unit(unit, label, combatants[0].side, self.markers.get(unit, NO_MARKERS), combatants)

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 import shapely
 
-from engine.play.marks import Area, Line, Mark
+from engine.play.marks import Area, Mark
 from engine.play.wording import counted
 from engine.squads.hulls import forwards
+from engine.squads.marks import line_of_fire
 from engine.table.grouping import grouped
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.areas import stream
@@ -21,9 +22,8 @@ ARC_LENGTH = 8
 
 
 def arcs(field: Battlefield, combatant: Combatant) -> Iterator[Area]:
-    spans = {
-        ARCS[arm.mount]: arm.mount for arm in combatant.profile.guns if arm.mount in ARCS and combatant.is_a_vehicle
-    }
+    mounts = [arm.mount for arm in combatant.profile.guns if combatant.is_a_vehicle]
+    spans = {ARCS[mount]: mount for mount in mounts if mount in ARCS}
     is_facing = field.options.facing and field.is_commanded(combatant.side) and not combatant.is_a_vehicle
     for (right, left), label in ({(-FIELD_OF_VIEW / 2, FIELD_OF_VIEW / 2): ""} if is_facing else spans).items():
         rim = combatant.figure.at + ARC_LENGTH * forwards(combatant.figure.heading + np.linspace(right, left, 9))
@@ -36,14 +36,13 @@ def fire_marks(plan: FirePlan) -> Iterator[Mark]:
         shot = max(firings, key=lambda firing: firing.worth).shot
         numbers = sorted({firing.shot.to_hit or 0 for firing in firings if not firing.shot.weapon.has("stream")})
         if not plan.unit.markers.away:
-            yield Line(
-                role="cover" if shot.sighting.cover else "open",
-                start=shot.firer.figure.at,
-                end=shot.target.figure.at,
-                target=shot.target.id,
-                label="/".join(f"{number}+" for number in numbers) or "hits",
-                detail=counted(sum(firing.shot.shots for firing in firings), "shot"),
-                chosen=firings[0].unit == plan.target.id,
+            label = "/".join(f"{number}+" for number in numbers) or "hits"
+            shots, is_chosen = (
+                counted(sum(each.shot.shots for each in firings), "shot"),
+                firings[0].unit == plan.target.id,
+            )
+            yield line_of_fire(
+                shot.firer, shot.target, shot.sighting.cover, label=label, detail=shots, chosen=is_chosen
             )
     for firing in plan.firings:
         if firing.point:

@@ -1,24 +1,23 @@
 """Every roll of this game passes through here, so that a story point can change it (page 54)."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
-from engine.play.asks import Choose, Dice, Menu, Option, Procedure, Roll
+from engine.play.asks import Choose, Dice, Menu, Procedure, Roll
 from engine.play.dice import dice_or_count
 from engine.play.facts import Set
 from engine.play.game import Now
 from engine.play.wording import faces
+from engine.squads.deciding import choose
+from engine.squads.rolling import KEEP, pick_a_die, roll_for
 from engine.tactics.progress import Progress
 from engine.tactics.troops.combatant import Combatant
-
-KEEP = "keep"
 
 
 def roll(
     now: Now, key: str, prompt: str, roller: Combatant | None = None, count: int = 1, needs: int | None = None
 ) -> Procedure[Dice]:
     """Roll D6s for that figure's side."""
-    owner, side = (roller.id, roller.side) if roller else (None, None)
-    ask = Roll(key=key, prompt=prompt, count=count, roller=owner, side=side, needs=needs)
+    ask = roll_for(roller, key, prompt, count, needs)
     return (yield from offer_a_reroll(now, prompt, (yield from ask), roller)) if count else ()
 
 
@@ -30,15 +29,13 @@ def two_d6(
     now: Now, key: str, prompt: str, roller: Combatant | None = None, read: Callable[[Dice], Dice] = tuple
 ) -> Procedure[int]:
     """Roll two dice and return their total. A story point rolls both again."""
-    owner, side = (roller.id, roller.side) if roller else (None, None)
-    total = sum(read((yield from Roll(key=key, prompt=prompt, count=2, roller=owner, side=side))))
-    again = Option(key="again", label="★ Roll both again")
-    if not _offers_story_points(now) or (yield from _keep_it(f"{prompt} Rolled: {total}.", [again])) == KEEP:
+    total = sum(read((yield from roll_for(roller, key, prompt, 2))))
+    offer = choose("story", f"{prompt} Rolled: {total}.", {KEEP: "Keep it", "again": "★ Roll both again"}, KEEP)
+    if not _offers_story_points(now) or (yield from offer) == KEEP:
         return total
     yield _spend(now)
-    return (
-        yield from _adjusted(sum(read((yield from Roll(key="re-roll", prompt="Roll again.", count=2, side=side)))), 2)
-    )
+    dice = yield from Roll(key="re-roll", prompt="Roll again.", count=2, side=roller.side if roller else None)
+    return (yield from _adjusted(sum(read(dice)), 2))
 
 
 def successes(
@@ -48,9 +45,7 @@ def successes(
 
     A player with real dice may give just the count.
     """
-    owner, side = (roller.id, roller.side) if roller else (None, None)
-    ask = Roll(key=key, prompt=prompt, count=count, roller=owner, side=side, needs=needs)
-    reply = (yield from dice_or_count(now().table, ask)) if count else ()
+    reply = (yield from dice_or_count(now().table, roll_for(roller, key, prompt, count, needs))) if count else ()
     if isinstance(reply, int):
         return [number < reply for number in range(count)], f"{reply} of {count}"
     dice = (yield from offer_a_reroll(now, prompt, reply, roller)) if count else ()
@@ -58,15 +53,10 @@ def successes(
 
 
 def offer_a_reroll(now: Now, prompt: str, dice: Dice, roller: Combatant | None) -> Procedure[Dice]:
-    if not _offers_story_points(now):
-        return dice
-    options = [Option(key=str(face), label=f"★ Re-roll a {face}") for face in sorted(set(dice))]
-    reply = yield from _keep_it(f"{prompt} Rolled: {faces(dice)}.", options)
-    if reply == KEEP:
+    if not _offers_story_points(now) or (at := (yield from pick_a_die("story", prompt, dice, "★ Re-roll a"))) is None:
         return dice
     yield _spend(now)
     (new,) = yield from Roll(key="re-roll", prompt="Roll it again.", side=roller.side if roller else None)
-    at = dice.index(int(reply))
     return *dice[:at], (yield from _adjusted(new, 1)), *dice[at + 1 :]
 
 
@@ -85,15 +75,12 @@ def on_a_table(now: Now, name: str, sides: int, entry: Callable[[int], str]) -> 
     return menu[reply]
 
 
-def _keep_it(prompt: str, others: Iterable[Option]) -> Choose:
-    return Choose(key="story", prompt=prompt, options=(Option(key=KEEP, label="Keep it", rank="main"), *others))
-
-
 def _adjusted(score: int, dice: int) -> Procedure[int]:
     """Ask the player to adjust a re-rolled score, by up to 1 for each die."""
     scores = range(max(score - dice, dice), min(score + dice, 6 * dice) + 1)
-    options = tuple(Option(key=str(each), label=str(each)) for each in scores)
-    return int((yield from Choose(key="nudge", prompt=f"It shows {score}. What shall it count as?", options=options)))
+    return int(
+        (yield from choose("nudge", f"It shows {score}. What shall it count as?", {each: str(each) for each in scores}))
+    )
 
 
 def _offers_story_points(now: Now) -> bool:
@@ -102,6 +89,5 @@ def _offers_story_points(now: Now) -> bool:
 
 
 def _spend(now: Now) -> Set:
-    return Progress.set(
-        "A story point is spent.", story_points=Progress.of(now()).story_points - 1, stops_at_dice=False
-    )
+    left = Progress.of(now()).story_points - 1
+    return Progress.set("A story point is spent.", story_points=left, stops_at_dice=False)

@@ -6,8 +6,10 @@ from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.firing.aim import Aim, Firer
 from engine.play.marks import Shading
-from engine.play.shading import Threat, shade_sight, shade_threats
+from engine.play.ruleset import Overlay
+from engine.play.shading import Threat, shade_sight, threat_map
 from engine.table.arrays import NOTHING, Bools
+from engine.table.pieces import Table
 from engine.table.stances import Stances
 
 
@@ -19,16 +21,15 @@ def sight_map(field: Battlefield, combatant: Combatant) -> Shading:
     return shade_sight(field.scene, field.table.size, exposure)
 
 
-def threat_map(field: Battlefield) -> Shading:
+def threats(table: Table) -> Overlay:
     """Shade the ground where some enemy has range and a clear line of fire from where it stands."""
+    field = Battlefield(table)
 
     def exposure(enemy: Combatant, places: Stances) -> tuple[Bools, Bools]:
         aim = Aim(Firer.standing(field, enemy), places)
         has_a_line = aim.sight & (aim.friend == NOTHING)
         return has_a_line, has_a_line & ~aim.cover
 
-    armed = (each for each in field.side("enemy") if each.profile.guns)
-    threats = (
-        Threat(each.stance, max(gun.range for gun in each.profile.guns), partial(exposure, each)) for each in armed
-    )
-    return shade_threats(field.scene, field.table.size, threats)
+    ranges = {each: max(gun.range for gun in each.profile.guns) for each in field.side("enemy") if each.profile.guns}
+    dangers = (Threat(each.stance, reach, partial(exposure, each)) for each, reach in ranges.items())
+    return threat_map(field.scene, table.size, dangers)

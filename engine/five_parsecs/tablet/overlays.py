@@ -1,4 +1,4 @@
-"""Builds the overlays for the enemy's next moves, where it can shoot, and what a move would lead to."""
+"""Builds the overlays for the enemy's next moves, and for what a move would lead to."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -10,7 +10,7 @@ from engine.five_parsecs.figures.profile import figure_fields
 from engine.five_parsecs.figures.weapons import Weapon
 from engine.five_parsecs.firing.aim import numbers_to_hit
 from engine.five_parsecs.firing.shot import Shot
-from engine.five_parsecs.tablet.maps import sight_map, threat_map
+from engine.five_parsecs.tablet.maps import sight_map
 from engine.five_parsecs.turns.movement import infer_movement
 from engine.play.dice import run_with_seeded_dice
 from engine.play.facts import Fact, Move, Set
@@ -37,11 +37,6 @@ def preview(table: Table) -> Overlay:
         lines.append(plan.summary)
         marks += [mark.model_copy(update={"label": ""}) if isinstance(mark, Trail) else mark for mark in plan.marks]
     return Overlay(title="What the enemy would do now", lines=tuple(lines), marks=tuple(marks))
-
-
-def threats(table: Table) -> Overlay:
-    lines = ("Red is in the open to some enemy where it stands now, and amber in cover from all who can shoot there.",)
-    return Overlay(title="Where the enemy can shoot", lines=lines, marks=(threat_map(Battlefield(table)),))
 
 
 def what_if(table: Table, figure: str, place: Position) -> Overlay:

@@ -39,9 +39,9 @@ def best_fire(field: Battlefield, unit_id: str, *actions: Action) -> Fire | None
 
     Weapons that would do more against armour fire at that instead.
     """
-    (unit,) = field.still_in_play([unit_id])
+    unit = field.unit(unit_id)
     if "aim" in actions:
-        (unit,) = (field := field.after([unit.set(aiming=True)])).still_in_play([unit_id])
+        unit = (field := field.after([unit.set(aiming=True)])).unit(unit_id)
     plan = next((each for each in fire_plans(field, unit) if not field.opponents(each.target)), None)
     if plan is None:
         return None

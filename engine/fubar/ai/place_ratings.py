@@ -20,6 +20,12 @@ MARGIN = 0.2
 WORST_COVER = 8
 
 
+def exposure(field: Battlefield, watcher: Combatant, places: Stances) -> tuple[Bools, Bools]:
+    """Return whether a watcher would see a figure at each place, and whether in the open."""
+    view = field.sight_cache.view(watcher.stance, places, watcher.id)
+    return view.sight, view.sight & (view.cover == 0)
+
+
 class PlaceRatings:
     """Rates places against the nearest enemies.
 
@@ -63,21 +69,15 @@ class PlaceRatings:
             cover = sighting.cover if sighting.sight else min(sighting.cover, 1)
             cover += sum(concealment(enemy, cover, best_only=field.options.best_cover_only).values())
             for arm in combatant.profile.arms if not field.opponents(enemy) else ():
-                hits = _expected_hits(
-                    arm.weapon, combatant.training.expertise, enemy.combatants[-1], view, np.full(len(best), cover)
-                )
+                hits = _expected_hits(arm.weapon, combatant.training.expertise, enemy.combatants[-1], view, cover)
                 best = np.maximum(best, hits)
         return best
 
 
-def _expected_hits(weapon: Weapon, expertise: int, victim: Combatant, view: View, cover: Ints) -> Floats:
+def _expected_hits(weapon: Weapon, expertise: int, victim: Combatant, view: View, cover: Ints | int) -> Floats:
     far, close = (weapon.dice(is_armoured=victim.is_armoured, is_close=each) for each in (False, True))
-    dice = (
-        np.where(view.range <= weapon.close_range - MARGIN, close, far)
-        * (view.range <= weapon.range - MARGIN)
-        * view.sight
-    )
+    has_a_shot = view.sight & (view.range <= weapon.range - MARGIN)
+    dice = np.where(view.range <= weapon.close_range - MARGIN, close, far) * has_a_shot
     chances = np.array([hit_chance(expertise + each, expertise) for each in range(WORST_COVER + 1)])
-    return np.asarray(
-        dice * chances[np.minimum(cover, WORST_COVER) * (not weapon.has("ignores cover"))] * Hit().gets_through(victim)
-    )
+    chance = chances[0 if weapon.has("ignores cover") else np.minimum(cover, WORST_COVER)]
+    return np.asarray(dice * chance * Hit().gets_through(victim))

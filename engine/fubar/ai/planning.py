@@ -75,7 +75,7 @@ def _restricted_orders(field: Battlefield, unit: Unit) -> Orders:
 
 
 def _as_passengers(field: Battlefield, unit: Unit, turns_left: int) -> Orders:
-    (vehicle,) = field.still_in_play([unit.markers.transport or ""])
+    vehicle = field.unit(unit.markers.transport or "")
     goal, near = goal_of(field, vehicle, turns_left), [field.apart(vehicle, each) for each in field.enemies(vehicle)]
     reasons = {
         "Its vehicle is damaged.": vehicle.lead.profile.damage,

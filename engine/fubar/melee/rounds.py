@@ -56,7 +56,7 @@ def fight_on(now: Now, units: list[Unit]) -> Procedure[None]:
 
 def withdraw(now: Now, unit_id: str) -> Procedure[None]:
     field = Battlefield.of(now)
-    (unit,) = field.still_in_play([unit_id])
+    unit = field.unit(unit_id)
     opponents = field.opponents(unit)
     yield from _disengage([unit], [each.id for each in opponents])
     yield from _disengage(opponents, [unit_id])

@@ -95,7 +95,7 @@ def _run_down(now: Now, vehicle: Combatant, trip: Trip) -> Procedure[None]:
     on_foot = (
         each for each in field.combatants if not each.is_a_vehicle and each.stance.feet[0] < vehicle.stance.heads[0]
     )
-    in_the_path = [each for each in on_foot if each.stance.base.polygon(each.figure.at).intersects(track)]
+    in_the_path = [each for each in on_foot if each.outline().intersects(track)]
     victims = [each for each in in_the_path if field.is_a_foe(vehicle, each)]
     for caught in () if vehicle.altitude else grouped(victims, lambda each: each.unit):
         unit = field.unit_of(caught[0])

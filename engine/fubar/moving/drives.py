@@ -33,7 +33,7 @@ class Drives(VehiclePoses):
     def __init__(self, field: Battlefield, vehicle: Combatant, moves: int) -> None:
         super().__init__(field, vehicle, (each for each in field.scene.features if is_barrier(each, vehicle)))
         self._field, self._vehicle, self._pace = field, vehicle, pace(field, vehicle, moves)
-        self._own = vehicle.stance.base.polygon(vehicle.figure.at, HULL_MARGIN)
+        self._own = vehicle.outline(HULL_MARGIN)
         self._passing, self._stopping, self._rough = self._obstacles()
         start, old = np.array(vehicle.figure.at), vehicle.figure.heading
         self._ways: list[tuple[list[Floats], float, float, bool]] = [([start], old, 0, False)]
@@ -77,7 +77,7 @@ class Drives(VehiclePoses):
         """Return the regions that the vehicle cannot pass, cannot stop on, and is slowed by."""
         field, vehicle, features = self._field, self._vehicle, self._field.scene.features
         bodies = {
-            each: each.stance.base.polygon(each.figure.at, ROOM + field.separation * field.is_a_foe(vehicle, each))
+            each: each.outline(ROOM + field.separation * field.is_a_foe(vehicle, each))
             for each in field.combatants
             if each is not vehicle
         }

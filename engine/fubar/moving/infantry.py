@@ -105,7 +105,7 @@ def follow(
     They cross difficult ground freely only if one of the trips does.
     """
     after = field.after(facts_of(trips))
-    unit = after.unit_of(after.combatant(next(iter(destinations))))
+    unit = after.unit_with(next(iter(destinations)))
     followers = [each for each in free_to_move(unit) if each.id in destinations]
     moves = moves or max(min(moves_for(field, trips), moves_left(unit)), 1)
     guess = 0 if any(trip.is_slowed for trip in trips) else DEFAULT_LOSS

@@ -116,7 +116,7 @@ def obstruction_at(field: Battlefield, vehicle: Combatant, at: Point, heading: f
             for each in no_stopping
             if each.bottom < vehicle.figure.height and each.footprint.shape.intersects(hull)
         ),
-        *(each.label for each in others if each.stance.base.polygon(each.figure.at).intersects(hull)),
+        *(each.label for each in others if each.outline().intersects(hull)),
     ]
     return next(iter(names), None)
 
@@ -170,9 +170,9 @@ def first_in_the_way(field: Battlefield, vehicle: Combatant, trip: Trip) -> Cras
     """Return the first obstacle that a trip runs into. The vehicle may leave one that it already touches."""
     obstacles: dict[Combatant | Feature, BaseGeometry] = {
         **{each: each.footprint.shape for each in field.scene.features if is_barrier(each, vehicle)},
-        **{each: each.stance.base.polygon(each.figure.at) for each in field.combatants if meets_hull(vehicle, each)},
+        **{each: each.outline() for each in field.combatants if meets_hull(vehicle, each)},
     }
-    track, own = swept_area(vehicle, trip), vehicle.stance.base.polygon(vehicle.figure.at, HULL_MARGIN)
+    track, own = swept_area(vehicle, trip), vehicle.outline(HULL_MARGIN)
     (at, headings, distances), crashes = poses_along(trip, COLLISION_STEP), []
     for obstacle, shape in obstacles.items():
         if len(at) and (shape := shape.difference(own)).intersects(track):

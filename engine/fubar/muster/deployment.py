@@ -20,7 +20,6 @@ from engine.squads.arrivals import come_on
 from engine.squads.deploying import adjust_deployment, deployment_menu
 from engine.squads.setting_down import PlaceScore
 from engine.table.arrays import Floats
-from engine.table.headings import heading_towards
 from engine.table.stances import Stances, spot_at
 
 OUT_OF_THE_ZONE = 20
@@ -33,10 +32,9 @@ def deploy(now: Now) -> Procedure[None]:
         yield from begin_the_battle(Battlefield.of(now))
         return
     yield from _propose(now, armies[0])
-    while (units := [each for each in Battlefield.of(now).units() if each.army == armies[0]]) and not (
-        yield from _arrange(now, units)
-    ):
-        pass
+    while units := [each for each in Battlefield.of(now).units() if each.army == armies[0]]:
+        if (yield from _arrange(now, units)):
+            break
     yield Progress.set(to_deploy=list(armies[1:]))
 
 
@@ -48,7 +46,6 @@ def _propose(now: Now, army: Colour) -> Iterator[Fact]:
     shares = sorted(np.linspace(0, 1, len(line) + 2)[1:-1], key=lambda share: abs(share - 0.5))
     columns = {unit.id: edge.start + share * (edge.end - edge.start) for unit, share in zip(line, shares, strict=True)}
     squads = [each.id for each in line if len(each) > 1]
-    heading = heading_towards((0, 0), edge.inwards.tolist())
     for number, unit in enumerate(sorted(waiting, key=lambda each: (each.is_a_character, not each.is_a_vehicle))):
         field = Battlefield.of(now)
         transport = next((each for each in field.units() if each.army == army and has_room(field, each, unit)), None)
@@ -58,7 +55,7 @@ def _propose(now: Now, army: Colour) -> Iterator[Fact]:
         hosts = [each for each in field.still_in_play(squads) if not each.markers.away]
         front = columns.get(unit.id, (edge.start + edge.end) / 2) + (DEPTH - 1) * edge.inwards
         at = hosts[number % len(hosts)].centre if unit.is_a_character and hosts else front
-        yield unit.set(waiting=[each.figure.as_json() | {"heading": heading} for each in unit.combatants])
+        yield unit.set(waiting=[each.figure.as_json() | {"heading": edge.heading} for each in unit.combatants])
         field = Battlefield.of(now)
         yield from come_on(field, field.unit_of(unit.lead), at, "", _place_score(field, unit.id))
         field = Battlefield.of(now)
@@ -67,7 +64,7 @@ def _propose(now: Now, army: Colour) -> Iterator[Fact]:
 
 
 def _place_score(field: Battlefield, unit_id: str) -> PlaceScore:
-    (unit,) = field.still_in_play([unit_id])
+    unit = field.unit(unit_id)
     edge, watcher = edge_of(field, unit.army), spot_at(np.array(field.table.size) / 2)
     watcher, zone = replace(watcher, at=watcher.at + DEPTH * edge.inwards), edge.zone.bounds
 
@@ -78,7 +75,7 @@ def _place_score(field: Battlefield, unit_id: str) -> PlaceScore:
         if unit.is_a_vehicle or unit.is_a_character:
             return np.asarray(score, dtype=float)
         view = field.sight_cache.view(watcher, places)
-        shelter = np.where(view.sight, np.minimum(view.cover, 2), 1 - 2 * unit.lead.is_crew_served)
+        shelter = np.where(view.sight, np.minimum(view.cover, 2), -1 if unit.lead.is_crew_served else 1)
         return np.asarray(score + IN_COVER * shelter + ABREAST * edge.depth_of(places.at))
 
     return worth
@@ -92,8 +89,5 @@ def _arrange(now: Now, units: Sequence[Unit]) -> Procedure[bool]:
             menu.add(partial(boards, unit, vehicle), f"ride:{unit.id}:{vehicle.id}", label, rank="more")
         for host in hosts_for(field, unit):
             menu.add(partial(joins, unit, host), f"join:{unit.id}:{host.id}", f"{unit.label} joins {host.label}")
-    return (
-        yield from adjust_deployment(
-            field, units, edge_of(field, units[0].army).zone, menu, partial(_place_score, field)
-        )
-    )
+    zone = edge_of(field, units[0].army).zone
+    return (yield from adjust_deployment(field, units, zone, menu, partial(_place_score, field)))

@@ -18,6 +18,7 @@ from engine.play.shading import ORDINARY_FIGURE
 from engine.play.wording import listed, percent
 from engine.table.arrays import Floats
 from engine.table.grouping import grouped
+from engine.table.headings import heading_towards
 from engine.table.pieces import Objective, Table
 from engine.table.resting import resting_place
 from engine.table.stances import spot_at
@@ -40,9 +41,12 @@ class Edge(NamedTuple):
 
     @property
     def zone(self) -> shapely.Polygon:
-        return shapely.Polygon(
-            [self.start, self.end, self.end + DEPTH * self.inwards, self.start + DEPTH * self.inwards]
-        )
+        deep = DEPTH * self.inwards
+        return shapely.Polygon([self.start, self.end, self.end + deep, self.start + deep])
+
+    @property
+    def heading(self) -> float:
+        return heading_towards((0, 0), self.inwards.tolist())
 
     def depth_of(self, points: Floats) -> Floats:
         return np.asarray((points - self.start) @ self.inwards)
@@ -54,20 +58,19 @@ def edge_of(field: Battlefield, army: Colour) -> Edge:
     Green and Gold share those edges, or take the left and right when every army is for itself.
     """
     (width, depth), armies = field.table.size, Counter(SIDE_OF[each] for each in field.armies)
-    is_near, is_second, has_four_edges = (
-        SIDE_OF[army] == "player",
-        army in ("Green", "Gold"),
-        field.options.free_for_all,
-    )
+    is_near, is_second = SIDE_OF[army] == "player", army in ("Green", "Gold")
+    has_four_edges = field.options.free_for_all
     if has_four_edges and is_second:
-        x, trim = width * (not is_near), min(CORNER, depth / 3)
+        x, trim = 0 if is_near else width, min(CORNER, depth / 3)
         return Edge(np.array([x, trim]), np.array([x, depth - trim]), np.array([1.0 if is_near else -1, 0]))
     if has_four_edges:
-        left = min(CORNER, width / 3) * (max(armies.values(), default=0) > 1)
+        left = min(CORNER, width / 3) if max(armies.values(), default=0) > 1 else 0
         right = width - left
+    elif armies[SIDE_OF[army]] > 1:
+        left, right = (width / 2, width) if is_second else (0, width / 2)
     else:
-        left, right = (width / 2 * is_second, width / 2 * (1 + is_second)) if armies[SIDE_OF[army]] > 1 else (0, width)
-    y = depth * (not is_near)
+        left, right = 0, width
+    y = 0 if is_near else depth
     return Edge(np.array([left, y]), np.array([right, y]), np.array([0, 1.0 if is_near else -1]))
 
 
@@ -130,9 +133,8 @@ def judge_the_battle(now: Now) -> Procedure[None]:
     field, progress = Battlefield.of(now), Progress.of(now())
     teams = teams_of(field, list(dict.fromkeys([*progress.strengths, *field.armies])))
     left = {team: sum(strength_of(field, each) for each in team) for team in teams}
-    shares = {
-        team: left[team] / max(sum(progress.strengths.get(each, 0) for each in team), left[team], 1) for team in teams
-    }
+    at_first = {team: sum(progress.strengths.get(each, 0) for each in team) for team in teams}
+    shares = {team: left[team] / max(at_first[team], left[team], 1) for team in teams}
     scores = {
         team: (any(map(field.army, team)), objectives_held(field, team), round(shares[team], 6)) for team in teams
     }

@@ -13,6 +13,7 @@ from engine.fubar.troops.weapons import Weapon
 from engine.play.catalogue import NamedEntry, one_of
 from engine.play.forms import Form, FormContext, FormHandler, FormResult, Link, Printout, Values, controls_of
 from engine.play.wording import counted
+from engine.squads.forms import check_in_library, library_links
 from engine.table.records import InputError
 
 DEFAULT_SIZES = range(6, 12)
@@ -20,25 +21,22 @@ DEFAULT_SIZES = range(6, 12)
 
 class Kind(NamedTuple):
     model: type[NamedEntry]
-    blank: NamedEntry
     noun: str
     group: str
 
 
 KINDS: dict[LibrarySection, Kind] = {
-    "armies": Kind(Army, Army.model_construct(), "an army", "Your armies"),
-    "units": Kind(Lineup, Lineup.model_construct(), "a unit", "Your units"),
-    "figures": Kind(Design, Design.model_construct(), "a figure", "Your figures and vehicles"),
-    "weapons": Kind(Weapon, Weapon.model_construct(), "a weapon", "Your weapons"),
+    "armies": Kind(Army, "an army", "Your armies"),
+    "units": Kind(Lineup, "a unit", "Your units"),
+    "figures": Kind(Design, "a figure", "Your figures and vehicles"),
+    "weapons": Kind(Weapon, "a weapon", "Your weapons"),
 }
 
 
 def builder_links(context: FormContext) -> Iterator[Link]:
     for section, kind in KINDS.items():
-        yield Link(form=section, label=f"{'Build' if section == 'armies' else 'Make'} {kind.noun}", group=kind.group)
-        yield from (
-            Link(form=section, label=name, subject=name, group=kind.group) for name in context.library.get(section, ())
-        )
+        verb = "Build" if section == "armies" else "Make"
+        yield from library_links(context, section, f"{verb} {kind.noun}", kind.group)
 
 
 class Picker:
@@ -55,31 +53,24 @@ class Picker:
 def picker_for(catalogue: ArmyCatalogue, field: str) -> Picker:
     if field == "weapons":
         return Picker("weapon", catalogue.weapons)
-    keys = (
-        catalogue.units
-        if field == "units"
-        else [key for key, each in catalogue.designs.items() if each.chassis == "none"]
-    )
-    return Picker(field.removesuffix("s"), keys, catalogue.points)
+    on_foot = [key for key, each in catalogue.designs.items() if each.chassis == "none"]
+    return Picker(field.removesuffix("s"), catalogue.units if field == "units" else on_foot, catalogue.points)
 
 
 def _saved_entry(section: LibrarySection, context: FormContext) -> NamedEntry | None:
     entries: Mapping[str, NamedEntry] = getattr(Library.model_validate(context.library), section)
-    if context.subject and context.subject not in entries:
-        raise InputError(f"there is no {context.subject[:80]!r} among {KINDS[section].group.lower()}")
+    check_in_library(entries, context)
     return entries.get(context.subject or "")
 
 
 def _form(section: LibrarySection, context: FormContext) -> Form:
     old, catalogue = _saved_entry(section, context), ArmyCatalogue.of(context.library)
-    entry, choices = old or KINDS[section].blank, {}
+    entry, choices = old or KINDS[section].model.model_construct(name=""), {}
     tally = _summary(catalogue, entry)
     if field := PARTS.get(section):
         labels = picker_for(catalogue, field).labels
-        entry, choices = (
-            entry.model_copy(update={field: tuple(labels[each] for each in getattr(entry, field))}),
-            {field: labels.values()},
-        )
+        entry = entry.model_copy(update={field: tuple(labels[each] for each in getattr(entry, field))})
+        choices = {field: labels.values()}
     return Form(
         title=old.name if old else KINDS[section].noun.capitalize(),
         button="Save",
@@ -133,9 +124,8 @@ def _summary(catalogue: ArmyCatalogue, entry: NamedEntry) -> tuple[str, ...]:
 
 def _printout(context: FormContext, values: Values) -> Printout:
     name = str(values.get("name") or context.subject or "").strip() or "An army"
-    return roster_of(
-        ArmyCatalogue.of(context.library), Army.model_validate(_entry("armies", context, {**values, "name": name}))
-    )
+    army = Army.model_validate(_entry("armies", context, {**values, "name": name}))
+    return roster_of(ArmyCatalogue.of(context.library), army)
 
 
 BUILDER: dict[str, FormHandler] = {

@@ -13,22 +13,17 @@ from engine.fubar.tablet.builder import BUILDER, Picker, builder_links
 from engine.fubar.tablet.unit_forms import EDIT_FIGURE, EDIT_UNIT
 from engine.fubar.troops.units import COLOURS, SIDE_OF, Colour
 from engine.play.catalogue import one_of
-from engine.play.facts import Fact, Set
+from engine.play.facts import Set
 from engine.play.forms import Control, Form, FormContext, FormHandler, FormResult, Link, Values, controls_of, form_field
 from engine.play.objectives import OBJECTIVE
 from engine.play.settings import options_form
 from engine.squads.arrivals import check_room, enter, keep_only_sides
 from engine.squads.forms import unit_links
-from engine.table.headings import heading_towards
 from engine.table.records import Frozen, InputError
 from engine.table.terrain import Terrain
 
-NOBODY, ON_THE_TABLE, MATCHED, MIRRORED = (
-    "nobody",
-    "those on the table",
-    "rolled for, to match Blue's points",
-    "the same as Blue's",
-)
+NOBODY, ON_THE_TABLE = "nobody", "those on the table"
+MATCHED, MIRRORED = "rolled for, to match Blue's points", "the same as Blue's"
 
 
 def links(context: FormContext) -> Iterator[Link]:
@@ -82,9 +77,8 @@ def _submit_forces(context: FormContext, values: Values) -> FormResult:
     picked = {colour: each.key(getattr(given, colour.lower())) for colour, each in _pickers(context, catalogue).items()}
     if picked["Blue"] == ON_THE_TABLE and MIRRORED in picked.values():
         raise InputError("only an army from the list can be matched figure for figure")
-    facts: list[Fact] = [
-        *keep_only_sides(context.state.table, [SIDE_OF[each] for each in COLOURS if picked[each] == ON_THE_TABLE])
-    ]
+    kept = [SIDE_OF[each] for each in COLOURS if picked[each] == ON_THE_TABLE]
+    facts = list(keep_only_sides(context.state.table, kept))
     for colour, key in picked.items():
         if army := catalogue.armies.get(picked["Blue"] if key == MIRRORED else key):
             facts += raise_an_army(context.state.after(facts), catalogue, army, colour)
@@ -107,15 +101,12 @@ def _new_unit_form(context: FormContext) -> Form:
 
 
 def _submit_new_unit(context: FormContext, values: Values) -> FormResult:
-    wanted, catalogue, field = (
-        NewUnitFields.model_validate(values),
-        ArmyCatalogue.of(context.library),
-        Battlefield.on(context.state.table),
-    )
+    wanted, catalogue = NewUnitFields.model_validate(values), ArmyCatalogue.of(context.library)
+    field = Battlefield.on(context.state.table)
     new_unit = recruit(context.state, catalogue, _single_units(catalogue).key(wanted.unit), wanted.army)
     check_room(field.table, len(new_unit.figures))
     edge = edge_of(field, wanted.army)
-    facing = {"heading": heading_towards((0, 0), edge.inwards.tolist())}
+    facing = {"heading": edge.heading}
     new_unit = new_unit._replace(figures=[each.model_copy(update=facing) for each in new_unit.figures])
     facts = enter(field, new_unit, (edge.start + edge.end) / 2 + 2 * edge.inwards)
     return FormResult(facts=(*facts, Progress.set(f"{new_unit.id} joins the battle.")))
@@ -126,23 +117,16 @@ def _gradable(context: FormContext) -> list[Terrain]:
 
 
 def _cover_form(context: FormContext) -> Form:
-    controls = (
-        Control(field=each.id, label=each.label, value=grade_of(each), choices=(*GRADES,))
-        for each in _gradable(context)
-    )
+    pieces = _gradable(context)
+    controls = (Control(field=each.id, label=each.label, value=grade_of(each), choices=(*GRADES,)) for each in pieces)
     return Form(title="Grades of cover", button="Save", controls=tuple(controls))
 
 
 def _submit_cover(context: FormContext, values: Values) -> FormResult:
     known = [each.id for each in _gradable(context)]
-    grades = {
-        name if name in known else one_of("terrain", known, name): one_of("grade", GRADES, str(grade))
-        for name, grade in values.items()
-    }
-    pieces = (
-        each.model_copy(update={"cover": grades[each.id]}) if each.id in grades else each
-        for each in context.state.table.terrain
-    )
+    grades = {one_of("terrain", known, name): one_of("grade", GRADES, str(grade)) for name, grade in values.items()}
+    terrain = context.state.table.terrain
+    pieces = (each.model_copy(update={"cover": grades[each.id]}) if each.id in grades else each for each in terrain)
     return FormResult(facts=(Set.terrain(pieces, "The cover is graded."),))
 
 

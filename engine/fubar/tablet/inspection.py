@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from functools import partial
 
+from engine.fubar.ai.place_ratings import exposure
 from engine.fubar.armies.points import worth_of
 from engine.fubar.battlefield import Battlefield
 from engine.fubar.firing.damage import EFFECTS
 from engine.fubar.firing.measuring import reasons, shot_at
 from engine.fubar.firing.shot import Shot
-from engine.fubar.tablet.maps import sight_map
 from engine.fubar.troops.combatant import Combatant
 from engine.fubar.troops.profile import Profile
 from engine.fubar.troops.skills import FACTIONS, SKILLS
@@ -16,11 +16,12 @@ from engine.fubar.troops.units import Unit
 from engine.fubar.turns.morale import activation_target
 from engine.play.forms import Control
 from engine.play.log import Badges
-from engine.play.marks import Line
+from engine.play.marks import Line, Mark
 from engine.play.ruleset import Inspection
+from engine.play.shading import shade_sight
 from engine.play.wording import counted, inches, that_hold
 from engine.squads.inspection import NEAR_TARGETS, badges_of
-from engine.squads.marks import cohesion_gaps
+from engine.squads.marks import cohesion_gaps, line_of_fire
 from engine.table.pieces import Figure, Table
 
 
@@ -29,10 +30,12 @@ def inspect(table: Table, figure: str, weapon: str | None) -> Inspection:
     combatant = field.combatant(figure)
     unit, training = field.unit_of(combatant), combatant.training
     shots = [shot_at(field, [combatant], each.combatants, weapon) for each in field.enemies(unit)]
+    lines: list[Mark]
     if field.options.declare_first:
         lines = [_unmeasured(shot) for shot in sorted(shots, key=lambda shot: shot.target.label) if shot.sighting.sight]
     else:
-        lines = [line(shot) for number, shot in enumerate(shots) if number < NEAR_TARGETS or shot.worth]
+        shown = (shot for number, shot in enumerate(shots) if number < NEAR_TARGETS or shot.worth)
+        lines = [*cohesion_gaps(field, [unit]), *map(_line, shown)]
     scores = {
         "Act": f"{training.activation}+",
         "Exp": f"{training.expertise}+",
@@ -47,39 +50,20 @@ def inspect(table: Table, figure: str, weapon: str | None) -> Inspection:
         weapons={arm.weapon.name: arm.weapon.summary for arm in combatant.profile.arms},
         weapon=weapon or next((arm.weapon.name for arm in combatant.profile.arms), None),
         notes=tuple(_notes(field, combatant, unit)),
-        marks=(
-            sight_map(field, combatant),
-            *(() if field.options.declare_first else cohesion_gaps(field, [unit])),
-            *lines,
-        ),
+        marks=(shade_sight(field.scene, table.size, partial(exposure, field, combatant)), *lines),
     )
 
 
-def line(shot: Shot) -> Line:
-    is_a_shot = shot.dice and not shot.refusal
+def _line(shot: Shot) -> Line:
+    is_a_shot = bool(shot.dice and not shot.refusal)
     victim = min(shot.target.combatants, key=lambda each: shot.field.ranges(shot.firer)[each.index])
-    return Line(
-        role="no-shot" if not is_a_shot else "cover" if shot.cover else "open",
-        start=shot.firer.figure.at,
-        end=victim.figure.at,
-        target=victim.id,
-        label=f"{max(shot.to_hit, 1)}+" if is_a_shot else "",
-        detail=inches(shot.sighting.range),
-        reasons=tuple(reasons(shot)),
-    )
+    words = {"label": f"{max(shot.to_hit, 1)}+" if is_a_shot else "", "detail": inches(shot.sighting.range)}
+    return line_of_fire(shot.firer, victim, shot.cover, is_a_shot=is_a_shot, reasons=tuple(reasons(shot)), **words)
 
 
 def _unmeasured(shot: Shot) -> Line:
-    victim = shot.target.lead
-    return Line(
-        role="cover" if shot.cover else "open",
-        start=shot.firer.figure.at,
-        end=victim.figure.at,
-        target=victim.id,
-        label="",
-        detail="in sight",
-        reasons=(shot.sighting.why, "The range is measured once you have declared."),
-    )
+    why = shot.sighting.why, "The range is measured once you have declared."
+    return line_of_fire(shot.firer, shot.target.lead, shot.cover, label="", detail="in sight", reasons=why)
 
 
 def _notes(field: Battlefield, combatant: Combatant, unit: Unit) -> Iterator[str]:

@@ -1,23 +1,22 @@
 """The overlays that look ahead without changing the battle."""
 
+from engine.fubar.ai.place_ratings import exposure
 from engine.fubar.ai.planning import orders_for
 from engine.fubar.battlefield import Battlefield
 from engine.fubar.firing.odds import odds_of
 from engine.fubar.firing.plans import FirePlan, fire_plans
 from engine.fubar.marks import fire_marks
 from engine.fubar.moving.player_moves import MOVEMENT
-from engine.fubar.tablet.maps import threat_map
 from engine.fubar.turns.morale import recover
 from engine.fubar.turns.move_preview import MovePreview
-from engine.play.asks import Placement
 from engine.play.marks import Mark
 from engine.play.ruleset import Overlay
 from engine.play.state import State
-from engine.play.wording import counted, inches
+from engine.play.wording import counted
 from engine.squads.marks import zone
-from engine.squads.pending_moves import pending_move_to
-from engine.squads.previews import MAX_VOLLEYS, NO_THREAT
-from engine.squads.trips import facts_of, longest
+from engine.squads.pending_moves import trial_move
+from engine.squads.previews import MAX_VOLLEYS, unit_threats
+from engine.squads.trips import facts_of
 from engine.squads.wording import weapons_in_words
 from engine.table.pieces import Table
 from engine.table.records import Position
@@ -27,7 +26,7 @@ HIDDEN = Overlay(title="Declare first", lines=("Ranges are hidden, as the option
 
 def as_if_activated(table: Table, unit_id: str) -> State:
     state = State(table)
-    (unit,) = Battlefield.on(table).still_in_play([unit_id])
+    unit = Battlefield.on(table).unit(unit_id)
     was_pinned = unit.markers.was_pinned or 2 * unit.down >= unit.strength
     return state.after([unit.set(was_pinned=was_pinned), *recover(lambda: state, unit_id)])
 
@@ -50,39 +49,33 @@ def preview(table: Table) -> Overlay:
 
 
 def threats(table: Table) -> Overlay:
-    field = Battlefield.on(table)
-    key = "Shaded red: in the open to some enemy unit, as they stand. Amber: in cover from all who can fire there."
-    return (
-        HIDDEN
-        if field.options.declare_first
-        else Overlay(title="Where the enemy can fire", lines=(key,), marks=(threat_map(field),))
-    )
+    if (field := Battlefield.on(table)).options.declare_first:
+        return HIDDEN
+    return unit_threats(field, field.enemies_of_blue, lambda each: each.longest_range, exposure)
 
 
 def what_if(table: Table, figure: str, place: Position) -> Overlay:
     """Show the cost of moving a figure's unit to a place, and the fire both ways from there."""
     if Battlefield.on(table).options.declare_first:
         return HIDDEN
-    field, pending = pending_move_to(MOVEMENT, table, Placement(figure=figure, at=place))
-    unit = field.unit_of(field.combatant(figure))
-    move = MovePreview(field, unit, pending.trips(field))
+    field, trips = trial_move(MOVEMENT, table, figure, place)
+    unit = field.unit_with(figure)
+    move = MovePreview(field, unit, trips)
     after, moved = move.after, move.moved
     own = fire_plans(after, moved)[:MAX_VOLLEYS] if move.moves < unit.markers.actions else []
     incoming = (FirePlan(after, each, moved, may_split=False) for each in after.enemies(moved))
     worst = sorted((plan for plan in incoming if plan.shots), key=lambda plan: -plan.worth)[:MAX_VOLLEYS]
-    lines = [
-        f"Getting there takes {inches(longest(move.trips))}, which is {counted(move.moves, 'action')}.",
-        *([move.hint] if any(trip.is_slowed for trip in move.trips) else []),
-        *move.warnings(),
-        *(f"At {plan.target.label}, with {_weapons(plan)}, it would have {odds_of(plan)}." for plan in own),
-        *(
+    remark = f" {move.hint}" if any(trip.is_slowed for trip in move.trips) else ""
+    return move.overlay(
+        f", which is {counted(move.moves, 'action')}.{remark}",
+        [f"At {plan.target.label}, with {_weapons(plan)}, it would have {odds_of(plan)}." for plan in own],
+        [
             f"{plan.unit.label}, {'On Guard ' if plan.unit.markers.on_guard else ''}with {_weapons(plan)}, "
             f"would have {odds_of(plan)}."
             for plan in worst
-        ),
-        *([] if worst else [NO_THREAT]),
-    ]
-    return move.overlay(lines, (mark for plan in (*own, *worst) for mark in fire_marks(plan)))
+        ],
+        [mark for plan in (*own, *worst) for mark in fire_marks(plan)],
+    )
 
 
 def _weapons(plan: FirePlan) -> str:

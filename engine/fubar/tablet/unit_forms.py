@@ -1,6 +1,6 @@
 """The forms that edit a figure, and a unit's markers."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from engine.fubar.armies.catalogue import ArmyCatalogue
 from engine.fubar.armies.designs import Keys
@@ -12,6 +12,7 @@ from engine.fubar.troops.weapons import OTHER_SPELLINGS, Weapon, rejoined, weapo
 from engine.play.catalogue import one_of
 from engine.play.forms import Control, Form, FormContext, FormHandler, FormResult, Values, controls_of, form_field
 from engine.squads.forms import NameFields, figure_form, unit_on
+from engine.squads.troops import UnitType
 from engine.table.pieces import Miniature
 from engine.table.records import AnyCase, Frozen, InputError, Name
 
@@ -54,9 +55,7 @@ class UnitFields(Frozen):
     name: Name = form_field("", "Name")
     army: Colour = form_field("Blue", "Army")
     level: Annotated[Level, AnyCase] = form_field("seasoned", "Level", "Of the figures that have none of their own.")
-    type: Literal["squad", "individual", "weapon-team", "vehicle"] = form_field(
-        "squad", "Kind", "An individual is a character."
-    )
+    type: UnitType = form_field("squad", "Kind", "An individual is a character.")
     acted: bool = form_field(False, "Has tried to activate")
     on_guard: bool = form_field(False, "On Guard")
     aiming: bool = form_field(False, "Aiming")
@@ -71,11 +70,8 @@ class DamageFields(Frozen):
 
 def _marker_values(unit: Unit) -> dict[str, Any]:
     kind = unit.markers.type or ("vehicle" if unit.is_a_vehicle else "squad")
-    return unit.markers.model_dump(include=set(UnitFields.model_fields)) | {
-        "name": unit.label,
-        "army": unit.army,
-        "type": kind,
-    }
+    markers = unit.markers.model_dump(include=set(UnitFields.model_fields))
+    return markers | {"name": unit.label, "army": unit.army, "type": kind}
 
 
 def _takes_damage(unit: Unit) -> bool:
@@ -86,11 +82,8 @@ def _unit_form(context: FormContext) -> Form:
     unit = unit_on(Battlefield.on(context.state.table), context)
     armies = [each for each in COLOURS if SIDE_OF[each] == unit.side]
     damage_fields = controls_of(DamageFields(damage=unit.lead.profile.damage)) if _takes_damage(unit) else ()
-    return Form(
-        title=unit.label,
-        button="Save",
-        controls=(*controls_of(UnitFields(**_marker_values(unit)), {"army": armies}), *damage_fields),
-    )
+    controls = controls_of(UnitFields(**_marker_values(unit)), {"army": armies})
+    return Form(title=unit.label, button="Save", controls=(*controls, *damage_fields))
 
 
 def _submit_unit(context: FormContext, values: Values) -> FormResult:

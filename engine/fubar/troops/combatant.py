@@ -25,7 +25,9 @@ def is_armoured(sheet: Sheet, *, is_a_vehicle: bool) -> bool:
 
 
 def altitude_of(profile: Profile) -> float:
-    return (CRUISING if profile.altitude is None else profile.altitude) * (profile.chassis == "flyer")
+    if profile.chassis != "flyer":
+        return 0
+    return CRUISING if profile.altitude is None else profile.altitude
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +73,10 @@ class Combatant(SquadCombatant):
         return not self.is_a_vehicle and any(arm.weapon.has("crew-served") for arm in self.profile.arms)
 
     @property
+    def longest_range(self) -> float:
+        return max((arm.weapon.range for arm in self.profile.arms), default=0)
+
+    @property
     def down(self) -> int:
         """How many of the figures that it counts as are suppressed."""
         profile = self.profile
@@ -83,10 +89,10 @@ class Combatant(SquadCombatant):
     @property
     def command_points(self) -> int:
         """The Command Points that it has left. Only a character gets its level's without paying for them."""
-        full = self.training.command_points * self.is_a_character
+        full = self.training.command_points if self.is_a_character else 0
         given = self.profile.command_points
         return max((full if given is None else given) - self.profile.command_spent, 0)
 
     def set_strength(self, wounds: int, down: int) -> Set:
-        values = {"wounds": wounds, "suppressed": down >= wounds, "pinned": down * (down < wounds)}
+        values = {"wounds": wounds, "suppressed": down >= wounds, "pinned": down if down < wounds else 0}
         return self.set(**{name: each for name, each in values.items() if each != getattr(self.profile, name)}, text="")

@@ -24,7 +24,7 @@ ActionHandler = Callable[[Now, Unit, Orders], Procedure[None]]
 def carry_out(now: Now, orders: Orders, *, is_ordered: bool) -> Procedure[None]:
     """Carry out a unit's orders. The AI's orders are shown first, and take the whole activation."""
     field = Battlefield.of(now)
-    (unit,) = field.still_in_play([orders.unit])
+    unit = field.unit(orders.unit)
     summary, marks = (orders.summary(field), orders.marks(field)) if is_ordered else ("", ())
     if is_ordered and orders.cost:
         yield Note(text=summary, reasons=orders.reasons, is_a_plan=orders.actions != ("done",))

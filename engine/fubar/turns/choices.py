@@ -100,7 +100,7 @@ class Choices:
 
     def _volleys(self, preview: MovePreview, label: str, *actions: Action) -> Iterator[Choice]:
         field = preview.after
-        (unit,) = field.still_in_play([self._unit.id])
+        unit = field.unit(self._unit.id)
         if preview.hides_ranges:
             seen = field.in_sight(unit)
             for each in sorted(field.enemies(unit), key=lambda each: (each not in seen, each.label)):

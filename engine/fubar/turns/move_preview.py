@@ -3,10 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from engine.fubar.battlefield import Battlefield
+from engine.fubar.moving.drives import Drives
+from engine.fubar.moving.infantry import march_of
 from engine.fubar.moving.paces import free_to_move, moves_for, moves_left, pace
 from engine.fubar.troops.units import Unit
 from engine.play.marks import Mark
 from engine.play.wording import counted, first_that_holds, inches
+from engine.squads.marks import reach_areas
 from engine.squads.previews import MovePreviewOf
 from engine.squads.trips import LEEWAY, Trip, longest
 
@@ -21,7 +24,7 @@ class MovePreview(MovePreviewOf[Battlefield, Unit]):
         self.hides_ranges = field.options.declare_first
         """Whether distances must stay hidden until an action is declared."""
         self.moves = bool(trips) if self.hides_ranges else min(moves_for(field, trips), unit.markers.actions)
-        self._most = moves_left(unit) * self.may_move
+        self._most = moves_left(unit) if self.may_move else 0
 
     @property
     def enemies(self) -> list[Unit]:
@@ -47,9 +50,8 @@ class MovePreview(MovePreviewOf[Battlefield, Unit]):
         if not self._most:
             return ""
         if any(trip.is_slowed for trip in self.trips):
-            return (
-                "That is at half speed." if self.unit.is_a_vehicle else 'That is difficult ground, which takes D6" off.'
-            )
+            on_foot = 'That is difficult ground, which takes D6" off.'
+            return "That is at half speed." if self.unit.is_a_vehicle else on_foot
         one, all_ = (inches(pace(self.field, self.unit.lead, moves).clear) for moves in (1, self._most))
         if self.trips and not self.hides_ranges:
             return f"That takes {counted(self.moves, 'action')}."
@@ -84,6 +86,17 @@ class MovePreview(MovePreviewOf[Battlefield, Unit]):
             yield from (trip.trail(role="allowed") for trip in self.trips)
         else:
             yield from super().marks()
+
+    def reach(self) -> Iterator[Mark]:
+        """Mark where some figure of the unit could end its move, with the best roll for difficult ground."""
+        field, unit, moves = self.field, self.unit, 0 if self.hides_ranges else self._most
+        if moves and unit.is_a_vehicle:
+            drives = Drives(field, unit.lead, moves)
+            yield from reach_areas(unit, drives.at[drives.is_one_move], drives.at, "Full speed")
+        elif moves and (movers := free_to_move(unit)):
+            marches = [march_of(field, movers, each, guess=1) for each in sorted({1, moves})]
+            near, far = (each.within(each.running) for each in (marches[0], marches[-1]))
+            yield from reach_areas(unit, near, far, "Two moves")
 
     @property
     def _too_far(self) -> list[Trip]:

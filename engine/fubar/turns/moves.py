@@ -31,7 +31,7 @@ from engine.table.resting import resting_place
 
 def make_the_move(now: Now, orders: Orders, *, is_ordered: bool, marks: tuple[Mark, ...] = ()) -> Procedure[None]:
     """Make a unit's move. The AI's is shown as ghosts, and the player's is shown only if it is cut short."""
-    (unit,) = Battlefield.of(now).still_in_play([orders.unit])
+    unit = Battlefield.of(now).unit(orders.unit)
     yield from start_moving(unit, sneaking="sneak" in orders.actions)
     trips = yield from _scale(now, orders.trips)
     is_slowed = yield from roll_for_the_rough(now, unit, trips, orders.moves)

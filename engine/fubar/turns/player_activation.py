@@ -1,7 +1,6 @@
 """The activation of a unit that a player commands. The player moves first, and is offered what the move allows."""
 
 from dataclasses import replace
-from functools import partial
 
 from engine.fubar.ai.planning import orders_for
 from engine.fubar.battlefield import Battlefield
@@ -10,7 +9,6 @@ from engine.fubar.marks import fire_marks
 from engine.fubar.moving.player_moves import MOVEMENT
 from engine.fubar.orders import Orders
 from engine.fubar.progress import Progress
-from engine.fubar.tablet.maps import reach_marks
 from engine.fubar.turns.acting import carry_out
 from engine.fubar.turns.choices import Choice, Choices
 from engine.fubar.turns.move_preview import MovePreview
@@ -39,10 +37,8 @@ class PlayerActivation:
     def run(self) -> Procedure[None]:
         while (unit := (field := Battlefield.of(self._now)).get(self._id)) and unit.markers.actions:
             preview = MovePreview(field, unit, self._pending.trips(field))
-            choices = {
-                each.orders.key: each
-                for each in Choices(preview, self._weapon_targets, Progress.of(self._now()).active)
-            }
+            offered = Choices(preview, self._weapon_targets, Progress.of(self._now()).active)
+            choices = {each.orders.key: each for each in offered}
             reply = yield from unless_edited(self._ask(preview, choices))
             advice, self._advice = self._advice, None
             if isinstance(reply, Placement):
@@ -74,9 +70,6 @@ class PlayerActivation:
             hint=" ".join([preview.hint, followers, *targets_in_words(preview, self._weapon_targets)]).strip(),
             warnings=tuple(preview.warnings()),
             marks=(*preview.marks(), *_lines(list(choices.values()), main)),
-            backdrop=partial(reach_marks, preview.field, unit)
-            if preview.may_move and not preview.hides_ranges
-            else tuple,
         )
         if advice:
             marks = *zone(unit, advice.trips), *advice.marks(preview.field)

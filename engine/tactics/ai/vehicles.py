@@ -81,7 +81,7 @@ class VehiclePlanner:
         bearing = bearings(drives.at[poses], drives.headings[poses], target.centre)
         right, left = ARCS.get(gun.mount, (-180, 180)) if gun else (0, 0)
         has_a_shot = PlaceRatings(self._field, unit, self._drives.places[poses], target).shots(unit.lead) > 0
-        bases = shapely.union_all([each.stance.base.polygon(each.figure.at) for each in target.combatants])
+        bases = shapely.union_all([each.outline() for each in target.combatants])
         ranges = shapely.distance(drives.hulls[poses], bases)
         penalty = MOVE_PENALTY + drives.cost[poses] / 10 + np.abs(bearing) / 30 + 100 * (np.abs(bearing) > FACING_IT)
         scores = ranges - penalty * (poses != STAY)

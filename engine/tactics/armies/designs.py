@@ -70,6 +70,10 @@ class Design(Frozen):
     def label(self) -> str:
         return self.name or self.kind
 
+    @property
+    def capacity(self) -> int:
+        return Profile.model_validate(self.figures()[0]).capacity
+
     def of(self, species: str) -> Self:
         """Return the design as it is in an army of that species."""
         return self.model_copy(update={"species": species}) if self.species == ARMY_SPECIES else self
@@ -171,9 +175,9 @@ class Design(Frozen):
         lead = Profile.model_validate(self.figures()[0]) if skills else Profile()
         for skill in skills:
             is_learned = lead.species == "Soulless" and skill.name in self.earned
+            is_its_list = skill.holder in template.holders
             bars = {
-                f"{skill.name} is on the {skill.holder} list, which is not for it": skill.holder
-                not in template.holders,
+                f"{skill.name} is on the {skill.holder} list, which is not for it": not is_its_list,
                 "a bot cannot be a veteran": template.type == "vehicle" and not lead.crew,
                 "Beasts and Synthetics cannot be veterans": {"beast", "synthetic"} & {*lead.rules} and not is_learned,
                 "a Skilled leader must be a Leader": skill.name == "Skilled leader" and "leader" not in lead.rules,
@@ -242,7 +246,7 @@ class Enlisted(Frozen):
         if self.carrier:
             figures = self.design.figures()
             places = len(figures) + 2 * (self.design.template.type == "weapon-team")
-            room = Profile.model_validate(self.carrier.design.figures()[0]).capacity
+            room = self.carrier.design.capacity
             if self.design.template.type == "vehicle" or "cavalry" in figures[0].get("abilities", ()):
                 yield "only troops on foot can ride in a transport"
             elif places > room:

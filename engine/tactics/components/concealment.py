@@ -12,14 +12,14 @@ from engine.play.state import State
 from engine.squads.arrivals import ask_to_place, come_on, leave_the_table
 from engine.table.features import Feature
 from engine.table.pieces import Side
-from engine.tactics.battlefield import NO_MARKERS, Battlefield
+from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.calls import SECRETS, Call
 from engine.tactics.ground.contact import occupies, placement_in
 from engine.tactics.ground.spots import feature_named, gap_to_feature, sees_feature, troops
 from engine.tactics.progress import Progress
 from engine.tactics.scenarios.areas import deployment_area
 from engine.tactics.scenarios.markers import nearest_to
-from engine.tactics.troops.units import Unit
+from engine.tactics.troops.units import Markers, Unit
 
 AMBUSH_RANGE = 18
 """The AI reveals a unit that sees an enemy within this many inches."""
@@ -36,7 +36,7 @@ def concealed(state: State, side: Side | None = None) -> list[tuple[Unit, Featur
 
 def is_hidden_by_the_ai(field: Battlefield, unit: str | None) -> bool:
     """Say whether the unit is a concealed enemy that no player commands."""
-    return field.markers.get(unit or "", NO_MARKERS).is_secret and not field.is_commanded("enemy")
+    return field.markers.get(unit or "", Markers()).is_secret and not field.is_commanded("enemy")
 
 
 def without_a_hideout(state: State) -> list[Unit]:

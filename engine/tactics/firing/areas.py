@@ -99,7 +99,5 @@ def stream(shot: Shot) -> tuple[tuple[Point, Point], list[Combatant]]:
         for each in field.combatants
     ]
     near = (field.combatants[index] for index in firer.stance.may_come_within(reach, *field.circles) if is_level[index])
-    touched = [
-        each for each in near if each.id != firer.id and each.stance.base.polygon(each.figure.at).intersects(line)
-    ]
+    touched = [each for each in near if each.id != firer.id and each.outline().intersects(line)]
     return ((x, y), (end_x, end_y)), touched

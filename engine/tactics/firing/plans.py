@@ -112,7 +112,7 @@ class FirePlan:
         return sum(firing.worth for firing in self.at_the_target)
 
     def _of_infantry(self) -> list[Firing]:
-        has_moved, spent = any(each.profile.moved for each in self.unit.combatants), self.fire_options.spent
+        has_moved, spent = self.unit.has_moved, self.fire_options.spent
         throwers = 1 + self.unit.has("bombers") - bool(spent and spent.is_thrown)
 
         def usable(arm: Arm) -> bool:

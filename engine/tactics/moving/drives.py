@@ -85,12 +85,8 @@ class Drives(VehiclePoses):
         """
         vehicle, features = self._vehicle, self._field.land.scene.features
         others = [each for each in self._field.combatants if each is not vehicle]
-        bodies = [each.stance.base.polygon(each.figure.at, HULL_MARGIN) for each in others]
-        clearances = [
-            each.stance.base.polygon(each.figure.at, SEPARATION + HULL_MARGIN)
-            for each in others
-            if each.side != vehicle.side
-        ]
+        bodies = [each.outline(HULL_MARGIN) for each in others]
+        clearances = [each.outline(SEPARATION + HULL_MARGIN) for each in others if each.side != vehicle.side]
         barriers = [each.footprint.shape for each in self._barriers]
         is_aloft = vehicle.profile.drive == "drifter"
         no_stopping = [

@@ -98,7 +98,7 @@ def drive_to(field: Battlefield, vehicle: Combatant, put: Placement) -> Trip:
     others = [each for each in field.combatants if (each.is_a_vehicle or each.crewed_gun) and each is not vehicle]
     in_the_way = [f"the {each.piece.label}" for each in crossed if is_barrier(each, vehicle)]
     on_the_ground = hulls(vehicle, end[None], np.array([heading]))[0] if vehicle.profile.drive == "drifter" else track
-    in_the_way += [each.label for each in others if each.stance.base.polygon(each.figure.at).intersects(on_the_ground)]
+    in_the_way += [each.label for each in others if each.outline().intersects(on_the_ground)]
     faults = {
         "is immobilised": vehicle.profile.immobilised,
         f"cannot get there with {counted(vehicle.pivots, 'turn')} of up to {PIVOT} degrees": not ways,

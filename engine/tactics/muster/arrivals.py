@@ -54,7 +54,7 @@ def arrive(
     )
     yield from enter(Battlefield.of(now), new_unit, at, worth)
     field = Battlefield.of(now)
-    unit = field.unit_of(field.combatant(new_unit.figures[0].id))
+    unit = field.unit_with(new_unit.figures[0].id)
     yield unit.set(f"{unit.label} arrives.", acted=has_acted)
     if is_a_skirmish(now()):
         yield from split_into_individuals(Battlefield.of(now).unit_of(unit.lead))

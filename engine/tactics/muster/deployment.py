@@ -55,7 +55,7 @@ def deploy(now: Now) -> Procedure[None]:
 def _propose(now: Now, unit_id: str, group: Sequence[Unit]) -> Iterator[Fact]:
     """Place a unit along the front of its zone, in cover where there is some. The AI's squads ride if they can."""
     field = Battlefield.of(now)
-    (unit,) = field.still_in_play([unit_id])
+    unit = field.unit(unit_id)
     carrier = field.get(unit.markers.transport)
     if carrier and not field.is_commanded(unit.side):
         yield unit.set(f"{unit.label} rides in {carrier.label}.", away="aboard")
@@ -73,7 +73,7 @@ def _propose(now: Now, unit_id: str, group: Sequence[Unit]) -> Iterator[Fact]:
 
 def _place_score(state: State, unit_id: str) -> PlaceScore:
     field, deep = Battlefield.on(state.table), zone_depth(state)
-    (unit,) = field.still_in_play([unit_id])
+    unit = field.unit(unit_id)
     (width, depth), is_ours = field.table.size, unit.side == "player"
     watcher = spot_at((width / 2, depth * (0.6 if is_ours else 0.4)))
 

@@ -1,6 +1,6 @@
 """The army builder: a form for each of the player's own units and armies."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
 from engine.play.catalogue import by_distinct_label
@@ -17,24 +17,20 @@ from engine.play.forms import (
     controls_of,
 )
 from engine.play.wording import counted
+from engine.squads.forms import check_in_library, library_links
 from engine.table.records import InputError
 from engine.tactics.armies.cards import cards
 from engine.tactics.armies.designs import ARMY_SPECIES, DEPLOYMENTS, ON_FOOT, Design
 from engine.tactics.armies.kinds import SKILLS, SPECIES, TEMPLATES
 from engine.tactics.armies.library import MECHANIZED, Army, Library
 from engine.tactics.armies.organisation import objections
-from engine.tactics.tablet.labels import Labels, labelled, unlabelled
-from engine.tactics.troops.profile import Profile
+from engine.tactics.tablet.labels import Labels, as_they_are, labelled, unlabelled
 from engine.tactics.troops.weapons import WEAPONS
 
 
 def builder_links(context: FormContext) -> Iterator[Link]:
     for section, new in {"armies": "Build an army", "units": "Make a unit", "scenarios": "Write a scenario"}.items():
-        yield Link(form=section, label=new, group=f"Your {section}")
-        yield from (
-            Link(form=section, label=name, subject=name, group=f"Your {section}")
-            for name in context.library.get(section, ())
-        )
+        yield from library_links(context, section, new, f"Your {section}")
 
 
 def _priced(prices: Mapping[str, int]) -> dict[str, str]:
@@ -50,28 +46,24 @@ KIND_LABELS: Labels = {"kind": {name: _heading(name) + name for name in TEMPLATE
 
 def unit_labels(context: FormContext, kind: str) -> Labels:
     template, library = TEMPLATES[kind], Library.on(context)
-    vehicles = {each.name: each for each in library.units.values()} | {
-        name: Design(kind=name) for name in TEMPLATES.names
-    }
-    carriers = {
-        name: each.points for name, each in vehicles.items() if Profile.model_validate(each.figures()[0]).capacity
-    }
+    designs = {each.name: each for each in library.units.values()}
+    designs |= {name: Design(kind=name) for name in TEMPLATES.names}
+    carriers = {name: each.points for name, each in designs.items() if each.capacity}
+    models = by_distinct_label(context.crew, lambda each: each.label)
     skills = [each for each in SKILLS if each.holder in template.holders]
     carried = {name for each in Design(kind=kind).figures() for name in each["weapons"]}
     carried |= {name for each in template.upgrades for name in each.adds}
     return KIND_LABELS | {
-        "species": {name: name for name in (ARMY_SPECIES, *SPECIES.names)},
+        "species": as_they_are([ARMY_SPECIES, *SPECIES.names]),
         "options": _priced({each.name: each.points for each in template.upgrades}),
         "skills": {
             each.name: f"{each.holder.capitalize()}{HEADING_SEPARATOR}{each.name} ({each.points:+d})" for each in skills
         },
         "transport": _priced({ON_FOOT: 0} | carriers) if template.type != "vehicle" else {},
-        "miniatures": {
-            each.id: label for label, each in by_distinct_label(context.crew, lambda one: one.label).items()
-        },
+        "miniatures": {each.id: label for label, each in models.items()},
         "deployment": _priced({str(name): points for name, points in DEPLOYMENTS.items()}),
         "added": _priced({each.name: each.points for each in WEAPONS if each.points}),
-        "removed": {name: name for name in sorted(carried)},
+        "removed": as_they_are(sorted(carried)),
     }
 
 
@@ -96,11 +88,8 @@ def unit_tally(context: FormContext, design: Design, species: str = "Human") -> 
     takes_the_species = design.species == ARMY_SPECIES and design.template.element not in ("vehicle", "creature")
     whose = f" as {species}s" if takes_the_species else ""
     faults = (f"Not allowed: {fault}." for fault in dict.fromkeys(unit.faults()))
-    return (
-        f"{counted(unit.points, 'point')}{whose}.",
-        *faults,
-        *(f"{each}: {SKILLS[each].summary}." for each in design.skills),
-    )
+    skills = (f"{each}: {SKILLS[each].summary}." for each in design.skills)
+    return f"{counted(unit.points, 'point')}{whose}.", *faults, *skills
 
 
 def check_legal(context: FormContext, design: Design, species: str = "Human") -> None:
@@ -108,16 +97,10 @@ def check_legal(context: FormContext, design: Design, species: str = "Human") ->
         raise InputError(f"not allowed: {fault}")
 
 
-def check_in_library(names: Collection[str], context: FormContext) -> None:
-    if context.subject and context.subject not in names:
-        raise InputError(f"{context.subject[:80]!r} is no longer in your library")
-
-
 def _design(context: FormContext, values: Values, *, is_lenient: bool = False) -> Design:
     check_in_library(units := Library.on(context).units, context)
-    return design_from(
-        partial(unit_labels, context), units.get(context.subject or "", Design()), values, is_lenient=is_lenient
-    )
+    old = units.get(context.subject or "", Design())
+    return design_from(partial(unit_labels, context), old, values, is_lenient=is_lenient)
 
 
 def _unit_form(context: FormContext, values: Values | None = None) -> Form:
@@ -137,7 +120,7 @@ def _submit_unit(context: FormContext, values: Values) -> FormResult:
     library = Library.on(context).replacing("units", context.subject, design.name, design)
     if any(each.transport == design.name for each in library.units.values()) and design.template.type != "vehicle":
         raise InputError("it is another unit's transport, so it must be a vehicle")
-    return _saving(library)
+    return saving(library)
 
 
 def _print_unit(context: FormContext, values: Values) -> Printout:
@@ -147,15 +130,13 @@ def _print_unit(context: FormContext, values: Values) -> Printout:
 
 def _army_labels(context: FormContext, army: Army) -> Labels:
     library = Library.on(context)
-    headings = dict.fromkeys(library.units, f"Your own{HEADING_SEPARATOR}") | {
-        name: _heading(name) for name in (*TEMPLATES.names, *MECHANIZED)
-    }
-    platoons = [
-        each for each in library.armies.values() if "platoon" in each.organisation and each.name != context.subject
-    ]
+    headings = dict.fromkeys(library.units, f"Your own{HEADING_SEPARATOR}")
+    headings |= {name: _heading(name) for name in (*TEMPLATES.names, *MECHANIZED)}
+    others = (each for each in library.armies.values() if each.name != context.subject)
+    platoons = [each for each in others if "platoon" in each.organisation]
     prices = {each.name: sum(unit.points for unit in library.muster(each)) for each in platoons}
     return {
-        "species": {name: name for name in SPECIES.names},
+        "species": as_they_are(SPECIES.names),
         "platoons": {name: f"{name} ({points})" for name, points in prices.items() if army.organisation == "company"},
         "units": {
             name: f"{heading}{name} ({library.enlisted(name, army.species).points})"
@@ -166,16 +147,10 @@ def _army_labels(context: FormContext, army: Army) -> Labels:
 
 def _army(context: FormContext, values: Values) -> Army:
     check_in_library(armies := Library.on(context).armies, context)
-    fields = armies.get(context.subject or "", Army()).model_dump() | dict(values)
+    fields = armies.get(context.subject or "", Army()).model_dump(mode="json") | dict(values)
     shape = Army.model_validate(fields | {"units": (), "platoons": ()})
     fields |= {} if shape.organisation == "company" else {"platoons": []}
-    army = Army.model_validate(
-        fields
-        | unlabelled(
-            {key: list(each) if isinstance(each, tuple) else each for key, each in fields.items()},
-            _army_labels(context, shape),
-        )
-    )
+    army = Army.model_validate(unlabelled(fields, _army_labels(context, shape)))
     return army.model_copy(update={"name": army.name.strip()})
 
 
@@ -210,7 +185,7 @@ def _submit_army(context: FormContext, values: Values) -> FormResult:
     library = Library.on(context).replacing("armies", context.subject, army.name, army)
     if "platoon" not in army.organisation and any(army.name in each.platoons for each in library.armies.values()):
         raise InputError("it is part of a company, so it must be a platoon")
-    return _saving(library)
+    return saving(library)
 
 
 def _print_army(context: FormContext, values: Values) -> Printout:
@@ -218,12 +193,12 @@ def _print_army(context: FormContext, values: Values) -> Printout:
     return cards(army.name or "An army", _army_tally(library, army), library.muster(army))
 
 
-def _saving(library: Library) -> FormResult:
+def saving(library: Library) -> FormResult:
     return FormResult(library=library.model_dump(mode="json"))
 
 
 def delete_from(section: str, context: FormContext) -> FormResult:
-    return _saving(Library.on(context).replacing(section, context.subject, None))
+    return saving(Library.on(context).replacing(section, context.subject, None))
 
 
 BUILDER = {

@@ -36,9 +36,9 @@ def links(context: FormContext) -> Iterator[Link]:
     yield from (each for each in calls if each.group == "This battle")
     if not progress.round:
         yield from builder_links(context)
-    yield from (
-        each for each in unit_links(field) if not (each.form == "unit" and is_hidden_by_the_ai(field, each.subject))
-    )
+    for link in unit_links(field):
+        if not (link.form == "unit" and is_hidden_by_the_ai(field, link.subject)):
+            yield link
     yield from (each for each in calls if each.group != "This battle")
     if progress.round:
         yield from builder_links(context)
@@ -46,11 +46,8 @@ def links(context: FormContext) -> Iterator[Link]:
 
 def offers(state: State) -> Iterator[Offer]:
     progress = Progress.of(state)
-    if (
-        (left := progress.advantages.get("Battle Luck"))
-        and progress.round
-        and not (progress.is_trying_luck or progress.result)
-    ):
+    left = progress.advantages.get("Battle Luck")
+    if left and progress.round and not (progress.is_trying_luck or progress.result):
         armed = Progress.set("Battle Luck is ready for the next attack.", is_trying_luck=True)
         yield Offer(key="luck", label=f"Use Battle Luck on the next attack ({left})", facts=(armed,))
 
@@ -85,25 +82,17 @@ class AccessFields(Frozen):
 
 def _access_form(context: FormContext) -> Form:
     terrain = context.state.table.terrain
-    is_open, is_closed = (
-        tuple(each.id for each in terrain if VehicleAccess.of(each).vehicles is flag) for flag in (True, False)
-    )
-    names = [each.id for each in terrain]
-    return Form(
-        title="Where vehicles can go",
-        button="Save",
-        controls=controls_of(AccessFields(open=is_open, closed=is_closed), {"open": names, "closed": names}),
-    )
+    access = {each.id: VehicleAccess.of(each).vehicles for each in terrain}
+    is_open, is_closed = (tuple(name for name in access if access[name] is flag) for flag in (True, False))
+    controls = controls_of(AccessFields(open=is_open, closed=is_closed), {"open": access, "closed": access})
+    return Form(title="Where vehicles can go", button="Save", controls=controls)
 
 
 def _submit_access(context: FormContext, values: Values) -> FormResult:
     access, terrain = AccessFields.model_validate(values), context.state.table.terrain
     names = [each.id for each in terrain]
-    flags = {
-        one_of("terrain", names, name): flag
-        for listed, flag in ((access.open, True), (access.closed, False))
-        for name in listed
-    }
+    flags = {one_of("terrain", names, name): True for name in access.open}
+    flags |= {one_of("terrain", names, name): False for name in access.closed}
     pieces = (VehicleAccess(vehicles=flags.get(each.id)).on(each) for each in terrain)
     return FormResult(facts=(Set.terrain(pieces, "The going for vehicles is changed."),))
 

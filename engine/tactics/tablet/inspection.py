@@ -1,22 +1,24 @@
 """A figure's card, and the markers beside it."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from engine.play.forms import Control
 from engine.play.log import Badges
 from engine.play.marks import Line
 from engine.play.ruleset import Inspection
+from engine.play.shading import shade_sight
 from engine.play.wording import inches
 from engine.squads.inspection import NEAR_TARGETS, badges_of
-from engine.squads.marks import cohesion_gaps
+from engine.squads.marks import cohesion_gaps, line_of_fire
 from engine.table.pieces import Figure, Table
+from engine.tactics.ai.place_ratings import exposure
 from engine.tactics.armies.cards import scores_of
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.measuring import nearest_pair, reasons, shot_at
 from engine.tactics.firing.shot import Shot
 from engine.tactics.firing.targeting import legal_targets
 from engine.tactics.marks import arcs
-from engine.tactics.tablet.maps import sight_map
 from engine.tactics.troops.abilities import ABILITIES
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.profile import Profile
@@ -41,7 +43,7 @@ def inspect(table: Table, figure: str, weapon: str | None) -> Inspection:
         weapon=weapon or next((arm.name for arm in profile.arms), None),
         notes=tuple(_notes(field, combatant, unit)),
         marks=(
-            sight_map(field, combatant),
+            shade_sight(field.scene, table.size, partial(exposure, field, combatant)),
             *arcs(field, combatant),
             *cohesion_gaps(field, [unit]),
             *(line(shot, is_legal=field.unit_of(shot.target) in legal) for shot in shown),
@@ -50,17 +52,11 @@ def inspect(table: Table, figure: str, weapon: str | None) -> Inspection:
 
 
 def line(shot: Shot, *, is_legal: bool = True) -> Line:
-    is_barred = not (is_legal or shot.refusal)
-    barred = "Its unit must fire at a closer target, or has not spotted this one."
-    return Line(
-        role="no-shot" if shot.refusal or is_barred else "cover" if shot.sighting.cover else "open",
-        start=shot.firer.figure.at,
-        end=shot.target.figure.at,
-        target=shot.target.id,
-        label="" if shot.to_hit is None else f"{shot.to_hit}+",
-        detail=inches(shot.sighting.range),
-        reasons=(barred, *reasons(shot)) if is_barred else tuple(reasons(shot)),
-    )
+    why, is_a_shot = tuple(reasons(shot)), is_legal and not shot.refusal
+    if not (is_legal or shot.refusal):
+        why = "Its unit must fire at a closer target, or has not spotted this one.", *why
+    words = {"label": "" if shot.to_hit is None else f"{shot.to_hit}+", "detail": inches(shot.sighting.range)}
+    return line_of_fire(shot.firer, shot.target, shot.sighting.cover, is_a_shot=is_a_shot, reasons=why, **words)
 
 
 def _notes(field: Battlefield, combatant: Combatant, unit: Unit) -> Iterator[str]:

@@ -9,6 +9,11 @@ Labels = dict[str, dict[str, str]]
 """Maps each field to the label of each of its values."""
 
 
+def as_they_are(names: Iterable[str]) -> dict[str, str]:
+    """Label each name with itself."""
+    return {name: name for name in names}
+
+
 def labelled(controls: Iterable[Control], labels: Labels) -> tuple[Control, ...]:
     """Show controls with their labels.
 
@@ -22,9 +27,8 @@ def labelled(controls: Iterable[Control], labels: Labels) -> tuple[Control, ...]
         elif names:
             value = names.get(str(value), next(iter(names.values())))
         if names != {}:
-            shown.append(
-                control.model_copy(update={"value": value, "choices": (*(names or {}).values(),) or control.choices})
-            )
+            choices = tuple(names.values()) if names else control.choices
+            shown.append(control.model_copy(update={"value": value, "choices": choices}))
     return tuple(shown)
 
 
@@ -35,15 +39,13 @@ def unlabelled(values: Values, labels: Labels, *, is_lenient: bool = False) -> d
         names = labels[field]
         keys = {label: name for name, label in names.items()}
         bare = str(picked).rpartition(HEADING_SEPARATOR)[2]
-        found = keys.get(str(picked)) or next(
-            (each for each in (bare, bare.rpartition(" (")[0]) if each in names), None
-        )
+        unpriced = (each for each in (bare, bare.rpartition(" (")[0]) if each in names)
+        found = keys.get(str(picked)) or next(unpriced, None)
         return found or ("" if is_lenient else one_of("choice", names, bare))
 
     plain = dict(values)
     for field in values.keys() & labels.keys():
         value = values[field]
-        plain[field] = (
-            [*filter(None, (key(field, each) for each in value))] if isinstance(value, list) else key(field, value)
-        )
+        is_several = isinstance(value, list | tuple)
+        plain[field] = [*filter(None, (key(field, each) for each in value))] if is_several else key(field, value)
     return {field: value for field, value in plain.items() if value != "" or field not in labels}

@@ -2,26 +2,25 @@
 
 from functools import partial
 
-from engine.play.asks import Placement
 from engine.play.dice import dry_run, run_with_seeded_dice
 from engine.play.marks import Mark
 from engine.play.ruleset import Overlay
-from engine.play.wording import inches
 from engine.squads.marks import zone
-from engine.squads.pending_moves import pending_move_to
-from engine.squads.previews import MAX_VOLLEYS, NO_THREAT
-from engine.squads.trips import facts_of, longest
+from engine.squads.pending_moves import trial_move
+from engine.squads.previews import MAX_VOLLEYS, unit_threats
+from engine.squads.trips import facts_of
 from engine.squads.wording import weapons_in_words
 from engine.table.pieces import Table
 from engine.table.records import Position
 from engine.tactics.ai.orders import plan_for
+from engine.tactics.ai.place_ratings import exposure
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.measuring import nearest_pair, shot_at
 from engine.tactics.firing.plans import FireOptions, FirePlan
 from engine.tactics.marks import fire_marks
 from engine.tactics.moving.player_moves import MOVEMENT
 from engine.tactics.tablet.inspection import line
-from engine.tactics.tablet.maps import threat_map
+from engine.tactics.troops.combatant import Combatant
 from engine.tactics.turns.move_preview import MovePreview
 
 
@@ -31,10 +30,8 @@ def preview(table: Table) -> Overlay:
     No attack is resolved.
     """
     field = Battlefield.on(table)
-    enemies = sorted(
-        (each for each in field.units("enemy") if not each.markers.crewless),
-        key=lambda each: field.depth(each, "player"),
-    )
+    crewed = [each for each in field.units("enemy") if not each.markers.crewless]
+    enemies = sorted(crewed, key=lambda each: field.depth(each, "player"))
     lines: list[str] = []
     marks: list[Mark] = []
     for unit in [each for each in enemies if not each.has_acted] or enemies:
@@ -46,36 +43,33 @@ def preview(table: Table) -> Overlay:
 
 
 def threats(table: Table) -> Overlay:
-    lines = (
-        "Red is in the open to some enemy unit where it stands now, and amber in cover from all who can fire there.",
-    )
-    return Overlay(title="Where the enemy can fire", lines=lines, marks=(threat_map(Battlefield.on(table)),))
+    def range_of(combatant: Combatant) -> float:
+        return field.far(max((arm.weapon.range for arm in combatant.profile.guns), default=0))
+
+    field = Battlefield.on(table)
+    return unit_threats(field, field.units("enemy"), range_of, exposure)
 
 
 def what_if(table: Table, figure: str, place: Position) -> Overlay:
     """Show the cost of moving a figure's unit to a place, and the fire both ways from there."""
-    field, pending = pending_move_to(MOVEMENT, table, Placement(figure=figure, at=place))
-    unit = field.unit_of(field.combatant(figure))
-    move = MovePreview(field, unit, pending.trips(field), FireOptions())
+    field, trips = trial_move(MOVEMENT, table, figure, place)
+    move = MovePreview(field, field.unit_with(figure), trips, FireOptions())
     after, moved = move.after, move.moved
-    incoming = [
-        shot_at(after, *nearest_pair(after, each.combatants, moved.combatants), None) for each in after.enemies(moved)
-    ]
-    incoming = sorted((shot for shot in incoming if not shot.refusal), key=lambda shot: -shot.expected)[:MAX_VOLLEYS]
-    lines = [
-        f"Getting there takes {inches(longest(move.trips))}{'' if move.may_act else ', and leaves no action'}.",
-        *move.warnings(),
-        *(
-            f"It could fire at {plan.target.label} with {_weapons(plan)}, for about {plan.worth:.1f} KP."
-            for plan in move.plans
-        ),
-        *(
+    pairs = (nearest_pair(after, each.combatants, moved.combatants) for each in after.enemies(moved))
+    shots = (shot_at(after, *pair, None) for pair in pairs)
+    worst = sorted((shot for shot in shots if not shot.refusal), key=lambda shot: -shot.expected)[:MAX_VOLLEYS]
+    return move.overlay(
+        "." if move.may_act else ", and leaves no action.",
+        [
+            f"It could fire at {each.target.label} with {_weapons(each)}, for about {each.worth:.1f} KP."
+            for each in move.plans
+        ],
+        [
             f"{after.unit_of(shot.firer).label} would need {shot.to_hit}+ with {shot.arm.name}. {shot.sighting.why}"
-            for shot in incoming
-        ),
-        *([] if incoming else [NO_THREAT]),
-    ]
-    return move.overlay(lines, [*(mark for plan in move.plans for mark in fire_marks(plan)), *map(line, incoming)])
+            for shot in worst
+        ],
+        [*(mark for plan in move.plans for mark in fire_marks(plan)), *map(line, worst)],
+    )
 
 
 def _weapons(plan: FirePlan) -> str:

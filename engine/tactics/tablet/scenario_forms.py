@@ -7,6 +7,7 @@ from typing import Literal
 
 from engine.play.forms import Form, FormContext, FormHandler, FormResult, Values, controls_of, form_field
 from engine.play.sides import SIDES
+from engine.squads.forms import check_in_library
 from engine.squads.wording import quantity
 from engine.table.records import Frozen, InputError
 from engine.tactics.armies.kinds import SPECIES
@@ -16,14 +17,12 @@ from engine.tactics.progress import Force, Muster, Progress
 from engine.tactics.scenarios.goals import GOAL_RULES
 from engine.tactics.scenarios.scenario import KINDS, Kind, Mission, Scenario, Unchosen
 from engine.tactics.support.calling import OPTIONS
-from engine.tactics.tablet.builder import check_in_library, delete_from
-from engine.tactics.tablet.labels import Labels, labelled, unlabelled
+from engine.tactics.tablet.builder import delete_from, saving
+from engine.tactics.tablet.labels import Labels, as_they_are, labelled, unlabelled
 
 FOR_ONE_KIND: dict[str, Kind] = {"mission": "Battle", "more_sites": "Evolving Objective"}
-LABELS: Labels = {
-    **{field: {each: each for each in GOAL_RULES} for field in ("goals", "enemy_goals")},
-    **{field: {each: each for each in OPTIONS} for field in ("support", "enemy_support")},
-}
+LABELS: Labels = dict.fromkeys(("goals", "enemy_goals"), as_they_are(GOAL_RULES))
+LABELS |= dict.fromkeys(("support", "enemy_support"), as_they_are(OPTIONS))
 THE_SCENARIOS = "as the scenario has it"
 
 
@@ -53,11 +52,7 @@ def _submit_scenario(context: FormContext, values: Values) -> FormResult:
     scenario = scenario.model_copy(update={"name": scenario.name.strip()})
     if scenario.kind == "Objectives of my own" and not (scenario.goals or scenario.secondary):
         raise InputError("give it an objective")
-    return FormResult(
-        library=Library.on(context)
-        .replacing("scenarios", context.subject, scenario.name, scenario)
-        .model_dump(mode="json")
-    )
+    return saving(Library.on(context).replacing("scenarios", context.subject, scenario.name, scenario))
 
 
 class Opposition(Frozen):
@@ -107,21 +102,17 @@ def described_forces(context: FormContext) -> dict[str, str]:
 
 def opposition_labels(context: FormContext) -> Labels:
     return {
-        "theirs": {each: each for each in (BY_COUNT, BY_POINTS, *ARRIVING)} | described_forces(context),
-        "enemy_species": {each: each for each in SPECIES.names},
-        "scenario": {each: each for each in scenarios_on(context)},
+        "theirs": as_they_are([BY_COUNT, BY_POINTS, *ARRIVING]) | described_forces(context),
+        "enemy_species": as_they_are(SPECIES.names),
+        "scenario": as_they_are(scenarios_on(context)),
     }
 
 
 def _labels(context: FormContext) -> Labels:
-    labels = opposition_labels(context) | {
-        "yours": described_forces(context),
-        "species": {each: each for each in SPECIES.names},
-    }
+    labels = opposition_labels(context) | {"yours": described_forces(context), "species": as_they_are(SPECIES.names)}
     for field, side in zip(("yours", "theirs"), SIDES, strict=True):
-        labels[field] |= (
-            {ON_THE_TABLE: ON_THE_TABLE} if any(each.side == side for each in context.state.table.figures) else {}
-        )
+        if any(each.side == side for each in context.state.table.figures):
+            labels[field][ON_THE_TABLE] = ON_THE_TABLE
     return labels
 
 

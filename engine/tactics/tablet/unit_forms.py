@@ -28,7 +28,7 @@ from engine.tactics.components.concealment import is_hidden_by_the_ai
 from engine.tactics.muster.recruiting import recruit, waiting
 from engine.tactics.progress import Progress
 from engine.tactics.tablet.builder import KIND_LABELS
-from engine.tactics.tablet.labels import Labels, labelled, unlabelled
+from engine.tactics.tablet.labels import Labels, as_they_are, labelled, unlabelled
 from engine.tactics.troops.abilities import ABILITIES
 from engine.tactics.troops.lists import LIFEFORMS, VEHICLES
 from engine.tactics.troops.profile import NO_VEHICLE, Profile, Sheet
@@ -36,12 +36,8 @@ from engine.tactics.troops.units import Deployment, Entry, Markers, Unit
 from engine.tactics.troops.weapons import WEAPONS
 
 ON_ITS_WAY = "On its way"
-MOUNTED = [
-    f"{each.name} ({mount})"
-    for each in WEAPONS
-    if each.has("team", "crewed")
-    for mount in ("front", "coaxial", "arm", "sidecar")
-]
+MOUNTS = "front", "coaxial", "arm", "sidecar"
+MOUNTED = [f"{each.name} ({mount})" for each in WEAPONS if each.has("team", "crewed") for mount in MOUNTS]
 CHOICES = {
     "species": LIFEFORMS.names,
     "weapons": (*WEAPONS.names, *MOUNTED),
@@ -61,13 +57,12 @@ class NewUnitFields(Frozen):
 
 def _new_unit_labels(context: FormContext) -> Labels:
     own = {name: f"Your own{HEADING_SEPARATOR}{name}" for name in Library.on(context).units}
-    return {"unit": own | KIND_LABELS["kind"], "species": {each: each for each in SPECIES.names}}
+    return {"unit": own | KIND_LABELS["kind"], "species": as_they_are(SPECIES.names)}
 
 
 def _new_unit_form(context: FormContext) -> Form:
-    return Form(
-        title="Add a unit", button="Add", controls=labelled(controls_of(NewUnitFields()), _new_unit_labels(context))
-    )
+    controls = labelled(controls_of(NewUnitFields()), _new_unit_labels(context))
+    return Form(title="Add a unit", button="Add", controls=controls)
 
 
 def _submit_new_unit(context: FormContext, values: Values) -> FormResult:
@@ -103,15 +98,11 @@ def filled_in(figure: Miniature, library: Values, values: Values) -> dict[str, A
     """Return a figure's fields after an edit. A new species, rank or vehicle resets the scores that were not edited."""
     old = {control.field: control.value for control in sheet(figure, library)}
     named = NameFields.model_validate({field: values.get(field, old[field]) for field in NameFields.model_fields})
-    changed = {
-        field: value for field, value in values.items() if field in Sheet.model_fields and str(value) != str(old[field])
-    }
-    is_a_new_kind = changed.keys() & {"species", "rank", "vehicle"}
-    kept = (
-        {"species", "rank", "vehicle", "abilities", "saves", *(["weapons"] if "vehicle" not in changed else [])}
-        if is_a_new_kind
-        else Sheet.model_fields
-    )
+    scores = {field: value for field, value in values.items() if field in Sheet.model_fields}
+    changed = {field: value for field, value in scores.items() if str(value) != str(old[field])}
+    kept = {*Sheet.model_fields}
+    if changed.keys() & {"species", "rank", "vehicle"}:
+        kept = {"species", "rank", "vehicle", "abilities", "saves", *([] if "vehicle" in changed else ["weapons"])}
     new = Sheet.model_validate({field: old[field] for field in kept} | changed)
     return new.model_dump(mode="json") | {"name": named.name, "unit": named.unit.strip() or None}
 
@@ -140,11 +131,8 @@ def _marker_values(unit: Unit) -> dict[str, Any]:
 
 def _unit_form(context: FormContext) -> Form:
     unit = _unit(context)
-    controls = (
-        each
-        for each in controls_of(UnitFields.model_validate(_marker_values(unit)))
-        if not each.group or unit.markers.away == "on its way"
-    )
+    every = controls_of(UnitFields.model_validate(_marker_values(unit)))
+    controls = (each for each in every if not each.group or unit.markers.away == "on its way")
     return Form(title=unit.label, button="Save", controls=tuple(controls))
 
 

@@ -105,6 +105,10 @@ class Unit(SquadOf[Combatant, Markers]):
         return self.markers.acted or any(combatant.profile.acted for combatant in self.combatants)
 
     @property
+    def has_moved(self) -> bool:
+        return any(combatant.profile.moved for combatant in self.combatants)
+
+    @property
     def is_hidden(self) -> bool:
         return self.markers.skulking or self.markers.hidden
 

@@ -166,7 +166,7 @@ def skulk(now: Now, unit: Unit) -> Procedure[None]:
 
 
 def watch(now: Now, unit: Unit) -> Procedure[None]:
-    is_braced = not any(each.profile.moved for each in unit.combatants)
+    is_braced = not unit.has_moved
     able = [each.id for each in unit.combatants if not each.profile.is_spent]
     watchers = able if len(able) < len(unit) else []
     yield unit.set(f"{unit.label} goes on Overwatch.", overwatch=bool(able), watchers=watchers, is_braced=is_braced)

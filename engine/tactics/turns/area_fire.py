@@ -61,7 +61,7 @@ def _aim(now: Now, unit: Unit, arm: str) -> Procedure[tuple[Shot, Position, bool
     firers = [
         (combatant, each.weapon) for combatant in unit.combatants for each in combatant.profile.guns if each.name == arm
     ]
-    reach = [each.stance.base.polygon(each.figure.at, far(weapon.range)) for each, weapon in firers]
+    reach = [each.outline(far(weapon.range)) for each, weapon in firers]
     while firers:
         reply = yield from Spot(
             key="shell",

@@ -73,5 +73,5 @@ def _goes_on(unit: Unit, passed: int) -> Procedure[bool]:
 
 
 def _lines(field: Battlefield, target: Unit, trips: Sequence[Trip]) -> Iterator[Line]:
-    victim = field.nearest(target, field.unit_of(field.combatant(trips[0].figure)))
+    victim = field.nearest(target, field.unit_with(trips[0].figure))
     yield Line(role="melee", start=trips[0].end[:2], end=victim.figure.at, target=victim.id, label="assault")

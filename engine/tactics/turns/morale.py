@@ -131,7 +131,7 @@ def _retreat_feature(field: Battlefield, unit: Unit) -> Feature | None:
     if refuge is None:
         return None
     way = shapely.union(here, refuge.footprint.shape).convex_hull
-    bases = (one.stance.base.polygon(one.figure.at) for each in field.enemies(unit) for one in each.combatants)
+    bases = (one.outline() for each in field.enemies(unit) for one in each.combatants)
     return None if any(way.intersects(base) for base in bases) else refuge
 
 

@@ -6,14 +6,16 @@ from functools import cached_property
 
 from engine.play.marks import Mark
 from engine.play.wording import inches
+from engine.squads.marks import reach_areas
 from engine.squads.previews import MovePreviewOf
 from engine.squads.trips import LEEWAY, Trip, longest
 from engine.tactics.ai.assessment import has_no_handler
 from engine.tactics.battlefield import SEPARATION, Battlefield
 from engine.tactics.firing.plans import FireOptions, FirePlan, fire_plans
 from engine.tactics.marks import arcs
+from engine.tactics.moving.drives import Drives
 from engine.tactics.moving.paces import Gait, pace
-from engine.tactics.moving.squads import may_reach
+from engine.tactics.moving.squads import march_of, may_reach
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns import activation
@@ -27,9 +29,8 @@ class MovePreview(MovePreviewOf[Battlefield, Unit]):
     def __init__(self, field: Battlefield, unit: Unit, trips: Sequence[Trip], fire_options: FireOptions) -> None:
         super().__init__(field, unit, trips)
         self.hauls_a_gun = any(field.combatant(trip.figure).crewed_gun and trip.goes_somewhere for trip in trips)
-        self._gaits = {
-            trip: pace(field, field.combatant(trip.figure), hauls_a_gun=self.hauls_a_gun).gait(trip) for trip in trips
-        }
+        self._paces = {trip: pace(field, field.combatant(trip.figure), hauls_a_gun=self.hauls_a_gun) for trip in trips}
+        self._gaits = {trip: each.gait(trip) for trip, each in self._paces.items()}
         self.gait = max(self._gaits.values(), default=Gait.STILL)
         self.dashers = [trip.figure for trip, gait in self._gaits.items() if gait > Gait.WALK]
         is_spent = all(each.profile.is_spent for each in self.moved.combatants)
@@ -60,9 +61,8 @@ class MovePreview(MovePreviewOf[Battlefield, Unit]):
             return f"{self.field.combatant(self.dashers[0]).label} has gone over {inches(walk)}, which makes it a Dash."
         if self.unit.gunner:
             return f"The gun can be moved {inches(walk)}, or else fired."
-        return (
-            f"It can go {inches(walk)} and act, or {'Move Out' if self.unit.is_a_vehicle else 'Dash'} {inches(dash)}."
-        )
+        haste = "Move Out" if self.unit.is_a_vehicle else "Dash"
+        return f"It can go {inches(walk)} and act, or {haste} {inches(dash)}."
 
     def plain_actions(self) -> Iterator[tuple[str, str, ActionHandler]]:
         unit, options = self.unit, self.field.options
@@ -71,11 +71,8 @@ class MovePreview(MovePreviewOf[Battlefield, Unit]):
         if not self.may_act or unit.markers.away:
             return
         must_be_still = unit.is_a_vehicle or options.strict_overwatch
-        if (
-            options.overwatch
-            and any(each.profile.guns and not each.profile.is_spent for each in self.moved.combatants)
-            and not (must_be_still and self.gait > Gait.STILL)
-        ):
+        is_armed = any(each.profile.guns and not each.profile.is_spent for each in self.moved.combatants)
+        if options.overwatch and is_armed and not (must_be_still and self.gait > Gait.STILL):
             yield "overwatch", "Overwatch", activation.watch
         if unit.is_a_vehicle:
             return
@@ -100,8 +97,7 @@ class MovePreview(MovePreviewOf[Battlefield, Unit]):
         for trip in self.trips:
             yield from trip.warnings
         for trip in self._too_far:
-            combatant = self.field.combatant(trip.figure)
-            walk, dash = pace(self.field, combatant, hauls_a_gun=self.hauls_a_gun)
+            combatant, (walk, dash) = self.field.combatant(trip.figure), self._paces[trip]
             limit = f"{inches(walk)} that way" if trip.is_slowed else inches(dash)
             yield f"{combatant.label} has gone {inches(trip.cost)}, and can go {limit}."
         if self.gait == Gait.STILL:
@@ -119,6 +115,15 @@ class MovePreview(MovePreviewOf[Battlefield, Unit]):
         for each in () if self.unit.markers.away else self.moved.combatants:
             yield from arcs(self.after, each)
 
+    def reach(self) -> Iterator[Mark]:
+        unit = self.unit
+        if unit.is_a_vehicle and not unit.markers.away:
+            drives = Drives(self.field, unit.lead)
+            yield from reach_areas(unit, drives.at[drives.may_fire], drives.at, "Move Out")
+        elif not unit.markers.away:
+            march = march_of(self.field, unit.combatants)
+            yield from reach_areas(unit, march.within(march.walking), march.within(march.running), "Dash")
+
     @property
     def _too_far(self) -> list[Trip]:
         limit = Gait.FALL_BACK if self._may_fall_back else Gait.DASH
@@ -127,27 +132,16 @@ class MovePreview(MovePreviewOf[Battlefield, Unit]):
     @cached_property
     def _may_fall_back(self) -> bool:
         """Whether the move can be a Fall Back, in which every figure that moves ends nearer its own edge."""
+        if not self.field.options.fall_back or self.gait == Gait.STILL or self.unit.is_a_vehicle or self.hauls_a_gun:
+            return False
         back = -1 if self.unit.side == "player" else 1
-        is_backwards = all(
-            back * (trip.end[1] - trip.path[0][1]) > LEEWAY for trip in self.trips if trip.goes_somewhere
-        )
-        is_on_foot = not (self.unit.is_a_vehicle or self.hauls_a_gun)
-        in_reach = all(
-            trip.cost <= 2 * pace(self.field, self.field.combatant(trip.figure)).walk + LEEWAY for trip in self.trips
-        )
+        moves = (trip for trip in self.trips if trip.goes_somewhere)
+        is_backwards = all(back * (trip.end[1] - trip.path[0][1]) > LEEWAY for trip in moves)
+        in_reach = all(trip.cost <= 2 * each.walk + LEEWAY for trip, each in self._paces.items())
         is_slowed = any(trip.is_slowed and gait > Gait.WALK for trip, gait in self._gaits.items())
-        return (
-            self.field.options.fall_back
-            and self.gait > Gait.STILL
-            and is_on_foot
-            and is_backwards
-            and in_reach
-            and not is_slowed
-        )
+        return is_backwards and in_reach and not is_slowed
 
     def _is_concealed(self, combatant: Combatant) -> bool:
-        features = (each for each in self.field.land.features if each.kind != "field")
-        return any(
-            each.footprint.gap(combatant.stance.base, combatant.stance.at, CONCEALED_WITHIN)[0] <= CONCEALED_WITHIN
-            for each in features
-        )
+        base, at = combatant.stance.base, combatant.stance.at
+        footprints = (each.footprint for each in self.field.land.features if each.kind != "field")
+        return any(each.gap(base, at, CONCEALED_WITHIN)[0] <= CONCEALED_WITHIN for each in footprints)

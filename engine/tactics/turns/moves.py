@@ -65,7 +65,7 @@ def _run_over(now: Now, vehicle: Combatant, trip: Trip) -> Iterator[Fact]:
             now, [each.piece for each in small if each.footprint.shape.intersects(track)], f"{vehicle.label} crushes"
         )
         for gunner in field.combatants:
-            if (gun := gunner.crewed_gun) and gunner.stance.base.polygon(gunner.figure.at).intersects(track):
+            if (gun := gunner.crewed_gun) and gunner.outline().intersects(track):
                 rest = [each for slot, each in enumerate(gunner.profile.weapons) if slot != gun.slot]
                 yield gunner.set(f"{vehicle.label} crushes the {gun.weapon.name.lower()}.", weapons=rest, sign=None)
     hull = field.combatant(vehicle.id).stance

@@ -205,7 +205,7 @@ def _pick(now: Now, allowed: Sequence[Unit], is_alone: bool) -> Procedure[None]:
         field,
         allowed,
         menu,
-        lambda put: _spend_on(now, field.unit_of(field.combatant(put.figure)), put),
+        lambda put: _spend_on(now, field.unit_with(put.figure), put),
         key="phase",
         prompt=f"{whose(side).capitalize()} phase: activate {what}.",
         hint="Move one of its figures, or pick it here.",

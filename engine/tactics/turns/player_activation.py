@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 from engine.play.asks import Menu, Place, Placement, Procedure, unless_edited
 from engine.play.game import Now
@@ -21,7 +22,6 @@ from engine.tactics.moving.player_moves import MOVEMENT
 from engine.tactics.progress import Asset, Progress
 from engine.tactics.support.base import Caller
 from engine.tactics.support.calling import call, caller_of, needs_of, on_call, wanted_by_the_ai
-from engine.tactics.tablet.maps import reach_marks
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns import activation, overwatch
 from engine.tactics.turns.actions import FOR_A_GOAL, ActionHandler, SpecialAction
@@ -40,12 +40,8 @@ ADVISE = "advise"
 
 class PlayerActivation:
     def __init__(self, now: Now, unit_id: str, first: Placement | None) -> None:
-        self._now, self._id, self._pending, self._fire_options = (
-            now,
-            unit_id,
-            PendingMove(MOVEMENT, unit_id),
-            FireOptions(),
-        )
+        self._now, self._id, self._pending = now, unit_id, PendingMove(MOVEMENT, unit_id)
+        self._fire_options = FireOptions()
         self._advised_key: str | None = None
         self._reasons: tuple[str, ...] = ()
         self._called_from: Figure | None = None
@@ -68,12 +64,8 @@ class PlayerActivation:
         unit, keys = preview.unit, [option.key for option in menu.options if option.rank == "plain"]
         main = self._advised_key if self._advised_key and self._advised_key in menu else next(iter(keys), "done")
         plan = next((each for each in preview.plans if main == f"fire:{each.target.id}"), None)
-        others = (
-            mark.model_copy(update={"chosen": False})
-            for each in preview.plans
-            if each is not plan
-            for mark in list(fire_marks(each))[:1]
-        )
+        firsts = (mark for each in preview.plans if each is not plan for mark in islice(fire_marks(each), 1))
+        others = (mark.model_copy(update={"chosen": False}) for mark in firsts)
         return preview.ask(
             "activation",
             menu.options,
@@ -82,16 +74,11 @@ class PlayerActivation:
             warnings=(*preview.warnings(), *self._strayed(preview)),
             reasons=self._reasons,
             marks=(*preview.marks(), *(fire_marks(plan) if plan else ()), *others),
-            backdrop=partial(reach_marks, preview.field, unit),
         )
 
     def _strayed(self, preview: MovePreview) -> Iterator[str]:
-        called = self._called_from
-        if (
-            called
-            and preview.after.has(called.id)
-            and math.dist(called.at, preview.after.combatant(called.id).figure.at) > 1
-        ):
+        called, after = self._called_from, preview.after
+        if called and after.has(called.id) and math.dist(called.at, after.combatant(called.id).figure.at) > 1:
             yield f"{called.label} called for Support from somewhere else, and must end its move there."
 
     def _menu(self, preview: MovePreview) -> Menu[Step]:
@@ -101,11 +88,8 @@ class PlayerActivation:
             menu.add(partial(self._commit, preview.trips, act), key, label, **fields)
 
         def offer_a_special(special: SpecialAction) -> None:
-            act = (
-                with_covering_fire(special, preview.fire_options)
-                if special.task_of and preview.may_act
-                else special.act
-            )
+            is_covered = special.task_of and preview.may_act
+            act = with_covering_fire(special, preview.fire_options) if is_covered else special.act
             offer(special.key, special.label, act, rank="more" if special.is_rare else "plain")
 
         def offer_an_assault(target: Unit) -> None:
@@ -116,20 +100,13 @@ class PlayerActivation:
             offer_an_assault(engaged[0])
             offer("done", "Leave it so", None, rank="more")
             return menu
-        specials = [
-            each
-            for each in special_actions(self._now, preview.after, preview.moved)
-            if preview.may_act or not each.is_an_action
-        ]
+        specials = list(special_actions(self._now, preview.after, preview.moved))
+        specials = [each for each in specials if preview.may_act or not each.is_an_action]
         for special in (each for each in specials if each.key.startswith(FOR_A_GOAL)):
             offer_a_special(special)
         for plan in sorted(preview.plans, key=lambda each: -each.worth):
-            offer(
-                f"fire:{plan.target.id}",
-                f"Fire at {plan.target.label}",
-                fire_at(plan.target.id, preview.fire_options),
-                detail=_odds(plan),
-            )
+            fire = fire_at(plan.target.id, preview.fire_options)
+            offer(f"fire:{plan.target.id}", f"Fire at {plan.target.label}", fire, detail=_odds(plan))
         offer("done", "Done" if preview.gait <= Gait.WALK else preview.haste, None)
         for key, label, act in preview.plain_actions():
             # Scan is on offer whether or not anybody is concealed, so that it gives nothing away.
@@ -140,38 +117,24 @@ class PlayerActivation:
         for special in (each for each in specials if not each.key.startswith(FOR_A_GOAL)):
             offer_a_special(special)
         if options.individual_actions and len(unit) > 1 and preview.gait <= Gait.DASH:
-            offer(
-                "split",
-                "Each its own action",
-                partial(split_actions, dashed=preview.dashers, fire_options=self._fire_options),
-            )
+            split = partial(split_actions, dashed=preview.dashers, fire_options=self._fire_options)
+            offer("split", "Each its own action", split)
         self._add_adjustments(menu, preview)
         return menu
 
     def _add_adjustments(self, menu: Menu[Step], preview: MovePreview) -> None:
         """Add the options that leave the activation open."""
         unit, options = preview.unit, preview.field.options
-        caller = caller_of(self._now, preview.after, preview.moved) if preview.may_act else None
-        if caller:
+        if preview.may_act and (caller := caller_of(self._now, preview.after, preview.moved)):
             for asset in on_call(caller):
+                step, key = partial(self._call, caller, asset), f"support:{asset.name}"
                 detail = f"{needs_of(caller, asset)}+ on two dice"
-                menu.add(
-                    partial(self._call, caller, asset),
-                    f"support:{asset.name}",
-                    f"Call {asset.name}",
-                    detail=detail,
-                    is_secret=unit.side == "enemy",
-                )
+                menu.add(step, key, f"Call {asset.name}", detail=detail, is_secret=unit.side == "enemy")
         if preview.may_act and any(each.profile.guns for each in unit.combatants):
             menu.add(partial(self._pick_a_weapon, unit), "weapons", "Pick weapons", rank="more")
         if any(plan.target.is_a_vehicle for plan in preview.plans):
-            menu.add(
-                self._switch_tracks,
-                "tracks",
-                "Aim at the tracks",
-                chosen=self._fire_options.wants_the_tracks,
-                rank="more",
-            )
+            is_chosen = self._fire_options.wants_the_tracks
+            menu.add(self._switch_tracks, "tracks", "Aim at the tracks", chosen=is_chosen, rank="more")
         if unit.has("cavalry") and not preview.trips:
             menu.add(partial(self._dismount, unit), "dismount", "Dismount", rank="more")
         if not unit.markers.away:
@@ -218,9 +181,8 @@ class PlayerActivation:
         plan = yield from plan_for(self._now, unit)
         self._pending.take_advice(plan.trips)
         targeted = {"fire": "fire", "melee": "assault"}.get(plan.action)
-        self._advised_key = (
-            f"{targeted}:{plan.target.id}" if targeted and plan.target else plan.action.replace("none", "done")
-        )
+        untargeted = plan.action.replace("none", "done")
+        self._advised_key = f"{targeted}:{plan.target.id}" if targeted and plan.target else untargeted
         self._reasons = (plan.summary, *plan.reasons)
         return False
 
@@ -241,9 +203,8 @@ class PlayerActivation:
     def _dismount(self, unit: Unit) -> Procedure[bool]:
         for number, each in enumerate(unit.combatants):
             on_foot = [ability for ability in each.profile.abilities if ability != "cavalry"]
-            yield each.set(
-                f"{unit.label} dismounts." if number == 0 else "", abilities=on_foot, dismounted=True, moved=True
-            )
+            text = f"{unit.label} dismounts." if number == 0 else ""
+            yield each.set(text, abilities=on_foot, dismounted=True, moved=True)
         return False
 
 

@@ -46,7 +46,7 @@ def special_actions(now: Now, field: Battlefield, unit: Unit) -> Iterator[Specia
 
 
 def _with_vehicles(before: Battlefield, field: Battlefield, unit: Unit) -> Iterator[SpecialAction]:
-    has_moved = any(each.profile.moved for each in unit.combatants)
+    has_moved = unit.has_moved
     if unit.is_a_vehicle and unit.lead.profile.crew and not has_moved:
         yield SpecialAction("crew-out", "The crew gets out", crew_gets_out, is_an_action=True, is_rare=True)
     for vehicle in beside(field, unit):

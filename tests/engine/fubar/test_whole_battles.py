@@ -60,7 +60,7 @@ DRIVING = Progress.set(active=["blue-tank"])
         ([go((10, 12), cost=7), go((10, 18), start=(10, 12), cost=6)], "spends 13.00"),
         ([go((10, 12), cost=7), fired()], "fires after two moves"),
         ([fired(at="red"), go((10, 12), cost=7)], "spends 7.00"),
-        ([go((10, 10))], "for a route of 5.00"),
+        ([go((10, 10))], "costs at least 5.00"),
         ([go((11.2, 5))], "ends overlapping blue2"),
         ([go((10, 1))], "passes through red"),
         ([go((14, 9), cost=5.7)], "with no die"),
