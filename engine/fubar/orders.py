@@ -67,9 +67,8 @@ class Orders:
         """Plan the unit's fire from where it will be after its move."""
         if "shoot" not in self.actions:
             return None
-        after = field.after(
-            [*facts_of(self.trips), *([Markers.set(self.unit, aiming=True)] if "aim" in self.actions else [])]
-        )
+        aim = [Markers.set(self.unit, aiming=True)] if "aim" in self.actions else []
+        after = field.after([*facts_of(self.trips), *aim])
         unit, target = after.still_in_play([self.unit, self.target or ""])
         return FirePlan(after, unit, target, self.weapon_targets)
 
@@ -81,15 +80,8 @@ class Orders:
         distance = longest(self.trips)
         is_plain = self.trips and not {"sneak", "charge"} & {*self.actions}
         plan = self.fire_plan(field)
-        aimed_at = dict.fromkeys(
-            each.label for each in (*targets, *(shot.target for shot in (plan.shots if plan else ())))
-        )
-        phrases = [
-            *([f"moves {inches(distance)}" if distance else "turns"] if is_plain else []),
-            *(
-                ACTION_PHRASES[each].format(target=listed(list(aimed_at)), distance=inches(distance))
-                for each in self.actions
-                if each in ACTION_PHRASES
-            ),
-        ]
+        targets += [shot.target for shot in plan.shots] if plan else []
+        words = {"target": listed(list(dict.fromkeys(each.label for each in targets))), "distance": inches(distance)}
+        phrases = [f"moves {inches(distance)}" if distance else "turns"] if is_plain else []
+        phrases += [ACTION_PHRASES[each].format(**words) for each in self.actions if each in ACTION_PHRASES]
         return f"{unit.label} {listed(phrases) or 'holds its position'}."

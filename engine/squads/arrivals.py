@@ -43,9 +43,12 @@ def check_room(table: Table, figures: int) -> None:
 
 def enter(field: Field, new_unit: NewUnit, at: Point | Floats, worth: PlaceScore | None = None) -> Iterator[Fact]:
     yield new_unit.record
-    crowded = field.after([new_unit.record, *(Add(figure=each) for each in new_unit.figures)])
-    combatants = [crowded.combatant(each.id) for each in new_unit.figures]
-    yield from (Add(figure=each) for each in set_down(crowded, combatants, at, worth))
+    yield from add_figures(field.after([new_unit.record]), new_unit.figures, at, worth)
+
+
+def add_figures(field: Field, figures: list[Figure], at: Point | Floats, worth: PlaceScore | None = None) -> list[Add]:
+    crowded = field.after(Add(figure=each) for each in figures)
+    return [Add(figure=each) for each in set_down(crowded, [crowded.combatant(each.id) for each in figures], at, worth)]
 
 
 def keep_only_sides(table: Table, sides: Sequence[str]) -> Iterator[Fact]:

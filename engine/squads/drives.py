@@ -5,12 +5,15 @@ from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
+import shapely
+from numpy.typing import NDArray
+from shapely.geometry.base import BaseGeometry
 
 from engine.placing.headway import grid_extent, way_left
 from engine.squads.field import Field
-from engine.squads.hulls import forwards
+from engine.squads.hulls import HULL_MARGIN, forwards
 from engine.squads.troops import SquadCombatant
-from engine.table.arrays import Floats
+from engine.table.arrays import Bools, Floats
 from engine.table.features import Feature
 from engine.table.footing import FloorFinder
 from engine.table.nav_grid import NavGrid
@@ -32,9 +35,21 @@ class VehiclePoses(ABC):
     def __init__(self, field: Field, vehicle: SquadCombatant, barriers: Iterable[Feature]) -> None:
         """Take the vehicle, and the terrain features that it cannot cross."""
         self._size, self._body, self._barriers = field.table.size, vehicle.stance, list(barriers)
+        self._hull = vehicle.outline(HULL_MARGIN)
 
     @abstractmethod
     def _elevations(self) -> Floats: ...
+
+    def _regions(
+        self, passing: list[BaseGeometry], stopping: list[BaseGeometry], rough: list[BaseGeometry]
+    ) -> list[BaseGeometry]:
+        """Join the shapes that it cannot pass, cannot stop on, and is slowed by. It may leave one that it touches."""
+        regions = [shapely.union_all(passing).difference(self._hull), *map(shapely.union_all, (stopping, rough))]
+        shapely.prepare(regions)
+        return regions
+
+    def _is_on_the_table(self, hulls: NDArray[np.object_]) -> Bools:
+        return np.asarray(shapely.contains(shapely.box(0, 0, *self._size).union(self._hull), hulls))
 
     @cached_property
     def places(self) -> Stances:

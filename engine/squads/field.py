@@ -1,7 +1,7 @@
 """A table's figures grouped into units, with the distances between them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import compress
 from typing import ClassVar, Generic, Self, TypeVar, cast
@@ -83,6 +83,11 @@ class FieldOf(ABC, Generic[T_co, U_co]):
 
     def are_foes(self, one: Squad, two: Squad) -> bool:
         return one.side != two.side
+
+    def clearance(self, mover: SquadCombatant, other: SquadCombatant, may_touch: Collection[str] = ()) -> float:
+        """Return the gap that a figure keeps from another: none from a friend, or from a unit that it may touch."""
+        is_a_foe = other.unit not in may_touch and self.are_foes(self.unit_of(mover), self.unit_of(other))
+        return self.separation if is_a_foe else 0
 
     def heeds_facing(self, combatant: SquadCombatant) -> bool:
         return combatant.is_a_vehicle

@@ -9,6 +9,7 @@ from engine.squads.trips import Trip
 from engine.squads.troops import SquadCombatant
 from engine.squads.wrecks import Wreck
 from engine.table.arrays import Floats, left_of
+from engine.table.features import Feature
 from engine.table.terrain import Terrain
 
 HULL_MARGIN = 0.02
@@ -43,6 +44,10 @@ def swept_area(vehicle: SquadCombatant, trip: Trip) -> BaseGeometry:
 def hatch(vehicle: SquadCombatant) -> Floats:
     back = -forwards(vehicle.figure.heading)
     return np.asarray(vehicle.figure.at + back * (vehicle.stance.base.extent(back) + 0.6))
+
+
+def is_no_place_to_stop(feature: Feature) -> bool:
+    return (feature.is_solid or feature.piece.impassable) and not feature.slope
 
 
 def wreck_of(vehicle: SquadCombatant) -> Terrain:

@@ -54,6 +54,10 @@ def straight_trip(field: Field, put: Placement) -> Trip:
     return Trip(combatant.id, path, round(math.dist(*path), 2))
 
 
+def no_way(combatant: SquadCombatant, straight: Trip) -> Trip:
+    return replace(straight, warnings=(f"{combatant.label} has no way there.",))
+
+
 def leads(field: Field, combatant: SquadCombatant) -> bool:
     """Return whether figures with no miniature of their own follow this one."""
     return bool(combatant.figure.miniature) or combatant is field.unit_of(combatant).lead

@@ -56,10 +56,8 @@ class Battlefield(FieldOf[Combatant, Unit]):
     def depth(self, unit: Unit, side: Side) -> float:
         """Return the distance from a side's table edge to the unit's nearest base."""
         edge = 0 if side == "player" else self.table.size[1]
-        return min(
-            abs(each.figure.at[1] - edge) - float(each.stance.base.extent(np.array([0, 1.0])))
-            for each in unit.combatants
-        )
+        across = np.array([0, 1.0])
+        return min(abs(each.figure.at[1] - edge) - float(each.stance.base.extent(across)) for each in unit.combatants)
 
     def burdens(self, combatant: Combatant) -> set[str]:
         """Return the traits of a figure's carried items that slow it (page 126)."""

@@ -86,11 +86,8 @@ class Tactics(RuleSet):
     def are_alike(self, one: Figure, other: Figure) -> bool:
         if one.unit is None or (one.unit, one.base_mm) != (other.unit, other.base_mm):
             return False
-        sheets = [
-            Profile.of(each).model_dump(include={*Sheet.model_fields, "stun", "fired", "overheated"})
-            for each in (one, other)
-        ]
-        return sheets[0] == sheets[1]
+        fields = {*Sheet.model_fields, "stun", "fired", "overheated"}
+        return Profile.of(one).model_dump(include=fields) == Profile.of(other).model_dump(include=fields)
 
     def measure(self, table: Table, source: str, target: str, weapon: str | None) -> Measurement:
         field = _from_a_file(table)

@@ -1,6 +1,7 @@
 """The AI's assessment of a unit where it stands: its best fire, its best charge and its objective."""
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 from engine.fubar.armies.points import worth_of
@@ -14,7 +15,7 @@ from engine.fubar.muster.scenario import HOLDS_WITHIN, can_hold, gap_to, units_a
 from engine.fubar.orders import MOVE, Action, Orders
 from engine.fubar.troops.units import Unit
 from engine.play.wording import inches
-from engine.squads.trips import facts_of
+from engine.squads.trips import Trip, facts_of
 from engine.table.pieces import Objective
 
 WORTHWHILE = 0.3
@@ -32,6 +33,10 @@ class Fire(NamedTuple):
     def worth(self) -> float:
         """The expected unsaved hits, with a hit on a vehicle counted as three."""
         return sum(shot.worth * (3 if shot.target.is_a_vehicle else 1) for shot in self.plan.shots)
+
+    def ordered(self, *reasons: str, trips: tuple[Trip, ...] = ()) -> Orders:
+        """Return the orders to make those trips and then fire, with these reasons before its own."""
+        return replace(self.orders, trips=trips, reasons=(*reasons, *self.orders.reasons))
 
 
 def best_fire(field: Battlefield, unit_id: str, *actions: Action) -> Fire | None:
@@ -53,15 +58,10 @@ def best_fire(field: Battlefield, unit_id: str, *actions: Action) -> Fire | None
     if weapon_targets and not (plan := FirePlan(field, unit, plan.target, weapon_targets)).at_the_target:
         plan = FirePlan(field, unit, plan.shots[0].target, weapon_targets)
     main = max(plan.at_the_target, key=lambda shot: shot.worth)
-    reasons: tuple[str, ...] = (
-        f"{plan.target.label} should take the most: {plan.worth:.1f} unsaved hits. {main.sighting.why}",
-    )
+    reasons = [f"{plan.target.label} should take the most: {plan.worth:.1f} unsaved hits. {main.sighting.why}"]
     if weapon_targets and any(shot.target.id != plan.target.id for shot in plan.shots):
-        reasons += ("What can hurt armour fires at that.",)
-    return Fire(
-        plan,
-        Orders(unit_id, (*actions, "shoot"), target=plan.target.id, weapon_targets=weapon_targets, reasons=reasons),
-    )
+        reasons.append("What can hurt armour fires at that.")
+    return Fire(plan, Orders(unit_id, (*actions, "shoot"), (), plan.target.id, weapon_targets, tuple(reasons)))
 
 
 def _in_points(shot: Shot) -> float:
@@ -77,19 +77,15 @@ def best_charge(
         return None
     is_charging = not unit.markers.is_a_second_roll
     for target in (each for each in field.enemies(unit) if may_reach(field, unit, each, moves)):
-        if expected_hits(chargers(unit), target, is_charging=is_charging) < max(
-            odds * expected_hits(target.combatants, unit), to_beat
-        ):
+        taken = expected_hits(target.combatants, unit)
+        if expected_hits(chargers(unit), target, is_charging=is_charging) < max(odds * taken, to_beat):
             continue
         trips, arrives = charge_moves(field, chargers(unit), [target], moves)
         after = field.after(facts_of(trips))
         engaged = [each for trip in trips if after.contacts(each := after.combatant(trip.figure))]
         dealt = min(expected_hits(engaged, target, is_charging=is_charging), target.strength)
-        is_watchful = target.markers.on_guard and not target.markers.has_reacted
-        taken = (
-            expected_hits(target.combatants, unit)
-            + is_watchful * FirePlan(field, target, unit, may_split=False).worth / 2
-        )
+        if target.markers.on_guard and not target.markers.has_reacted:
+            taken += FirePlan(field, target, unit, may_split=False).worth / 2
         if arrives and dealt > 0 and dealt >= max(odds * taken, to_beat):
             reason = f"In close combat it expects to cause {dealt:.1f} casualties, and to take {taken:.1f}."
             return Orders(unit.id, (*MOVE * (moves - 1), "charge"), trips, target.id, reasons=(reason,))
@@ -130,18 +126,14 @@ def goal_of(field: Battlefield, unit: Unit, turns_left: int) -> Goal | None:
         return None
     gaps = {(each, objective.id): gap_to(each, objective) for each in friends for objective in field.table.objectives}
     assigned: dict[Unit, str] = {}
-    for each, objective_id in sorted(gaps, key=lambda pair: gaps[pair] + HOLDS_WITHIN * 2 * (len(pair[0]) == 1)):
+    for each, objective_id in sorted(
+        gaps, key=lambda pair: gaps[pair] + (2 * HOLDS_WITHIN if len(pair[0]) == 1 else 0)
+    ):
         if each not in assigned and objective_id not in assigned.values():
             assigned[each] = objective_id
-    wanted = (
-        each
-        for each in field.table.objectives
-        if (
-            each.id == assigned[unit]
-            if unit in assigned
-            else any(field.are_foes(unit, other) for other in units_at(field, each))
-        )
-    )
+    objectives = field.table.objectives
+    contested = (each for each in objectives if any(field.are_foes(unit, other) for other in units_at(field, each)))
+    wanted = (each for each in objectives if each.id == assigned[unit]) if unit in assigned else contested
     objective = min(wanted, key=lambda each: gaps[unit, each.id], default=None)
     if objective is None:
         return None

@@ -1,7 +1,6 @@
 """The AI's orders for a unit on foot."""
 
-from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -30,6 +29,9 @@ SAFE_ENOUGH = 0.4
 """A unit risks up to this many unsaved hits in the open in order to move twice."""
 
 
+Survey = tuple[March, PlaceRatings]
+
+
 class InfantryPlanner:
     def __init__(self, field: Battlefield, unit: Unit, goal: Goal | None) -> None:
         self._field, self._unit, self._goal, self._movers = field, unit, goal, free_to_move(unit)
@@ -48,10 +50,8 @@ class InfantryPlanner:
         if charge := best_charge(field, unit, ACTIONS, to_beat=aimed.worth / 2 if aimed else 0):
             return charge
         if aimed and aimed.worth >= WORTHWHILE and (self._is_in_cover or unit.lead.is_crew_served):
-            return _with_reason(
-                aimed.orders,
-                "Its gun cannot move and fire." if unit.lead.is_crew_served else "It is in cover, with a shot.",
-            )
+            why = "Its gun cannot move and fire." if unit.lead.is_crew_served else "It is in cover, with a shot."
+            return aimed.ordered(why)
         return self._find_a_shot(aimed) or self._without_a_good_shot(aimed)
 
     @property
@@ -68,32 +68,39 @@ class InfantryPlanner:
     def _destination(self) -> Stances | None:
         """The place that the unit heads for: its objective, a squad for a character to join, or the enemy."""
         field, unit = self._field, self._unit
-        squads = [
-            each for each in field.friends(unit) if unit.is_a_character and len(each) > 1 and each.army == unit.army
-        ]
+        friends = field.friends(unit) if unit.is_a_character else []
+        squads = [each for each in friends if len(each) > 1 and each.army == unit.army]
         if self._goal and not (squads and not self._goal.is_pressing and not self._is_holding):
             return spot_at(self._goal.objective.at)
         return next((spot_at(field.nearest(each, unit).figure.at) for each in (*squads, *field.enemies(unit))), None)
 
     @cached_property
-    def _step(self) -> tuple[March, PlaceRatings]:
+    def _step(self) -> Survey:
         return self._survey(1)
 
-    def _survey(self, moves: int) -> tuple[March, PlaceRatings]:
+    @cached_property
+    def _run(self) -> Survey:
+        return self._survey(ACTIONS)
+
+    def _survey(self, moves: int) -> Survey:
         march = march_of(self._field, self._movers, moves, self._destination)
         return march, PlaceRatings(self._field, self._unit, march.places)
 
-    def _values(self, march: March, ratings: PlaceRatings, *, fire: float, danger: float, headway: float) -> Floats:
-        """Score every place for every figure. The shape is (figures, places)."""
-        values: Floats = np.array(
-            [fire * ratings.fire_of(each) if fire else np.zeros(len(march.places)) for each in self._movers]
-        )
+    def _best_move(
+        self, survey: Survey, *, danger: float, fire: float = 0, headway: float = 0, bonus: Floats | float = 0
+    ) -> tuple[Trip, ...]:
+        """Score every place for every figure by those weights, and return the best formation's trips."""
+        march, ratings = survey
+        nothing = np.zeros(len(march.places))
+        values: Floats = np.array([fire * ratings.fire_of(each) if fire else nothing for each in self._movers])
         risk = danger * ratings.danger / len(self._unit)
         values -= np.minimum(risk, MAX_GIVEN_UP) if headway == 1 else risk
         if self._goal and self._is_holding:
             slack = length(march.places.at - self._goal.objective.at) - HOLDS_WITHIN
-            return np.asarray(values - STRAYING_PENALTY * np.maximum(slack, 0))
-        return values - (headway * march.way_left if self._destination and headway else 0)
+            values -= STRAYING_PENALTY * np.maximum(slack, 0)
+        elif self._destination and headway:
+            values -= headway * march.way_left
+        return march.best(values + bonus)[0]
 
     @staticmethod
     def _exposure(field: Battlefield, unit: Unit) -> tuple[float, bool]:
@@ -105,40 +112,32 @@ class InfantryPlanner:
         return Orders(self._unit.id, actions, trips, reasons=(*self._why, why))
 
     def _keeps_its_goal(self, trips: tuple[Trip, ...]) -> bool:
-        return (
-            not (self._goal and self._is_holding)
-            or gap_to(self._field.after_moving(self._unit, trips)[1], self._goal.objective) <= HOLDS_WITHIN
-        )
+        if not (self._goal and self._is_holding):
+            return True
+        return gap_to(self._field.after_moving(self._unit, trips)[1], self._goal.objective) <= HOLDS_WITHIN
 
     def _find_a_shot(self, aimed: Fire | None) -> Orders | None:
         """Plan one move and a shot, from cover if possible, unless standing and aiming does better."""
-        trips, _ = self._step[0].best(self._values(*self._step, fire=FIRE_WEIGHT, danger=DANGER_WEIGHT, headway=0.3))
+        trips = self._best_move(self._step, fire=FIRE_WEIGHT, danger=DANGER_WEIGHT, headway=0.3)
         after, moved = self._field.after_moving(self._unit, trips)
         fire = best_fire(after, moved.id, "move") if trips and self._keeps_its_goal(trips) else None
         has_a_shot = aimed is not None and aimed.worth >= WORTHWHILE
-        if fire and fire.worth >= WORTHWHILE / (1 + has_a_shot):
+        if fire and fire.worth >= (WORTHWHILE / 2 if has_a_shot else WORTHWHILE):
             danger, is_covered = self._exposure(after, moved)
-            gain = FIRE_WEIGHT * (fire.worth - (aimed.worth if aimed else 0)) + DANGER_WEIGHT * (
-                self._exposure(self._field, self._unit)[0] - danger
-            )
+            safety = self._exposure(self._field, self._unit)[0] - danger
+            gain = FIRE_WEIGHT * (fire.worth - (aimed.worth if aimed else 0)) + DANGER_WEIGHT * safety
             if gain > 0 or is_covered or not has_a_shot:
                 how = "from cover" if is_covered else "with one move"
-                why = f"It can {'keep its' if has_a_shot else 'get a'} shot {how}."
-                return _with_reason(replace(fire.orders, trips=trips), why)
-        return (
-            _with_reason(aimed.orders, "No cover in reach would do better than aiming.")
-            if aimed and has_a_shot
-            else None
-        )
+                return fire.ordered(f"It can {'keep its' if has_a_shot else 'get a'} shot {how}.", trips=trips)
+        return aimed.ordered("No cover in reach would do better than aiming.") if aimed and has_a_shot else None
 
     def _without_a_good_shot(self, aimed: Fire | None) -> Orders:
         field, unit = self._field, self._unit
         if not self._is_holding:
-            return self._advance() or (
-                aimed.orders if aimed else self._order("aim", "guard", why="It can get no further.")
-            )
+            stuck = aimed.orders if aimed else self._order("aim", "guard", why="It can get no further.")
+            return self._advance() or stuck
         if not self._is_in_cover:
-            trips, _ = self._step[0].best(self._values(*self._step, fire=0, danger=DANGER_WEIGHT, headway=0))
+            trips = self._best_move(self._step, danger=DANGER_WEIGHT)
             if trips and self._keeps_its_goal(trips):
                 return self._order("move", "guard", trips=trips, why="It takes cover there, and watches.")
         if is_by_cover(field, unit) and not unit.markers.hiding and self._exposure(field, unit)[0] > SAFE_ENOUGH:
@@ -146,61 +145,39 @@ class InfantryPlanner:
         return self._order("aim", "guard", why="It has no good shot, and watches.")
 
     def _advance(self) -> Orders | None:
-        why = (
-            ""
-            if self._goal
-            else "It closes with the enemy. "
-            if not self._unit.is_a_character
-            else "It looks for a squad. "
-        )
-        march, ratings = self._survey(ACTIONS)
-        trips, _ = march.best(self._values(march, ratings, fire=FIRE_WEIGHT / 6, danger=DANGER_WEIGHT / 2, headway=1))
+        aim = "It looks for a squad. " if self._unit.is_a_character else "It closes with the enemy. "
+        why = "" if self._goal else aim
+        best_move = partial(self._best_move, fire=FIRE_WEIGHT / 6, danger=DANGER_WEIGHT / 2, headway=1)
+        trips = best_move(self._run)
         danger, is_sheltered = self._exposure(*self._field.after_moving(self._unit, trips))
         if trips and (is_sheltered or danger <= SAFE_ENOUGH):
-            return self._order(
-                "move",
-                "move",
-                trips=trips,
-                why=f"{why}Two moves end {'in cover or out of sight' if is_sheltered else 'at little risk'}.",
-            )
-        trips, _ = self._step[0].best(
-            self._values(*self._step, fire=FIRE_WEIGHT / 6, danger=DANGER_WEIGHT / 2, headway=1)
-        )
+            where = "in cover or out of sight" if is_sheltered else "at little risk"
+            return self._order("move", "move", trips=trips, why=f"{why}Two moves end {where}.")
+        trips = best_move(self._step)
         return self._order("sneak", trips=trips, why=f"{why}Two moves would end in the open.") if trips else None
 
     def _hurry_to(self, goal: Goal) -> Orders:
         """Head for the objective, with one move and a shot if that leaves time, and otherwise with two moves."""
-        trips, _ = self._step[0].best(
-            self._values(*self._step, fire=FIRE_WEIGHT / 10, danger=DANGER_WEIGHT / 10, headway=1)
-        )
+        trips = self._best_move(self._step, fire=FIRE_WEIGHT / 10, danger=DANGER_WEIGHT / 10, headway=1)
         after, moved = self._field.after_moving(self._unit, trips)
         has_arrived = gap_to(moved, goal.objective) <= HOLDS_WITHIN
         fire = best_fire(after, moved.id, "move")
         if fire and trips and (has_arrived or (goal.turns_to_spare > 0 and fire.worth >= WORTHWHILE)):
-            return _with_reason(replace(fire.orders, trips=trips), goal.reason)
+            return fire.ordered(goal.reason, trips=trips)
         if has_arrived:
             return self._order("move", "guard", trips=trips, why="One move gets it there.")
-        march, ratings = self._survey(ACTIONS)
-        trips, _ = march.best(self._values(march, ratings, fire=0, danger=DANGER_WEIGHT / 10, headway=1))
+        trips = self._best_move(self._run, danger=DANGER_WEIGHT / 10, headway=1)
         return self._order("move", "move", trips=trips, why="It runs.")
 
     def _take_cover(self) -> Orders:
-        march, ratings = self._step
-        shelter = at_cover(self._field, march.places)
-        trips, _ = march.best(
-            self._values(march, ratings, fire=0, danger=DANGER_WEIGHT, headway=0) + DANGER_WEIGHT / 2 * shelter
-        )
+        shelter = at_cover(self._field, self._step[0].places)
+        trips = self._best_move(self._step, danger=DANGER_WEIGHT, bonus=DANGER_WEIGHT / 2 * shelter)
         if is_by_cover(*self._field.after_moving(self._unit, trips)) and self._keeps_its_goal(trips):
             return self._order("hide", trips=trips, why="It is shaken, and cover is in reach.")
         if self._is_holding:
             return self._order("sneak", why="It is shaken, and keeps its head down.")
-        march, ratings = self._survey(ACTIONS)
+        march, ratings = self._run
         enemies = [each.centre for each in self._field.enemies(self._unit)[:1]] or [self._unit.centre]
         away = length(march.places.at - enemies[0]) - DANGER_WEIGHT * ratings.danger / len(self._unit)
-        return Orders(
-            self._unit.id, ("move", "move"), march.best(away)[0], reasons=("It is shaken, with no cover in reach.",)
-        )
-
-
-def _with_reason(orders: Orders, reason: str) -> Orders:
-    return replace(orders, reasons=(reason, *orders.reasons))
+        reasons = ("It is shaken, with no cover in reach.",)
+        return Orders(self._unit.id, ("move", "move"), march.best(away)[0], reasons=reasons)

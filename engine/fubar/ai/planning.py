@@ -77,11 +77,10 @@ def _restricted_orders(field: Battlefield, unit: Unit) -> Orders:
 def _as_passengers(field: Battlefield, unit: Unit, turns_left: int) -> Orders:
     vehicle = field.unit(unit.markers.transport or "")
     goal, near = goal_of(field, vehicle, turns_left), [field.apart(vehicle, each) for each in field.enemies(vehicle)]
+    is_late = turns_left < field.options.turns - 1
     reasons = {
         "Its vehicle is damaged.": vehicle.lead.profile.damage,
-        "It has been carried far enough.": not goal
-        or goal.distance <= DROP_OFF
-        or turns_left < field.options.turns - 1,
+        "It has been carried far enough.": not goal or goal.distance <= DROP_OFF or is_late,
         "The enemy is close.": min(near, default=99) <= 2 * DROP_OFF,
     }
     if (reason := first_that_holds(reasons)) and not vehicle.is_airborne:
@@ -93,9 +92,8 @@ def _command(field: Battlefield, unit: Unit, progress: Progress, turns_left: int
     """Spend a Command Point to rally a unit, or to Push one that has a very good shot or a last objective to reach."""
     if not commander_in(unit, of_others=True) or len(progress.active) > 1:
         return None
-    others = [
-        each for each in field.units() if each.army == unit.army and each is not unit and not field.opponents(each)
-    ]
+    own = (each for each in field.units() if each.army == unit.army and each is not unit)
+    others = [each for each in own if not field.opponents(each)]
     if fleeing := next((each for each in others if each.markers.retreating and len(each) > 2), None):
         return Orders(unit.id, ("rally",), target=fleeing.id, reasons=("It is retreating.",))
     for each in (each for each in others if turns_left == 1 and each.has_acted and not each.down):

@@ -33,6 +33,5 @@ def retreat_of(field: Battlefield, unit: Unit) -> Orders | None:
         return Orders(unit.id, ("move", "move"), trips, reasons=("It retreats to the nearest cover.",))
     if all(edge.depth_of(each.stance.at)[0] <= pace(field, each, ACTIONS).clear for each in movers):
         return None
-    return Orders(
-        unit.id, ("move", "move"), march.best(-march.way_left)[0], reasons=("It retreats towards its own edge.",)
-    )
+    trips, _ = march.best(-march.way_left)
+    return Orders(unit.id, ("move", "move"), trips, reasons=("It retreats towards its own edge.",))

@@ -26,14 +26,9 @@ def simple_orders(field: Battlefield, unit: Unit) -> Orders:
     if unit.is_a_vehicle:
         drives = Drives(field, unit.lead, moves_left(unit))
         slow, fast = (nearest_pose(drives, goal, np.where(drives.is_one_move, 0, each)) for each in (1e6, 0))
-        orders = move_orders(field, unit, drives, slow, REASONS)
-        return (
-            orders
-            if orders.target
-            else standing.orders
-            if standing
-            else move_orders(field, unit, drives, fast, REASONS)
-        )
+        if (orders := move_orders(field, unit, drives, slow, REASONS)).target:
+            return orders
+        return standing.orders if standing else move_orders(field, unit, drives, fast, REASONS)
 
     def walk(moves: int) -> tuple[Trip, ...]:
         march = march_of(field, movers, moves, goal)

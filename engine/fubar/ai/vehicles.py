@@ -1,7 +1,5 @@
 """The AI's orders for a vehicle."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from engine.fubar.ai.assessment import WORTHWHILE, Goal, best_fire
@@ -24,12 +22,8 @@ STAND_OFF = 10
 
 def drive_orders(field: Battlefield, unit: Unit, goal: Goal | None) -> Orders:
     vehicle, why = unit.lead, (goal.reason,) if goal else ()
-    if (
-        vehicle.chassis == "flyer"
-        and not vehicle.altitude
-        and not unit.markers.climbed
-        and "immobilised" not in vehicle.profile.damage
-    ):
+    has_landed = vehicle.chassis == "flyer" and not vehicle.altitude
+    if has_landed and not unit.markers.climbed and not vehicle.is_immobilised:
         return Orders(unit.id, ("climb",))
     is_empty = bool(vehicle.profile.unloaded)
     ready = field.after([vehicle.set(unloaded=[])]) if is_empty else field
@@ -37,7 +31,7 @@ def drive_orders(field: Battlefield, unit: Unit, goal: Goal | None) -> Orders:
     is_needed = bool(goal and not goal.is_held and (goal.is_pressing or field.passengers(unit)))
     stays = not moves_left(unit) or bool(goal and goal.is_held)
     if standing and (stays or (standing.worth >= WORTHWHILE and not is_needed)):
-        return replace(standing.orders, reasons=("It stands, to fire everything.", *standing.orders.reasons))
+        return standing.ordered("It stands, to fire everything.")
     watch = Orders(unit.id, ("reload" if is_empty else "aim", "guard"), reasons=(*why, "It has no shot, and watches."))
     if stays or not (enemies := field.enemies(unit)):
         return watch
@@ -46,12 +40,10 @@ def drive_orders(field: Battlefield, unit: Unit, goal: Goal | None) -> Orders:
     if not is_needed and (hunt := _move_to_a_shot(field, unit, drives, angle_to_enemy)):
         return hunt
     destination = spot_at(goal.objective.at if goal else enemies[0].centre)
-    too_near = (
-        2
-        * np.maximum(STAND_OFF - drives.places.range_to(destination), 0)
-        * (not goal and field.sighting(vehicle, enemies[0]).sight)
-    )
-    pose = nearest_pose(drives, destination, angle_to_enemy / 2 + too_near)
+    penalty = angle_to_enemy / 2
+    if not goal and field.sighting(vehicle, enemies[0]).sight:
+        penalty += 2 * np.maximum(STAND_OFF - drives.places.range_to(destination), 0)
+    pose = nearest_pose(drives, destination, penalty)
     if pose == STAY:
         return standing.orders if standing else watch
     return move_orders(field, unit, drives, pose, why or ("It closes with the enemy.",))
@@ -66,7 +58,7 @@ def move_orders(field: Battlefield, unit: Unit, drives: Drives, pose: int, reaso
     """Return the orders to drive to a pose. At half speed or less, the vehicle also fires or goes On Guard."""
     trips = drives.trips(pose)
     if drives.is_one_move[pose] and (fire := best_fire(field.after(facts_of(trips)), unit.id, "move")):
-        return replace(fire.orders, trips=trips, reasons=(*reasons, *fire.orders.reasons))
+        return fire.ordered(*reasons, trips=trips)
     second: Action = "guard" if drives.is_one_move[pose] else "move"
     return Orders(unit.id, ("move", second), trips, reasons=reasons)
 
@@ -76,12 +68,11 @@ def _move_to_a_shot(field: Battlefield, unit: Unit, drives: Drives, angle_to_ene
     poses = np.flatnonzero(drives.is_one_move)
     ratings = PlaceRatings(field, unit, drives.places[poses])
     fire = ratings.fire_of(unit.lead)
-    scores = np.where(
-        fire > 0, fire - ratings.danger / 2 - angle_to_enemy[poses] / 4 - drives.cost[poses] / 100, -np.inf
-    )
+    values = fire - ratings.danger / 2 - angle_to_enemy[poses] / 4 - drives.cost[poses] / 100
+    scores = np.where(fire > 0, values, -np.inf)
     for row in np.argsort(-scores, kind="stable")[: min(MAX_TRIES, int((fire > 0).sum()))]:
         trips = drives.trips(int(poses[row]))
         shot = best_fire(field.after(facts_of(trips)), unit.id, "move") if trips else None
         if shot and shot.worth >= WORTHWHILE / 2:
-            return replace(shot.orders, trips=trips, reasons=("At half speed it gets a shot.", *shot.orders.reasons))
+            return shot.ordered("At half speed it gets a shot.", trips=trips)
     return None

@@ -49,9 +49,8 @@ class Library(Frozen):
         was_there = sections[section].pop(old or "", None) is not None
         if new:
             rivals = [*self.figures, *self.units] if section in ("figures", "units") else [*getattr(self, section)]
-            if normalized_word(new.name) in (
-                normalized_word(each) for each in rivals if not (was_there and each == old)
-            ):
+            taken = {normalized_word(each) for each in rivals if not (was_there and each == old)}
+            if normalized_word(new.name) in taken:
                 raise InputError(f"the name {new.name!r} is taken")
             sections[section][new.name] = new
         old_key = key_of(OWN, old or "")

@@ -26,7 +26,9 @@ def weapon_cost(weapon: Weapon) -> int:
     cases = product((False, True), repeat=2)
     most = max(weapon.dice(is_armoured=hull, is_close=close, is_a_flyer=True) for hull, close in cases)
     points = most + weapon.has("ignores cover")
-    return bands[band] + (points if points < 3 else (points - 1) ** 2) + SKILLS["arc"].cost * weapon.has("arc")
+    return (
+        bands[band] + (points if points < 3 else (points - 1) ** 2) + (SKILLS["arc"].cost if weapon.has("arc") else 0)
+    )
 
 
 def cost_breakdown(sheet: Sheet, level: Level, weapons: Sequence[Weapon]) -> dict[str, int]:
@@ -38,7 +40,7 @@ def cost_breakdown(sheet: Sheet, level: Level, weapons: Sequence[Weapon]) -> dic
         f"{sheet.save}+ save": SAVE_COSTS[sheet.save],
         **{str(skill): SKILLS[skill].cost for skill in sheet.skills},
     }
-    parts["as a vehicle"] = (VEHICLE - 1) * sum(parts.values()) * (sheet.chassis != "none")
+    parts["as a vehicle"] = (VEHICLE - 1) * sum(parts.values()) if sheet.chassis != "none" else 0
     parts["Command Points"] = COMMAND_POINT * (sheet.command_points or 0)
     return {part: cost for part, cost in parts.items() if cost}
 

@@ -38,11 +38,8 @@ def roster_of(catalogue: ArmyCatalogue, army: Army) -> Printout:
     ]
     if rules := tuple(_rules(everyone)):
         sections.append(Section(title="Special rules", columns={"Rule": 4.2, "Effect": 15.8}, rows=rules))
-    return Printout(
-        title=army.name,
-        lines=(f"FUBAR. {totals(catalogue, army)}", *remarks(catalogue, army)),
-        sections=tuple(sections),
-    )
+    lines = f"FUBAR. {totals(catalogue, army)}", *remarks(catalogue, army)
+    return Printout(title=army.name, lines=lines, sections=tuple(sections))
 
 
 def totals(catalogue: ArmyCatalogue, army: Army) -> str:

@@ -59,9 +59,8 @@ def take_damage(now: Now, figure: str, unsaved: Sequence[Hit]) -> Procedure[None
 
 def _first_new_result(vehicle: Combatant, result: int) -> int:
     suffered = {*vehicle.profile.damage, *([] if vehicle.profile.arms else ["weapon"])}
-    return next(
-        each for each in range(min(result, NO_SURVIVORS), NO_SURVIVORS + 1) if DAMAGE_TABLE.get(each) not in suffered
-    )
+    higher = range(min(result, NO_SURVIVORS), NO_SURVIVORS + 1)
+    return next(each for each in higher if DAMAGE_TABLE.get(each) not in suffered)
 
 
 def _lose_a_weapon(field: Battlefield, vehicle: Combatant) -> Procedure[None]:

@@ -84,10 +84,9 @@ def _spends_on_a_save(now: Now, figure: str, hit: Hit) -> Procedure[bool]:
     if not victim.command_points or (hit.save_of(victim) or 7) <= COMMANDERS_SAVE:
         return False
     prompt, is_alone = f"{victim.label} is hit. Spend a Command Point for a 4+ save?", len(field.unit_of(victim)) == 1
-    spends = yield from decide_yes_or_no(
-        field, victim.side, "Spend one", "No", is_advised=is_alone, key="luck", prompt=prompt
-    )
-    yield from spend_a_point(victim, "for a 4+ save") if spends else ()
+    ask = {"key": "luck", "prompt": prompt}
+    if spends := (yield from decide_yes_or_no(field, victim.side, "Spend one", "No", is_advised=is_alone, **ask)):
+        yield from spend_a_point(victim, "for a 4+ save")
     return spends
 
 
@@ -118,9 +117,9 @@ def apply_losses(unit: Unit, split: Split, hits: Sequence[Hit], exposed: Collect
     down.update([each for each, is_down in left if not is_down][: split.suppressed])
     wounds, killers = Counter(each for each, _ in left), cycle([hit.by and hit.by.id for hit in hits])
     yield Note(text=f"{unit.label}: {split}." if left or len(lost) == 1 else f"{unit.label} is wiped out.")
-    yield from (
-        Remove(figure=each.id, is_a_casualty=True, by=next(killers)) for each in unit.combatants if not wounds[each]
-    )
+    for each in unit.combatants:
+        if not wounds[each]:
+            yield Remove(figure=each.id, is_a_casualty=True, by=next(killers))
     for each in wounds:
         if (wounds[each], down[each]) != (each.profile.wounds, each.down):
             yield each.set_strength(wounds[each], down[each])

@@ -21,16 +21,9 @@ def shot_at(field: Battlefield, firers: Sequence[Combatant], targets: Sequence[C
     """Return the shot of the nearest firer that has one. The targets are a whole unit, or one figure of it."""
     if {*firers} & {*targets}:
         raise InputError(f"{firers[0].label!r} cannot be measured against itself")
-    shots = (
-        Shot(
-            field,
-            firer,
-            _arm(firer, weapon),
-            field.unit_of(targets[0]),
-            unit_sighting(row, any_will_do=field.options.fire_at_those_seen),
-        )
-        for firer, row in zip(firers, field.sight_cache.sightings(firers, targets), strict=True)
-    )
+    unit, rows = field.unit_of(targets[0]), field.sight_cache.sightings(firers, targets)
+    views = (unit_sighting(row, any_will_do=field.options.fire_at_those_seen) for row in rows)
+    shots = (Shot(field, firer, _arm(firer, weapon), unit, view) for firer, view in zip(firers, views, strict=True))
     return min(shots, key=lambda shot: (bool(shot.refusal), not shot.sighting.sight, shot.sighting.range))
 
 
@@ -47,7 +40,7 @@ def measurement(
     in_range, sight, cover, to_hit = _verdict(shot)
     target = targets[0].label if len(targets) == 1 else shot.target.label
     verdict = "no shot" if to_hit is None else f"needs {to_hit}+ ({percent(shot.chance)})"
-    unsaved_chance = shot.hit.gets_through(targets[-1]) * (not shot.hit.is_on_the_crew)
+    unsaved_chance = 0 if shot.hit.is_on_the_crew else shot.hit.gets_through(targets[-1])
     return Measurement(
         range=round(min(float(field.ranges(one)[two.index]) for one in firers for two in targets), 2),
         in_range=in_range,
@@ -85,12 +78,8 @@ def reasons(shot: Shot) -> Iterator[str]:
 
 def _verdict(shot: Shot) -> tuple[bool, bool, bool, int | None]:
     is_seen = shot.sighting.sight or shot.spotter is not None
-    return (
-        shot.in_range,
-        shot.sighting.sight,
-        is_seen and bool(shot.cover),
-        None if shot.refusal or not shot.dice else shot.to_hit,
-    )
+    to_hit = None if shot.refusal or not shot.dice else shot.to_hit
+    return shot.in_range, shot.sighting.sight, is_seen and bool(shot.cover), to_hit
 
 
 def _nudged(
@@ -103,9 +92,5 @@ def _nudged(
             for each in end:
                 table = table.including(each.figure.model_copy(update={"at": tuple((each.figure.at + step).tolist())}))
             then = Battlefield(table)
-            yield shot_at(
-                then,
-                [then.combatant(each.id) for each in firers],
-                [then.combatant(each.id) for each in targets],
-                weapon,
-            )
+            new_firers, new_targets = ([then.combatant(each.id) for each in some] for some in (firers, targets))
+            yield shot_at(then, new_firers, new_targets, weapon)

@@ -63,7 +63,7 @@ def fire_plans(
     field: Battlefield, unit: Unit, weapon_targets: WeaponTargets | None = None, *, keeps_moving: bool = False
 ) -> list[FirePlan]:
     """Return a plan for each enemy that the unit can harm, by most unsaved hits and then by range."""
-    reach = max((arm.weapon.range for each in unit.combatants for arm in each.profile.arms), default=-1)
+    reach = max(each.longest_range for each in unit.combatants)
     enemies = [each for each in field.enemies(unit) if field.apart(unit, each) <= reach + 1]
     field.survey(unit.combatants, enemies)
     plans = (FirePlan(field, unit, each, weapon_targets, keeps_moving=keeps_moving) for each in enemies)

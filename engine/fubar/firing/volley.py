@@ -70,7 +70,6 @@ def _roll_to_hit(now: Now, plan: FirePlan, alike: Sequence[Shot]) -> Procedure[l
         Strike(by=shot.firer.id, at=shot.target.lead.id, hits=(scored := hits.count(shot)), shots=max(count, scored))
         for shot, count in dice_by_shot.items()
     )
-    yield Note(
-        text=f"{', then '.join(rolls)}{': ' if rolls else ''}{counted(len(hits), 'hit')}.", strikes=tuple(strikes)
-    )
+    rolled = f"{', then '.join(rolls)}: " if rolls else ""
+    yield Note(text=f"{rolled}{counted(len(hits), 'hit')}.", strikes=tuple(strikes))
     return hits

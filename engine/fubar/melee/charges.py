@@ -46,9 +46,8 @@ def resolve_charge(now: Now, orders: Orders) -> Procedure[None]:
             trips = _charge_moves(now, orders)[0]
         if trips:
             prompt = f"{unit.label} charges {target.label}."
-            yield from facts_of(
-                (yield from guide(MOVEMENT, now, unit.id, trips, prompt, orders.reasons, is_a_charge=True))
-            )
+            made = yield from guide(MOVEMENT, now, unit.id, trips, prompt, orders.reasons, is_a_charge=True)
+            yield from facts_of(made)
         yield from place_halted_figures(now, halted)
         yield from _first_round(now, unit, target, is_countered=is_countered)
 
@@ -59,11 +58,9 @@ def _charge_moves(now: Now, orders: Orders) -> tuple[tuple[Trip, ...], bool]:
     if not targets:
         return (), False
     trips, arrives = charge_moves(field, chargers(unit), targets, orders.moves)
-    return (
-        (trips, arrives)
-        if arrives or unit.markers.rough
-        else charge_moves(field, chargers(unit), targets, orders.moves, guess=0)
-    )
+    if arrives or unit.markers.rough:
+        return trips, arrives
+    return charge_moves(field, chargers(unit), targets, orders.moves, guess=0)
 
 
 def _counter_charges(now: Now, unit: Unit, target: Unit) -> Procedure[bool]:

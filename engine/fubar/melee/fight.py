@@ -49,9 +49,8 @@ def exchange(now: Now, pairs: Sequence[tuple[str, str]], chargers: Collection[st
     for timing in Timing:
         field, hits = Battlefield.of(now), dict[str, list[Hit]]()
         due = (each for each in blows if each[2].timing == timing and field.has(each[0].id) and field.get(each[1].unit))
-        for alike in grouped(
-            (each for each in due if each[2].dice), lambda each: (each[0].unit, each[1].unit, each[2].needs)
-        ):
+        armed = (each for each in due if each[2].dice)
+        for alike in grouped(armed, lambda each: (each[0].unit, each[1].unit, each[2].needs)):
             (first, victim, blow), dice = alike[0], [each[:2] for each in alike for _ in range(each[2].dice)]
             what = f"{start.unit_of(first).label} {STRIKES[timing]}"
             if blow.causes:

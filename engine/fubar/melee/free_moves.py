@@ -28,7 +28,7 @@ def _free_move(
     closes: bool,
 ) -> Procedure[None]:
     unit = Battlefield.of(now).get(unit_id)
-    if unit is None or unit.is_a_vehicle or "immobilised" in unit.lead.profile.damage:
+    if unit is None or unit.is_a_vehicle or unit.lead.is_immobilised:
         return
     yield unit.set(impulse=distance)
     field = Battlefield.of(now)
@@ -59,13 +59,12 @@ def move_up(
     yield from _free_move(now, unit_id, distance, plot, phrase, closes=True)
 
 
-def pursue(now: Now, unit: Unit, targets: str) -> Procedure[None]:
+def pursue(now: Now, unit: Unit, target_id: str) -> Procedure[None]:
     (die,) = yield from roll(now, "pursuit", f"How far {unit.label} follows.", unit.leader)
 
     def plot(field: Battlefield, unit: Unit) -> Sequence[Trip]:
-        return charge_moves(
-            field, [each for each in free_to_move(unit) if field.get(targets)], field.still_in_play([targets]), 1
-        )[0]
+        quarry = field.still_in_play([target_id])
+        return charge_moves(field, free_to_move(unit), quarry, 1)[0] if quarry else ()
 
     yield from _free_move(now, unit.id, die, plot, f"follows {inches(die)}", closes=True)
 
@@ -78,9 +77,7 @@ def flee(now: Now, unit: Unit, threats: Sequence[Unit]) -> Procedure[None]:
         if not (threats and (movers := free_to_move(unit))):
             return ()
         march = march_of(field, movers, 1, targets=field.still_in_play(each.id for each in threats))
-        nearest = length(
-            march.places.at[:, None] - [each.figure.at for other in threats for each in other.combatants]
-        ).min(axis=1)
-        return march.best(nearest)[0]
+        enemies = [each.figure.at for other in threats for each in other.combatants]
+        return march.best(length(march.places.at[:, None] - enemies).min(axis=1))[0]
 
     yield from _free_move(now, unit.id, die, plot, f"falls back {inches(die)}", closes=False)

@@ -72,10 +72,10 @@ def withdraw(now: Now, unit_id: str) -> Procedure[None]:
         if tries and (yield from passes_activation(now, opponent, "to follow")):
             yield from pursue(now, opponent, unit_id)
     field = Battlefield.of(now)
-    for targets in field.still_in_play([unit_id]):
-        catchers = field.opponents(targets)
-        yield Note(text=f"{targets.label} {'is caught' if catchers else 'gets away'}.")
-        yield from engage(targets, [each.id for each in catchers])
+    for runner in field.still_in_play([unit_id]):
+        catchers = field.opponents(runner)
+        yield Note(text=f"{runner.label} {'is caught' if catchers else 'gets away'}.")
+        yield from engage(runner, [each.id for each in catchers])
         yield from (fact for each in catchers for fact in engage(each, [unit_id]))
 
 

@@ -32,7 +32,7 @@ def drive(now: Now, trip: Trip) -> Procedure[None]:
     field = Battlefield.of(now)
     vehicle = field.combatant(trip.figure)
     unit, crash = field.unit_of(vehicle), first_in_the_way(field, vehicle, trip)
-    speed = trip.length + unit.markers.last_speed * bool(unit.markers.moves)
+    speed = trip.length + (unit.markers.last_speed if unit.markers.moves else 0)
     made = _stopped_at(field, trip, crash.distance) if crash else trip
     yield from made.facts
     has_turned = abs(turn_between(vehicle.figure.heading, made.heading or 0)) > TURN_TOLERANCE
@@ -92,10 +92,8 @@ def _run_down(now: Now, vehicle: Combatant, trip: Trip) -> Procedure[None]:
     Friends always get out of the way, and a flyer that can fight attacks without running anybody down.
     """
     field, track = Battlefield.of(now), swept_area(vehicle, trip)
-    on_foot = (
-        each for each in field.combatants if not each.is_a_vehicle and each.stance.feet[0] < vehicle.stance.heads[0]
-    )
-    in_the_path = [each for each in on_foot if each.outline().intersects(track)]
+    low = (each for each in field.combatants if each.stance.feet[0] < vehicle.stance.heads[0])
+    in_the_path = [each for each in low if not each.is_a_vehicle and each.outline().intersects(track)]
     victims = [each for each in in_the_path if field.is_a_foe(vehicle, each)]
     for caught in () if vehicle.altitude else grouped(victims, lambda each: each.unit):
         unit = field.unit_of(caught[0])

@@ -18,7 +18,7 @@ from engine.fubar.moving.steering import (
 )
 from engine.fubar.troops.combatant import Combatant
 from engine.squads.drives import STAY, VehiclePoses
-from engine.squads.hulls import HULL_MARGIN, forwards, hulls
+from engine.squads.hulls import forwards, hulls, is_no_place_to_stop
 from engine.squads.trips import Trip
 from engine.table.arrays import EPSILON, Bools, Floats, ground_length
 
@@ -33,7 +33,6 @@ class Drives(VehiclePoses):
     def __init__(self, field: Battlefield, vehicle: Combatant, moves: int) -> None:
         super().__init__(field, vehicle, (each for each in field.scene.features if is_barrier(each, vehicle)))
         self._field, self._vehicle, self._pace = field, vehicle, pace(field, vehicle, moves)
-        self._own = vehicle.outline(HULL_MARGIN)
         self._passing, self._stopping, self._rough = self._obstacles()
         start, old = np.array(vehicle.figure.at), vehicle.figure.heading
         self._ways: list[tuple[list[Floats], float, float, bool]] = [([start], old, 0, False)]
@@ -65,7 +64,7 @@ class Drives(VehiclePoses):
         ends = corners[-1] + np.sign(price) * runs[:, None] * forwards(heading)
         at, headings, _ = poses_along(Trip("", tuple((x, y, 0) for x, y in corners), 0), STEP)
         shapes = hulls(self._vehicle, np.concatenate([at, ends]), np.r_[headings, np.full(len(ends), heading)])
-        is_off = ~shapely.contains(shapely.box(0, 0, *self._field.table.size).union(self._own), shapes)
+        is_off = ~self._is_on_the_table(shapes)
         is_barred = np.logical_or.accumulate(shapely.intersects(self._passing, shapes) | is_off)[len(at) :]
         is_slowed = np.logical_or.accumulate(shapely.intersects(self._rough, shapes))[len(at) :]
         costs = lead + abs(price) * runs
@@ -76,23 +75,11 @@ class Drives(VehiclePoses):
     def _obstacles(self) -> list[BaseGeometry]:
         """Return the regions that the vehicle cannot pass, cannot stop on, and is slowed by."""
         field, vehicle, features = self._field, self._vehicle, self._field.scene.features
-        bodies = {
-            each: each.outline(ROOM + field.separation * field.is_a_foe(vehicle, each))
-            for each in field.combatants
-            if each is not vehicle
-        }
-        is_low = not vehicle.altitude
-        in_the_way = (
-            shape for each, shape in bodies.items() if meets_hull(vehicle, each) or (is_low and not each.altitude)
-        )
+        others = (each for each in field.combatants if each is not vehicle)
+        bodies = {each: each.outline(ROOM + field.clearance(vehicle, each)) for each in others}
+        grounded = {each for each in bodies if not (vehicle.altitude or each.altitude)}
+        in_the_way = (shape for each, shape in bodies.items() if each in grounded or meets_hull(vehicle, each))
         barriers = (each.footprint.shape.buffer(ROOM, quad_segs=1) for each in self._barriers)
-        no_stopping = (
-            each.footprint.shape for each in features if (each.is_solid or each.piece.impassable) and not each.slope
-        )
-        regions = [
-            shapely.union_all([*barriers, *in_the_way]).difference(self._own),
-            shapely.union_all([*no_stopping, *bodies.values()]),
-            shapely.union_all([each.footprint.shape for each in features if slows(each, vehicle)]),
-        ]
-        shapely.prepare(regions)
-        return regions
+        no_stopping = (each.footprint.shape for each in features if is_no_place_to_stop(each))
+        rough = (each.footprint.shape for each in features if slows(each, vehicle))
+        return self._regions([*barriers, *in_the_way], [*no_stopping, *bodies.values()], [*rough])

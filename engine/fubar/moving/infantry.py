@@ -34,19 +34,14 @@ def flies(unit: Unit, combatant: Combatant) -> bool:
 def walker(field: Battlefield, combatant: Combatant, allowance: float, may_touch: Sequence[str] = ()) -> Walker:
     """Build a figure's pathfinder. It passes through its own unit, and keeps clear of enemies not in `may_touch`."""
     unit, hills = field.unit_of(combatant), _hills_of(field.scene)
-    kept_away_from = {each.id for each in field.forces() if field.are_foes(unit, each)} - {*may_touch}
     others = [
-        (
-            field.scene.stance(each.figure) if each.altitude else each.stance,
-            field.separation * (each.unit in kept_away_from),
-        )
+        (field.scene.stance(each.figure) if each.altitude else each.stance, field.clearance(combatant, each, may_touch))
         for each in field.combatants
         if each.unit != unit.id
     ]
     is_aloft = flies(unit, combatant) and combatant.stance.feet[0] <= hills.surface_at(combatant.stance.at)[0] + KERB
-    return Walker(
-        FloorFinder(hills if is_aloft else field.scene, field.table.size, combatant.stance, others), TARIFF, allowance
-    )
+    ground = hills if is_aloft else field.scene
+    return Walker(FloorFinder(ground, field.table.size, combatant.stance, others), TARIFF, allowance)
 
 
 def march_of(

@@ -27,7 +27,7 @@ def move_lengths(unit: Unit, combatant: Combatant, moves: int) -> list[float]:
         return [markers.leap[1]]
     plain = speed / ACTIONS if combatant.is_a_vehicle else speed + (combatant.profile.faction == "Silmn" and speed > 0)
     gallop = (*(markers.gallop if combatant.has("mounted") else ()), 0, 0)
-    return [plain + gallop[move] + markers.haste * (move == 0) for move in range(moves)]
+    return [plain + gallop[move] + (markers.haste if move == 0 else 0) for move in range(moves)]
 
 
 def pace(field: Battlefield, combatant: Combatant, moves: int, guess: float = 0) -> Pace:
@@ -38,10 +38,8 @@ def pace(field: Battlefield, combatant: Combatant, moves: int, guess: float = 0)
     unit = field.unit_of(combatant)
     if unit.markers.impulse is not None:
         return Pace(unit.markers.impulse, unit.markers.impulse)
-    lengths, losses = (
-        move_lengths(unit, combatant, moves),
-        (*unit.markers.rough, 0) if unit.markers.rough else (guess, guess),
-    )
+    lengths = move_lengths(unit, combatant, moves)
+    losses = (*unit.markers.rough, 0) if unit.markers.rough else (guess, guess)
     if combatant.is_a_vehicle:
         return Pace(sum(lengths) / 2, sum(lengths))
     return Pace(sum(max(length - loss, 0) for length, loss in zip(lengths, losses, strict=False)), sum(lengths))
@@ -52,7 +50,7 @@ def moves_left(unit: Unit) -> int:
     if not unit.is_a_machine:
         return min(markers.actions, 1 if markers.leap else ACTIONS)
     is_grounded = vehicle.chassis == "flyer" and not vehicle.altitude
-    if "immobilised" in vehicle.profile.damage or is_grounded or (vehicle.is_a_vehicle and markers.weapons_fired > 1):
+    if vehicle.is_immobilised or is_grounded or (vehicle.is_a_vehicle and markers.weapons_fired > 1):
         return 0
     is_at_half = "drive" in vehicle.profile.damage or markers.has_touched_the_ground
     return min(markers.actions, max(ACTIONS - is_at_half - markers.moves, 0))
@@ -61,7 +59,7 @@ def moves_left(unit: Unit) -> int:
 def moves_for(field: Battlefield, trips: Sequence[Trip]) -> int:
     """Return how many Move actions those trips take. A trip that is too long for any takes two."""
     is_short = all(pace(field, field.combatant(trip.figure), 1).allows(trip) for trip in trips)
-    return (1 if is_short else ACTIONS) * bool(trips)
+    return 0 if not trips else 1 if is_short else ACTIONS
 
 
 def free_to_move(unit: Unit) -> list[Combatant]:

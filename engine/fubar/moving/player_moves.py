@@ -13,7 +13,7 @@ from engine.fubar.troops.units import ACTIONS
 from engine.placing.squad_moves import ROUGH_GROUND_TOLERANCE
 from engine.play.asks import Placement
 from engine.play.wording import inches
-from engine.squads.pending_moves import Movement, straight_trip
+from engine.squads.pending_moves import Movement, no_way, straight_trip
 from engine.squads.trips import Trip
 from engine.table.arrays import ground_length
 from engine.table.chosen_routes import in_the_way_of_flight, route_through
@@ -37,9 +37,7 @@ def judge(field: Battlefield, put: Placement) -> Trip:
             ways.append(way)
             if reach.allows(way):
                 break
-        trip = min(ways, key=lambda way: way.cost, default=None) or replace(
-            straight, warnings=(f"{combatant.label} has no way there.",)
-        )
+        trip = min(ways, key=lambda way: way.cost, default=no_way(combatant, straight))
     return replace(trip, heading=put.heading, uncertainty=put.uncertainty)
 
 
@@ -47,14 +45,13 @@ def _on_foot(field: Battlefield, combatant: Combatant, straight: Trip) -> Iterat
     """Yield routes in order of preference: round difficult ground if that takes no more actions, over a large obstacle,
     and up a sheer face.
     """
-    plain = walker(field, combatant, pace(field, combatant, ACTIONS).clear, [each.id for each in field.units()])
+    reach = pace(field, combatant, ACTIONS)
+    plain = walker(field, combatant, reach.clear, [each.id for each in field.units()])
     if route := route_through(plain, [straight.end]):
         direct = Trip.along(combatant.id, route)
         detour = direct.is_slowed and route_through(replace(plain, move_costs=AVOIDING_ROUGH), [straight.end])
         trip = Trip.along(combatant.id, detour) if detour else direct
-        is_as_quick = moves_for(field, [trip]) == moves_for(field, [direct]) and pace(field, combatant, ACTIONS).allows(
-            trip
-        )
+        is_as_quick = moves_for(field, [trip]) == moves_for(field, [direct]) and reach.allows(trip)
         yield trip if is_as_quick and not trip.is_slowed else direct
     if route := route_through(replace(plain, move_costs=CLIMBING), [straight.end]):
         yield replace(Trip.along(combatant.id, route), is_slowed=True)

@@ -14,7 +14,7 @@ from engine.fubar.battlefield import Battlefield
 from engine.fubar.troops.combatant import Combatant
 from engine.play.asks import Placement
 from engine.play.wording import inches, that_hold
-from engine.squads.hulls import HULL_MARGIN, LINE_TOLERANCE, forwards, hulls, swept_area
+from engine.squads.hulls import HULL_MARGIN, LINE_TOLERANCE, forwards, hulls, is_no_place_to_stop, swept_area
 from engine.squads.trips import Trip
 from engine.table.arrays import EPSILON, Floats, cross, dot, ground_length
 from engine.table.features import Feature
@@ -42,12 +42,8 @@ def is_barrier(feature: Feature, vehicle: Combatant) -> bool:
 def slows(feature: Feature, vehicle: Combatant) -> bool:
     """Return whether a feature slows the vehicle, as cover and rough ground do."""
     piece = feature.piece
-    if (
-        vehicle.has("ignores terrain")
-        or piece.marker
-        or vehicle.altitude >= feature.top > 0
-        or is_barrier(feature, vehicle)
-    ):
+    flies_over = vehicle.altitude >= feature.top > 0
+    if vehicle.has("ignores terrain") or piece.marker or flies_over or is_barrier(feature, vehicle):
         return False
     if vehicle.chassis in ("hover", "flyer"):
         return piece.kind == "area" or (piece.difficult and not vehicle.altitude)
@@ -84,9 +80,8 @@ def drive_to(field: Battlefield, vehicle: Combatant, put: Placement) -> Trip:
     """Return the shortest trip there that turns, goes straight and turns again, or that reverses."""
     start, offset = np.array(vehicle.figure.at), np.subtract(put.at[:2], vehicle.figure.at)
     way = min(_ways(vehicle, offset, put.heading), key=lambda each: each.cost + each.error, default=None)
-    heading = (
-        put.heading if put.heading is not None else way.heading if way else heading_towards(vehicle.figure.at, put.at)
-    )
+    usual = way.heading if way else heading_towards(vehicle.figure.at, put.at)
+    heading = usual if put.heading is None else put.heading
     path = path_through(field, vehicle, [start + each for each in (way.points if way else [offset])])
     cost = round(way.cost if way else ground_length(path), 2)
     trip = Trip(vehicle.id, path, cost, round(heading % 360, 1), put.uncertainty, conditions=("moved",))
@@ -94,10 +89,10 @@ def drive_to(field: Battlefield, vehicle: Combatant, put: Placement) -> Trip:
     sets_out = heading_towards(*path[:2]) if trip.length else heading
     turns_at_once = TURN_TOLERANCE < abs(turn_between(vehicle.figure.heading, sets_out)) < 180 - TURN_TOLERANCE
     is_too_tight = not way or (turns_at_once and field.unit_of(vehicle).markers.has_just_turned)
+    perch = obstruction_at(field, vehicle, trip.end[:2], trip.heading or 0)
     faults = {
         f"cannot get there with {inches(vehicle.handling.turning)} between turns of {TURN} degrees": is_too_tight,
-        f"cannot stop on {(perch := obstruction_at(field, vehicle, trip.end[:2], trip.heading or 0))}": perch
-        and not crash,
+        f"cannot stop on {perch}": perch and not crash,
         f"would run into {crash and crash.name}": crash,
     }
     is_slowed = any(slows(each, vehicle) and each.footprint.shape.intersects(track) for each in field.scene.features)
@@ -108,17 +103,12 @@ def drive_to(field: Battlefield, vehicle: Combatant, put: Placement) -> Trip:
 def obstruction_at(field: Battlefield, vehicle: Combatant, at: Point, heading: float) -> str | None:
     """Name what leaves a vehicle no room at a pose. Infantry count only if it is airborne, as it pushes them aside."""
     (hull,) = shapely.buffer(hulls(vehicle, np.array([at]), np.array([heading])), -LINE_TOLERANCE / 2)
-    no_stopping = (each for each in field.scene.features if (each.is_solid or each.piece.impassable) and not each.slope)
+    no_stopping = (each for each in field.scene.features if is_no_place_to_stop(each))
     others = (each for each in field.combatants if each.id != vehicle.id and (vehicle.altitude or each.altitude))
-    names = [
-        *(
-            f"the {each.piece.label}"
-            for each in no_stopping
-            if each.bottom < vehicle.figure.height and each.footprint.shape.intersects(hull)
-        ),
-        *(each.label for each in others if each.outline().intersects(hull)),
-    ]
-    return next(iter(names), None)
+    for feature in no_stopping:
+        if feature.bottom < vehicle.figure.height and feature.footprint.shape.intersects(hull):
+            return f"the {feature.piece.label}"
+    return next((each.label for each in others if each.outline().intersects(hull)), None)
 
 
 class _Way(NamedTuple):
@@ -139,10 +129,8 @@ def _ways(vehicle: Combatant, offset: Floats, wanted: float | None) -> Iterator[
         before, after = bends(old, turn, spacing), bends(heading, last, spacing)
         straight = offset - after[-1] - before[-1]
         along, aside = float(dot(straight, forwards(heading))), abs(float(cross(straight, forwards(heading))))
-        if (
-            aside <= LINE_TOLERANCE
-            and along >= spacing * (min(abs(turn), abs(last)) > TURN_TOLERANCE) - LINE_TOLERANCE / 2
-        ):
+        least_run = spacing if min(abs(turn), abs(last)) > TURN_TOLERANCE else 0
+        if aside <= LINE_TOLERANCE and along >= least_run - LINE_TOLERANCE / 2:
             points = [*before, *(before[-1] + straight + each for each in after)]
             yield _Way(points, heading, ground_length([each.tolist() for each in points]), aside + abs(turn) / 1000)
 

@@ -19,13 +19,14 @@ HULLS = {"light": ((50, 90), 1.75), "heavy": ((65, 110), 2.25)}
 FOOT, TEAM = (25, 1.25), (40, 1.25)
 SMALLEST_BASE = 20
 
+UNIT_TYPES = {"trooper": "squad", "character": "individual", "team": "weapon-team"}
+
 
 def recruit(state: State, catalogue: ArmyCatalogue, key: str, colour: Colour, *, is_small: bool = False) -> NewUnit:
     """Create a unit from a catalogue entry. A character in a unit starts as one that has joined it."""
     designs, name, side = catalogue.figures_in(key), name_in(key), SIDE_OF[colour]
-    label = unused_id(
-        state, f"{colour} {name if name[1:2].isupper() or key.startswith(OWN) else name[0].lower() + name[1:]}"
-    )
+    keeps_its_capital = name[1:2].isupper() or key.startswith(OWN)
+    label = unused_id(state, f"{colour} {name if keeps_its_capital else name[0].lower() + name[1:]}")
     first, is_alone = designs[0], len(designs) == 1
     commonest = max(designs, key=designs.count)
     figures = []
@@ -51,13 +52,13 @@ def recruit(state: State, catalogue: ArmyCatalogue, key: str, colour: Colour, *,
             "weapons": [each.as_carried for each in catalogue.weapons_of(design)],
         }
         figures.append(Figure.model_validate(fields))
-    kinds = {
-        "vehicle": first.chassis != "none",
-        "individual": first.role == "character",
-        "weapon-team": first.role == "team",
+    kind = "vehicle" if first.chassis != "none" else UNIT_TYPES[first.role]
+    record = {
+        "side": side,
+        "army": colour,
+        "type": kind if is_alone else "squad",
+        "members": [each.id for each in figures],
     }
-    kind = next((kind for kind, is_so in kinds.items() if is_so and is_alone), "squad")
-    record = {"side": side, "army": colour, "type": kind, "members": [each.id for each in figures]}
     return NewUnit(label, Set.model_validate({"unit": label, "values": record}), figures)
 
 

@@ -39,9 +39,8 @@ def set_up(now: Now) -> Procedure[None]:
 def begin_the_battle(field: Battlefield) -> Iterator[Fact]:
     yield from place_the_objectives(field.table)
     for unit in field.forces():
-        yield unit.set(
-            on_guard=not unit.markers.away, members=[each.id for each in unit.combatants if not each.profile.home]
-        )
+        members = [each.id for each in unit.combatants if not each.profile.home]
+        yield unit.set(on_guard=not unit.markers.away, members=members)
     strengths = {army: strength_of(field, army) for army in field.armies}
     yield Progress.set("Every unit is On Guard.", stage="initiative", strengths=strengths, to_deploy=[])
 
@@ -52,9 +51,8 @@ def muster(now: Now) -> Procedure[None]:
         if colour == "Blue":
             army = yield from break_tie(list(READY_MADE.values()), "army", "Which army")
         else:
-            army = yield from _matching_army(
-                _points_for(Battlefield.of(now), colour), is_small=Progress.of(now()).is_small
-            )
+            points = _points_for(Battlefield.of(now), colour)
+            army = yield from _matching_army(points, is_small=Progress.of(now()).is_small)
         yield from raise_an_army(now(), BOOK, army, colour)
     yield from place_the_objectives(now().table)
     field = Battlefield.of(now)
@@ -64,7 +62,7 @@ def muster(now: Now) -> Procedure[None]:
 
 
 def _points_for(field: Battlefield, colour: Colour) -> float:
-    more = field.options.enemy_points * (SIDE_OF[colour] == "enemy")
+    more = field.options.enemy_points if SIDE_OF[colour] == "enemy" else 0
     return (strength_of(field, "Blue") or DEFAULT_POINTS) * (1 + more / 100)
 
 
@@ -81,11 +79,8 @@ def _matching_army(points: float, *, is_small: bool) -> Procedure[Army]:
     units = [min(squads, key=BOOK.points)]
     while len(units) < MAX_ROLLED:
         characters = Counter(BOOK.figures_in(each)[0].role == "character" for each in units)
-        wanted = (
-            each
-            for each in others
-            if BOOK.designs[each].role != "character" or 3 * characters[True] < characters[False]
-        )
+        may_add_a_character = 3 * characters[True] < characters[False]
+        wanted = (each for each in others if may_add_a_character or BOOK.designs[each].role != "character")
         offered = [*squads * SQUADS_FIRST, *(each for each in wanted if each not in units)]
         if not (fitting := [each for each in offered if BOOK.points(*units, each) <= points * NEAR_ENOUGH]):
             break

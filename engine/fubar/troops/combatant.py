@@ -65,6 +65,10 @@ class Combatant(SquadCombatant):
         return self.is_a_vehicle or self.has("gun team")
 
     @property
+    def is_immobilised(self) -> bool:
+        return "immobilised" in self.profile.damage
+
+    @property
     def is_armoured(self) -> bool:
         return is_armoured(self.profile, is_a_vehicle=self.is_a_vehicle)
 

@@ -62,9 +62,8 @@ def begin(now: Now, unit_id: str, actions: int = ACTIONS) -> Procedure[None]:
         yield Progress.set(active=[unit_id, *Progress.of(now()).active])
         yield unit.set(actions=actions, is_a_second_roll=actions < ACTIONS)
         if any(each.has("mounted") for each in unit.combatants) and not unit.markers.away:
-            dice = yield from roll(
-                now, "gallop", f"{unit.label} is mounted: 2D6 for each move.", unit.leader, 2 * actions
-            )
+            prompt = f"{unit.label} is mounted: 2D6 for each move."
+            dice = yield from roll(now, "gallop", prompt, unit.leader, 2 * actions)
             extras = [sum(dice[move * 2 : move * 2 + 2]) for move in range(actions)]
             yield unit.set(f"Mounted, its moves are {listed([inches(each) for each in extras])} longer.", gallop=extras)
 
@@ -97,19 +96,12 @@ def _passes_by_bloodlust(now: Now, unit_id: str, need: ActivationTarget, die: in
     unit = field.get(unit_id)
     if not (unit and unit.has("bloodlust") and die >= need._replace(score=need.score - BLOODLUST).number):
         return False
-    if (
-        unit.markers.away
-        or field.opponents(unit)
-        or not any(may_reach(field, unit, each, moves) for each in field.enemies(unit))
-    ):
+    is_free = not (unit.markers.away or field.opponents(unit))
+    if not (is_free and any(may_reach(field, unit, each, moves) for each in field.enemies(unit))):
         return False
-    prompt, is_advised = (
-        f"With Bloodlust, {unit.label} passes if it charges.",
-        best_charge(field, unit, moves) is not None,
-    )
-    charges = yield from decide_yes_or_no(
-        field, unit.side, "Charge", "Take the failure", is_advised=is_advised, key="bloodlust", prompt=prompt
-    )
+    ask = {"key": "bloodlust", "prompt": f"With Bloodlust, {unit.label} passes if it charges."}
+    is_advised = best_charge(field, unit, moves) is not None
+    charges = yield from decide_yes_or_no(field, unit.side, "Charge", "Take the failure", is_advised=is_advised, **ask)
     if charges:
         yield unit.set(f"Bloodlust carries {unit.label} forward.", must_charge=True)
     return charges
@@ -135,10 +127,8 @@ def _mutiny(now: Now, unit_id: str) -> Procedure[None]:
     for unit in (each for each in Battlefield.of(now).still_in_play([unit_id]) if not each.markers.away):
         if mutineers := [each for each in unit.combatants if each.has("unruly") and each is not unit.leader]:
             blows = [blow_of(each, unit.leader, is_charging=False) for each in mutineers]
-            what = f"{unit.label} turns on its leader"
-            count, words = yield from successes(
-                now, "blows", what, mutineers[0], sum(each.dice for each in blows), blows[0].needs
-            )
+            what, dice = f"{unit.label} turns on its leader", sum(each.dice for each in blows)
+            count, words = yield from successes(now, "blows", what, mutineers[0], dice, blows[0].needs)
             yield Note(text=f"{what}: {words}.")
             alone = Unit(unit.id, unit.leader.label, unit.side, unit.markers, (unit.leader,))
             if unsaved := (yield from roll_saves(now, alone, [Hit(mutineers[0])] * count)):

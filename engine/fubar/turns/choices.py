@@ -75,26 +75,19 @@ class Choices:
     ) -> Choice:
         """Build a choice whose actions follow the move, unless they are a kind of move themselves."""
         moves = () if {"sneak", "hide"} & {*actions} else MOVE * self._preview.moves
-        return Choice(
-            Orders(self._unit.id, (*moves, *actions), self._preview.trips, target, self._weapon_targets),
-            label,
-            detail,
-            rank,
-        )
+        orders = Orders(self._unit.id, (*moves, *actions), self._preview.trips, target, self._weapon_targets)
+        return Choice(orders, label, detail, rank)
 
     def _fire(self) -> Iterator[Choice]:
         field, unit = self._field, self._unit
         if self._left < 1 or unit.markers.weapons_fired or not self._may_fight:
             return
         if self._left > 1:
-            aims = [
-                unit.set(aiming=True),
-                *(each.set(sighted=each.profile.sighted + 1) for each in unit.combatants if each.has("sniper")),
-            ]
+            snipers = (each for each in unit.combatants if each.has("sniper"))
+            aims = [unit.set(aiming=True), *(each.set(sighted=each.profile.sighted + 1) for each in snipers)]
             yield from self._volleys(MovePreview(field.after(aims), unit, ()), "Aim and fire at {}", "aim", "shoot")
-            yield from (
-                each._replace(rank="more") for each in self._volleys(self._preview, "Fire at {}, then move", "shoot")
-            )
+            for each in self._volleys(self._preview, "Fire at {}, then move", "shoot"):
+                yield each._replace(rank="more")
         else:
             yield from self._volleys(self._preview, "Fire at {}", "shoot")
 
@@ -104,25 +97,21 @@ class Choices:
         if preview.hides_ranges:
             seen = field.in_sight(unit)
             for each in sorted(field.enemies(unit), key=lambda each: (each not in seen, each.label)):
-                yield self._choice(
-                    label.format(each.label), *actions, target=each.id, rank="plain" if each in seen else "more"
-                )
+                rank: Rank = "plain" if each in seen else "more"
+                yield self._choice(label.format(each.label), *actions, target=each.id, rank=rank)
             return
         for plan in fire_plans(field, unit, self._weapon_targets, keeps_moving=self._left > len(actions)):
-            risk = ". It is in close combat" if field.opponents(plan.target) else ""
-            choice = self._choice(
-                label.format(plan.target.label), *actions, target=plan.target.id, detail=odds_of(plan) + risk
-            )
-            yield choice._replace(plan=plan)
+            target = plan.target
+            odds = odds_of(plan) + (". It is in close combat" if field.opponents(target) else "")
+            yield self._choice(label.format(target.label), *actions, target=target.id, detail=odds)._replace(plan=plan)
 
     def _stances(self) -> Iterator[Choice]:
         unit, markers = self._unit, self._unit.markers
         if self._left > 0 and not (markers.weapons_fired or markers.on_guard):
-            yield (
-                self._choice("Aim and go On Guard", "aim", "guard")
-                if self._left > 1
-                else self._choice("Go On Guard", "guard")
-            )
+            if self._left > 1:
+                yield self._choice("Aim and go On Guard", "aim", "guard")
+            else:
+                yield self._choice("Go On Guard", "guard")
         if markers.actions == ACTIONS and self._preview.moves <= 1 and not unit.is_a_vehicle:
             if is_by_cover(self._field, unit):
                 yield self._choice("Hide", "hide", detail="+1 to its cover")
@@ -139,11 +128,8 @@ class Choices:
             for each in (each for each in self._preview.enemies if not each.is_airborne):
                 if self._preview.hides_ranges or may_reach(field, unit, each, moves):
                     rank: Rank = "more" if self._preview.hides_ranges else "plain"
-                    yield Choice(
-                        Orders(unit.id, (*MOVE * (moves - 1), "charge"), target=each.id),
-                        f"Charge {each.label}",
-                        rank=rank,
-                    )
+                    orders = Orders(unit.id, (*MOVE * (moves - 1), "charge"), target=each.id)
+                    yield Choice(orders, f"Charge {each.label}", rank=rank)
 
     def _skill_actions(self) -> Iterator[Choice]:
         field, unit, markers = self._field, self._unit, self._unit.markers
@@ -162,9 +148,8 @@ class Choices:
             yield self._choice(f"Repair {job.machine.label}", "repair", target=job.machine.id)
         for wall_id, (_, wall) in walls_for(field, unit).items():
             yield self._choice(f"Blow a hole in the {wall.piece.label}", "breach", target=wall_id)
-        if any(each.has("jump-pistons") for each in unit.combatants) and not (
-            markers.has_used_a_skill or self._preview.trips
-        ):
+        may_leap = not (markers.has_used_a_skill or self._preview.trips)
+        if may_leap and any(each.has("jump-pistons") for each in unit.combatants):
             yield self._choice("Leap", "leap")
 
     def _commands(self) -> Iterator[Choice]:
@@ -180,9 +165,8 @@ class Choices:
             if not unit.markers.weapons_fired:
                 yield command("A Fire Point more", "focus")
             yield command("An agreed feat", "feat")
-        for each in (
-            self._field.army(unit.army) if commander_in(unit, of_others=True) and not self._preview.trips else ()
-        ):
+        may_command_others = commander_in(unit, of_others=True) and not self._preview.trips
+        for each in self._field.army(unit.army) if may_command_others else ():
             if each.id not in self._busy and not each.is_at_the_controls:
                 yield command(f"Push {each.label}", "push", each.id)
             if each.markers.retreating:

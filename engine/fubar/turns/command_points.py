@@ -30,9 +30,8 @@ def push_on(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
     for target in Battlefield.of(now).still_in_play([orders.target or ""]):
         yield from _spend(unit, f"to Push {target.label}", of_others=True)
         yield target.set(on_guard=False)
-        yield from (
-            each.set(moved=False) for each in target.combatants if each.profile.moved and not target.markers.away
-        )
+        if not target.markers.away:
+            yield from (each.set(moved=False) for each in target.combatants if each.profile.moved)
         yield from begin(now, target.id)
 
 
@@ -80,7 +79,6 @@ def detachments(field: Battlefield) -> Iterator[Fact]:
     """Separate the characters that have nobody of their unit left in cohesion."""
     for character in (each for each in field.combatants if each.profile.home):
         unit = field.unit_of(character)
-        if not any(
-            field.ranges(character)[each.index] <= COHESION + 1e-3 for each in unit.combatants if not each.profile.home
-        ):
+        own = (each for each in unit.combatants if not each.profile.home)
+        if not any(field.ranges(character)[each.index] <= COHESION + 1e-3 for each in own):
             yield from leaves(unit, character)

@@ -42,7 +42,7 @@ def _roll_off(now: Now, armies: Sequence[Colour], opening: str = "A tie.") -> Pr
         units = field.army(army)
         (die,) = yield from roll(now, "initiative", f"{army}'s initiative.", units[0].lead)
         are_marines = 2 * sum(each.is_of("Planetary Marines") for each in units) > len(units)
-        scores[army] = die + field.options.initiative_bonus * (army == "Blue"), are_marines
+        scores[army] = die + (field.options.initiative_bonus if army == "Blue" else 0), are_marines
     yield Note(text=f"Initiative: {listed([f'{army} {score}' for army, (score, _) in scores.items()])}.")
     order: list[Colour] = []
     for tied in grouped(sorted(armies, key=lambda army: scores[army], reverse=True), scores.get):
@@ -134,12 +134,8 @@ def _pick(now: Now, army: Colour, units: Sequence[Unit]) -> Procedure[None]:
         menu.add(partial(_activate, now, unit.id), pick_key(unit), unit.label, detail=detail, rank=rank)
         for host in hosts_for(field, unit):
             together = partial(_activate, now, host.id, joins(unit, host))
-            menu.add(
-                together,
-                pick_key(host, unit),
-                f"{host.label} with {unit.label}",
-                detail=f"{percent(_joint_chance(field, unit, host))}: one roll for both",
-            )
+            detail = f"{percent(_joint_chance(field, unit, host))}: one roll for both"
+            menu.add(together, pick_key(host, unit), f"{host.label} with {unit.label}", detail=detail)
         for each in (each for each in unit.combatants if each.profile.home and not unit.markers.away):
             _add_detach_options(menu, now, unit, each)
     yield from pick_a_unit(

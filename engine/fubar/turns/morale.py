@@ -41,16 +41,14 @@ def activation_target(field: Battlefield, unit: Unit) -> ActivationTarget:
         "for its crew": -sum(("stunned" in each.profile.damage) + each.profile.crew_hits for each in unit.combatants),
         "near the First Ones": -_is_near_first_ones(field, body),
     }
-    return ActivationTarget(
-        unit.leader.training.activation, {name: int(size) for name, size in modifiers.items() if size}
-    )
+    in_force = {name: int(size) for name, size in modifiers.items() if size}
+    return ActivationTarget(unit.leader.training.activation, in_force)
 
 
 def _is_near_first_ones(field: Battlefield, unit: Unit) -> bool:
-    first_ones = [
-        each.index for enemy in field.enemies(unit) for each in enemy.combatants if each.profile.faction == "First Ones"
-    ]
-    return bool(first_ones and not unit.markers.away) and any(
+    enemies = (each for enemy in field.enemies_if_present(unit) for each in enemy.combatants)
+    first_ones = [each.index for each in enemies if each.profile.faction == "First Ones"]
+    return bool(first_ones) and any(
         field.ranges(each)[first_ones].min() <= FIRST_ONES_RANGE for each in unit.combatants
     )
 
@@ -64,17 +62,11 @@ def passes_activation(now: Now, unit: Unit, purpose: str) -> Procedure[bool]:
 
 def passes_morale(now: Now, unit: Unit) -> Procedure[bool]:
     needs = min(unit.leader.training.activation + _is_near_first_ones(Battlefield.of(now), unit), 6)
-    dice = 1 + (unit.leader.has("brave") or unit.has("brave"))
+    what, dice = f"Morale of {unit.label}", 2 if unit.leader.has("brave") or unit.has("brave") else 1
     die = yield from take_a_test(
-        now,
-        "morale",
-        f"Morale of {unit.label}",
-        unit.leader,
-        needs,
-        dice=dice,
-        is_worth_a_point=lambda each: not commands_others(each),
+        now, "morale", what, unit.leader, needs, dice=dice, is_worth_a_point=lambda each: not commands_others(each)
     )
-    yield Note(text=f"Morale of {unit.label}: {die} on {needs}+, and it {'holds' if die >= needs else 'breaks'}.")
+    yield Note(text=f"{what}: {die} on {needs}+, and it {'holds' if die >= needs else 'breaks'}.")
     return die >= needs
 
 

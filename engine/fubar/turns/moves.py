@@ -49,13 +49,8 @@ def make_the_move(now: Now, orders: Orders, *, is_ordered: bool, marks: tuple[Ma
         yield Note(text=f"{unit.label} {verb} {inches(distance)}." if distance else f"{unit.label} turns.")
         yield from drive(now, trips[0]) if unit.is_a_vehicle else facts_of(trips)
     yield from place_halted_figures(now, halted)
-    yield unit.set(
-        moves=unit.markers.moves + orders.moves,
-        gallop=list(unit.markers.gallop[orders.moves :]),
-        haste=0,
-        rough=[],
-        leap=None,
-    )
+    moves, gallop = unit.markers.moves + orders.moves, unit.markers.gallop[orders.moves :]
+    yield unit.set(moves=moves, gallop=gallop, haste=0, rough=[], leap=None)
     yield from fire_on(now, unit.id, "has moved")
 
 
@@ -80,15 +75,10 @@ def roll_for_the_rough(now: Now, unit: Unit, trips: Sequence[Trip], moves: int) 
         return False
     stride, prompt = move_lengths(unit, unit.lead, 1)[0], f"Inches that {unit.label} loses to difficult ground."
     dice = yield from roll(now, "rough", prompt, unit.leader)
-    if (
-        moves > 1
-        and min(enters for enters, _ in spans) < stride
-        and max(leaves for _, leaves in spans) > stride - dice[0]
-    ):
+    starts, ends = zip(*spans, strict=True)
+    if moves > 1 and min(starts) < stride and max(ends) > stride - dice[0]:
         dice += yield from roll(now, "rough", prompt, unit.leader)
-    yield unit.set(
-        f"Difficult ground: {unit.label} rolls {faces(dice)}, and loses {inches(sum(dice))}.", rough=list(dice)
-    )
+    yield unit.set(f"Difficult ground: {unit.label} rolls {faces(dice)}, and loses {inches(sum(dice))}.", rough=dice)
     return True
 
 
@@ -119,9 +109,8 @@ def _scale(now: Now, trips: Sequence[Trip]) -> Procedure[list[Trip]]:
     for trip in trips:
         if "scaled" in trip.conditions:
             climber = Battlefield.of(now).combatant(trip.figure)
-            die = yield from take_a_test(
-                now, "scale", f"{climber.label} climbs", climber, needs := climber.training.expertise
-            )
+            needs = climber.training.expertise
+            die = yield from take_a_test(now, "scale", f"{climber.label} climbs", climber, needs)
             yield Note(text=f"{climber.label} rolls {die}, and {'makes' if die >= needs else 'fails'} the climb.")
             yield Battlefield.of(now).unit_of(climber).set(has_used_a_skill=True)
             if die < needs:

@@ -58,15 +58,12 @@ def fire_on_the_way(
         moments = dict.fromkeys([last, 0.0, _most_exposed(field, watcher, trips, last)]) if trips else ()
         plans = {share: plan for share in moments if (plan := _plan(at(field, share), watcher, unit_id))}
         share = max(plans, key=lambda each: plans[each].worth * (EARLY_SHOT_FACTOR if each == last else 1), default=1)
-        if share < 1 and (
-            yield from _offer(now, plans[share], "is charging" if is_a_charge else "is on the move", trips)
-        ):
+        phrase = "is charging" if is_a_charge else "is on the move"
+        if share < 1 and (yield from _offer(now, plans[share], phrase, trips)):
             field, target = Battlefield.of(now), plans[share].target
             yield from () if field.has(target.lead.id) else wreckage(field, target.lead)
             left = {trip: field.combatant(trip.figure) for trip in trips if field.has(trip.figure)}
-            stopped = [
-                trip for trip, each in left.items() if each.is_suppressed or "immobilised" in each.profile.damage
-            ]
+            stopped = [trip for trip, each in left.items() if each.is_suppressed or each.is_immobilised]
             halted |= {trip.figure: trip.share_of(share)[-1] for trip in stopped}
             trips = [trip for trip in left if trip not in stopped]
     return trips, halted
@@ -78,17 +75,15 @@ def _most_exposed(field: Battlefield, watcher_id: str, trips: Sequence[Trip], la
     shares = np.linspace(last, 0, math.ceil(last * max(trip.length for trip in trips) / SAMPLE_STEP) + 1)
     points = np.array([trip.share_of(share)[-1] for share in shares for trip in trips])
     places = mover.stance.elsewhere(points[:, :2], points[:, 2] + mover.altitude)
-    reach = max((arm.weapon.range for each in watcher.combatants for arm in each.profile.arms), default=0)
-    abreast = sorted(
-        watcher.combatants, key=lambda each: float(cross(each.stance.at[0], mover.stance.at[0] - watcher.centre))
-    )
+    reach = max(each.longest_range for each in watcher.combatants)
+    towards = mover.stance.at[0] - watcher.centre
+    abreast = sorted(watcher.combatants, key=lambda each: float(cross(each.stance.at[0], towards)))
     exposure = np.zeros(len(shares))
     for eyes in {abreast[0], abreast[len(abreast) // 2], abreast[-1]}:
         if (eyes.stance.range_to(places) <= reach).any():
             view = field.sight_cache.view(eyes.stance, places, eyes.id, mover.id)
-            is_seen, cover = (
-                each.reshape(len(shares), -1) for each in (view.sight & (view.range <= reach), view.cover)
-            )
+            is_seen = (view.sight & (view.range <= reach)).reshape(len(shares), -1)
+            cover = view.cover.reshape(len(shares), -1)
             exposure += (is_seen.mean(axis=1) >= 0.5) * 12 // (1 + np.sort(cover)[:, len(trips) // 2])
     return float(shares[exposure.argmax()])
 
@@ -106,22 +101,15 @@ def _plan(field: Battlefield, watcher_id: str, unit_id: str) -> FirePlan | None:
 
 def _offer(now: Now, plan: FirePlan, phrase: str, trips: Sequence[Trip]) -> Procedure[bool]:
     field, unit = Battlefield.of(now), plan.unit
-    fires = yield from decide_yes_or_no(
-        field,
-        unit.side,
-        "Fire",
-        "Wait",
-        is_advised=True,
-        key="react",
-        prompt=f"{plan.target.label} {phrase}. Does {unit.label} fire On Guard?",
-        hint="It can react once." if field.options.declare_first else f"{odds_of(plan)}. It can react once.",
-        figure=unit.lead.id,
-        marks=(
-            *(trip.trail(role="forced") for trip in trips),
-            *(() if field.options.declare_first else fire_marks(plan)),
-        ),
-    )
-    if fires:
+    odds, lines = ("", ()) if field.options.declare_first else (f"{odds_of(plan)}. ", fire_marks(plan))
+    ask = {
+        "key": "react",
+        "prompt": f"{plan.target.label} {phrase}. Does {unit.label} fire On Guard?",
+        "hint": f"{odds}It can react once.",
+        "figure": unit.lead.id,
+        "marks": (*(trip.trail(role="forced") for trip in trips), *lines),
+    }
+    if fires := (yield from decide_yes_or_no(field, unit.side, "Fire", "Wait", is_advised=True, **ask)):
         yield unit.set(f"{unit.label} is On Guard.", has_reacted=True)
         yield from volley(now, plan)
     return fires

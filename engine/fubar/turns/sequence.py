@@ -37,7 +37,7 @@ STAGES: dict[Stage, Callable[[Now], Procedure[None]]] = {
 
 def next_step(now: Now) -> Procedure[None]:
     field, progress = Battlefield.of(now), Progress.of(now())
-    falling = [each for each in field.combatants if each.altitude and "immobilised" in each.profile.damage]
+    falling = [each for each in field.combatants if each.altitude and each.is_immobilised]
     if passengers := stranded(field):
         yield from bail_out(now, passengers[0])
     elif falling:
@@ -45,9 +45,8 @@ def next_step(now: Now) -> Procedure[None]:
     elif updates := [*end_broken_combats(field), *(() if progress.active else detachments(field))]:
         yield from updates
     elif progress.result:
-        yield from after_the_battle(
-            progress.result, progress.verdict, "" if is_decided(field) else "Play one more round"
-        )
+        go_on = "" if is_decided(field) else "Play one more round"
+        yield from after_the_battle(progress.result, progress.verdict, go_on)
     elif progress.round and is_decided(field):
         yield from judge_the_battle(now)
     else:

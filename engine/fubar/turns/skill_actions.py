@@ -44,9 +44,8 @@ def repairs_for(field: Battlefield, unit: Unit) -> list[Repair]:
     Without an engineer, a vehicle gets one attempt in all.
     """
     jobs = []
-    for machine in (
-        each for each in (unit, *field.friends(unit, COHESION)) if each.is_a_machine and not each.is_airborne
-    ):
+    near = unit, *field.friends(unit, COHESION)
+    for machine in (each for each in near if each.is_a_machine and not each.is_airborne):
         faults = (each for each in REPAIR_SKILLS if each in machine.lead.profile.damage)
         found = (Repair(machine, each, _figure_with(unit, REPAIR_SKILLS[each])) for each in faults)
         may_try = not (machine.markers.has_had_a_repair or unit.is_a_machine) and len(unit) > 1
@@ -56,9 +55,8 @@ def repairs_for(field: Battlefield, unit: Unit) -> list[Repair]:
 
 
 def repair(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
-    for machine, damage, expert in (
-        each for each in repairs_for(Battlefield.of(now), unit) if each.machine.id == orders.target
-    ):
+    jobs = repairs_for(Battlefield.of(now), unit)
+    for machine, damage, expert in (each for each in jobs if each.machine.id == orders.target):
         yield unit.set(has_used_a_skill=True)
         if expert is None:
             yield machine.set(has_had_a_repair=True)
@@ -69,9 +67,7 @@ def repair(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
         what = f"{(expert or unit).label} works on {machine.label}'s {PART_NAMES[damage]}"
         if (yield from _passes_skill_test(now, what, expert or unit.leader, None if expert else 6)):
             left = [each for each in machine.lead.profile.damage if each != damage]
-            yield machine.lead.set(
-                damage=left, wrecked=list(machine.lead.profile.wrecked) if damage != "weapon" else []
-            )
+            yield machine.lead.set(damage=left, wrecked=[] if damage == "weapon" else machine.lead.profile.wrecked)
 
 
 def walls_for(field: Battlefield, unit: Unit) -> dict[str, tuple[Combatant, Feature]]:
@@ -99,9 +95,8 @@ def blow_a_hole(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
 def roll_to_leap(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
     """Roll once for the unit's jump-pistons. If it passes, its next move is the leap."""
     yield unit.set(has_used_a_skill=True)
-    if (leaper := _figure_with(unit, "jump-pistons")) and (
-        yield from _passes_skill_test(now, f"{unit.label} leaps", leaper)
-    ):
+    leaper = _figure_with(unit, "jump-pistons")
+    if leaper and (yield from _passes_skill_test(now, f"{unit.label} leaps", leaper)):
         high = sum((yield from roll(now, "height", "How high.", leaper, 2)))
         far = sum((yield from roll(now, "length", "How far.", leaper, 4)))
         yield unit.set(f"It can leap {inches(high)} high and {inches(far)} far.", leap=[high, far])

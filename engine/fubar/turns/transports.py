@@ -71,7 +71,7 @@ def altitudes_for(field: Battlefield, unit: Unit) -> dict[Action, float]:
     """Return the altitudes that a flyer could go to now. It cannot land above half speed, or without room."""
     flyer, markers = unit.lead, unit.markers
     room = min(CLIMBS[flyer.profile.weight] - markers.climbed, STEP)
-    if flyer.chassis != "flyer" or room <= 0 or "immobilised" in flyer.profile.damage:
+    if flyer.chassis != "flyer" or room <= 0 or flyer.is_immobilised:
         return {}
     heights: dict[Action, float] = {
         "climb": min(flyer.altitude + room, CEILING),
@@ -84,11 +84,8 @@ def altitudes_for(field: Battlefield, unit: Unit) -> dict[Action, float]:
 def change_altitude(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
     old = unit.lead.altitude
     if (new := altitudes_for(Battlefield.of(now), unit).get(orders.actions[0])) is not None:
-        phrase = (
-            "lands"
-            if not new
-            else f"{'takes off' if not old else 'climbs' if new > old else 'descends'} to {inches(new)}"
-        )
+        verb = "takes off" if not old else "climbs" if new > old else "descends"
+        phrase = f"{verb} to {inches(new)}" if new else "lands"
         touches = unit.markers.has_touched_the_ground or not (old and new)
         yield unit.lead.set(f"{unit.label} {phrase}.", altitude=new, moved=True)
         yield unit.set(climbed=unit.markers.climbed + abs(new - old), has_touched_the_ground=touches)

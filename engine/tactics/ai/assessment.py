@@ -1,7 +1,9 @@
 """The AI's assessment of a unit's targets, its focus and its risk (pages 56 and 57)."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from engine.play.asks import Procedure
 from engine.play.game import Now
@@ -35,20 +37,17 @@ def can_harm(field: Battlefield, unit: Unit, target: Unit) -> bool:
     victim = min(target.combatants, key=lambda each: each.profile.toughness)
     is_in_view = victim.is_a_vehicle and not unit.markers.away
     is_weak = is_in_view and bool(weak_spot(field.sighting(field.nearest(unit, target), victim), victim))
-    weapons = {arm.weapon.name: arm.weapon for each in unit.combatants for arm in each.profile.arms}
-    usable = (
-        each
-        for each in (*weapons.values(), *([] if unit.is_a_vehicle or victim.is_a_vehicle else [BARE_HANDS]))
-        if victim.is_a_vehicle or not each.is_only_for_vehicles
-    )
+    weapons = list({arm.weapon.name: arm.weapon for each in unit.combatants for arm in each.profile.arms}.values())
+    if not (unit.is_a_vehicle or victim.is_a_vehicle):
+        weapons.append(BARE_HANDS)
+    usable = (each for each in weapons if victim.is_a_vehicle or not each.is_only_for_vehicles)
     return any(Hit(victim, weapon, is_on_a_weak_spot=is_weak).can_harm for weapon in usable)
 
 
 def by_priority(field: Battlefield, unit: Unit, targets: Sequence[Unit]) -> list[Unit]:
     """Rank the targets that a unit can harm: those within 12", then its own kind of target, each nearest first."""
-    harmable = sorted(
-        (each for each in targets if can_harm(field, unit, each)), key=lambda each: field.apart(unit, each)
-    )
+    nearest_first = sorted(targets, key=lambda each: field.apart(unit, each))
+    harmable = [each for each in nearest_first if can_harm(field, unit, each)]
     close = [each for each in harmable if field.apart(unit, each) <= field.far(CLOSE) + EPSILON]
     rest = [each for each in harmable if each not in close]
     return [*close, *sorted(rest, key=lambda each: each.is_a_vehicle != prefers_vehicles(unit))]
@@ -76,26 +75,17 @@ def focus_of(field: Battlefield, unit: Unit, *, heeds_objectives: bool = True) -
     if heeds_objectives and (held := objective_held(field, unit)):
         return Focus(f"It holds {_name_of(held)}.", target, held, True, is_pressing)
     if attackers and target:
-        why = (
-            f"{target.label} is the closest enemy that it can harm."
-            if target is not attackers[0]
-            else f"{target.label} has attacked it."
-        )
-        return Focus(why, target, is_pressing=True)
+        why = "has attacked it" if target is attackers[0] else "is the closest enemy that it can harm"
+        return Focus(f"{target.label} {why}.", target, is_pressing=True)
     goals = goals_of(field, unit) if heeds_objectives else []
     if field.options.spread_out:
         goals = [goal for goal in goals if not any(is_on(field, friend, goal) for friend in field.friends(unit))]
     goal = min(goals, key=lambda each: gap_to_point(unit.combatants, each.at), default=None)
     is_own_goal = goal and MarkerFields.of(goal).goal and unit.side == "player"
-    if goal and (
-        (distance := gap_to_point(unit.combatants, goal.at)) <= field.far(NEAR_AN_OBJECTIVE) + EPSILON or is_own_goal
-    ):
-        return Focus(
-            f"The nearest objective is {_name_of(goal)}, {inches(distance)} away.",
-            target,
-            goal,
-            is_pressing=is_pressing,
-        )
+    distance = gap_to_point(unit.combatants, goal.at) if goal else math.inf
+    if goal and (is_own_goal or distance <= field.far(NEAR_AN_OBJECTIVE) + EPSILON):
+        why = f"The nearest objective is {_name_of(goal)}, {inches(distance)} away."
+        return Focus(why, target, goal, is_pressing=is_pressing)
     if target:
         kind = "closest enemy that it can harm" if close else "nearest target that suits it"
         return Focus(f"{target.label} is the {kind}.", target, is_pressing=is_pressing)
@@ -105,9 +95,7 @@ def focus_of(field: Battlefield, unit: Unit, *, heeds_objectives: bool = True) -
 def best_fire(field: Battlefield, unit: Unit, focus: Focus, fire_options: FireOptions | None = None) -> FirePlan | None:
     """Choose among the legal targets: the focus if it is pressing, or else the best shot of the first priority."""
     plans = [
-        plan
-        for plan in fire_plans(field, unit, fire_options)
-        if any(each.shot.hit.can_harm and each.worth for each in plan.at_the_target)
+        plan for plan in fire_plans(field, unit, fire_options) if any(each.is_of_use for each in plan.at_the_target)
     ]
 
     def score(plan: FirePlan) -> tuple[bool, bool, bool, float]:
@@ -123,20 +111,16 @@ def danger(field: Battlefield, unit: Unit) -> tuple[Unit | None, str] | None:
     """Return the enemy that puts a unit at risk and the reason, or None if it is not at risk."""
     enemies = field.enemies(unit)
     if not unit.is_a_vehicle and unit.suppression >= len(unit):
-        return next(
-            (each for each in enemies if field.sees(each, unit)), next(iter(enemies), None)
-        ), "It is pinned by Suppression."
+        watchers = (each for each in enemies if field.sees(each, unit))
+        return next(chain(watchers, enemies), None), "It is pinned by Suppression."
     for enemy in (each for each in enemies if not can_harm(field, unit, each) and can_harm(field, each, unit)):
         field.survey(enemy.combatants, unit.combatants)
         shots = [
             Shot(field, firer, each, arm, field.sighting(firer, each))
             for firer in enemy.combatants for arm in firer.profile.guns for each in unit.combatants
         ]  # fmt: skip
-        seen = {
-            shot.target: shot.sighting.cover
-            for shot in shots
-            if shot.in_range and shot.sighting.sight and shot.hit.can_harm
-        }
+        harmful = (shot for shot in shots if shot.in_range and shot.sighting.sight and shot.hit.can_harm)
+        seen = {shot.target: shot.sighting.cover for shot in harmful}
         if 2 * sum(seen.values()) < len(seen):
             return enemy, f"It is in the open to {enemy.label}, which it cannot harm."
     return None

@@ -9,11 +9,12 @@ import shapely
 from engine.play.asks import Procedure
 from engine.play.catalogue import row_of
 from engine.play.dice import break_tie
-from engine.play.facts import Add, Fact, Note, Set
+from engine.play.facts import Fact, Note, Set
 from engine.play.game import Now
-from engine.squads.setting_down import relocate, set_down
+from engine.squads.arrivals import add_figures
+from engine.squads.setting_down import relocate
 from engine.table.features import Feature
-from engine.table.pieces import Objective
+from engine.table.pieces import Objective, Side
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.targeting import visible_targets
 from engine.tactics.ground.contact import gap_to_point, occupies, placement_in
@@ -37,13 +38,15 @@ def _any_of(things: Sequence[T]) -> Procedure[list[T]]:
 
 
 def _squads(field: Battlefield) -> list[Unit]:
-    return [
-        each for each in field.units("enemy") if not (each.is_a_vehicle or each.is_an_individual or each.is_a_gun_crew)
-    ]
+    return [each for each in _on_foot(field) if not (each.is_an_individual or each.is_a_gun_crew)]
 
 
-def _on_foot(field: Battlefield, side: str = "enemy") -> list[Unit]:
-    return [each for each in field.units() if each.side == side and not each.is_a_vehicle]
+def _on_foot(field: Battlefield, side: Side = "enemy") -> list[Unit]:
+    return [each for each in field.units(side) if not each.is_a_vehicle]
+
+
+def _is_near_an_objective(field: Battlefield, unit: Unit) -> bool:
+    return any(gap_to_point(unit.combatants, goal.at) <= field.far(12) for goal in field.table.objectives)
 
 
 def _nearest(field: Battlefield, unit: Unit, way: int = 0) -> Feature | None:
@@ -51,11 +54,10 @@ def _nearest(field: Battlefield, unit: Unit, way: int = 0) -> Feature | None:
 
     `way` is 0 for any, or 1 for one behind it and -1 for one ahead that it is not already in.
     """
-    features = (
-        each
-        for each in field.land.landmarks
-        if not way or (way * (each.footprint.centre[1] - unit.centre[1]) > 0 and not occupies(unit, each))
-    )
+    features = field.land.landmarks
+    if way:
+        beyond = (each for each in features if way * (each.footprint.centre[1] - unit.centre[1]) > 0)
+        features = [each for each in beyond if not occupies(unit, each)]
     return min(features, key=lambda each: distance_to(each, unit.centre), default=None)
 
 
@@ -86,19 +88,12 @@ def _filled_up(now: Now, unit: Unit, count: int | None) -> Iterator[Fact]:
     if figures:
         yield unit.set(members=[*dict.fromkeys([*unit.markers.members, *(each.id for each in figures)])])
         field = Battlefield.of(now)
-        crowded = field.after(Add(figure=each) for each in figures)
-        centre = (field.get(unit.id) or unit).centre
-        yield from (
-            Add(figure=each) for each in set_down(crowded, [crowded.combatant(each.id) for each in figures], centre)
-        )
+        yield from add_figures(field, figures, (field.get(unit.id) or unit).centre)
 
 
 def defend_in_place(now: Now, field: Battlefield) -> Procedure[None]:
-    for unit in (
-        yield from _any_of(
-            [each for each in field.units("enemy") if any(occupies(each, one) for one in field.land.landmarks)]
-        )
-    ):
+    in_terrain = [each for each in field.units("enemy") if any(occupies(each, one) for one in field.land.landmarks)]
+    for unit in (yield from _any_of(in_terrain)):
         yield unit.set(f"{unit.label} digs in, on Overwatch.", orders="defend", overwatch=True)
 
 
@@ -128,11 +123,8 @@ def command_confusion(now: Now, field: Battlefield) -> Procedure[None]:
 def outflanking(now: Now, field: Battlefield) -> Procedure[None]:
     (x,) = yield from _any_of([0, field.table.size[0]])
     edge = shapely.LineString([(x, 0), (x, field.table.size[1])])
-    for feature in (
-        yield from _any_of(
-            [each for each in field.land.landmarks if each.footprint.shape.distance(edge) <= field.far(6)]
-        )
-    ):
+    on_the_flank = [each for each in field.land.landmarks if each.footprint.shape.distance(edge) <= field.far(6)]
+    for feature in (yield from _any_of(on_the_flank)):
         yield from _bring(now, INFANTRY, feature, has_acted=True)
 
 
@@ -155,10 +147,8 @@ def armored_focus(now: Now, field: Battlefield) -> Procedure[None]:
 def withdrawal(now: Now, field: Battlefield) -> Procedure[None]:
     for unit in (yield from _any_of(_on_foot(field))):
         behind: list[Objective] = [each for each in objectives_of(field, "enemy") if each.at[1] > unit.centre[1]]
-        goal, feature = (
-            min(behind, key=lambda each: gap_to_point(unit.combatants, each.at), default=None),
-            _nearest(field, unit, 1),
-        )
+        goal = min(behind, key=lambda each: gap_to_point(unit.combatants, each.at), default=None)
+        feature = _nearest(field, unit, 1)
         if place := goal.at if goal else feature and placement_in(feature)[0]:
             yield unit.set(f"{unit.label} has orders to withdraw.", orders="go", goal=list(place))
 
@@ -179,24 +169,18 @@ def reinforce_the_center(now: Now, field: Battlefield) -> Procedure[None]:
 def push_forward(now: Now, field: Battlefield) -> Procedure[None]:
     for unit in (yield from _any_of(field.units("enemy"))):
         if feature := _nearest(field, unit, -1):
-            yield unit.set(
-                f"{unit.label} has orders to take the {feature.piece.label}.",
-                orders="go",
-                goal=list(placement_in(feature)[0]),
-            )
+            goal, _ = placement_in(feature)
+            yield unit.set(f"{unit.label} has orders to take the {feature.piece.label}.", orders="go", goal=list(goal))
 
 
 def light_support(now: Now, field: Battlefield) -> Procedure[None]:
     """Bring on an armored car where the way onto the table is clear for longest."""
     if _has_fewer_vehicles(field) and has_room_for(now(), ["Armored car"]):
         width, depth = field.table.size
-        terrain = shapely.union_all(
-            [shapely.box(0, -1, width, 0), *(each.footprint.shape for each in field.land.features)]
-        )
-        x = min(
-            np.arange(2, width - 1),
-            key=lambda x: terrain.intersection(shapely.box(x - 1.5, -1, x + 1.5, depth)).bounds[3],
-        )
+        shapes = (each.footprint.shape for each in field.land.features)
+        terrain = shapely.union_all([shapely.box(0, -1, width, 0), *shapes])
+        lanes = {x: shapely.box(x - 1.5, -1, x + 1.5, depth) for x in np.arange(2, width - 1)}
+        x = min(lanes, key=lambda x: terrain.intersection(lanes[x]).bounds[3])
         yield from arrive(now, "Armored car", (float(x), depth))
 
 
@@ -214,11 +198,7 @@ def reinforce_position(now: Now, field: Battlefield) -> Procedure[None]:
 
 
 def second_wave(now: Now, field: Battlefield) -> Procedure[None]:
-    idle = [
-        each
-        for each in _squads(field)
-        if all(gap_to_point(each.combatants, goal.at) > field.far(12) for goal in field.table.objectives)
-    ]
+    idle = [each for each in _squads(field) if not _is_near_an_objective(field, each)]
     features = sorted(field.land.landmarks, key=lambda each: -each.footprint.centre[1])
     for unit, feature in zip(idle, features, strict=False):
         yield Note(text=f"A fresh squad at the {feature.piece.label} takes the place of {unit.label}.")
@@ -226,11 +206,7 @@ def second_wave(now: Now, field: Battlefield) -> Procedure[None]:
 
 
 def concentrated_push(now: Now, field: Battlefield) -> Procedure[None]:
-    forward = [
-        each
-        for each in field.units("enemy")
-        if any(gap_to_point(each.combatants, goal.at) <= field.far(12) for goal in field.table.objectives)
-    ]
+    forward = [each for each in field.units("enemy") if _is_near_an_objective(field, each)]
     for unit in (yield from _any_of(forward)):
         if feature := _nearest(field, unit):
             yield from _bring(now, INFANTRY, feature, has_acted=True)

@@ -26,7 +26,6 @@ from engine.tactics.ground.contact import contacts, gap_to_point
 from engine.tactics.moving.paces import Gait, pace
 from engine.tactics.moving.squads import charge, march_of, may_reach
 from engine.tactics.scenarios.markers import is_on
-from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns.blows import blows_of
 
@@ -52,8 +51,8 @@ class InfantryPlanner:
         self._now, self._unit, self._field = now, unit, Battlefield.of(now)
         self._focus = focus_of(self._field, unit)
         # The support weapon is placed first, and so has the pick of the places.
-        self._figures = sorted(unit.combatants, key=lambda each: not _has_a_support_weapon(each))
-        self._weights = np.array([[SUPPORT if _has_a_support_weapon(each) else 1] for each in self._figures])
+        self._figures = sorted(unit.combatants, key=lambda each: not each.carries("team", "crewed"))
+        self._weights = np.array([[SUPPORT if each.carries("team", "crewed") else 1] for each in self._figures])
 
     def plan(self) -> Procedure[Plan]:
         unit, field, focus, markers = self._unit, self._field, self._focus, self._unit.markers
@@ -79,12 +78,9 @@ class InfantryPlanner:
         return self._stand(focus.reason, "regroup" if is_shaken else "overwatch" if may_watch else "none")
 
     def _stand(self, reason: str, otherwise: Action) -> Plan:
-        fire = self._fire_after(())
-        return (
-            Plan.firing(self._unit, fire, (reason,))
-            if fire
-            else Plan(self._unit, otherwise, (reason, "It has no shot."))
-        )
+        if fire := self._fire_after(()):
+            return Plan.firing(self._unit, fire, (reason,))
+        return Plan(self._unit, otherwise, (reason, "It has no shot."))
 
     def _obey(self, goal: Point) -> Plan:
         plan = self._head_for(goal, "It has orders to move.")
@@ -130,16 +126,13 @@ class InfantryPlanner:
         field, unit, reason = self._field, self._unit, self._focus.reason
         march = march_of(field, self._figures, field.nearest(target, unit).stance)
         ratings = PlaceRatings(field, unit, march.places, target)
-        shots, cover = (
-            np.array([ratings.shots(each) for each in self._figures], float),
-            self._weights * ratings.is_covered,
-        )
+        shots = np.array([ratings.shots(each) for each in self._figures], float)
+        cover = self._weights * ratings.is_covered
         approach = COVER_ON_THE_WAY * cover - march.way_left
         is_in_reach = bool(shots[np.isfinite(march.walking)].any())
         if is_in_reach:
-            best, rolls = yield from self._firing_position(
-                march, shots, cover, Facing(target.centre, 2 * SECONDARY_WEIGHT)
-            )
+            facing = Facing(target.centre, 2 * SECONDARY_WEIGHT)
+            best, rolls = yield from self._firing_position(march, shots, cover, facing)
         else:
             best, rolls = _position(march, approach, cover, facing=Facing(target.centre, COVER_ON_THE_WAY)), []
         fire = self._fire_after(best.trips)
@@ -169,11 +162,7 @@ class InfantryPlanner:
         trips, _ = march.best(values, may_run=True)
         plan = self._moving(trips, (reason, why_no_fire))
         may_fire = self._unit.has("guerillas") or not plan.is_a_dash
-        fire = (
-            best_fire(*self._field.after_moving(self._unit, trips), self._focus, FireOptions(is_dashing=plan.is_a_dash))
-            if may_fire
-            else None
-        )
+        fire = self._fire_after(trips, FireOptions(is_dashing=plan.is_a_dash)) if may_fire else None
         return replace(Plan.firing(self._unit, fire, (reason,), trips), is_a_dash=plan.is_a_dash) if fire else plan
 
     def _charge(self, target: Unit | None, reasons: tuple[str, ...], to_beat: float = 0) -> Plan | None:
@@ -195,8 +184,8 @@ class InfantryPlanner:
         regroups = unit.suppression and not (is_a_dash or (unit.gunner and trips))
         return Plan(unit, "regroup" if regroups else "none", reasons, trips, is_a_dash=is_a_dash)
 
-    def _fire_after(self, trips: Sequence[Trip]) -> FirePlan | None:
-        return best_fire(*self._field.after_moving(self._unit, trips), self._focus)
+    def _fire_after(self, trips: Sequence[Trip], fire_options: FireOptions | None = None) -> FirePlan | None:
+        return best_fire(*self._field.after_moving(self._unit, trips), self._focus, fire_options)
 
     def _cover_from(self, march: March, enemy: Unit | None) -> Floats:
         """Weigh each place's cover from an enemy. The shape is (figures, places)."""
@@ -217,10 +206,6 @@ def _position(
     trips, places = march.best(values, may_run=may_dash, facing=facing)
     taken = np.arange(len(places)), places
     return Position(trips, 0 if shots is None else int(shots[taken].sum()), int(np.count_nonzero(cover[taken])))
-
-
-def _has_a_support_weapon(combatant: Combatant) -> bool:
-    return any(arm.weapon.has("team", "crewed") for arm in combatant.profile.arms)
 
 
 def _is_static(unit: Unit) -> bool:

@@ -40,14 +40,11 @@ def exposure(field: Battlefield, watcher: Combatant, places: Stances, mover: Uni
 def main_gun(combatant: Combatant, target: Unit) -> Arm | None:
     """Return the weapon that would do the target most harm, apart from grenades."""
     victim = min(target.combatants, key=lambda each: each.profile.toughness)
-    usable = (
-        arm
-        for arm in combatant.profile.guns
-        if not arm.is_thrown and (victim.is_a_vehicle or not arm.weapon.is_only_for_vehicles)
-    )
+    guns = (arm for arm in combatant.profile.guns if not arm.is_thrown)
     worth = {
-        arm: arm.weapon.shots * Hit(victim, arm.weapon).expected * (1 - 0.2 * arm.weapon.has("pistol"))
-        for arm in usable
+        arm: arm.weapon.shots * Hit(victim, arm.weapon).expected * (0.8 if arm.weapon.has("pistol") else 1)
+        for arm in guns
+        if victim.is_a_vehicle or not arm.weapon.is_only_for_vehicles
     }
     return max((arm for arm in worth if worth[arm]), key=lambda arm: worth[arm], default=None)
 
@@ -80,9 +77,8 @@ class PlaceRatings:
             return np.zeros(len(self._places), dtype=int)
         far = self._field.far
         reach = far(arm.weapon.range) / (2 if combatant.has("cavalry") else 1)
-        in_range = (self.ranges <= reach - MARGIN) & (
-            self.ranges > (far(MINIMUM_RANGE) + MARGIN) * arm.weapon.has("minimum range") - EPSILON
-        )
+        least = far(MINIMUM_RANGE) + MARGIN if arm.weapon.has("minimum range") else 0
+        in_range = (self.ranges <= reach - MARGIN) & (self.ranges > least - EPSILON)
         if in_range.any():
             in_range &= [is_seen for is_seen, _ in self._views]
         return np.asarray(arm.weapon.shots * in_range.any(axis=0))

@@ -29,14 +29,8 @@ class Plan:
     @classmethod
     def firing(cls, unit: Unit, fire: FirePlan, reasons: tuple[str, ...], trips: tuple[Trip, ...] = ()) -> "Plan":
         main = fire.main_shot
-        return cls(
-            unit,
-            "fire",
-            (*reasons, f"{main.target.label}: {main.sighting.why[0].lower()}{main.sighting.why[1:]}"),
-            trips,
-            fire.target,
-            fire,
-        )
+        why = f"{main.target.label}: {main.sighting.why[0].lower()}{main.sighting.why[1:]}"
+        return cls(unit, "fire", (*reasons, why), trips, fire.target, fire)
 
     @property
     def summary(self) -> str:
@@ -51,9 +45,8 @@ class Plan:
         move = "turns" if self.trips else ""
         if distance := longest(self.trips):
             move = f"{haste if self.is_a_dash else 'moves'} {inches(distance)}"
-        return (
-            f"{self.unit.label} {' and '.join(filter(None, [move, phrases.get(self.action)])) or 'holds its position'}."
-        )
+        deeds = " and ".join(filter(None, [move, phrases.get(self.action)]))
+        return f"{self.unit.label} {deeds or 'holds its position'}."
 
     @cached_property
     def fire_marks(self) -> tuple[Mark, ...]:

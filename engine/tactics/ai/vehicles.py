@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
+from engine.play.wording import inches
 from engine.squads.drives import STAY
 from engine.squads.hulls import bearings
 from engine.table.arrays import EPSILON, Bools, Floats, length
@@ -54,9 +55,8 @@ class VehiclePlanner:
             reasons = ("It has orders to defend its position.",)
             return self._from([STAY], focus, reasons) or Plan(unit, "overwatch", reasons)
         if unit.markers.orders == "go" and (goal := unit.markers.goal):
-            plan = self._best(
-                -self._drives.distance_left(spot_at(goal)), focus, ("It has orders to move.",), anywhere=True
-            )
+            headway = -self._drives.distance_left(spot_at(goal))
+            plan = self._best(headway, focus, ("It has orders to move.",), anywhere=True)
             return replace(plan, ends_its_orders=not plan.trips or gap_to_point(unit.combatants, goal) < ESCORT)
         if squad:
             return self._carry(squad, focus) if squad.markers.away == "aboard" else self._escort(squad)
@@ -125,9 +125,8 @@ class VehiclePlanner:
         scores = scores - drives.cost / 50 - np.abs(drives.turn) / 500 - 0.25 * (drives.cost + np.abs(drives.turn) > 0)
         pose = int(np.where(self._is_allowed | anywhere, scores, -np.inf).argmax())
         if pose != scores.argmax():
-            reasons += (
-                f'With no infantry near, it stays {self._field.far(TERRAIN_CLEARANCE):g}" from the terrain ahead.',
-            )
+            clearance = inches(self._field.far(TERRAIN_CLEARANCE))
+            reasons += (f"With no infantry near, it stays {clearance} from the terrain ahead.",)
         firing = self._from([pose], focus, reasons) if drives.may_fire[pose] else None
         return firing or Plan(self._unit, "none", reasons, drives.trips(pose), is_a_dash=not drives.may_fire[pose])
 
@@ -144,10 +143,8 @@ class VehiclePlanner:
         forward = 1 if unit.side == "player" else -1
         for feature in field.land.features:
             if feature.kind != "individual" and forward * (feature.footprint.centre[1] - unit.centre[1]) > 0:
-                near = np.flatnonzero(
-                    length(self._drives.at - feature.footprint.centre)
-                    < limit + feature.footprint.reach + unit.lead.stance.base.reach
-                )
+                reach = limit + feature.footprint.reach + unit.lead.stance.base.reach
+                near = np.flatnonzero(length(self._drives.at - feature.footprint.centre) < reach)
                 gaps = shapely.distance(hulls[np.r_[0, near]], feature.footprint.shape)
                 is_allowed[near] &= gaps[1:] >= min(limit, gaps[0]) - EPSILON
         return is_allowed

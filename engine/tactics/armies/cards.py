@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from engine.play.forms import Printout, Section
 from engine.play.wording import counted, inches
+from engine.squads.wording import quantity
 from engine.tactics.armies.designs import Design, Enlisted, Fields
 from engine.tactics.troops.abilities import ABILITIES
 from engine.tactics.troops.profile import Profile
@@ -38,7 +39,7 @@ def _card(design: Design) -> Section:
     names = dict.fromkeys([design.label, kind])
     title = " · ".join([*names, *fittings_of(design), counted(design.points, "point")])
     alike = Counter(map(_row, design.figures()))
-    rows = ((f"{count} x {name}" if count > 1 else name, *rest) for (name, *rest), count in alike.items())
+    rows = ((quantity(count, name), *rest) for (name, *rest), count in alike.items())
     return Section(title=title, columns=COLUMNS, rows=tuple(rows))
 
 

@@ -38,11 +38,9 @@ class Skill(NamedEntry):
     def summary(self) -> str:
         if self.raises:
             return f"+1 {self.raises.replace('_', ' ').title()}{' for one figure' if self.is_for_one else ''}"
-        return (
-            f"saves on {self.saves}+"
-            if self.saves
-            else next(words for rule, words in ABILITIES.items() if rule == self.name.lower())
-        )
+        if self.saves:
+            return f"saves on {self.saves}+"
+        return next(words for rule, words in ABILITIES.items() if rule == self.name.lower())
 
 
 _UPGRADES = {name: entries_of(Upgrade, rows) for name, rows in read_data(__package__, "options.toml").items()}

@@ -17,6 +17,15 @@ Organisation = Literal["platoon", "armored platoon", "company", "free-form"]
 MAX_ENTRIES = 200
 MECHANIZED = "Infantry squad + APC", "Infantry squad + IFV", "Storm squad + APC", "Recon squad + APC"
 
+RESERVED_NAMES = {
+    "units": (*TEMPLATES.names, ON_FOOT),
+    "armies": (*FORCES.names, "any", "rolled for"),
+    "scenarios": KINDS,
+}
+
+ARMY_PARTS = {"units": "units", "armies": "platoons"}
+"""The field in which an army names the entries of each section."""
+
 
 class Army(Frozen):
     name: str = form_field("", "Name", max_length=50)
@@ -69,14 +78,7 @@ class Library(Frozen):
         """
         entries: Mapping[str, object] = getattr(self, section)
         others = {key: each for key, each in entries.items() if key != old}
-        taken = (
-            *others,
-            *{
-                "units": (*TEMPLATES.names, ON_FOOT),
-                "armies": (*FORCES.names, "any", "rolled for"),
-                "scenarios": KINDS,
-            }.get(section, ()),
-        )
+        taken = *others, *RESERVED_NAMES.get(section, ())
         if name is None and (user := next(self._users_of(section, old), None)):
             raise InputError(f"{user} has it; take it out of that first")
         if name is not None and not lookup_key(name):
@@ -89,25 +91,17 @@ class Library(Frozen):
         return library._renamed(section, old, name) if old and name else library
 
     def _users_of(self, section: str, name: str | None) -> Iterator[str]:
-        for army in self.armies.values():
-            if name in {"units": army.units, "armies": army.platoons}.get(section, ()):
-                yield army.name
+        if field := ARMY_PARTS.get(section):
+            yield from (army.name for army in self.armies.values() if name in getattr(army, field))
         yield from (each.name for each in self.units.values() if section == "units" and each.transport == name)
 
     def _renamed(self, section: str, old: str, new: str) -> Self:
-        def now(name: str, kind: str) -> str:
-            return new if (name, kind) == (old, section) else name
-
-        armies = {
-            key: army.model_copy(
-                update={
-                    "units": tuple(now(each, "units") for each in army.units),
-                    "platoons": tuple(now(each, "armies") for each in army.platoons),
-                }
-            )
-            for key, army in self.armies.items()
-        }
-        units = {
-            key: each.model_copy(update={"transport": now(each.transport, "units")}) for key, each in self.units.items()
-        }
+        armies, units = dict(self.armies), dict(self.units)
+        if field := ARMY_PARTS.get(section):
+            for key, army in self.armies.items():
+                parts = tuple(new if each == old else each for each in getattr(army, field))
+                armies[key] = army.model_copy(update={field: parts})
+        for key, unit in self.units.items():
+            if section == "units" and unit.transport == old:
+                units[key] = unit.model_copy(update={"transport": new})
         return self.model_copy(update={"armies": armies, "units": units})

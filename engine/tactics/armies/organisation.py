@@ -47,10 +47,8 @@ def _of_other_species(units: Sequence[Enlisted], species: str) -> list[Enlisted]
 
 def _of_infantry(species: str, units: Sequence[Enlisted]) -> Iterator[str]:
     """Check an infantry platoon. A squad's own transport does not count as a support."""
-    leaders, auxiliaries = (
-        len(_of_element(units, "character")),
-        len(_of_other_species(_of_element(units, "troop"), species)),
-    )
+    leaders = len(_of_element(units, "character"))
+    auxiliaries = len(_of_other_species(_of_element(units, "troop"), species))
     troops, specialists = len(_of_element(units, "troop")) - auxiliaries, len(_of_element(units, "specialist"))
     supports = len(_of_element(units, "vehicle", "weapon team")) + auxiliaries
     if not 1 <= leaders <= 2:
@@ -78,9 +76,8 @@ def _of_armor(species: str, units: Sequence[Enlisted]) -> Iterator[str]:
         yield f"It can have {counted(most, 'squad')} in support, and has {len(squads)}."
     yield from (f"{each.label} needs a transport." for each in squads if not each.carrier)
     yield from (f"{each.label} is of another species." for each in _of_other_species([*vehicles, *squads], species))
-    yield from (
-        f"{each.label} has no place in an armored platoon." for each in units if each not in (*vehicles, *squads)
-    )
+    others = (each for each in units if each not in (*vehicles, *squads))
+    yield from (f"{each.label} has no place in an armored platoon." for each in others)
 
 
 def _of_a_company(library: Library, company: Army, units: Sequence[Enlisted]) -> Iterator[str]:

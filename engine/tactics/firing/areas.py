@@ -54,9 +54,8 @@ def best_point(shots: Sequence[Shot]) -> tuple[Position, float] | None:
     for point in (*places, *((x, y, z) for x, y, z in between)):
         caught = near_the_blast(field, point)
         if is_worth_the_risk(firer, caught):
-            scores[point] = sum(
-                worth.get(each, shots[0].expected / 2) * (-2 if each.side == firer.side else 1) for each in caught
-            )
+            usual = shots[0].expected / 2
+            scores[point] = sum(worth.get(each, usual) * (-2 if each.side == firer.side else 1) for each in caught)
     return max(scores.items(), key=lambda each: each[1], default=None)
 
 
@@ -94,10 +93,8 @@ def stream(shot: Shot) -> tuple[tuple[Point, Point], list[Combatant]]:
                 reach = min(reach, stop)
     (x, y), (end_x, end_y) = start[0].tolist(), (start + along * reach)[0].tolist()
     line = shapely.LineString([(x, y), (end_x, end_y)])
-    is_level = [
-        each.stance.feet[0] <= feet.max() + HUMAN_HEIGHT and each.stance.heads[0] >= feet.min()
-        for each in field.combatants
-    ]
-    near = (field.combatants[index] for index in firer.stance.may_come_within(reach, *field.circles) if is_level[index])
-    touched = [each for each in near if each.id != firer.id and each.outline().intersects(line)]
+    near = (field.combatants[index] for index in firer.stance.may_come_within(reach, *field.circles))
+    top, bottom = feet.max() + HUMAN_HEIGHT, feet.min()
+    level = (each for each in near if each.stance.feet[0] <= top and each.stance.heads[0] >= bottom)
+    touched = [each for each in level if each.id != firer.id and each.outline().intersects(line)]
     return ((x, y), (end_x, end_y)), touched

@@ -78,14 +78,8 @@ def explode(
 ) -> Procedure[None]:
     """Resolve a blast that no figure fired. A trap's blast causes no Morale test."""
     struck = yield from burst(now, text, point, weapon, None, radius, bonus)
-    yield from inflict(
-        now,
-        [
-            Hit(each, weapon, kind="hazard" if is_a_trap else "fire")
-            for each in struck
-            for _ in range(1 + each.is_a_vehicle)
-        ],
-    )
+    hits = (Hit(each, weapon, kind="hazard" if is_a_trap else "fire") for each in struck)
+    yield from inflict(now, [hit for hit in hits for _ in range(2 if hit.victim.is_a_vehicle else 1)])
 
 
 def burst(
@@ -103,9 +97,8 @@ def burst(
     struck = [each for each in caught if each.is_a_vehicle]
     for alike in grouped((each for each in caught if not each.is_a_vehicle), caught.get):
         needs = caught[alike[0]] - bonus
-        dice = yield from roll(
-            now, "blast", f"A die for each figure in the blast, needing {needs}+.", firer, len(alike), needs
-        )
+        prompt = f"A die for each figure in the blast, needing {needs}+."
+        dice = yield from roll(now, "blast", prompt, firer, len(alike), needs)
         struck += [each for each, die in zip(alike, dice, strict=True) if die >= needs]
         yield Note(text=f"Hit on {needs}+: {faces(dice)}.")
     return struck
@@ -118,23 +111,18 @@ def fire_stream(now: Now, shot: Shot) -> Procedure[list[Hit]]:
         yield Note(text=f"{firer.label} is Suppressed, and its {name} goes wide.", strikes=(miss,))
         return []
     line, touched = stream(shot)
-    yield Note(
-        text=f"{firer.label}'s {name} catches {counted(len(touched), 'figure')}.",
-        marks=(Trail(role="too-far", path=line),),
-    )
+    text = f"{firer.label}'s {name} catches {counted(len(touched), 'figure')}."
+    yield Note(text=text, marks=(Trail(role="too-far", path=line),))
     return (yield from _hits(now, shot, touched))
 
 
 def _hits(now: Now, shot: Shot, struck: list[Combatant]) -> Procedure[list[Hit]]:
     """Return a hit for each figure struck, and two for a vehicle."""
     field, hits = Battlefield.of(now), []
+    firer = field.combatant(shot.firer.id) if field.has(shot.firer.id) else None
     for victim in struck:
-        is_weak = (
-            field.has(shot.firer.id)
-            and victim.is_a_vehicle
-            and weak_spot(field.sighting(field.combatant(shot.firer.id), victim), victim)
-        )
-        hits += [replace(shot.hit, victim=victim, is_on_a_weak_spot=bool(is_weak))] * (1 + victim.is_a_vehicle)
+        is_weak = firer and victim.is_a_vehicle and weak_spot(field.sighting(firer, victim), victim)
+        hits += [replace(shot.hit, victim=victim, is_on_a_weak_spot=bool(is_weak))] * (2 if victim.is_a_vehicle else 1)
     strikes = [Strike(by=shot.firer.id, at=victim.id, hits=1) for victim in struck]
     yield Note(strikes=tuple(strikes) or (Strike(by=shot.firer.id, at=shot.target.id, hits=0),))
     return hits

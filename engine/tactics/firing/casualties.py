@@ -28,16 +28,14 @@ def casualty(
         yield Remove(figure=victim.id, is_a_casualty=True, by=killer, text=f"{victim.label} is wrecked.")
         yield Add(terrain=wreck_of(victim))
         return
-    candidates = [
-        each for each in unit.combatants if each is not victim and each.id not in doomed and not each.has("leader")
-    ]
+    survivors = (each for each in unit.combatants if each is not victim and each.id not in doomed)
+    candidates = [each for each in survivors if not each.has("leader")]
     gun = victim.crewed_gun or next((arm for arm in victim.profile.arms if arm.weapon.has("team")), None)
     name = gun.weapon.name.partition(",")[0] if gun else ""
     if not victim.crewed_gun:
         is_near = field.ranges(victim) <= COHERENCY + 1e-3
-        is_free = [not any(arm.weapon.has("team") for arm in each.profile.arms) for each in field.combatants]
         is_new = name not in unit.markers.picked_up
-        candidates = [each for each in candidates if is_new and is_near[each.index] and is_free[each.index]]
+        candidates = [each for each in candidates if is_new and is_near[each.index] and not each.carries("team")]
     successor = min(candidates, key=lambda each: (each.stands_out, field.ranges(victim)[each.index]), default=None)
     if gun and successor and successor.stands_out and not victim.crewed_gun:
         yield Remove(figure=victim.id, is_a_casualty=True, by=killer, text=f"{victim.label} is a casualty.")

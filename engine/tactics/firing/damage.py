@@ -76,9 +76,8 @@ def _loss(now: Now, hit: Hit, dice: list[int]) -> Procedure[int]:
     while dice and loss < hit.victim.profile.kill_points:
         loss += (die := dice.pop()) >= needs
         if die == 6 and hit.can_be_critical:
-            dice.append(
-                (yield from d6(now, "critical", f"A Critical Hit: one more die, needing {needs}+.", hit.by, needs))
-            )
+            prompt = f"A Critical Hit: one more die, needing {needs}+."
+            dice.append((yield from d6(now, "critical", prompt, hit.by, needs)))
             yield Note(text=f"A Critical Hit rolls one more die: {dice[-1]}.")
     if hit.victim.has("made of meat") and loss:
         bleeding = yield from roll(now, "bleeding", "Each 6 costs another Kill Point.", hit.by, loss, 6)
@@ -116,7 +115,7 @@ class VolleyEffects:
         unit, is_alive = battlefield.unit_of(victim), not victim.has("synthetic")
         damaging = [wound.hit for wound in wounds if wound.loss]
         if victim.can_be_suppressed and hits[0].kind == "fire":
-            shocks = sum(hit.weapon.has("shock") for hit in hits) * is_alive
+            shocks = sum(hit.weapon.has("shock") for hit in hits) if is_alive else 0
             self.markers[unit.id] += len(hits) - (victim.id in doomed) + shocks
         if victim.has("barely tamed"):
             yield unit.set(was_hit=True)

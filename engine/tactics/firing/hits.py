@@ -19,10 +19,8 @@ SURVIVES_ON = 5
 
 def inborn_saves(victim: Combatant) -> list[int]:
     """Return the saves that a figure's species has against gas and poison."""
-    saves: dict[Ability, int] = {"resilient": 3, "genetically enhanced": 5}
-    return [save for ability, save in saves.items() if victim.has(ability)] + (
-        [5] if victim.has("genetically enhanced") else []
-    )
+    saves: dict[Ability, list[int]] = {"resilient": [3], "genetically enhanced": [5, 5]}
+    return [save for ability in saves if victim.has(ability) for save in saves[ability]]
 
 
 def weak_spot(sighting: Sighting, target: Combatant) -> str | None:
@@ -47,9 +45,8 @@ class Hit:
 
     @property
     def save(self) -> int | None:
-        best = self.victim.save(
-            is_under_fire=self.kind == "fire", others=inborn_saves(self.victim) if self.kind == "poison" else []
-        )
+        inborn = inborn_saves(self.victim) if self.kind == "poison" else []
+        best = self.victim.save(is_under_fire=self.kind == "fire", others=inborn)
         return None if self.weapon.has("ignores saves") else best
 
     @property
@@ -81,7 +78,7 @@ class Hit:
         """The chance of each number of Kill Points lost, up to all that it has."""
         victim = self.victim
         most = 1 if self.is_on_the_tracks else victim.profile.kill_points
-        spared = 1 - (1 - chance_of(self.save or 7)) * (1 - chance_of(SURVIVES_ON) * victim.has("survivor"))
+        spared = 1 - (1 - chance_of(self.save or 7)) * (1 - chance_of(SURVIVES_ON) if victim.has("survivor") else 1)
         return _losses(most, self.dice, self.needs, spared, self.can_be_critical, victim.has("made of meat"))
 
     @property
@@ -90,7 +87,7 @@ class Hit:
 
     @property
     def _to_beat_toughness(self) -> int:
-        bonus = self.victim.is_a_vehicle * (self.weapon.has("piercing") + self.is_on_a_weak_spot)
+        bonus = self.weapon.has("piercing") + self.is_on_a_weak_spot if self.victim.is_a_vehicle else 0
         return self.victim.profile.toughness + 1 - self.weapon.damage - bonus
 
 

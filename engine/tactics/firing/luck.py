@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from engine.play.asks import Choose, Option, Procedure
+from engine.play.asks import Procedure
 from engine.play.dice import dry_run
 from engine.play.facts import Fact, Note
 from engine.play.game import Now
 from engine.play.wording import counted
+from engine.squads.deciding import choose
 from engine.tactics.firing.damage import Wound, roll_for_wounds
 from engine.tactics.firing.hits import Hit
 from engine.tactics.progress import Progress
@@ -22,15 +23,8 @@ def ask_who_uses_luck(now: Now, attackers: Sequence[str]) -> Procedure[int | Non
     progress = Progress.of(now())
     if not (progress.is_trying_luck and attackers):
         return None
-    options = [
-        Option(key=str(number), label=label, rank="plain" if number else "main")
-        for number, label in enumerate(attackers)
-    ]
-    reply = yield from Choose(
-        key="luck",
-        prompt="Whose attack is Battle Luck spent on?",
-        options=(*options, Option(key=NOT_NOW, label="Not this time")),
-    )
+    labels = {**{str(number): label for number, label in enumerate(attackers)}, NOT_NOW: "Not this time"}
+    reply = yield from choose("luck", "Whose attack is Battle Luck spent on?", labels, "0")
     if reply == NOT_NOW:
         return None
     yield Progress.set(is_trying_luck=False)
@@ -48,11 +42,8 @@ def with_luck(now: Now, attacker: Combatant, attack: Attack) -> Procedure[list[H
         sets.append((yield from dry_run(in_full, now().table, own)))
     harms = [(sum(wound.loss for wound in each), len(each)) for each in sets]
     best = harms.index(max(harms) if attacker.side == "player" else min(harms))
-    options = tuple(
-        Option(key=str(number), label=f"{counted(hits, 'hit')}, {loss} KP", rank="main" if number == best else "plain")
-        for number, (loss, hits) in enumerate(harms)
-    )
-    chosen = int((yield from Choose(key="lucky set", prompt=f"Which is {attacker.label}'s attack?", options=options)))
+    labels = {number: f"{counted(hits, 'hit')}, {loss} KP" for number, (loss, hits) in enumerate(harms)}
+    chosen = int((yield from choose("lucky set", f"Which is {attacker.label}'s attack?", labels, best)))
     strikes = tuple(strike for fact in facts[chosen] if isinstance(fact, Note) for strike in fact.strikes)
-    yield Note(text=f"{attacker.label}: {options[chosen].label}.", strikes=strikes)
+    yield Note(text=f"{attacker.label}: {labels[chosen]}.", strikes=strikes)
     return [replace(wound.hit, settled=wound.loss) for wound in sets[chosen]]

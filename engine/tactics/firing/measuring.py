@@ -37,9 +37,9 @@ def shot_at(field: Battlefield, firer: Combatant, target: Combatant, weapon: str
     unit, carried = field.unit_of(firer), firer.profile.carried
     if weapon is None:
         arms = [arm for arm in carried if arm.slot == 0 and not arm.weapon.has("tank killer")] or [Arm(BARE_HANDS)]
-    elif not (
-        arms := [arm for arm in carried if lookup_key(weapon) in (lookup_key(arm.name), lookup_key(arm.weapon.name))]
-    ):
+    else:
+        arms = [arm for arm in carried if lookup_key(weapon) in (lookup_key(arm.name), lookup_key(arm.weapon.name))]
+    if weapon is not None and not arms:
         slots = [slot for slot, entry in enumerate(firer.profile.weapons) if mounted(entry)[0] == mounted(weapon)[0]]
         arms = [arm for arm in carried if arm.slot in slots[:1]] or [replace(arm, slot=-1) for arm in arms_of([weapon])]
     arm = arms[-1] if arms[0].weapon.has("ammo choice") and not target.is_a_vehicle else arms[0]

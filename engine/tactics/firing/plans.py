@@ -34,6 +34,9 @@ class FireOptions:
     spent: Arm | None = None
     """The weapon that the unit has already fired in this action."""
 
+    def firers_in(self, unit: Unit) -> list[Combatant]:
+        return [each for each in unit.combatants if self.firers is None or each.id in self.firers]
+
 
 @dataclass(frozen=True)
 class Firing:
@@ -49,6 +52,10 @@ class Firing:
     def limited_kind(self) -> str | None:
         """The kind of shot that it is, if a unit may make only one or two of that kind in an action."""
         return "grenade" if self.shot.arm.is_thrown else "tank killer" if self.shot.weapon.has("tank killer") else None
+
+    @property
+    def is_of_use(self) -> bool:
+        return self.shot.hit.can_harm and bool(self.worth)
 
     @property
     def order(self) -> int:
@@ -67,14 +74,13 @@ def shots_at(
 ) -> list[Shot]:
     """Return a shot at each figure of the target that the weapon can hit, nearest first."""
     own, shots = field.unit_of(firer), []
+    conditions = fire_options.is_on_overwatch, fire_options.wants_the_tracks
     for unit in target_group(field, target):
         if not is_indirect:
             field.survey([firer], unit.combatants)
         for each in unit.combatants:
             sighting = indirect_sighting(field, firer, each) if is_indirect else field.sighting(firer, each)
-            shot = Shot(
-                field, firer, each, arm, sighting, False, fire_options.is_on_overwatch, fire_options.wants_the_tracks
-            )
+            shot = Shot(field, firer, each, arm, sighting, False, *conditions)
             if not shot.refusal and is_spotted(field, own, unit, sighting, arm):
                 shots.append(shot)
     return sorted(shots, key=lambda shot: shot.sighting.range)
@@ -91,9 +97,7 @@ class FirePlan:
 
     def __init__(self, field: Battlefield, unit: Unit, target: Unit, fire_options: FireOptions | None = None) -> None:
         self.field, self.unit, self.target, self.fire_options = field, unit, target, fire_options or FireOptions()
-        self._firers = [
-            each for each in unit.combatants if self.fire_options.firers is None or each.id in self.fire_options.firers
-        ]
+        self._firers = self.fire_options.firers_in(unit)
         if not unit.markers.away:
             field.survey(self._firers, target.combatants)
         chosen = self._of_a_vehicle() if unit.is_a_vehicle else self._of_infantry()
@@ -203,9 +207,8 @@ class FirePlan:
         for building in self.field.land.of_kind("interior"):
             if building.encloses(firer.at, firer.feet)[0] and not building.encloses(target.at, target.feet)[0]:
                 line = firer.at + np.linspace(0, 1, 200)[:, None] * (target.at - firer.at)
-                return min(
-                    (gap for _, gap in building.doorways), key=lambda gap: gap.distance(line).min(), default=None
-                )
+                doorways = (gap for _, gap in building.doorways)
+                return min(doorways, key=lambda gap: gap.distance(line).min(), default=None)
         return None
 
     def _suppress(self, firings: Sequence[Firing]) -> Iterator[Firing]:
@@ -222,11 +225,7 @@ class FirePlan:
 
 def fire_plans(field: Battlefield, unit: Unit, fire_options: FireOptions | None = None) -> list[FirePlan]:
     """Return a plan for each unit that it may fire at, nearest first."""
-    firers = [
-        each
-        for each in unit.combatants
-        if not fire_options or fire_options.firers is None or each.id in fire_options.firers
-    ]
+    firers = (fire_options or FireOptions()).firers_in(unit)
     targets = {each.id: each for each in (*legal_targets(field, firers), *indirect_targets(field, unit))}
     plans = (FirePlan(field, unit, target, fire_options) for target in targets.values())
     return [plan for plan in plans if plan.at_the_target]

@@ -35,17 +35,12 @@ def visible_targets(field: Battlefield, firers: Sequence[Combatant]) -> list[Vis
     own = field.unit_of(firers[0])
     enemies = field.enemies_if_present(own)
     field.survey(firers, [each for unit in enemies for each in unit.combatants])
-    found = []
+    found, guns = [], [arm for each in firers for arm in each.profile.guns]
     for unit in enemies:
         lines = ([field.sighting(firer, each) for firer in firers] for each in unit.combatants)
-        nearest = (
-            min((line for line in each if line.sight), key=lambda line: line.range, default=None) for each in lines
-        )
-        seen = [
-            line
-            for line in nearest
-            if line and any(is_spotted(field, own, unit, line, arm) for each in firers for arm in each.profile.guns)
-        ]
+        in_sight = ([line for line in each if line.sight] for each in lines)
+        nearest = (min(each, key=lambda line: line.range) for each in in_sight if each)
+        seen = [line for line in nearest if any(is_spotted(field, own, unit, line, arm) for arm in guns)]
         if seen:
             closest = min(seen, key=lambda line: line.range)
             is_in_cover = 2 * sum(line.cover for line in seen) >= len(seen)
@@ -85,9 +80,8 @@ def is_spotted(field: Battlefield, unit: Unit, target: Unit, sighting: Sighting,
     if not target.is_hidden:
         return not target.markers.uncertain and (bool(clarity) or not is_in_the_dark(field, target))
     if arm.weapon.has("area"):
-        return bool(clarity) or any(
-            each.markers.spotted.get(target.id) == "seen" for each in in_touch_with(field, unit)
-        )
+        reports = (each.markers.spotted.get(target.id) for each in in_touch_with(field, unit))
+        return bool(clarity) or "seen" in reports
     return clarity == "seen" or (clarity == "glimpsed" and not sighting.cover)
 
 
@@ -97,11 +91,7 @@ def in_touch_with(field: Battlefield, unit: Unit) -> list[Unit]:
 
 def indirect_targets(field: Battlefield, unit: Unit) -> list[Unit]:
     """Return the targets that a friend can see for the unit's indirect fire."""
-    if not any(
-        arm.weapon.has("indirect fire") and not each.profile.moved
-        for each in unit.combatants
-        for arm in each.profile.arms
-    ):
+    if not any(each.carries("indirect fire") and not each.profile.moved for each in unit.combatants):
         return []
     spotters = in_touch_with(field, unit)
     return [target for target in field.enemies(unit) if any(field.sees(spotter, target) for spotter in spotters)]

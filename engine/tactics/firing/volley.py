@@ -133,9 +133,9 @@ def _dice_or_hits(
         return (yield from roll(now, "hit", prompt, first.firer, count, first.to_hit))
     most = count * max(1, *map(first.hits_from, range(1, 7)))
     later = [f"{shot.to_hit}+" for shot in aims[0][1:count]]
+    is_uneven = set(later) - {f"{first.to_hit}+"}
     hints = {
-        f"Figures further back need {listed(sorted(set(later)))}, so enter the dice to be exact.": set(later)
-        - {f"{first.to_hit}+"},
+        f"Figures further back need {listed(sorted(set(later)))}, so enter the dice to be exact.": is_uneven,
         "Count a 6 as two hits.": first.weapon.has("critical"),
         "Count each hit as two.": first.weapon.has("destructive"),
         "A 6 destroys the scatter, and is no hit.": first.deflector,
@@ -174,9 +174,8 @@ def _is_flanked(plan: FirePlan, target: Unit) -> bool:
     """Return whether most of the target has a wall against another enemy, and none against this one (page 37)."""
     field = plan.field
     walls = field.land.of_kind("linear")
-    if plan.unit.markers.away or not any(
-        wall.footprint.gap(target.lead.stance.base, target.centre[None])[0] < 5 for wall in walls
-    ):
+    gaps = (wall.footprint.gap(target.lead.stance.base, target.centre[None])[0] for wall in walls)
+    if plan.unit.markers.away or not any(gap < 5 for gap in gaps):
         return False
 
     def walled(enemy: Unit) -> int:
@@ -184,6 +183,5 @@ def _is_flanked(plan: FirePlan, target: Unit) -> bool:
         return sum(field.sighting(firer, each).has_a_wall for each in target.combatants)
 
     is_direct = any(firing.unit == target.id and not firing.is_indirect for firing in plan.firings)
-    return (
-        is_direct and not walled(plan.unit) and any(2 * walled(each) > len(target) for each in field.friends(plan.unit))
-    )
+    friends = field.friends(plan.unit)
+    return is_direct and not walled(plan.unit) and any(2 * walled(each) > len(target) for each in friends)

@@ -7,10 +7,10 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from engine.squads.drives import STAY, VehiclePoses
-from engine.squads.hulls import HULL_MARGIN, forwards, hulls
+from engine.squads.hulls import HULL_MARGIN, forwards, hulls, is_no_place_to_stop
 from engine.squads.trips import Trip
 from engine.table.arrays import EPSILON, Bools, Floats
-from engine.tactics.battlefield import SEPARATION, Battlefield
+from engine.tactics.battlefield import Battlefield
 from engine.tactics.moving.driving import PIVOT, elevation, is_barrier, path_of, slows
 from engine.tactics.moving.paces import pace
 from engine.tactics.troops.combatant import Combatant
@@ -39,11 +39,9 @@ class Drives(VehiclePoses):
         shapes = np.full(cost.shape, None)
         shapes[is_tried] = hulls(vehicle, at[is_tried], old + turn[is_tried])
         passing, stopping, rough = self._obstacles()
-        is_open = is_tried & ~shapely.intersects(passing, shapes)
-        is_open &= shapely.contains(shapely.box(0, 0, *field.table.size).union(self._hull), shapes)
-        first, straight, still = (
-            int(np.flatnonzero(each == 0)[0]) for each in (counts[counts % 2 == 0], turns, counts)
-        )
+        is_open = is_tried & ~shapely.intersects(passing, shapes) & self._is_on_the_table(shapes)
+        axes = counts[counts % 2 == 0], turns, counts
+        first, straight, still = (int(np.flatnonzero(each == 0)[0]) for each in axes)
         is_open[first, straight, still] = True
         is_open = _outwards(is_open, 2, still)
         is_open &= _outwards(is_open[:, :, still], 1, straight)[..., None]
@@ -74,34 +72,20 @@ class Drives(VehiclePoses):
         cost, heading = round(float(self.cost[pose]), 2), float(self.headings[pose])
         return (Trip(self._vehicle.id, path, cost, heading, is_slowed=bool(self._reverses[pose])),)
 
-    @property
-    def _hull(self) -> shapely.Geometry:
-        return self._vehicle.stance.base.polygon(self._vehicle.figure.at, HULL_MARGIN)
-
     def _obstacles(self) -> list[BaseGeometry]:
-        """Return the regions that the vehicle cannot pass, cannot stop on, and is slowed by.
-
-        It may leave an obstacle that it already touches.
-        """
-        vehicle, features = self._vehicle, self._field.land.scene.features
-        others = [each for each in self._field.combatants if each is not vehicle]
-        bodies = [each.outline(HULL_MARGIN) for each in others]
-        clearances = [each.outline(SEPARATION + HULL_MARGIN) for each in others if each.side != vehicle.side]
+        field, vehicle, drive = self._field, self._vehicle, self._vehicle.profile.drive
+        features, others = field.land.scene.features, [each for each in field.combatants if each is not vehicle]
         barriers = [each.footprint.shape for each in self._barriers]
-        is_aloft = vehicle.profile.drive == "drifter"
+        bodies = [] if drive == "drifter" else [each.outline(HULL_MARGIN) for each in others]
+        clearances = [each.outline(HULL_MARGIN + field.clearance(vehicle, each)) for each in others]
         no_stopping = [
             each.footprint.shape
             for each in features
-            if not each.slope and (each.is_solid or each.piece.impassable or (is_aloft and each.kind == "area"))
-            if not (each.kind == "individual" and vehicle.profile.drive == "tracked")
+            if is_no_place_to_stop(each) or (drive == "drifter" and each.kind == "area" and not each.slope)
+            if not (each.kind == "individual" and drive == "tracked")
         ]
-        regions = [
-            shapely.union_all([*barriers, *([] if is_aloft else bodies)]).difference(self._hull),
-            shapely.union_all([*no_stopping, *bodies, *clearances]),
-            shapely.union_all([each.footprint.shape for each in features if slows(each, vehicle)]),
-        ]
-        shapely.prepare(regions)
-        return regions
+        rough = [each.footprint.shape for each in features if slows(each, vehicle)]
+        return self._regions([*barriers, *bodies], [*no_stopping, *clearances], rough)
 
 
 def _outwards(is_open: Bools, axis: int, start: int) -> Bools:

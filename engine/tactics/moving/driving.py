@@ -49,14 +49,13 @@ def slows(feature: Feature, vehicle: Combatant) -> bool:
 
 def elevation(field: Battlefield, vehicle: Combatant, at: Floats) -> Floats:
     """Return the vehicle's height above the table at each point. A drifter hovers above whatever it stops on."""
-    z = np.zeros(len(at))
+    z, is_a_drifter = np.zeros(len(at)), vehicle.profile.drive == "drifter"
     for feature in field.land.features:
         over = feature.footprint.rows_within(at)
-        if feature.slope or (
-            feature.kind == "block" and not is_barrier(feature, vehicle) and vehicle.profile.drive != "drifter"
-        ):
-            z[over] = np.maximum(z[over], feature.top_at(at[over]) * (feature.bottom < vehicle.stance.heads[0]))
-        elif vehicle.profile.drive == "drifter" and feature.kind != "field":
+        is_driven_onto = feature.kind == "block" and not (is_a_drifter or is_barrier(feature, vehicle))
+        if feature.slope or is_driven_onto:
+            z[over] = np.maximum(z[over], feature.top_at(at[over]) if feature.bottom < vehicle.stance.heads[0] else 0)
+        elif is_a_drifter and feature.kind != "field":
             z[over] = np.maximum(z[over], feature.top + HOVER)
     return z.round(4)
 
@@ -88,7 +87,8 @@ def drive_to(field: Battlefield, vehicle: Combatant, put: Placement) -> Trip:
     heading = put.heading
     if heading is None:
         heading = heading_towards(vehicle.figure.at, put.at) if math.dist(start, end) > LINE_TOLERANCE / 2 else old
-        heading = (heading + 180 * (abs(turn_between(old, heading)) > PIVOT * (1 + (vehicle.pivots > 1) / 2))) % 360
+        is_behind = abs(turn_between(old, heading)) > (1.5 * PIVOT if vehicle.pivots > 1 else PIVOT)
+        heading = (heading + 180 if is_behind else heading) % 360
     ways = list(_ways(vehicle, end - start, heading))
     cost, corner, reverses = min(ways, key=lambda way: way[0], default=(math.dist(start, end), end - start, False))
     path = path_of(field, vehicle, start + corner, end)
@@ -119,14 +119,9 @@ def _ways(vehicle: Combatant, offset: Floats, heading: float) -> Iterator[tuple[
     if abs(spread := float(cross(first, second))) > 0.05:
         runs.append(Run(float(cross(offset, second)) / spread, float(cross(first, offset)) / spread))
     if abs(turn_between(old, heading)) <= PIVOT * vehicle.pivots + 5:
-        direct = (run for run in runs if abs(run.before) + abs(run.after) <= 2 * distance + 2)
-        yield from (
-            (run.cost, run.before * first if run.after else offset, min(run) < -LINE_TOLERANCE) for run in direct
-        )
+        for run in (run for run in runs if abs(run.before) + abs(run.after) <= 2 * distance + 2):
+            yield run.cost, run.before * first if run.after else offset, min(run) < -LINE_TOLERANCE
     travel = heading_towards((0, 0), offset.tolist())
-    if (
-        sum(math.ceil((abs(turn_between(*ends)) - 5) / PIVOT) for ends in ((old, travel), (travel, heading)))
-        <= vehicle.pivots
-        > 1
-    ):
+    pivots = sum(math.ceil((abs(turn_between(*ends)) - 5) / PIVOT) for ends in ((old, travel), (travel, heading)))
+    if vehicle.pivots > 1 and pivots <= vehicle.pivots:
         yield distance, offset, False

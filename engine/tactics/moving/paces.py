@@ -9,7 +9,7 @@ from engine.squads.trips import LEEWAY, Trip
 from engine.table.footing import FloorFinder
 from engine.table.scene import scene_of
 from engine.table.steps import MoveCosts, Walker
-from engine.tactics.battlefield import SEPARATION, Battlefield
+from engine.tactics.battlefield import Battlefield
 from engine.tactics.troops.combatant import Combatant
 
 DASH, QUICK = 2, 4
@@ -56,11 +56,12 @@ def pace(field: Battlefield, combatant: Combatant, *, hauls_a_gun: bool = False)
     if combatant.is_a_vehicle:
         return Pace(speed, 2 * speed)
     if burdens := field.burdens(combatant) & {"cumbersome", "human-sized"}:
-        return Pace(*[speed / (1 + ("human-sized" in burdens and len(field.unit_of(combatant)) == 1))] * 2)
+        is_halved = "human-sized" in burdens and len(field.unit_of(combatant)) == 1
+        return Pace(speed / 2, speed / 2) if is_halved else Pace(speed, speed)
     if combatant.has("leap", "quick feet"):
         return Pace(speed, 2 * speed)
     bonus = QUICK if combatant.has("quick") else DASH + combatant.has("loping run")
-    return Pace(speed, speed + field.far(bonus) * bool(speed and not combatant.has("mindless assault")))
+    return Pace(speed, speed + field.far(bonus) if speed and not combatant.has("mindless assault") else speed)
 
 
 def move_costs(field: Battlefield, combatant: Combatant) -> MoveCosts:
@@ -71,11 +72,8 @@ def move_costs(field: Battlefield, combatant: Combatant) -> MoveCosts:
 
 def floor_finder(field: Battlefield, combatant: Combatant, may_touch: Collection[str] = ()) -> FloorFinder:
     """Build a figure's surveyor. It passes through its own unit, and keeps clear of enemies not in `may_touch`."""
-    others = [
-        (other.stance, SEPARATION * (other.side != combatant.side and other.unit not in may_touch))
-        for other in field.combatants
-        if other.unit != combatant.unit
-    ]
+    strangers = (each for each in field.combatants if each.unit != combatant.unit)
+    others = [(each.stance, field.clearance(combatant, each, may_touch)) for each in strangers]
     ground = field.land.ground(is_agile=combatant.has("agile"), is_mounted=combatant.has("cavalry"))
     return FloorFinder(scene_of(()) if combatant.has("flying") else ground, field.table.size, combatant.stance, others)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.play.asks import Placement
 from engine.play.wording import inches, that_hold
-from engine.squads.pending_moves import Movement, straight_trip
+from engine.squads.pending_moves import Movement, no_way, straight_trip
 from engine.squads.trips import LEEWAY, Condition, Trip
 from engine.table.arrays import ground_length, length
 from engine.table.chosen_routes import route_through
@@ -36,9 +36,7 @@ def judge(field: Battlefield, put: Placement) -> Trip:
     if combatant.has("flying", "smash") or not straight.goes_somewhere:
         trip = straight
     else:
-        trip = _on_foot(field, combatant, straight.end) or replace(
-            straight, warnings=(f"{combatant.label} has no way there.",)
-        )
+        trip = _on_foot(field, combatant, straight.end) or no_way(combatant, straight)
     heading = put.heading
     if heading is None and trip.goes_somewhere and field.options.facing:
         heading = heading_towards(*trip.path[-2:])
@@ -55,15 +53,13 @@ def _on_foot(field: Battlefield, combatant: Combatant, end: Position) -> Trip | 
         jump, climb = _jump(plain, combatant, end), _climb(field, plain, combatant, end)
         trips = [*([jump, climb] if combatant.has("winged") else [climb, jump]), *trips]
     possible = [trip for trip in trips if trip]
-    return next(
-        (trip for trip in possible if not trip.warnings and trip.cost <= dash + LEEWAY), next(iter(possible), None)
-    )
+    allowed = [trip for trip in possible if not trip.warnings and trip.cost <= dash + LEEWAY]
+    return next(iter(allowed or possible), None)
 
 
 def _climb(field: Battlefield, plain: Walker, combatant: Combatant, end: Position) -> Trip | None:
-    route = route_through(
-        replace(plain, move_costs=replace(plain.move_costs, tallest_climb=math.inf), allowance=30), [end]
-    )
+    climbing = replace(plain.move_costs, tallest_climb=math.inf)
+    route = route_through(replace(plain, move_costs=climbing, allowance=30), [end])
     if route is None or (height := float(np.abs(rises := np.diff(route.z)).max())) <= SHORT_CLIMB:
         return None
     ladders = np.array([ladder for piece in field.table.terrain for ladder in piece.ladders]).reshape(-1, 2)
@@ -84,14 +80,11 @@ def _jump(plain: Walker, combatant: Combatant, end: Position) -> Trip | None:
     edge = int(np.diff(route.z).argmin())
     afterwards, glides = route.total - float(route.cost[edge]), combatant.has("winged")
     is_too_far = afterwards > (fall if glides else LANDING) + LEEWAY
-    trip = replace(
-        Trip.along(combatant.id, route), warnings=(f"{combatant.label} stops where it lands.",) if is_too_far else ()
-    )
-    return (
-        replace(trip, cost=round(float(route.cost[edge]), 2))
-        if glides
-        else replace(trip, conditions=WHOLE_ACTIVATION, fall=fall)
-    )
+    warnings = (f"{combatant.label} stops where it lands.",) if is_too_far else ()
+    trip = replace(Trip.along(combatant.id, route), warnings=warnings)
+    if glides:
+        return replace(trip, cost=round(float(route.cost[edge]), 2))
+    return replace(trip, conditions=WHOLE_ACTIVATION, fall=fall)
 
 
 def _fall(route: Route) -> float:

@@ -43,10 +43,8 @@ def _may_stop(field: Battlefield, combatant: Combatant, places: Stances) -> Bool
 
 def _contacts(field: Battlefield, mover: Combatant, targets: Collection[Unit]) -> Iterator[Stances]:
     for victims in (each for unit in targets for each in unit.combatants):
-        is_at_a_wall = any(
-            wall.footprint.gap(victims.stance.base, victims.stance.at, 1)[0] < MAX_WALL_GAP
-            for wall in field.land.of_kind("linear")
-        )
+        walls, body = field.land.of_kind("linear"), victims.stance
+        is_at_a_wall = any(wall.footprint.gap(body.base, body.at, 1)[0] < MAX_WALL_GAP for wall in walls)
         gaps = (0, 0.3, 0.5, 0.7) if is_at_a_wall else (0,)
         if places := places_around(floor_finder(field, mover, [each.id for each in targets]), victims, gaps):
             yield places[meets(field.land, places, victims.stance)]
@@ -69,9 +67,8 @@ def charge(
     combatants = field.by_range(combatants, victims)
     holders = [each for each in field.unit_of(combatants[0]).combatants if each not in combatants]
     engaged = [sum(meets(field.land, each.stance, other.stance)[0] for each in holders) for other in victims]
-    trips, arrives = march_of(field, combatants, targets=targets, limit=limit).close_in(
-        victims, engaged, MAX_ON_ONE, destinations
-    )
+    march = march_of(field, combatants, targets=targets, limit=limit)
+    trips, arrives = march.close_in(victims, engaged, MAX_ON_ONE, destinations)
     return trips if arrives else ()
 
 

@@ -35,9 +35,8 @@ def is_a_skirmish(state: State) -> bool:
 
 def has_room_for(state: State, units: Sequence[str]) -> bool:
     """Return whether the Overkill cap and the scenario allow the enemy those units as well."""
-    return strengths(state, has_objectives=True).allows(units) and count_of(state, "enemy") + sum(
-        map(unit_count, units)
-    ) <= OVERKILL * count_of(state, "player")
+    total = count_of(state, "enemy") + sum(map(unit_count, units))
+    return strengths(state, has_objectives=True).allows(units) and total <= OVERKILL * count_of(state, "player")
 
 
 def arrive(
@@ -49,12 +48,10 @@ def arrive(
     has_acted: bool = False,
     is_alone: bool = False,
 ) -> Procedure[Unit]:
-    new_unit = recruit(
-        now(), Design(kind=name, species=Progress.of(now()).species), "enemy", most=1 if is_alone else None
-    )
+    design = Design(kind=name, species=Progress.of(now()).species)
+    new_unit = recruit(now(), design, "enemy", most=1 if is_alone else None)
     yield from enter(Battlefield.of(now), new_unit, at, worth)
-    field = Battlefield.of(now)
-    unit = field.unit_with(new_unit.figures[0].id)
+    unit = Battlefield.of(now).unit(new_unit.id)
     yield unit.set(f"{unit.label} arrives.", acted=has_acted)
     if is_a_skirmish(now()):
         yield from split_into_individuals(Battlefield.of(now).unit_of(unit.lead))

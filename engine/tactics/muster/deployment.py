@@ -47,8 +47,9 @@ def deploy(now: Now) -> Procedure[None]:
     if units and all(each.markers.away for each in units):
         for unit in units:
             yield from _propose(now, unit.id, units)
-    while (units := Battlefield.of(now).still_in_play(groups[0])) and not (yield from _arrange(now, units)):
-        pass
+    while units := Battlefield.of(now).still_in_play(groups[0]):
+        if (yield from _arrange(now, units)):
+            break
     yield Progress.set(groups=[list(each) for each in groups[1:]])
 
 
@@ -83,7 +84,7 @@ def _place_score(state: State, unit_id: str) -> PlaceScore:
         if unit.is_a_vehicle:
             return -OUT_OF_THE_ZONE * np.ceil(outside)
         view = View(field.land, watcher, places, field.options)
-        score = IN_COVER * (view.cover + view.sight * 2.0 * bool(unit.gunner)) + ABREAST * front
+        score = IN_COVER * (view.cover + (2.0 * view.sight if unit.gunner else 0.0)) + ABREAST * front
         return np.asarray(score - OUT_OF_THE_ZONE * np.ceil(outside))
 
     return worth
@@ -97,35 +98,21 @@ def _arrange(now: Now, units: Sequence[Unit]) -> Procedure[bool]:
         return True
     menu = deployment_menu()
     scenario = Progress.of(now()).scenario
-    may_wait = (
-        scenario.kind == "Battle"
-        and scenario.reserves == "allowed"
-        and 2 * (sum(each.markers.away == "in reserve" for each in units) + 1) <= len(units)
-    )
+    held_back = sum(each.markers.away == "in reserve" for each in units)
+    may_wait = scenario.kind == "Battle" and scenario.reserves == "allowed" and 2 * (held_back + 1) <= len(units)
     for unit in here if field.is_commanded(side) else ():
         if may_wait and not field.passengers(unit):
             reserve = partial(leave_the_table, unit, "in reserve", f"{unit.label} is in reserve.")
             menu.add(reserve, f"reserve:{unit.id}", f"Keep {unit.label} in reserve", rank="more")
-        if (
-            any(arm.weapon.has("indirect fire") for each in unit.combatants for arm in each.profile.arms)
-            and len(here) > 1
-        ):
+        if len(here) > 1 and any(each.carries("indirect fire") for each in unit.combatants):
             off_map = partial(leave_the_table, unit, "off-map", f"{unit.label} is off the map.")
             menu.add(off_map, f"off-map:{unit.id}", f"Put {unit.label} off the map", rank="more")
         for vehicle in (each for each in field.units(side) if has_room(field, each, unit) and len(here) > 1):
-            menu.add(
-                partial(board, now, unit, vehicle),
-                f"ride:{unit.id}:{vehicle.id}",
-                f"{unit.label} rides in {vehicle.label}",
-                rank="more",
-            )
+            label = f"{unit.label} rides in {vehicle.label}"
+            menu.add(partial(board, now, unit, vehicle), f"ride:{unit.id}:{vehicle.id}", label, rank="more")
     for team, squad in _attachments(field, side) if field.is_commanded(side) and scenario.kind != "Skirmish" else ():
-        menu.add(
-            partial(_attach, now, team, squad),
-            f"attach:{team.id}:{squad.id}",
-            f"Attach {team.label} to {squad.label}",
-            rank="more",
-        )
+        label = f"Attach {team.label} to {squad.label}"
+        menu.add(partial(_attach, now, team, squad), f"attach:{team.id}:{squad.id}", label, rank="more")
     is_strung_out = scenario.kind == "Grand Battle" and len(here) > 1 and not _holds_together(field, here)
     warnings = (f'A platoon sets up with no more than {PLATOON_GAP}" between its units.',) if is_strung_out else ()
     return (yield from adjust_deployment(field, here, area, menu, partial(_place_score, now()), warnings))
@@ -139,13 +126,9 @@ def _holds_together(field: Battlefield, units: Sequence[Unit]) -> bool:
 def _attachments(field: Battlefield, side: Side) -> Iterator[tuple[Unit, Unit]]:
     """Yield each team of specialists with each squad that it could attach to. A squad takes one team (page 138)."""
     units = field.units(side)
-    squads = [
-        each
-        for each in units
-        if each.markers.type == "squad"
-        and not (each.markers.is_a_specialist or any(one.profile.is_attached for one in each.combatants))
-    ]
-    return product((each for each in units if each.markers.is_a_specialist), squads)
+    squads = (each for each in units if each.markers.type == "squad" and not each.markers.is_a_specialist)
+    free = [each for each in squads if not any(one.profile.is_attached for one in each.combatants)]
+    return product((each for each in units if each.markers.is_a_specialist), free)
 
 
 def _attach(now: Now, team: Unit, squad: Unit) -> Iterator[Fact]:
@@ -170,8 +153,7 @@ def _spare_moves(now: Now) -> Procedure[None]:
                 options=(Option(key=DONE, label="Done", rank="main"), *figures),
             )
             if reply != DONE:
-                trips = yield from short_move(
-                    MOVEMENT, now, reply.removeprefix("unit:"), Battlefield.of(now).far(SPARE_MOVE)
-                )
+                allowance = Battlefield.of(now).far(SPARE_MOVE)
+                trips = yield from short_move(MOVEMENT, now, reply.removeprefix("unit:"), allowance)
                 yield from (Move(figure=each.figure, path=each.path, kind="adjustment") for each in trips)
-            yield Progress.set(spare_moves={side: (left - 1) * (reply != DONE)})
+            yield Progress.set(spare_moves={side: 0 if reply == DONE else left - 1})

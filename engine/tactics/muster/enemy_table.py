@@ -35,10 +35,8 @@ class Strengths:
 
     def allows(self, units: Sequence[str]) -> bool:
         """Return whether the scenario has room for those units as well."""
-        return not (
-            self.is_a_skirmish
-            and unfit_for_a_skirmish([Enlisted.named(each, "Human") for each in (*self.theirs, *units)])
-        )
+        force = (Enlisted.named(each, "Human") for each in (*self.theirs, *units))
+        return not (self.is_a_skirmish and unfit_for_a_skirmish(list(force)))
 
     def joined_by(self, units: Sequence[str]) -> "Strengths":
         return replace(self, theirs=[*self.theirs, *units])

@@ -23,26 +23,20 @@ def order_the_deployment(now: Now) -> Procedure[None]:
     if kind == "Evolving Objective":
         yield Progress.set(stage="deploy", groups=[list(chain(*each)) for each in teams.values() if each])
         return
-    is_uneven = kind == "Skirmish" and len(teams["player"]) != len(teams["enemy"])
-    first = (
-        max(SIDES, key=lambda side: len(teams[side]))
-        if is_uneven
-        else (yield from break_tie(SIDES, "deploy", "Who deploys first"))
-    )
+    if kind == "Skirmish" and len(teams["player"]) != len(teams["enemy"]):
+        first = max(SIDES, key=lambda side: len(teams[side]))
+    else:
+        first = yield from break_tie(SIDES, "deploy", "Who deploys first")
     turns = zip_longest(*(_groups(field, teams[side], kind) for side in (first, other(first))))
     spare = len(teams[first]) - len(teams[other(first)]) if kind == "Skirmish" and teams[other(first)] else 0
-    yield Progress.set(
-        stage="deploy", groups=[group for turn in turns for group in turn if group], spare_moves={other(first): spare}
-    )
+    groups = [group for turn in turns for group in turn if group]
+    yield Progress.set(stage="deploy", groups=groups, spare_moves={other(first): spare})
 
 
 def _teams(field: Battlefield, side: Side) -> list[Group]:
     """List a side's waiting units as groups that deploy together, with a transport just before its squad."""
-    waiting = [
-        each
-        for each in field.forces(side)
-        if each.markers.away == "in reserve" and each.markers.deployment == "conventional"
-    ]
+    in_reserve = (each for each in field.forces(side) if each.markers.away == "in reserve")
+    waiting = [each for each in in_reserve if each.markers.deployment == "conventional"]
     carriers = {each.markers.transport for each in waiting}
     return [[*filter(None, [each.markers.transport]), each.id] for each in waiting if each.id not in carriers]
 
@@ -59,11 +53,8 @@ def _groups(field: Battlefield, teams: list[Group], kind: Kind) -> list[Group]:
             batches = [[team] for squad in batches for team in squad]
     elif kind == "Grand Battle":
         batches = list(grouped(teams, lambda team: markers(team).platoon))
-        batches = (
-            batches
-            if len(batches) > 1
-            else [teams[start : start + WITHOUT_PLATOONS] for start in range(0, len(teams), WITHOUT_PLATOONS)]
-        )
+        if len(batches) < 2:
+            batches = [teams[start : start + WITHOUT_PLATOONS] for start in range(0, len(teams), WITHOUT_PLATOONS)]
     else:
         batches = [teams[0::2], teams[1::2]]
     return [list(chain(*batch)) for batch in batches]

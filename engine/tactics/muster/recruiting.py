@@ -5,6 +5,7 @@ from typing import Any
 
 from engine.play.facts import Set
 from engine.play.state import State
+from engine.play.wording import that_hold
 from engine.squads.arrivals import NewUnit, unused_id
 from engine.squads.troops import Away
 from engine.table.pieces import Figure, Miniature, Side
@@ -35,9 +36,8 @@ def recruit(
     template, options = design.template, Options.of(state.table)
     label = unused_id(state, design.name or f"{COLOURS[side]} {template.called or template.name.lower()}")
     is_alone = template.type in ("individual", "vehicle")
-    is_larger = (
-        options.six_figure_squads and side == "enemy" and template.type == "squad" and template.element != "specialist"
-    )
+    is_a_line_squad = template.type == "squad" and template.element != "specialist"
+    is_larger = options.six_figure_squads and side == "enemy" and is_a_line_squad
     off_the_table = (each.miniature for unit in state.table.units for each in Markers.of(unit).waiting)
     taken = {*off_the_table, *(each.miniature for each in state.table.figures)}
     free = {each.id: each for each in miniatures if each.id not in taken}
@@ -50,15 +50,8 @@ def recruit(
         if is_weakened and template.type == "vehicle":
             fields["kill_points"] = max(Profile.model_validate(fields).kill_points - 1, 1)
         own = label if is_alone else f"{label} {fields.pop('title', f'no. {number + 1}')}"
-        placed = {
-            "id": own,
-            "side": side,
-            "unit": label,
-            "at": (0, 0),
-            "elevation": 0,
-            "heading": 180 * (side == "enemy"),
-        }
-        figure = Figure.model_validate(fields | placed)
+        place = {"at": (0, 0), "elevation": 0, "heading": 180 if side == "enemy" else 0}
+        figure = Figure.model_validate(fields | {"id": own, "side": side, "unit": label} | place)
         figures.append(figure if is_alone else figure.model_copy(update={"sign": figure.sign or _sign(figure)}))
     rules = Profile.of(figures[0]).abilities
     record: dict[str, Any] = {
@@ -69,9 +62,7 @@ def recruit(
         "worth": int(template.type != "individual" or bool({"hero", "leader"} & {*rules})),
     }
     traits = {"is_a_specialist": template.element == "specialist", "hidden": "deploy hidden" in rules}
-    return NewUnit(
-        label, Markers.set(label, "", **record, **{name: True for name, is_so in traits.items() if is_so}), figures
-    )
+    return NewUnit(label, Markers.set(label, "", **record, **dict.fromkeys(that_hold(traits), True)), figures)
 
 
 def waiting(new_unit: NewUnit, method: Deployment, **markers: Any) -> Iterator[Set]:
@@ -89,17 +80,15 @@ def _as_printed(fields: Fields) -> Fields:
 
 def _sign(figure: Figure) -> str | None:
     profile = Profile.of(figure)
-    return (
-        "S" if profile.rank == "sergeant" else next((arm.weapon.sign for arm in profile.arms if arm.weapon.sign), None)
-    )
+    signs = (arm.weapon.sign for arm in profile.arms if arm.weapon.sign)
+    return "S" if profile.rank == "sergeant" else next(signs, None)
 
 
 def replacements(state: State, unit: Unit, wanted: int | None) -> list[Figure]:
     """Return figures to refill a unit: its own casualties, or a plain trooper if a number is `wanted`."""
     fallen = [each for each in state.removed if each.id in unit.markers.members]
     if wanted is not None:
-        plain = next(
-            (each for each in (*fallen, *(one.figure for one in unit.combatants)) if not each.sign), unit.lead.figure
-        )
+        everyone = *fallen, *(each.figure for each in unit.combatants)
+        plain = next((each for each in everyone if not each.sign), unit.lead.figure)
         fallen = [plain.model_copy(update={"id": unused_id(state, f"{unit.id} recruit"), "name": None})][:wanted]
     return [each.model_copy(update={"miniature": None, "stun": 0, "at": unit.lead.figure.at}) for each in fallen]

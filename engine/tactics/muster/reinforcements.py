@@ -74,9 +74,8 @@ def _by(vehicle: Unit) -> Procedure[Place]:
 def _place_for(now: Now, name: str) -> Procedure[Place]:
     """Roll where a unit appears: at a place for its kind, or else at one of six along the enemy's edge."""
     field, kind, inwards = Battlefield.of(now), TEMPLATES[name].type, 0.0
-    squads = sorted(
-        (each for each in field.units("enemy") if len(each) > 1), key=lambda each: field.depth(each, "player")
-    )
+    squads = [each for each in field.units("enemy") if len(each) > 1]
+    squads.sort(key=lambda each: field.depth(each, "player"))
     if kind == "vehicle":
         inwards = yield from _inches(now, 3)
     elif kind == "individual" and squads:

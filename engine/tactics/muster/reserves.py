@@ -46,11 +46,8 @@ def _is_due(now: Now, unit: Unit) -> Procedure[bool]:
         return markers.is_held_up or 0 < markers.due <= progress.clock
     if not markers.is_sent_for:
         prompt, hint = f"Do you send for {unit.label}?", "From then on it is rolled for in every round."
-        if not (
-            yield from decide_yes_or_no(
-                field, unit.side, "Send for it", "Not yet", is_advised=True, key="send for", prompt=prompt, hint=hint
-            )
-        ):
+        ask = {"key": "send for", "prompt": prompt, "hint": hint}
+        if not (yield from decide_yes_or_no(field, unit.side, "Send for it", "Not yet", is_advised=True, **ask)):
             return False
         yield unit.set(is_sent_for=True)
     die = yield from d6(now, "arrival", f"{unit.label} arrives on less than {progress.round}.", unit.lead)
@@ -68,9 +65,8 @@ def _arrive(now: Now, unit: Unit) -> Procedure[None]:
         yield unit.set(f"{unit.label} waits for another round.", is_held_up=True)
         return
     field = Battlefield.of(now)
-    is_intercepted = method == "drop" and not is_clear_of(
-        troops(field, other(unit.side)), point, body.lead.stance.base.inradius
-    )
+    enemies = troops(field, other(unit.side))
+    is_intercepted = method == "drop" and not is_clear_of(enemies, point, body.lead.stance.base.inradius)
     feature = feature_at(field, point) if method == "drop" and body.is_a_vehicle else None
     yield from come_on(field, body, point, f"{body.label} arrives.")
     if carrier:
@@ -88,13 +84,11 @@ def entry_point(field: Battlefield, unit: Unit) -> Point:
     """Return where a unit enters: on a road that leaves its edge, or else in the middle of that edge."""
     (width, depth), y = field.table.size, edge_of(field.table, unit.side)
     if unit.markers.entry != "its own edge":
-        return width * (unit.markers.entry == "the right flank"), depth / 2
+        return width if unit.markers.entry == "the right flank" else 0, depth / 2
     edge = shapely.LineString([(0, y), (width, y)])
     roads = (each.footprint.shape for each in field.land.of_kind("field") if "road" in each.piece.label.lower())
-    return next(
-        ((shapely.shortest_line(each, edge).centroid.x, y) for each in roads if each.distance(edge) <= 1),
-        (width / 2, y),
-    )
+    ends = (shapely.shortest_line(each, edge).centroid.x for each in roads if each.distance(edge) <= 1)
+    return next(ends, width / 2), y
 
 
 def _at_an_edge(now: Now, unit: Unit) -> Procedure[Point | None]:
@@ -103,9 +97,8 @@ def _at_an_edge(now: Now, unit: Unit) -> Procedure[Point | None]:
     if unit.markers.deployment != "flexible reserve":
         return usual
     goal = next((each.at for each in objectives_of(field, unit.side)), usual)
-    point = yield from pick_a_point(
-        now, unit.side, f"Tap where along your edge {unit.label} comes on.", ideas=[(goal[0], usual[1])], cancel="Wait"
-    )
+    prompt = f"Tap where along your edge {unit.label} comes on."
+    point = yield from pick_a_point(now, unit.side, prompt, ideas=[(goal[0], usual[1])], cancel="Wait")
     return point and (point[0], edge_of(field.table, unit.side))
 
 
@@ -122,16 +115,8 @@ def _from_above(now: Now, unit: Unit, method: Deployment) -> Procedure[Point | N
             return "A teleporter cannot lock on in a terrain feature."
         return "None of your troops can see that point." if own and not sees_point(field, own, point) else ""
 
-    centres = [
-        *(each.at for each in objectives_of(field, unit.side)),
-        *(each.figure.at for each in own[:1]),
-        entry_point(field, unit),
-    ]
-    safe = (
-        each
-        for centre in centres
-        for each in around(centre, (0, 4))
-        if is_clear_of(troops(field, other(unit.side)), each, field.far(7))
-    )
+    goals, enemies = [each.at for each in objectives_of(field, unit.side)], troops(field, other(unit.side))
+    centres = [*goals, *(each.figure.at for each in own[:1]), entry_point(field, unit)]
+    safe = (each for centre in centres for each in around(centre, (0, 4)) if is_clear_of(enemies, each, field.far(7)))
     point = yield from pick_a_point(now, unit.side, f"Tap where {unit.label} is to arrive.", objection, safe, "Wait")
     return (yield from scattered(now, point, 1))[:2] if point and method == "drop" else point

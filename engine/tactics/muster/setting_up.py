@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, get_args
 
-from engine.play.asks import Choose, Option, Procedure
+from engine.play.asks import Option, Procedure
 from engine.play.dice import break_tie
 from engine.play.facts import Fact
 from engine.play.game import Now
 from engine.play.sides import SIDES, whose
 from engine.play.wording import listed
 from engine.squads.arrivals import keep_only_sides
+from engine.squads.deciding import choose
 from engine.squads.deploying import lay_out
 from engine.table.pieces import Side
 from engine.tactics.armies.designs import Enlisted
@@ -52,9 +53,8 @@ def begin_the_battle(now: Now) -> Procedure[None]:
     yield from after_deployment(now)
     yield from place_random_components(now)
     yield from grant_scenario_support(now)
-    yield Progress.set(
-        f"{'You go' if first == 'player' else 'The enemy goes'} first.", first=first, stage="opening", groups=[]
-    )
+    who = "You go" if first == "player" else "The enemy goes"
+    yield Progress.set(f"{who} first.", first=first, stage="opening", groups=[])
 
 
 def _who_goes_first(now: Now) -> Procedure[Side]:
@@ -62,16 +62,8 @@ def _who_goes_first(now: Now) -> Procedure[Side]:
     is_settled = progress.scenario.kind == "Evolving Objective"
     if progress.advantages.get("Battle Initiative"):
         ways = {"keep": "Keep it for another battle", "player": "" if is_settled else "Go first", "enemy": "Go second"}
-        options = tuple(
-            Option(key=key, label=label, rank="main" if key == "keep" else "plain")
-            for key, label in ways.items()
-            if label
-        )
-        if (
-            reply := (
-                yield from Choose(key="battle initiative", prompt="Do you use Battle Initiative?", options=options)
-            )
-        ) != "keep":
+        reply = yield from choose("battle initiative", "Do you use Battle Initiative?", ways, "keep")
+        if reply != "keep":
             yield progress.spend("Battle Initiative")
             return "player" if reply == "player" else "enemy"
     return "player" if is_settled else (yield from break_tie(SIDES, "first", "Who plays first"))
@@ -96,9 +88,8 @@ def muster(now: Now) -> Procedure[None]:
     yield Progress.set(scenario=wanted.scenario, species=wanted.enemy_species, reinforcements=arriving, **fresh)
     for side, force in forces.items():
         if force != ON_THE_TABLE and not (arriving and side == "enemy"):
-            yield from _recruit_force(
-                now, side, (yield from _rolled_force(now, force)) if isinstance(force, str) else force, wanted
-            )
+            units = (yield from _rolled_force(now, force)) if isinstance(force, str) else force
+            yield from _recruit_force(now, side, units, wanted)
     for unit in Battlefield.of(now).forces() if wanted.scenario.kind == "Skirmish" else ():
         yield from split_into_individuals(unit)
     yield from before_deployment(now)
@@ -111,16 +102,13 @@ def _rolled_force(now: Now, force: str) -> Procedure[Sequence[Enlisted]]:
     if force == BY_COUNT:
         names = yield from force_by_count(now, sides)
     elif force == BY_POINTS:
-        points = sum(
-            each.points or GUESSED_POINTS * (not each.squad) for each in units_fielded(now(), "player").values()
-        )
-        names = yield from force_by_points(
-            now, sides, species, points * (1 + Battlefield.of(now).options.enemy_points / 100)
-        )
+        fielded = units_fielded(now(), "player").values()
+        points = sum(each.points or (0 if each.squad else GUESSED_POINTS) for each in fielded)
+        budget = points * (1 + Battlefield.of(now).options.enemy_points / 100)
+        names = yield from force_by_points(now, sides, species, budget)
     else:
-        names = list(
-            (yield from break_tie([each for each in FORCES if sides.allows(each.units)], "force", "Which force")).units
-        )
+        allowed = [each for each in FORCES if sides.allows(each.units)]
+        names = list((yield from break_tie(allowed, "force", "Which force")).units)
     return [Enlisted.named(name, species) for name in names]
 
 
@@ -133,12 +121,11 @@ def _recruit_force(now: Now, side: Side, units: Sequence[Enlisted], wanted: Must
         ids, is_secret = [], method == "concealed" and side == "enemy"
         for part in unit.parts:
             new_unit = recruit(now(), part.design, side, wanted.miniatures, is_weakened=part.is_weakened)
-            yield from waiting(new_unit, method, due=LATE * is_late, platoon=unit.platoon, roster=part.roster)
+            yield from waiting(new_unit, method, due=LATE if is_late else 0, platoon=unit.platoon, roster=part.roster)
             ids.append(new_unit.id)
         if len(ids) > 1:
             yield Markers.set(ids[0], transport=ids[-1])
         known += [] if is_secret else [(ids, unit.points)]
     names = listed([each for ids, _ in known for each in ids])
-    yield Progress.set(
-        f"{whose(side).capitalize()} force, {sum(points for _, points in known)} points: {names}." if known else ""
-    )
+    total = sum(points for _, points in known)
+    yield Progress.set(f"{whose(side).capitalize()} force, {total} points: {names}." if known else "")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from engine.squads.troops import SquadCombatant
 from engine.tactics.troops.abilities import Ability
 from engine.tactics.troops.profile import Profile
-from engine.tactics.troops.weapons import Arm
+from engine.tactics.troops.weapons import Arm, Trait
 
 LIGHTEST_ARMOR = 7
 """The Toughness from which a vehicle is no longer light (page 143)."""
@@ -22,6 +22,10 @@ class Combatant(SquadCombatant):
     def has(self, *abilities: Ability) -> bool:
         """Return whether it has any of those abilities."""
         return any(ability in self.profile.rules for ability in abilities)
+
+    def carries(self, *traits: Trait) -> bool:
+        """Return whether it has a usable weapon with any of those traits."""
+        return any(arm.weapon.has(*traits) for arm in self.profile.arms)
 
     @property
     def stands_out(self) -> bool:

@@ -124,9 +124,8 @@ class Profile(Sheet):
 
     @cached_property
     def carried(self) -> tuple[Arm, ...]:
-        return tuple(
-            each for arm in arms_of(self.weapons, self.own_weapons) for each in with_abilities(arm, self.rules)
-        )
+        arms = arms_of(self.weapons, self.own_weapons)
+        return tuple(each for arm in arms for each in with_abilities(arm, self.rules))
 
     @cached_property
     def arms(self) -> tuple[Arm, ...]:

@@ -126,7 +126,7 @@ class Unit(SquadOf[Combatant, Markers]):
 
     def score(self, name: Literal["reactions", "training", "observation"]) -> int:
         """Return the score that most of its figures have, plus what its sergeant adds."""
-        skills = {"reactions": self.includes("tactics"), "observation": ALERT * self.includes("alert")}
+        skills = {"reactions": self.includes("tactics"), "observation": ALERT if self.includes("alert") else 0}
         return int(max(multimode(getattr(each.profile, name) for each in self.combatants))) + skills.get(name, 0)
 
     def includes(self, *abilities: Ability) -> bool:

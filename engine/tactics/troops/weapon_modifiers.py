@@ -11,12 +11,11 @@ KEEN_REACH, BOMBERS_REACH = 6, 2
 
 def with_abilities(arm: Arm, rules: Collection[Ability]) -> Iterator[Arm]:
     weapon = arm.weapon
-    further = KEEN_REACH * ("keen shots" in rules and weapon.is_a_rifle) + BOMBERS_REACH * (
-        "bombers" in rules and arm.is_thrown
-    )
+    further = KEEN_REACH if "keen shots" in rules and weapon.is_a_rifle else 0
+    further += BOMBERS_REACH if "bombers" in rules and arm.is_thrown else 0
     changes = {
         "range": weapon.range + further,
-        "shots": weapon.shots * (1 + ("gun-slinging" in rules and weapon.has("pistol"))),
+        "shots": weapon.shots * (2 if "gun-slinging" in rules and weapon.has("pistol") else 1),
         "traits": (*weapon.traits, *(["limited supply"] if "dwindling ammo" in rules and arm.slot == 0 else [])),
     }
     weapon = weapon.model_copy(update=changes)

@@ -35,10 +35,9 @@ def begin(now: Now, unit: Unit) -> Procedure[None]:
     hull = unit.lead
     if hull.has("damage control") and hull.profile.immobilised:
         die = yield from d6(now, "repair", f"{hull.label} gets moving again on {REPAIRED_ON}+.", hull, REPAIRED_ON)
-        yield hull.set(
-            f"Damage control rolls {die}{': it can move again' if die >= REPAIRED_ON else ''}.",
-            immobilised=die < REPAIRED_ON,
-        )
+        is_mended = die >= REPAIRED_ON
+        text = f"Damage control rolls {die}{': it can move again' if is_mended else ''}."
+        yield hull.set(text, immobilised=not is_mended)
     yield from observe(now, unit.id)
 
 
@@ -95,26 +94,22 @@ def _note_speed(now: Now, before: Battlefield, unit: Unit, trips: Sequence[Trip]
 def _recover(now: Now, before: Unit) -> Iterator[Fact]:
     """Clear the Stun and overheating that a unit began its activation with, and shed Suppression."""
     field = Battlefield.of(now)
-    for old in (
-        each for each in before.combatants if field.has(each.id) and (each.profile.stun or each.profile.overheated)
-    ):
+    afflicted = (each for each in before.combatants if each.profile.stun or each.profile.overheated)
+    for old in (each for each in afflicted if field.has(each.id)):
         new = field.combatant(old.id)
         still_hot = sorted({*new.profile.overheated} - {*old.profile.overheated})
-        yield new.set(stun=new.profile.stun * (not old.profile.stun), overheated=still_hot)
+        yield new.set(stun=0 if old.profile.stun else new.profile.stun, overheated=still_hot)
     if (unit := field.get(before.id)) is None or unit.markers.away:
         return
     if before.markers.ranged_on and unit.markers.ranged_on == before.markers.ranged_on:
         yield unit.set(ranged_on=None)
     if shed := min(unit.suppression, max(field.training(unit), 0)):
         yield unit.suppressed_by(-shed, f"{unit.label} shakes off {counted(shed, 'Suppression marker')}.")
-    if any(each.has("medic") for each in unit.combatants):
+    if unit.includes("medic"):
         field = Battlefield.of(now)
-        near = [
-            each
-            for each in (field.get(unit.id), *field.friends(unit, field.far(MEDIC)))
-            if each and not each.has("synthetic")
-        ]
-        if patient := max((each for each in near if each.suppression), key=lambda each: each.suppression, default=None):
+        near = field.unit(unit.id), *field.friends(unit, field.far(MEDIC))
+        shaken = (each for each in near if each.suppression and not each.has("synthetic"))
+        if patient := max(shaken, key=lambda each: each.suppression, default=None):
             yield patient.suppressed_by(-1, f"The medic lifts a Suppression marker from {patient.label}.")
 
 

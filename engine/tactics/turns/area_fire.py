@@ -33,34 +33,28 @@ AIM = "the point"
 
 def shell(now: Now, unit: Unit, arm: str) -> Procedure[None]:
     """Fire an Area weapon at a point. The rest of the unit then fire as they would have."""
-    aim = yield from _aim(now, unit, arm)
-    field, fired_on, fire_options = Battlefield.of(now), list[str](), FireOptions()
-    if aim:
-        shot, point, is_indirect = aim
-        if not is_indirect or (yield from indirect_fire_test(now, shot, point)):
-            caught = [] if shot.weapon.has("fog") else in_the_blast(field, point)
-            attacked = list({each.unit: field.unit_of(each) for each in caught if each.side != unit.side}.values())
-            yield from (each.attacked(unit) for each in attacked)
-            yield from inflict(now, (yield from blast(now, shot, point, VeteranSkills())))
-            yield from use_up(now, [shot])
-            fired_on = [each.id for each in attacked]
-        is_manhandled = shot.weapon.has("crewed") and not unit.is_a_vehicle
-        others = [each.id for each in unit.combatants if unit.is_a_vehicle or each.id != shot.firer.id]
-        fire_options = FireOptions(firers=[] if is_manhandled else others, spent=shot.arm)
+    if not (aim := (yield from _aim(now, unit, arm))):
+        return
+    field, fired_on, (shot, point, is_indirect) = Battlefield.of(now), list[str](), aim
+    if not is_indirect or (yield from indirect_fire_test(now, shot, point)):
+        caught = [] if shot.weapon.has("fog") else in_the_blast(field, point)
+        fired_on = list(dict.fromkeys(each.unit for each in caught if each.side != unit.side))
+        yield from (field.unit(each).attacked(unit) for each in fired_on)
+        yield from inflict(now, (yield from blast(now, shot, point, VeteranSkills())))
+        yield from use_up(now, [shot])
+    is_manhandled = shot.weapon.has("crewed") and not unit.is_a_vehicle
+    others = [each.id for each in unit.combatants if unit.is_a_vehicle or each.id != shot.firer.id]
+    fire_options = FireOptions(firers=[] if is_manhandled else others, spent=shot.arm)
     left = Battlefield.of(now).get(unit.id)
-    plans = fire_plans(Battlefield.of(now), left, fire_options) if left and aim else []
-    if plans:
+    if left and (plans := fire_plans(Battlefield.of(now), left, fire_options)):
         fired_on += yield from volley(now, max(plans, key=lambda plan: plan.worth))
-    if aim:
-        yield from overwatch.fire_on(now, unit.id, "has fired", fired_on, len(unit))
+    yield from overwatch.fire_on(now, unit.id, "has fired", fired_on, len(unit))
 
 
 def _aim(now: Now, unit: Unit, arm: str) -> Procedure[tuple[Shot, Position, bool] | None]:
     warning = ""
     far = Battlefield.of(now).far
-    firers = [
-        (combatant, each.weapon) for combatant in unit.combatants for each in combatant.profile.guns if each.name == arm
-    ]
+    firers = [(each, gun.weapon) for each in unit.combatants for gun in each.profile.guns if gun.name == arm]
     reach = [each.outline(far(weapon.range)) for each, weapon in firers]
     while firers:
         reply = yield from Spot(

@@ -5,10 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from engine.play.asks import Choose, Menu, Procedure
+from engine.play.asks import Procedure
 from engine.play.facts import Move, Note
 from engine.play.game import Now
 from engine.play.wording import inches
+from engine.squads.deciding import choose
 from engine.squads.guiding import guide
 from engine.squads.pending_moves import short_move
 from engine.squads.trips import Trip
@@ -45,9 +46,8 @@ def assault(now: Now, attacker_id: str) -> Procedure[None]:
         if unit.markers.skulking:
             yield unit.set(skulking=False)
     defenders = [unit.id for unit in struck if not unit.is_a_vehicle]
-    attack = partial(
-        strike, now, is_activated=True, stunned=[each.id for each in attacker.combatants if each.profile.stun]
-    )
+    stunned = [each.id for each in attacker.combatants if each.profile.stun]
+    attack = partial(strike, now, is_activated=True, stunned=stunned)
     yield from inflict(now, (yield from attack([attacker], heeds_suppression=True)))
     for defender in defenders:
         yield from _counter_move(now, defender, attacker_id)
@@ -80,16 +80,11 @@ def _counter_move(now: Now, defender_id: str, attacker_id: str) -> Procedure[Non
     trips: Sequence[Trip] = charge(field, free, [attacker], limit) if free else ()
     choice = "close"
     if field.is_commanded(defender.side):
-        menu = Menu[str]()
-        if trips:
-            menu.add("close", "close", "Close in", rank="main")
-        menu.add("stand", "stand", "Stand and fight", rank="plain" if trips else "main")
-        menu.add("move", "move", f"Move them myself, up to {inches(limit.walk)}")
-        prompt = f"{defender.label} may move before it strikes back."
+        own_move = f"Move them myself, up to {inches(limit.walk)}"
+        labels = {"close": "Close in" if trips else "", "stand": "Stand and fight", "move": own_move}
+        prompt, main = f"{defender.label} may move before it strikes back.", "close" if trips else "stand"
         marks = tuple(trip.trail(role="allowed") for trip in trips)
-        choice = yield from Choose(
-            key="counter", prompt=prompt, figure=defender.lead.id, marks=marks, options=menu.options
-        )
+        choice = yield from choose("counter", prompt, labels, main, figure=defender.lead.id, marks=marks)
     if choice == "move":
         trips = yield from short_move(MOVEMENT, now, defender_id, limit.walk)
     elif choice == "close" and trips:
@@ -101,9 +96,8 @@ def _counter_move(now: Now, defender_id: str, attacker_id: str) -> Procedure[Non
 def _back_up(now: Now, units: Collection[str]) -> Iterator[Move]:
     """Move each figure that is still in contact an inch away, if it can."""
     field = Battlefield.of(now)
-    engaged = {
-        each.id: found for unit in _left(now, units) for each in unit.combatants if (found := contacts(field, each))
-    }
+    survivors = (each for unit in _left(now, units) for each in unit.combatants)
+    engaged = {each.id: found for each in survivors if (found := contacts(field, each))}
     for number, (figure, found) in enumerate(engaged.items()):
         combatant = Battlefield.of(now).combatant(figure)
         away = np.sum([direction(np.subtract(combatant.figure.at, each.opponent.figure.at)) for each in found], axis=0)

@@ -95,20 +95,13 @@ def strike(
     """Roll the attacks of every Engaged figure of those units, except any that began the activation Stunned."""
     field, aimed, hits = Battlefield.of(now), Counter[str](), list[Hit]()
     for unit in units:
-        engaged = {each: contacts(field, each) for each in unit.combatants if each.id not in stunned}
-        blows = {
-            each: [
-                blow
-                for _ in range(1 + (each.has("defend the guns") and not is_activated))
-                for blow in blows_of(field, each, found, aimed)
-            ]
-            for each, found in engaged.items()
-            if found
-        }
-        ranked = sorted(
-            (each for each in unit.combatants if each.can_be_suppressed),
-            key=lambda each: sum(blow.worth for blow in blows.get(each, ())),
-        )
+        blows: dict[Combatant, list[Blow]] = {}
+        for each in unit.combatants:
+            if each.id not in stunned and (found := contacts(field, each)):
+                rounds = 2 if each.has("defend the guns") and not is_activated else 1
+                blows[each] = [blow for _ in range(rounds) for blow in blows_of(field, each, found, aimed)]
+        pool = (each for each in unit.combatants if each.can_be_suppressed)
+        ranked = sorted(pool, key=lambda each: sum(blow.worth for blow in blows.get(each, ())))
         pinned = ranked[: unit.suppression] if heeds_suppression else []
         blows |= {each: [replace(blow, needs=6) for blow in blows[each]] for each in pinned if each in blows}
         if (number := (yield from ask_who_uses_luck(now, [each.label for each in blows]))) is not None:
@@ -130,9 +123,8 @@ def _parried(now: Now, blow: Blow, die: int) -> Procedure[int]:
     victim = Battlefield.of(now).combatant(blow.hit.victim.id)
     if die < blow.needs or not victim.has("parry") or victim.profile.has_parried:
         return die
-    again = yield from d6(
-        now, "parry", f"Parried: it is rolled again, needing {blow.needs}+.", blow.attacker, blow.needs
-    )
+    prompt = f"Parried: it is rolled again, needing {blow.needs}+."
+    again = yield from d6(now, "parry", prompt, blow.attacker, blow.needs)
     yield victim.set(f"{victim.label} parries a {die}, which becomes a {again}.", has_parried=True)
     return again
 
@@ -148,10 +140,8 @@ def _rolled(now: Now, unit: Unit, blows: Sequence[Blow]) -> Procedure[list[Hit]]
         dice[number] = yield from _parried(now, blow, dice[number])
     results = list(zip(blows, dice, strict=True))
     hits = [blow.hit for blow, die in results if die >= needs]
-    strikes = tuple(
-        Strike(by=blow.attacker.id, at=blow.hit.victim.id, hits=die >= needs, shots=0) for blow, die in results
-    )
-    yield Note(text=f"{text}: {faces(dice)} on {needs}+, {counted(len(hits), 'hit')}.", strikes=strikes)
+    strikes = (Strike(by=blow.attacker.id, at=blow.hit.victim.id, hits=die >= needs, shots=0) for blow, die in results)
+    yield Note(text=f"{text}: {faces(dice)} on {needs}+, {counted(len(hits), 'hit')}.", strikes=tuple(strikes))
     spiked = [blow for blow, die in results if die == 1 and weapon.has("melee") and blow.hit.victim.has("spikes")]
     if spiked:
         yield Note(text=f"{counted(len(spiked), 'attacker')} caught on the spikes.")

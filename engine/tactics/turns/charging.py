@@ -1,13 +1,12 @@
 """The charge into a close assault, for either side."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 
 from engine.play.asks import Choose, Option, Procedure
 from engine.play.facts import Note
 from engine.play.game import Now
 from engine.play.marks import Line
 from engine.squads.guiding import guide
-from engine.squads.trips import Trip
 from engine.table.records import Point
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.targeting import target_group
@@ -51,9 +50,9 @@ def launch_an_assault(
     if trips:
         prompt = f"{unit.label} assaults {target.label}."
         yield Note(text=prompt, reasons=reasons, is_a_plan=True)
-        made = yield from guide(
-            MOVEMENT, now, unit_id, trips, prompt, reasons, tuple(_lines(field, target, trips)), is_a_charge=True
-        )
+        victim = field.nearest(target, unit)
+        line = Line(role="melee", start=trips[0].end[:2], end=victim.figure.at, target=victim.id, label="assault")
+        made = yield from guide(MOVEMENT, now, unit_id, trips, prompt, reasons, (line,), is_a_charge=True)
         yield from carry_out(now, unit_id, made, fight)
     else:
         yield from carry_out(now, unit_id, ())
@@ -70,8 +69,3 @@ def _goes_on(unit: Unit, passed: int) -> Procedure[bool]:
         Option(key="off", label="Call it off", detail="It does nothing else."),
     )
     return (yield from Choose(key="nerve", prompt=f"Only {passed} of {unit.label} will go.", options=options)) == "on"
-
-
-def _lines(field: Battlefield, target: Unit, trips: Sequence[Trip]) -> Iterator[Line]:
-    victim = field.nearest(target, field.unit_with(trips[0].figure))
-    yield Line(role="melee", start=trips[0].end[:2], end=victim.figure.at, target=victim.id, label="assault")

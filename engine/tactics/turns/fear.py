@@ -16,9 +16,7 @@ FEAR_TARGET = 4
 
 def fears(combatant: Combatant, target: Unit) -> bool:
     is_outmatched = any(each.profile.kill_points > combatant.profile.kill_points for each in target.combatants)
-    is_afraid = any(each.has("fear") for each in target.combatants) or (
-        combatant.has("dislikes combat") and is_outmatched
-    )
+    is_afraid = target.includes("fear") or (combatant.has("dislikes combat") and is_outmatched)
     return is_afraid and not (combatant.is_a_vehicle or combatant.has("fearless", "synthetic"))
 
 

@@ -5,6 +5,8 @@ from dataclasses import replace
 
 from engine.play.asks import Choose, Menu, Option, Procedure
 from engine.play.game import Now
+from engine.play.wording import that_hold
+from engine.squads.deciding import choose, decide
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.plans import HOLD_FIRE, FireOptions, FirePlan, fire_plans
 from engine.tactics.troops.units import Unit
@@ -21,11 +23,9 @@ def pick_a_weapon(unit: Unit, fire_options: FireOptions) -> Procedure[FireOption
         Option(key=each.id, label=each.label, detail=fire_options.weapons.get(each.id, ""), figure=each.id)
         for each in armed.values()
     )
-    figure = (
-        figures[0].key
-        if len(figures) == 1
-        else (yield from Choose(key="whose", prompt="Whose weapon?", options=(*figures, BACK)))
-    )
+    figure = figures[0].key
+    if len(figures) > 1:
+        figure = yield from Choose(key="whose", prompt="Whose weapon?", options=(*figures, BACK))
     if figure not in armed:
         return fire_options
     arms = {arm.name: arm.weapon.summary for arm in armed[figure].profile.guns} | {HOLD_FIRE: "", BEST: ""}
@@ -38,32 +38,22 @@ def pick_a_weapon(unit: Unit, fire_options: FireOptions) -> Procedure[FireOption
 def split_actions(now: Now, unit: Unit, dashed: Collection[str], fire_options: FireOptions) -> Procedure[None]:
     """Ask each figure's own action, and carry them out (page 28)."""
     field = Battlefield.of(now)
-    may_watch = {
-        each.id: field.options.overwatch and not (field.options.strict_overwatch and each.profile.moved)
-        for each in unit.combatants
-    }
     doing: dict[str, list[str]] = {}
     for each in (each for each in unit.combatants if each.id not in dashed):
         allowed = {
             "Fire": True,
-            "Overwatch": may_watch[each.id],
+            "Overwatch": field.options.overwatch and not (field.options.strict_overwatch and each.profile.moved),
             "Regroup": unit.suppression,
             "Scan": targets_to_spot(field, unit),
             "Nothing": True,
         }
-        options = tuple(
-            Option(key=name.lower(), label=name, rank="main" if name == "Fire" else "plain")
-            for name, is_so in allowed.items()
-            if is_so
-        )
-        action = yield from Choose(key="split", prompt=f"What does {each.label} do?", figure=each.id, options=options)
+        labels = {name.lower(): name for name in that_hold(allowed)}
+        action = yield from choose("split", f"What does {each.label} do?", labels, "fire", figure=each.id)
         doing.setdefault(action, []).append(each.id)
     if count := len(doing.get("regroup", ())):
         yield unit.suppressed_by(-count, f"{count} of {unit.label} regroup.")
-    if "overwatch" in doing:
-        yield unit.set(
-            f"{len(doing['overwatch'])} of {unit.label} go on Overwatch.", overwatch=True, watchers=doing["overwatch"]
-        )
+    if watchers := doing.get("overwatch"):
+        yield unit.set(f"{len(watchers)} of {unit.label} go on Overwatch.", overwatch=True, watchers=watchers)
     if "scan" in doing:
         yield from scan(now, unit)
     field, menu = Battlefield.of(now), Menu[FirePlan]()
@@ -71,9 +61,5 @@ def split_actions(now: Now, unit: Unit, dashed: Collection[str], fire_options: F
     for plan in fire_plans(field, firers, replace(fire_options, firers=doing["fire"])) if firers else ():
         menu.add(plan, plan.target.id, plan.target.label, rank="plain" if menu.options else "main")
     if menu.options:
-        key = (
-            menu.options[0].key
-            if len(menu.options) == 1
-            else (yield from Choose(key="target", prompt="At whom?", options=menu.options))
-        )
-        yield from open_fire(now, menu[key])
+        ask = Choose(key="target", prompt="At whom?", options=menu.options)
+        yield from open_fire(now, menu[(yield from decide(field, unit.side, ask))])

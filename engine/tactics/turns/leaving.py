@@ -37,9 +37,8 @@ def exit_actions(field: Battlefield, unit: Unit) -> Iterator[SpecialAction]:
     """Offer to leave the table, once one of the unit's figures is at an edge."""
     if any(is_at_an_edge(field.table, each.figure) for each in unit.combatants):
         exits = [each for each in goals_of(field, unit) if MarkerFields.of(each).exit]
-        is_wanted = any(
-            MarkerFields.of(each).figure or abs(each.at[1] - unit.centre[1]) < field.table.size[1] / 4 for each in exits
-        )
+        near = field.table.size[1] / 4
+        is_wanted = any(MarkerFields.of(each).figure or abs(each.at[1] - unit.centre[1]) < near for each in exits)
         yield SpecialAction(f"{FOR_A_GOAL if is_wanted else ''}leave", "Leave the table", _leave, is_rare=not is_wanted)
 
 

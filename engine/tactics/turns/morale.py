@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import shapely
 
-from engine.play.asks import Choose, Option, Procedure
+from engine.play.asks import Procedure
 from engine.play.facts import Fact, Note, Remove, Set
 from engine.play.game import Now
 from engine.play.sides import SIDES
 from engine.play.wording import counted, faces
+from engine.squads.deciding import choose
 from engine.squads.setting_down import relocate
 from engine.table.features import Feature
 from engine.tactics.battlefield import Battlefield
@@ -88,18 +89,15 @@ def _holds(now: Now, unit_id: str) -> Procedure[bool]:
     field = Battlefield.of(now)
     if (unit := field.get(unit_id)) is None or (value := morale(field, unit)) >= STEADY:
         return True
-    dice = yield from roll(
-        now, "morale", f"{unit.label}'s Morale is {value}. It fails if both dice are higher.", unit.lead, 2
-    )
-    yield Note(
-        text=f"{unit.label} tests Morale {value}: {faces(dice)}, and {'holds' if min(dice) <= value else 'fails'}."
-    )
+    prompt = f"{unit.label}'s Morale is {value}. It fails if both dice are higher."
+    dice = yield from roll(now, "morale", prompt, unit.lead, 2)
+    verdict = "holds" if min(dice) <= value else "fails"
+    yield Note(text=f"{unit.label} tests Morale {value}: {faces(dice)}, and {verdict}.")
     return min(dice) <= value
 
 
 def _ask_yes_or_no(key: str, prompt: str, yes: str, no: str) -> Procedure[bool]:
-    options = Option(key="no", label=no, rank="main"), Option(key="yes", label=yes)
-    return (yield from Choose(key=key, prompt=prompt, options=options)) == "yes"
+    return (yield from choose(key, prompt, {"no": no, "yes": yes}, "no")) == "yes"
 
 
 def _retreats(now: Now, unit: Unit) -> Procedure[bool]:
@@ -124,9 +122,8 @@ def _retreat_feature(field: Battlefield, unit: Unit) -> Feature | None:
     back, here = -1 if unit.side == "player" else 1, shapely.Point(unit.centre)
     spread = math.tan(math.radians(REAR_ARC / 2))
     arc = shapely.Polygon(unit.centre + 200 * np.array([(0, 0), (-spread, back), (spread, back)]))
-    behind = [
-        each for each in field.land.landmarks if each.footprint.shape.intersects(arc) and not occupies(unit, each)
-    ]
+    others = (each for each in field.land.landmarks if not occupies(unit, each))
+    behind = [each for each in others if each.footprint.shape.intersects(arc)]
     refuge = min(behind, key=lambda each: each.footprint.shape.distance(here), default=None)
     if refuge is None:
         return None

@@ -58,27 +58,19 @@ def _run_over(now: Now, vehicle: Combatant, trip: Trip) -> Iterator[Fact]:
     """Crush scatter and guns under a tracked vehicle, and push infantry aside from any vehicle."""
     field, track = Battlefield.of(now), swept_area(vehicle, trip)
     if vehicle.profile.drive == "tracked":
-        small = (
-            each for each in field.land.scene.features if each.kind == "individual" or AbandonedGun.find(each.piece)
-        )
-        yield from _destroyed(
-            now, [each.piece for each in small if each.footprint.shape.intersects(track)], f"{vehicle.label} crushes"
-        )
+        crossed = (each.piece for each in field.land.scene.features if each.footprint.shape.intersects(track))
+        small = [piece for piece in crossed if piece.kind == "individual" or AbandonedGun.find(piece)]
+        yield from _destroyed(now, small, f"{vehicle.label} crushes")
         for gunner in field.combatants:
             if (gun := gunner.crewed_gun) and gunner.outline().intersects(track):
                 rest = [each for slot, each in enumerate(gunner.profile.weapons) if slot != gun.slot]
                 yield gunner.set(f"{vehicle.label} crushes the {gun.weapon.name.lower()}.", weapons=rest, sign=None)
     hull = field.combatant(vehicle.id).stance
-    for each in field.combatants:
-        if (
-            not each.is_a_vehicle
-            and hull.gap_to(each.stance)[0] < -0.05
-            and each.stance.heads[0] > hull.feet[0] >= each.stance.feet[0] - 1
-        ):
-            aside = resting_place(now().table, each.figure, each.figure.at, each.figure.elevation)
-            yield Move(
-                figure=each.id, path=(each.figure.position, aside), kind="forced", text=f"{each.label} is pushed aside."
-            )
+    level = (each for each in field.combatants if each.stance.heads[0] > hull.feet[0] >= each.stance.feet[0] - 1)
+    for each in level:
+        if not each.is_a_vehicle and hull.gap_to(each.stance)[0] < -0.05:
+            path = each.figure.position, resting_place(now().table, each.figure, each.figure.at, each.figure.elevation)
+            yield Move(figure=each.id, path=path, kind="forced", text=f"{each.label} is pushed aside.")
 
 
 def _smash(now: Now, beast: Combatant, trip: Trip) -> Procedure[Trip]:
@@ -95,9 +87,8 @@ def _smash(now: Now, beast: Combatant, trip: Trip) -> Procedure[Trip]:
         needs, at = SMASHES_ON[wall.kind], np.array(line.interpolate(distance).coords[0])
         if any(gap.distance(at[None])[0] < 0.1 for _, gap in wall.doorways):
             continue
-        if (
-            yield from d6(now, "smash", f"{beast.label} smashes the {wall.piece.label} on {needs}+.", beast, needs)
-        ) >= needs:
+        die = yield from d6(now, "smash", f"{beast.label} smashes the {wall.piece.label} on {needs}+.", beast, needs)
+        if die >= needs:
             yield _holed(now, beast, wall, at)
         else:
             short = at - direction(at - trip.path[0][:2]) * min(distance, radius + 0.1)
@@ -105,9 +96,8 @@ def _smash(now: Now, beast: Combatant, trip: Trip) -> Procedure[Trip]:
             trip, line = replace(trip, path=(trip.path[0], end)), shapely.LineString([trip.path[0][:2], end[:2]])
             yield Note(text=f"The {wall.piece.label} stops {beast.label}.")
             break
-    scatter = [
-        each.piece for each in features if each.kind == "individual" and each.footprint.shape.distance(line) < radius
-    ]
+    crossed = (each.piece for each in features if each.footprint.shape.distance(line) < radius)
+    scatter = [piece for piece in crossed if piece.kind == "individual"]
     yield from _destroyed(now, scatter, f"{beast.label} smashes")
     return trip
 

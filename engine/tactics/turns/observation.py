@@ -37,7 +37,7 @@ def targets_to_spot(field: Battlefield, unit: Unit) -> list[Unit]:
 
 
 def _bonus(field: Battlefield, unit: Unit) -> int:
-    trained = field.training(unit) * (not unit.is_a_vehicle or unit.lead.is_exposed)
+    trained = field.training(unit) if not unit.is_a_vehicle or unit.lead.is_exposed else 0
     return trained + unit.score("observation") + unit.has("keen senses")
 
 
@@ -51,11 +51,8 @@ def _suspect_features(state: State, field: Battlefield, unit: Unit) -> list[Feat
     """Return every feature that a test could reach while anyone is concealed, so that a roll gives no place away."""
     if unit.markers.away or not concealed(state, other(unit.side)):
         return []
-    near = (
-        each
-        for each in field.land.features
-        if gap_to_feature(unit.combatants, each) <= field.far(6 + _bonus(field, unit)) + EPSILON
-    )
+    reach = field.far(6 + _bonus(field, unit)) + EPSILON
+    near = (each for each in field.land.features if gap_to_feature(unit.combatants, each) <= reach)
     return [each for each in near if sees_feature(field, unit.combatants, each)]
 
 
@@ -65,11 +62,8 @@ def observe(now: Now, unit_id: str) -> Procedure[None]:
     unit = field.get(unit_id)
     if unit is None:
         return
-    targets, features, spotted = (
-        targets_to_spot(field, unit),
-        _suspect_features(now(), field, unit),
-        dict(unit.markers.spotted),
-    )
+    targets, features = targets_to_spot(field, unit), _suspect_features(now(), field, unit)
+    spotted = dict(unit.markers.spotted)
     if features and not targets and unit.side == "player":
         yield from _observe_in_secret(now, unit, features)
         return
@@ -85,10 +79,8 @@ def observe(now: Now, unit_id: str) -> Procedure[None]:
             if target.id in spotted and target.markers.uncertain:
                 yield target.set(uncertain=False)
             verdicts.append(f"{target.label} is {spotted.get(target.id, 'not spotted')}")
-        yield unit.set(
-            f"{unit.label} observes with {faces(reach.dice)}{': ' if verdicts else ''}{'; '.join(verdicts)}.",
-            spotted=spotted,
-        )
+        outcome = f": {'; '.join(verdicts)}" if verdicts else ""
+        yield unit.set(f"{unit.label} observes with {faces(reach.dice)}{outcome}.", spotted=spotted)
         yield from _reveal_within(now, unit, features, reach.hidden)
         features = []
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Collection, Sequence
 
-from engine.play.asks import Choose, Option, Procedure, Rank
+from engine.play.asks import Procedure
 from engine.play.facts import Note
 from engine.play.game import Now
+from engine.squads.deciding import choose
 from engine.squads.trips import Trip, facts_of
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.plans import FireOptions, FirePlan
@@ -68,30 +69,20 @@ def _plan(
     watcher, target = field.get(watcher_id), field.get(target_id)
     if not (watcher and target):
         return None
-    fire_options = FireOptions(
-        firers=(watcher.markers.watchers or None) if firers is None else firers, is_on_overwatch=True
-    )
-    plan = FirePlan(field, watcher, target, fire_options)
+    firers = (watcher.markers.watchers or None) if firers is None else firers
+    plan = FirePlan(field, watcher, target, FireOptions(firers=firers, is_on_overwatch=True))
     return plan if plan.firings else None
 
 
 def _ai_would(plan: FirePlan) -> bool:
-    return plan.unit.markers.orders != "await" and _is_of_use(plan)
-
-
-def _is_of_use(plan: FirePlan) -> bool:
-    return any(each.shot.hit.can_harm and each.worth for each in plan.firings)
+    return plan.unit.markers.orders != "await" and any(each.is_of_use for each in plan.firings)
 
 
 def _is_willing(plan: FirePlan, phrase: str, trips: Sequence[Trip] = ()) -> Procedure[bool]:
-    ranks: tuple[Rank, Rank] = ("main", "plain") if _is_of_use(plan) else ("plain", "main")
-    reply = yield from Choose(
-        key="overwatch",
-        prompt=f"{plan.target.label} {phrase}. Does {plan.unit.label} fire on Overwatch?",
-        figure=plan.unit.lead.id,
-        marks=(*(trip.trail() for trip in trips), *fire_marks(plan)),
-        options=(Option(key="fire", label="Fire", rank=ranks[0]), Option(key="wait", label="Wait", rank=ranks[1])),
-    )
+    prompt = f"{plan.target.label} {phrase}. Does {plan.unit.label} fire on Overwatch?"
+    labels, main = {"fire": "Fire", "wait": "Wait"}, "fire" if any(each.is_of_use for each in plan.firings) else "wait"
+    marks = *(trip.trail() for trip in trips), *fire_marks(plan)
+    reply = yield from choose("overwatch", prompt, labels, main, figure=plan.unit.lead.id, marks=marks)
     return reply == "fire"
 
 

@@ -35,11 +35,8 @@ def ready(field: Battlefield, side: Side) -> list[Unit]:
     The AI's passengers act with their transport, and its concealed units only once they have come out.
     """
     idle = (each for each in field.forces(side) if not (each.has_acted or each.markers.crewless))
-    units = (
-        each
-        for each in idle
-        if not (each.markers.away == "on its way" or each.markers.is_secret or each.markers.temper == "calm")
-    )
+    known = (each for each in idle if not (each.markers.away == "on its way" or each.markers.is_secret))
+    units = (each for each in known if each.markers.temper != "calm")
     return [each for each in units if field.is_commanded(side) or each.markers.away != "aboard"]
 
 
@@ -102,11 +99,10 @@ def _roll_the_dice(now: Now, roller: Unit) -> Procedure[None]:
 def _inspire(field: Battlefield, side: Side) -> Iterator[Fact]:
     """Lift a Suppression marker from a Swift unit. If the side's own have none, it must help the other's (page 162)."""
     swift = [each for each in field.units() if each.has("bonds of inspiration")]
-    shaken = sorted(
-        (each for each in swift if each.suppression), key=lambda each: (each.side != side, -each.suppression)
-    )
-    if shaken and any(each.side == side for each in swift):
-        yield shaken[0].suppressed_by(-1, f"The 6 lifts a Suppression marker from {shaken[0].label}.")
+    shaken = (each for each in swift if each.suppression)
+    helped = min(shaken, key=lambda each: (each.side != side, -each.suppression), default=None)
+    if helped and any(each.side == side for each in swift):
+        yield helped.suppressed_by(-1, f"The 6 lifts a Suppression marker from {helped.label}.")
 
 
 def _assign(now: Now, unit: Unit) -> Iterator[Fact]:
@@ -138,17 +134,12 @@ def _delay(now: Now, unit: Unit) -> Procedure[None]:
 
 
 def _be_heroic(now: Now, unit: Unit) -> Procedure[None]:
-    yield Progress.set(
-        f"{unit.label} has a Heroic Activation.", active=[unit.id], is_a_bonus=True, has_been_heroic=True
-    )
+    text = f"{unit.label} has a Heroic Activation."
+    yield Progress.set(text, active=[unit.id], is_a_bonus=True, has_been_heroic=True)
     yield from activate(now)
 
 
-def _merge(now: Now, unit: Unit, host: Unit) -> Procedure[None]:
-    yield from merged(unit, host)
-
-
-def merged(unit: Unit, host: Unit) -> Iterator[Fact]:
+def merged(unit: Unit, host: Unit) -> Procedure[None]:
     """Merge two squads by Horde Tactics. Their Observation bonuses are lost (page 160)."""
     yield from join(unit, host, f"{unit.label} merges with {host.label}.")
     yield host.suppressed_by(unit.suppression)
@@ -157,11 +148,8 @@ def merged(unit: Unit, host: Unit) -> Iterator[Fact]:
 
 def may_merge(state: State, side: Side) -> Iterator[tuple[Unit, Unit]]:
     field = Battlefield.on(state.table)
-    squads = [
-        each
-        for each in field.units(side)
-        if each.has("horde tactics") and not (each.is_an_individual or each.is_a_gun_crew)
-    ]
+    hordes = (each for each in field.units(side) if each.has("horde tactics"))
+    squads = [each for each in hordes if not (each.is_an_individual or each.is_a_gun_crew)]
     if Progress.of(state).scenario.kind != "Skirmish" and not any(each.has_acted for each in field.forces(side)):
         for number, host in enumerate(squads):
             yield from ((each, host) for each in squads[number + 1 :] if field.apart(each, host) <= COHERENCY)
@@ -171,26 +159,19 @@ def _choices(now: Now, allowed: Sequence[Unit], is_alone: bool) -> Menu[Callable
     field, progress, menu = Battlefield.of(now), Progress.of(now()), Menu[Callable[[], Procedure[None]]]()
     side, has_dice = progress.side, not (progress.has_a_free_pick or is_alone)
     for unit in allowed:
-        rank = "main" if len(allowed) == 1 else "plain"
-        menu.add(
-            partial(_spend_on, now, unit), f"unit:{unit.id}", unit.label, detail=unit.markers.away or "", rank=rank
-        )
+        rank, where = "main" if len(allowed) == 1 else "plain", unit.markers.away or ""
+        menu.add(partial(_spend_on, now, unit), f"unit:{unit.id}", unit.label, detail=where, rank=rank)
     if progress.has_a_free_pick and not is_alone:
         menu.add(partial(_roll_the_dice, now, allowed[0]), "dice", "Go straight to the dice", rank="more")
     for unit in (each for each in allowed if has_dice and not (each.markers.has_delayed or progress.just_delayed)):
         menu.add(partial(_delay, now, unit), f"delay:{unit.id}", f"Delay {unit.label}", rank="more")
     if field.options.heroic_activation and side == "player" and not progress.has_been_heroic:
         for unit in (each for each in field.units(side) if each.is_an_individual):
-            menu.add(
-                partial(_be_heroic, now, unit), f"heroic:{unit.id}", f"Heroic Activation: {unit.label}", rank="more"
-            )
+            label = f"Heroic Activation: {unit.label}"
+            menu.add(partial(_be_heroic, now, unit), f"heroic:{unit.id}", label, rank="more")
     for unit, host in may_merge(now(), side):
-        menu.add(
-            partial(_merge, now, unit, host),
-            f"merge:{unit.id}:{host.id}",
-            f"Merge {unit.label} with {host.label}",
-            rank="more",
-        )
+        label = f"Merge {unit.label} with {host.label}"
+        menu.add(partial(merged, unit, host), f"merge:{unit.id}:{host.id}", label, rank="more")
     if side == "player":
         menu.add(partial(concede, now), "concede", "Give up the battle", rank="more")
     return menu

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from pydantic import JsonValue
 
-from engine.play.asks import Choose, Option, Procedure
+from engine.play.asks import Procedure
 from engine.play.facts import Fact
 from engine.play.game import Now
 from engine.play.wording import counted
 from engine.squads.arrivals import ask_to_place
-from engine.squads.deciding import decide_yes_or_no
+from engine.squads.deciding import choose, decide_yes_or_no
 from engine.tactics.ai.battle_plan import battle_plan
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.hooks import at_the_end_of_a_round, once_the_clock_has_moved
@@ -95,21 +95,14 @@ def _move_the_clock(now: Now) -> Procedure[None]:
     progress, field = Progress.of(now()), Battlefield.of(now)
     has_finesse = progress.scenario.ends_by_the_clock and progress.advantages.get("Battle Finesse")
     prompt = f"The Clock is at {progress.clock} of {field.options.minutes}. Do you use Battle Finesse?"
-    if has_finesse and (
-        yield from decide_yes_or_no(
-            field, "player", "Roll twice", "Keep it", is_advised=False, key="finesse", prompt=prompt
-        )
-    ):
+    ask = {"key": "finesse", "prompt": prompt}
+    if has_finesse and (yield from decide_yes_or_no(field, "player", "Roll twice", "Keep it", is_advised=False, **ask)):
         yield progress.spend("Battle Finesse")
         dice = sorted(set((yield from roll(now, "clock", "Minutes on the Clock", count=2))))
-        options = tuple(
-            Option(key=str(each), label=counted(each, "minute"), rank="main" if each == dice[0] else "plain")
-            for each in dice
-        )
-        minutes = int((yield from Choose(key="minutes", prompt="How much time passes?", options=options)))
+        labels = {each: counted(each, "minute") for each in dice}
+        minutes = int((yield from choose("minutes", "How much time passes?", labels, dice[0])))
     else:
         minutes = yield from d6(now, "clock", "Minutes on the Clock")
     clock = progress.clock + minutes
-    yield Progress.set(
-        f"{counted(minutes, 'minute')} on: the Clock is at {clock}." if is_timed(now()) else "", clock=clock
-    )
+    text = f"{counted(minutes, 'minute')} on: the Clock is at {clock}."
+    yield Progress.set(text if is_timed(now()) else "", clock=clock)

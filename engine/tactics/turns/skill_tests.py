@@ -55,11 +55,8 @@ def _refusal(combatant: Combatant, task: Task, job: str) -> str | None:
     needs_hands = task in ("technical", "communication") or (combatant.has("murder frenzy") and task != "brute force")
     if (combatant.has("beast") and needs_hands) or (combatant.is_a_vehicle and task not in ("communication", "other")):
         return "cannot attempt that"
-    return (
-        "has lost its temper, and will not try again"
-        if task == "technical" and job[:80] in combatant.profile.gave_up_on
-        else None
-    )
+    has_given_up = task == "technical" and job[:80] in combatant.profile.gave_up_on
+    return "has lost its temper, and will not try again" if has_given_up else None
 
 
 def bonus_for(field: Battlefield, combatant: Combatant, score: Score, task: Task) -> int:
@@ -69,6 +66,6 @@ def bonus_for(field: Battlefield, combatant: Combatant, score: Score, task: Task
     bonuses = {
         "communication": combatant.has("widely skilled") + combatant.has("comms"),
         "technical": int(combatant.has("tech")),
-        "tracking": SPECIALIST_BONUS * combatant.has("tracker"),
+        "tracking": SPECIALIST_BONUS if combatant.has("tracker") else 0,
     }
     return ability + (score in ("savvy", "training") and field.one_mind(combatant, score)) + bonuses.get(task, 0)

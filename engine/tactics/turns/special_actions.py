@@ -26,16 +26,10 @@ DIRECT_COMMAND = 2
 
 def special_actions(now: Now, field: Battlefield, unit: Unit) -> Iterator[SpecialAction]:
     """Yield the special actions that are open to a unit. `field` is the table as it will be after the move."""
-    shells = {
-        arm.name: arm.weapon.name
-        for each in unit.combatants
-        for arm in each.profile.guns
-        if arm.weapon.has("area") and not each.profile.is_spent
-    }
-    for arm, weapon in shells.items():
-        yield SpecialAction(
-            f"shell:{arm}", f"{weapon} at a point", partial(shell, arm=arm), is_an_action=True, is_rare=True
-        )
+    guns = (arm for each in unit.combatants if not each.profile.is_spent for arm in each.profile.guns)
+    for arm, weapon in {arm.name: arm.weapon.name for arm in guns if arm.weapon.has("area")}.items():
+        fire = partial(shell, arm=arm)
+        yield SpecialAction(f"shell:{arm}", f"{weapon} at a point", fire, is_an_action=True, is_rare=True)
     if not unit.markers.away:
         yield from _with_vehicles(Battlefield.of(now), field, unit)
         yield from _with_squads(field, unit)

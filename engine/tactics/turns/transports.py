@@ -26,15 +26,11 @@ TOGETHER = 6
 
 def partners(field: Battlefield, unit: Unit) -> list[Unit]:
     """Return the transport or the mechanized infantry that act together with a unit (page 28)."""
-    linked = (
-        each
-        for each in field.forces(unit.side)
-        if unit.id == each.markers.transport or each.id == unit.markers.transport
-    )
+    own = (each for each in field.forces(unit.side) if each.markers.away != "on its way")
     return [
         each
-        for each in linked
-        if each.markers.away != "on its way"
+        for each in own
+        if unit.id == each.markers.transport or each.id == unit.markers.transport
         if "aboard" in (each.markers.away, unit.markers.away) or field.apart(unit, each) <= field.far(TOGETHER)
     ]
 
@@ -42,7 +38,7 @@ def partners(field: Battlefield, unit: Unit) -> list[Unit]:
 def has_room(field: Battlefield, vehicle: Unit, unit: Unit) -> bool:
     riders = [*field.passengers(vehicle), unit]
     can_ride = not (unit.is_a_vehicle or unit.has("cavalry") or vehicle.markers.crewless)
-    places = sum(len(each) + PLACES_FOR_A_GUN * bool(each.gunner) for each in riders)
+    places = sum(len(each) + (PLACES_FOR_A_GUN if each.gunner else 0) for each in riders)
     return can_ride and vehicle.is_a_vehicle and places <= vehicle.lead.profile.capacity
 
 
@@ -54,11 +50,8 @@ def can_all_reach(field: Battlefield, unit: Unit, vehicle: Unit) -> bool:
 
 def beside(field: Battlefield, unit: Unit) -> list[Unit]:
     """Return the vehicles that a unit touches."""
-    return [
-        each
-        for each in field.units()
-        if each.is_a_vehicle and each is not unit and field.apart(unit, each) <= BESIDE + 0.1
-    ]
+    vehicles = (each for each in field.units() if each.is_a_vehicle and each is not unit)
+    return [each for each in vehicles if field.apart(unit, each) <= BESIDE + 0.1]
 
 
 def _pass_on(field: Battlefield, carriers: Unit, to: Figure) -> Iterator[Fact]:
@@ -97,14 +90,8 @@ def crew_gets_out(now: Now, vehicle: Unit) -> Procedure[None]:
     scores = hull.profile.model_dump(include={"species", "rank", "reactions", "combat_skill", "savvy", "training"})
     fields = scores | {"side": hull.side, "unit": crew_id, "at": hull.figure.at, "weapons": ["Service pistol"]}
     figures = [Figure.model_validate(fields | {"id": f"{crew_id} {number + 1}"}) for number in range(hull.profile.crew)]
-    values = {
-        "name": f"{vehicle.label[:70]} crew",
-        "type": "squad",
-        "crew_of": vehicle.id,
-        "acted": True,
-        "away": "aboard",
-    }
-    yield Markers.set(crew_id, "", **values, waiting=[each.as_json() for each in figures])
+    name, waiting = f"{vehicle.label[:70]} crew", [each.as_json() for each in figures]
+    yield Markers.set(crew_id, name=name, type="squad", crew_of=vehicle.id, acted=True, away="aboard", waiting=waiting)
     yield vehicle.set(crewless=True)
     if crew := Battlefield.of(now).get(crew_id):
         yield from get_out(Battlefield.of(now), crew, vehicle)

@@ -39,10 +39,9 @@ def _activate(now: Now, first: Placement | None) -> Procedure[None]:
     if unit is None or progress.is_committed or (unit.has_acted and not progress.is_a_bonus):
         yield from activation.finish(now)
         return
-    if unit.markers.away in ("aboard", "in reserve", "concealed") and not (yield from _comes_on(now, unit)):
-        yield from activation.carry_out(now, unit.id, ())
-        return
-    if unit.markers.confused and not (yield from roll_to_recover(now, unit)):
+    is_waiting = unit.markers.away in ("aboard", "in reserve", "concealed")
+    stays_away = is_waiting and not (yield from _comes_on(now, unit))
+    if stays_away or (unit.markers.confused and not (yield from roll_to_recover(now, unit))):
         yield from activation.carry_out(now, unit.id, ())
         return
     yield from order_a_beast(now, unit) if is_moved_by_the_ai(unit) else ()
@@ -70,13 +69,8 @@ def _comes_on(now: Now, unit: Unit) -> Procedure[bool]:
         yield Note(text=f"{unit.label} is held up.")
         return False
     if field.is_commanded(unit.side):
-        yes, no = (
-            ("Get out", "Stay aboard")
-            if vehicle
-            else ("Come out", "Stay concealed")
-            if hideout
-            else ("Come on", "Stay in reserve")
-        )
+        yes = "Get out" if vehicle else "Come out" if hideout else "Come on"
+        no = "Stay aboard" if vehicle else "Stay concealed" if hideout else "Stay in reserve"
         prompt = f"{unit.label} is {unit.markers.away}."
         comes = yield from decide_yes_or_no(field, unit.side, yes, no, is_advised=True, key="away", prompt=prompt)
     else:
