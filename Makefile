@@ -58,6 +58,7 @@ bench: $(VENV)/.has-test
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.frames
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.refusals
 	$(BIN)/python -m benchmarks.replays
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.thinking_ahead
 	$(BIN)/python -m benchmarks.tablets $(TABLE)
 	$(BIN)/python -m benchmarks.saving
 

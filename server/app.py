@@ -6,8 +6,10 @@ from threading import RLock
 from engine.table.records import InputError
 from server.appliance.maintenance import Maintenance
 from server.auth.devices import DeviceRegistry
+from server.battle.plan_cache import PlanCache
 from server.battle.publisher import Publisher
 from server.battle.session import BattleSession, Setup
+from server.battle.thinker import Thinker
 from server.camera.photographer import Photographer
 from server.camera.service import CameraService
 from server.camera.state import CameraState
@@ -25,16 +27,26 @@ from server.storage.uploads import Uploads
 
 class App:
     def __init__(
-        self, setup: Setup, store: Store, source: str | None = None, shutdown_file: Path | None = None
+        self,
+        setup: Setup,
+        store: Store,
+        source: str | None = None,
+        shutdown_file: Path | None = None,
+        *,
+        thinks_in_background: bool = False,
     ) -> None:
+        """Without `thinks_in_background`, the AI thinks as part of the change that calls for its order."""
         self.store, self.shutdown_file = store, shutdown_file
         self.setup_lock = RLock()
         """Held to change the collection or the camera. It is taken before the battle's lock, and never after."""
         self.settings = SetupSettings(store.settings, setup.source)
         self._kits = KitStore(store.settings, setup.source, setup.kit)
         self.photographer = Photographer(store.photos)
-        self.session = BattleSession(setup, store, self._kits, CameraState(), self.photographer)
-        self.publisher = Publisher(self.session)
+        plans = PlanCache(in_background=thinks_in_background)
+        self.session = BattleSession(setup, store, self._kits, CameraState(), self.photographer, plans)
+        self.publisher, self.thinker = Publisher(self.session), Thinker(self.session, plans)
+        if thinks_in_background:
+            self.thinker.start()
         self.camera = CameraService(self.settings, self._kits, self.session, source)
         self.collection = CollectionService(self._kits, self.settings, self.session, self.camera)
         self.campaigns = CampaignService(store, self._kits)

@@ -10,7 +10,7 @@ from typing import Any, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from engine.play.asks import Ask, Procedure, Roll
+from engine.play.asks import Ask, Procedure, Roll, Steps
 from engine.play.facts import Fact, Note, Set
 from engine.play.forms import form_field
 from engine.play.game import Now
@@ -94,21 +94,16 @@ def logging_changes(model: type[StateT], procedure: Callable[[StateT], Procedure
 
     Each note becomes a fact that holds every change since the last one. Every roll counts as the player's.
     """
-    campaign, reply = model.of(now()), None
-    steps = procedure(campaign)
-    while True:
-        try:
-            step = steps.send(reply)
-        except StopIteration:
-            yield from campaign.facts_since(now())
-            return
-        reply = None
+    campaign = model.of(now())
+    steps = Steps(procedure(campaign))
+    for step in steps:
         yield from campaign.facts_since(now(), "" if isinstance(step, Ask) else step.text)
         if isinstance(step, Ask):
             before = now()
-            reply = yield replace(step, side="player") if isinstance(step, Roll) else step
+            steps.reply = yield replace(step, side="player") if isinstance(step, Roll) else step
             if now().values is not before.values or now().table is not before.table:
                 campaign.reload(now())
+    yield from campaign.facts_since(now())
 
 
 def _holds_records(value: object) -> bool:

@@ -113,6 +113,27 @@ class Ask(Generic[T]):
 Procedure: TypeAlias = Generator[Ask[Any] | Fact, Any, T]
 
 
+class Steps(Generic[T]):
+    """Iterates over what a procedure yields. Set `reply` to answer an ask, and read `result` after the last."""
+
+    result: T
+
+    def __init__(self, procedure: Procedure[T]) -> None:
+        self._procedure = procedure
+        self.reply: Any = None
+
+    def __iter__(self) -> Self:
+        return self
+
+    def __next__(self) -> Ask[Any] | Fact:
+        reply, self.reply = self.reply, None
+        try:
+            return self._procedure.send(reply)
+        except StopIteration as finished:
+            self.result = finished.value
+            raise
+
+
 def unless_edited(ask: Ask[T]) -> Procedure[T | None]:
     """Ask, but return None as soon as the table is edited, so that the caller can revise the question."""
     return (yield from replace(ask, yields_to_edits=True))

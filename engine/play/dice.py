@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from hashlib import blake2b
 from typing import Any, Literal, TypeVar
 
-from engine.play.asks import Ask, Attempt, Dice, Option, Procedure, Roll, Rolling
+from engine.play.asks import Ask, Attempt, Dice, Option, Procedure, Roll, Rolling, Steps
 from engine.play.facts import Fact
 from engine.play.marks import Mark
 from engine.play.state import State
@@ -72,34 +72,26 @@ def random_direction() -> Procedure[Point]:
 
 def run_with_seeded_dice(procedure: Procedure[T], seed: int) -> T:
     """Run a procedure that asks for nothing but dice, on seeded dice, and return its result."""
-    reply, rolls = None, 0
-    while True:
-        try:
-            step = procedure.send(reply)
-        except StopIteration as finished:
-            result: T = finished.value
-            return result
-        if isinstance(step, Ask) and not isinstance(step, Roll):
+    steps, rolls = Steps(procedure), 0
+    for step in steps:
+        if isinstance(step, Roll):
+            steps.reply, rolls = seeded(step, seed, rolls), rolls + 1
+        elif isinstance(step, Ask):
             raise TypeError(f"dice cannot answer {step.key!r}")
-        reply = seeded(step, seed, rolls) if isinstance(step, Roll) else None
-        rolls += isinstance(step, Roll)
+    return steps.result
 
 
 def dry_run(
     procedure: Callable[[Callable[[], State]], Procedure[T]], table: Table, facts: list[Fact] | None = None
 ) -> Procedure[T]:
     """Run a procedure on a battle of its own. Its facts are not logged, but are added to `facts` if that is given."""
-    state, reply = State(table), None
-    steps = procedure(lambda: state)
-    while True:
-        try:
-            step = steps.send(reply)
-        except StopIteration as finished:
-            result: T = finished.value
-            return result
+    state = State(table)
+    steps = Steps(procedure(lambda: state))
+    for step in steps:
         if isinstance(step, Ask):
-            reply = yield step
+            steps.reply = yield step
         else:
-            state, reply = state.after([step]), None
+            state = state.after([step])
             if facts is not None:
                 facts.append(step)
+    return steps.result

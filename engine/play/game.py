@@ -1,8 +1,12 @@
-"""Runs a rule set's procedures one step after another, and keeps the log. There is always an ask waiting."""
+"""Runs a rule set's procedures one step after another, and keeps the log. There is always an ask waiting.
+
+That ask may be a `Thought`. The log's last entry is then unfinished, and is replaced when the AI has thought.
+"""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any, TypeAlias
+from copy import copy
+from typing import Any, Self, TypeAlias
 
 from pydantic import JsonValue
 
@@ -11,6 +15,7 @@ from engine.play.dice import are_entered, seeded
 from engine.play.facts import Fact, Move, Note, Remove, Rolled, Set
 from engine.play.log import Entry, Narrator
 from engine.play.state import State
+from engine.play.thinking import Plans, Thought
 from engine.table.pieces import Table
 from engine.table.records import InputError
 
@@ -33,6 +38,7 @@ class Game:
         history: Sequence[Entry] = (),
         head: int | None = None,
         narrator: Narrator | None = None,
+        plans: Plans | None = None,
     ) -> None:
         """Start a game, or resume one from its history. The entries after the first `head` have been undone."""
         self.log: list[Entry] = []
@@ -41,6 +47,7 @@ class Game:
         """The state at each version: the start, then one after each entry."""
         self.state = self.states[0]
         self._next_step, self._seed, self._narrator = next_step, seed, narrator
+        self._plans = plans or Plans()
         self._waiting: tuple[Procedure[None], Ask[Any]] | None = None
         self._is_overruling = False
         """Dice were entered where the product would have rolled, so those that follow from them are entered too."""
@@ -69,12 +76,34 @@ class Game:
         """Whether a procedure has failed. What is in the log stands, and a new game can be opened on it."""
         return self._waiting is None
 
+    @property
+    def is_thinking(self) -> bool:
+        return self._waiting is not None and isinstance(self._waiting[1], Thought)
+
+    def think_on(self) -> None:
+        """Carry on from the thought that the game has stopped at. It may stop again at another."""
+        self._finish_thought()
+        self._run_until_asked()
+
+    def finish_thinking(self) -> None:
+        """Do here and now whatever thinking is left."""
+        while self.is_thinking:
+            self.think_on()
+
+    def fork(self) -> Self:
+        """Return a copy that shares nothing but the plans. Call its `go_to` first, which runs its last step again."""
+        fork = copy(self)
+        fork.log, fork.states, fork._waiting, fork._narrator = list(self.log), list(self.states), None, None
+        return fork
+
     def answer(self, answer: JsonValue) -> None:
+        self.finish_thinking()
         self._answer(answer)
         self._run_until_asked()
 
     def edit(self, facts: Sequence[Fact], *, interrupts: bool = False) -> None:
         """Change the battle from outside the rules. To interrupt drops the rest of the present step."""
+        self.finish_thinking()
         self._edit(facts, interrupts)
         self._run_until_asked()
 
@@ -91,8 +120,31 @@ class Game:
 
     def _run_until_asked(self) -> None:
         self.undone = []
-        while not self._waiting:
-            self._begin()
+        while True:
+            if not self._waiting:
+                self._begin()
+            elif isinstance(ask := self.ask, Thought) and (not self._plans.in_background or self._plans.is_ready(ask)):
+                self._finish_thought()
+            else:
+                return
+
+    def _finish_thought(self) -> None:
+        """Run on from a thought, and record the last entry again with the facts that follow."""
+        facts = self._run_past_thought()
+        entry = self.log.pop()
+        self.states.pop()
+        self._record(
+            cause=entry.cause, key=entry.key, answer=entry.answer, edits=entry.edits, facts=[*entry.facts, *facts]
+        )
+        if self.log[-1] == entry:
+            self.log[-1] = entry  # So that it need not be saved again.
+
+    def _run_past_thought(self) -> list[Fact]:
+        assert self._waiting
+        step, thought = self._waiting
+        assert isinstance(thought, Thought)
+        self._waiting = None
+        return self._run(step, self._plans.result(thought))
 
     def _begin(self) -> None:
         self._record(cause="begin", facts=self._start_step())
@@ -173,6 +225,8 @@ class Game:
                 fact for fact in edits if not (isinstance(fact, Move | Remove | Set) and fact.figure in gone)
             )
             facts = self._run(step, None) if ask.yields_to_edits else []
+        while self.is_thinking:
+            facts += self._run_past_thought()
         return not self.is_broken and _comparable(facts) == _comparable(entry.facts[entry.edits :])
 
     def _run(self, step: Procedure[None], reply: object) -> list[Fact]:
@@ -236,17 +290,21 @@ class Game:
             self.state = self.state.after(entry.facts)
             self.log.append(entry)
             self.states.append(self.state)
-        if not all(self._repeats(entry) for entry in log[settled:]):
+        if not all(self._repeats(entry, is_last=entry is history[-1]) for entry in log[settled:]):
             self._rewind(settled)
             edits = [fact for entry in log[settled:] for fact in entry.facts[: entry.edits]]
             self.edit([*edits, Note(text=RULES_CHANGED)])
-        elif self._waiting:
+        elif self._waiting and not self.is_thinking:
             self.log[:], self.undone = log, list(history[head:])
         else:
+            self.log[:] = log
             self._run_until_asked()
 
-    def _repeats(self, entry: Entry) -> bool:
-        """Play a logged entry's input again, and tell whether it had the same effect."""
+    def _repeats(self, entry: Entry, *, is_last: bool) -> bool:
+        """Play a logged entry's input again, and tell whether it had the same effect.
+
+        A history's last entry may have been saved while the AI was thinking, and the game then stops at that thought.
+        """
         try:
             if entry.cause == "begin":
                 self._begin()
@@ -254,6 +312,8 @@ class Game:
                 self._answer(entry.answer)
             else:
                 self._edit(entry.facts[: entry.edits], entry.cause == "interrupt")
+            while self.is_thinking and not (is_last and entry.waiting and len(self.log[-1].facts) == len(entry.facts)):
+                self._finish_thought()
         except InputError:
             return False
         return self.log[-1].is_played_like(entry)

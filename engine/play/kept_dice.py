@@ -2,12 +2,12 @@
 
 from collections.abc import Collection
 from hashlib import blake2b
-from typing import Any
 
-from engine.play.asks import Ask, Dice, Procedure, Roll
+from engine.play.asks import Ask, Dice, Procedure, Roll, Steps
 from engine.play.facts import Fact, Note
 from engine.play.fields import BaseProgress
 from engine.play.game import Now, StepDroppedError
+from engine.play.thinking import Thought
 from engine.table.records import Frozen
 
 
@@ -28,14 +28,14 @@ class KeepsDice(BaseProgress):
 def rolling_once(keys: Collection[str], procedure: Procedure[None]) -> Procedure[None]:
     """Run a procedure. If it repeats a roll that has one of these keys, it gets the first result again."""
     results: dict[str, Dice] = {}
-    reply = None
-    while item := _next(procedure, reply):
+    steps = Steps(procedure)
+    for item in steps:
         if isinstance(item, Roll) and item.key in keys:
             if _question(item) not in results:
                 results[_question(item)] = yield item
-            reply = results[_question(item)]
+            steps.reply = results[_question(item)]
         else:
-            reply = yield item
+            steps.reply = yield item
 
 
 def keeping_dice(now: Now, occasion: str, keys: Collection[str], procedure: Procedure[None]) -> Procedure[None]:
@@ -50,29 +50,24 @@ def keeping_dice(now: Now, occasion: str, keys: Collection[str], procedure: Proc
         if (earlier := KeptDice.model_validate(stored)).occasion == kept.occasion:
             kept = earlier
     rolls, unused, told = list(kept.rolls), list(kept.rolls), list(kept.told)
-    reply, is_repeating = None, False
+    steps, is_repeating = Steps(procedure), False
     try:
-        while item := _next(procedure, reply):
+        for item in steps:
             if not isinstance(item, Ask):
-                reply = yield _told_once(item, told, is_repeating=is_repeating)
+                yield _told_once(item, told, is_repeating=is_repeating)
+            elif isinstance(item, Thought):
+                steps.reply = yield item
             elif not (isinstance(item, Roll) and item.key in keys):
-                reply, is_repeating = (yield item), False
-            elif reply := _take(unused, item):
-                is_repeating = True
+                steps.reply, is_repeating = (yield item), False
+            elif dice := _take(unused, item):
+                steps.reply, is_repeating = dice, True
             else:
-                reply, is_repeating = (yield item), False
-                rolls.append((_question(item), reply))
+                steps.reply, is_repeating = (yield item), False
+                rolls.append((_question(item), steps.reply))
     except StepDroppedError:
         if rolls:
             left = KeptDice(occasion=kept.occasion, rolls=tuple(rolls), told=tuple(told))
             yield KeepsDice.set(kept_dice=left)
-
-
-def _next(procedure: Procedure[None], reply: object) -> Ask[Any] | Fact | None:
-    try:
-        return procedure.send(reply)
-    except StopIteration:
-        return None
 
 
 def _take(unused: list[tuple[str, Dice]], roll: Roll) -> Dice | None:

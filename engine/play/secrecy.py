@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import TypeVar
 
-from engine.play.asks import Ask, Procedure
+from engine.play.asks import Ask, Procedure, Steps
 from engine.play.game import Game
 from engine.play.log import Entry, Replay
 from engine.play.ruleset import RuleSet
@@ -14,14 +14,10 @@ T = TypeVar("T")
 
 def in_secret(procedure: Procedure[T]) -> Procedure[T]:
     """Run the procedure with everything that it asks marked as the Game Master's."""
-    reply = None
-    while True:
-        try:
-            step = procedure.send(reply)
-        except StopIteration as finished:
-            result: T = finished.value
-            return result
-        reply = yield replace(step, is_secret=True) if isinstance(step, Ask) else step
+    steps = Steps(procedure)
+    for step in steps:
+        steps.reply = yield replace(step, is_secret=True) if isinstance(step, Ask) else step
+    return steps.result
 
 
 def public_replay(rules: RuleSet, replay: Replay) -> Replay:

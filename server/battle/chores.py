@@ -119,6 +119,9 @@ def _casualties(session: BattleSession, state: State) -> Iterator[Chore]:
 
 
 def _misplaced_figures(session: BattleSession) -> Iterator[Chore]:
+    if session.game.is_thinking:
+        # A move that is made meanwhile has not been recorded yet.
+        return
     ask = session.game.ask
     already_asked = {mark.figure for mark in ask.marks if isinstance(mark, Ghost) and mark.role == "awaited"}
     already_asked |= {ghost.figure for ghost in ask.ghosts if len(ask.ghosts) > 1}

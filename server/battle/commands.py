@@ -39,15 +39,21 @@ class BattleCommand(Command):
     works_while_paused: ClassVar[bool] = False
     works_while_checking: ClassVar[bool] = False
     """After Resume and before Carry on, while the table is compared with the game."""
+    works_while_thinking: ClassVar[bool] = False
 
     def run(self, app: App) -> Done:
+        """Carry it out, and wait for any order of the AI that it leads to."""
         session = app.session
         with session.acting(self.version) as game:
             if session.pause and not (self.works_while_paused or (session.is_checking and self.works_while_checking)):
                 raise InputError(f"the battle is paused; tap {'Carry on' if session.is_checking else 'Resume'} first")
+            if (was_thinking := game.is_thinking) and not self.works_while_thinking:
+                raise InputError("the AI is thinking; try again when it has given its order")
             if not (audience := session.audience(self._seat_key)).may_hide_things:
                 self.check_for_a_player(audience, session)
             self.play(game, session)
+        if not was_thinking:
+            session.wait_for_order()
         latest = app.publisher.latest
         return Done(revision=latest.revision, version=latest.version)
 
@@ -74,6 +80,12 @@ class GoTo(BattleCommand):
     """Undo or redo."""
 
     moment: int
+    works_while_thinking = True
+
+    def run(self, app: App) -> Done:
+        if self.version == app.publisher.latest.version:
+            app.session.prepare_to_go_to(self.moment)
+        return super().run(app)
 
     def check_for_a_player(self, audience: Audience, session: BattleSession) -> None:
         if not audience.may_go_to(session.game, self.moment):
@@ -241,7 +253,7 @@ class Handle(BattleCommand):
     to: Point = (0, 0)
     obeys: bool = False
     """Whether the chores include the order on show."""
-    works_while_checking = True
+    works_while_checking = works_while_thinking = True
 
     def play(self, game: Game, session: BattleSession) -> None:
         camera = session.camera_state.simulation
@@ -257,7 +269,7 @@ class Handle(BattleCommand):
 
 
 class NewBattle(BattleCommand):
-    works_while_paused = True
+    works_while_paused = works_while_thinking = True
 
     def play(self, game: Game, session: BattleSession) -> None:
         session.start_afresh()
@@ -267,21 +279,21 @@ class ChangeGame(BattleCommand):
     """Each game has its own battle on the table, which waits."""
 
     rules: Name
-    works_while_paused = True
+    works_while_paused = works_while_thinking = True
 
     def play(self, game: Game, session: BattleSession) -> None:
         session.change_game(rule_set(self.rules))
 
 
 class Leave(BattleCommand):
-    works_while_paused = True
+    works_while_paused = works_while_thinking = True
 
     def play(self, game: Game, session: BattleSession) -> None:
         session.leave("tap")
 
 
 class Wake(BattleCommand):
-    works_while_paused = True
+    works_while_paused = works_while_thinking = True
 
     def play(self, game: Game, session: BattleSession) -> None:
         session.wake()
@@ -316,7 +328,7 @@ class Accept(BattleCommand):
 
 
 class CarryOn(BattleCommand):
-    works_while_paused = True
+    works_while_paused = works_while_thinking = True
 
     def play(self, game: Game, session: BattleSession) -> None:
         session.carry_on()

@@ -43,11 +43,18 @@ class Reconciler:
         self.is_paused = False
         """Whether shifts are only noted, for the player to put back or accept, as in a paused battle."""
         self.carried_on_at = 0
+        self._deferred: Observations | None = None
+        """What the camera saw while the AI was thinking, which is recorded when it has finished."""
+        self._unfinished_answer: tuple[object, Collection[str], int, object] | None = None
+        """The thought that the last answer stopped at, with the arguments for `_assume_moved`."""
         self._assume_done()
 
     def reconcile(self, seen: Observations) -> None:
         """Record in the game what has been put down, moved or lifted since the last observations."""
         game = self._game
+        self._deferred = seen
+        if game.is_thinking:
+            return
         changes = list(self._terrain_changes(seen))
         facts: list[Add | Set] = [] if self.is_paused else changes
         put_down = []
@@ -66,7 +73,13 @@ class Reconciler:
             game.edit(facts)
         for miniature, before in put_down:
             if not self.is_paused and miniature.id in known and (figure := figure_of(game.shown.table, miniature.id)):
-                self._follow(figure, miniature, before)
+                if not game.is_thinking:
+                    self._follow(figure, miniature, before)
+                elif before:
+                    self._miniatures[miniature.id] = before
+        if game.is_thinking:
+            return
+        self._deferred = None
         for miniature in () if self.is_paused else seen.miniatures.values():
             is_gone = miniature.is_lifted and miniature.id not in self.laid_down
             if is_gone and (figure := figure_of(game.state.table, miniature.id)):
@@ -74,6 +87,15 @@ class Reconciler:
         self._note_whereabouts(seen)
         suppressed = {figure.miniature for figure in game.state.table.figures if self._rules.may_lie_down(figure)}
         self.laid_down -= seen.miniatures_in_view.keys() - suppressed
+
+    def think_on(self) -> None:
+        """Let the game carry on from its thought, and then record what the camera saw meanwhile."""
+        thought, answer = self._game.ask, self._unfinished_answer
+        self._game.think_on()
+        if answer and answer[0] is thought:
+            self._assume_moved(*answer[1:])
+        if self._deferred:
+            self.reconcile(self._deferred)
 
     def catch_up(self, seen: Observations) -> None:
         """Note where everything is in a frame that has been recorded already, and change nothing."""
@@ -99,6 +121,7 @@ class Reconciler:
 
     def put(self, put: Placement) -> None:
         """Record that a figure was moved, by hand or by finger: as the answer to a move, or else as an adjustment."""
+        self._game.finish_thinking()
         game, ask = self._game, self._game.ask
         if (
             isinstance(ask, Moving)
@@ -133,11 +156,17 @@ class Reconciler:
         if not (is_deploying and put):
             self._assume_done(shown)
             self.miniature_positions |= still_to_lift
+        self._assume_moved(movers, version, put)
+
+    def _assume_moved(self, movers: Collection[str], version: int, put: object) -> None:
+        """Assume that the moves which an answer has led to since that version were made by hand."""
+        game = self._game
         for fact in (*(fact for entry in game.log[version:] for fact in entry.facts), *game.ask.trying):
             if isinstance(fact, Move) and fact.kind != "forced" and fact.figure in movers:
                 self.miniature_positions[fact.figure] = fact.path[-1]
         if isinstance(put, Placement):
             self.miniature_positions[put.figure] = put.at
+        self._unfinished_answer = (game.ask, movers, version, put) if game.is_thinking else None
 
     def enlist(self, miniature: Figure) -> Add:
         """Return the fact that adds a spare miniature to the battle, as the figure that the kit describes."""
@@ -166,7 +195,7 @@ class Reconciler:
         } | places
 
     def forget_all(self) -> None:
-        self._miniatures, self._terrain, self.miniature_positions = {}, {}, {}
+        self._miniatures, self._terrain, self.miniature_positions, self._deferred = {}, {}, {}, None
 
     def carry_on(self) -> None:
         """Resume after a pause, assuming that what the camera has not found has been put back."""

@@ -7,6 +7,7 @@ from itertools import takewhile
 from engine.play.game import Game
 from engine.play.log import Entry
 from engine.play.ruleset import RuleSet
+from engine.play.thinking import Plans
 from server.auth.seat import Seats
 from server.battle.branches import keep_undone
 from server.storage.battle_summary import BattleSummary
@@ -15,10 +16,10 @@ from server.storage.store import Store
 
 
 class Recorder:
-    def __init__(self, rules: RuleSet, store: Store, seats: Seats, battle: Battle) -> None:
+    def __init__(self, rules: RuleSet, store: Store, seats: Seats, battle: Battle, plans: Plans) -> None:
         self._store, self._seats = store, seats
         self.saved = battle
-        self.game = Game(rules.next_step, battle.start, battle.seed, battle.history, battle.head, rules)
+        self.game = Game(rules.next_step, battle.start, battle.seed, battle.history, battle.head, rules, plans)
 
     @property
     def is_behind(self) -> bool:

@@ -1,11 +1,13 @@
 """The battle being played: one game and its record, kept in step with what the camera sees."""
 
+import logging
 import secrets
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from threading import RLock
+from threading import Condition
+from typing import Any
 
 from engine.play.forms import FormContext
 from engine.play.game import Game
@@ -14,6 +16,7 @@ from engine.play.profiles import as_played, can_play, crew_of
 from engine.play.ruleset import RuleSet
 from engine.play.secrecy import public_replay
 from engine.play.state import State
+from engine.play.thinking import Thought
 from engine.rulesets import DEFAULT_RULES, RULE_SETS
 from engine.table.pieces import Table
 from engine.table.records import InputError
@@ -22,6 +25,7 @@ from engine.table.terrain import Terrain
 from server.auth.audience import Audience
 from server.auth.seat import Seats
 from server.battle.pausing import IDLE_SECONDS, IdleDetector, Pause
+from server.battle.plan_cache import PlanCache
 from server.battle.preferences import GamePreferences
 from server.battle.reconciler import Reconciler
 from server.battle.recorder import Recorder
@@ -38,6 +42,12 @@ from vision.kit import Kit, KitTerrain
 from vision.observations import Presence
 from vision.reframing import spread_figures
 from vision.scanner import Scan
+
+ORDER_FAILED = (
+    "The AI could not work out its order, so the last action is taken back. The server's log has the details."
+)
+
+logger = logging.getLogger(__name__)
 
 
 class StaleError(InputError):
@@ -62,11 +72,20 @@ class BattleSession:
     """One thread at a time changes it, inside `acting` or `changing`. Those that only read use the `Publisher`."""
 
     def __init__(
-        self, setup: Setup, store: Store, kits: KitStore, camera_state: CameraState, photographer: Photographer
+        self,
+        setup: Setup,
+        store: Store,
+        kits: KitStore,
+        camera_state: CameraState,
+        photographer: Photographer,
+        plans: PlanCache,
     ) -> None:
         self._setup, self._store, self._settings, self._kits = setup, store, store.settings, kits
         self.camera_state, self._photographer, self.idle_detector = camera_state, photographer, IdleDetector()
-        self._lock, self._listeners = RLock(), list[Callable[[], None]]()
+        self._lock, self._listeners = Condition(), list[Callable[[], None]]()
+        self._plans = plans
+        self._failed_at: str | None = None
+        """The version to which the game went back when the AI failed."""
         self._changing_since: float | None = None
         self.revision = self._undos = self.wakings = 0
         self.pause: Pause | None = None
@@ -99,7 +118,7 @@ class BattleSession:
 
     @property
     def notice(self) -> str | None:
-        return self._store.notice
+        return ORDER_FAILED if self._failed_at == self.version else self._store.notice
 
     @property
     def battle_id(self) -> int:
@@ -107,7 +126,7 @@ class BattleSession:
 
     @property
     def version(self) -> str:
-        return f"{self.battle_id}.{self.game.version}.{self._undos}"
+        return f"{self.battle_id}.{self.game.version}.{self._undos}{'.thinking' if self.game.is_thinking else ''}"
 
     @property
     def tabs(self) -> dict[str, int]:
@@ -151,18 +170,61 @@ class BattleSession:
                 for listener in self._listeners:
                     listener()
                 self._changing_since = None
+                self._lock.notify_all()
 
     @contextmanager
     def acting(self, version: str | None = None) -> Iterator[Game]:
-        """Change the game. What is done inside is saved, or if anything fails, undone."""
-        with self.changing():
-            if version not in (None, self.version):
-                raise StaleError("the table changed just then; have another look")
-            try:
+        """Change the game, if it is at that version. Without a version, wait first for any order under way."""
+        with self._lock:
+            if version is None:
+                self.wait_for_order()
+            with self._saving():
+                if version not in (None, self.version):
+                    raise StaleError("the table changed just then; have another look")
                 yield self.game
+
+    def wait_for_order(self) -> None:
+        """Return when the AI is not thinking. Others can change the battle meanwhile. In a change, return at once."""
+        with self._lock:
+            if self._changing_since is None:
+                self._lock.wait_for(lambda: self.is_closed or not self.game.is_thinking)
+
+    def take_order(self, thought: Thought[Any]) -> None:
+        """Carry on from a thought whose plan is ready, if the game is still waiting at it."""
+        with self._lock:
+            if self.is_closed or self.game.ask is not thought:
+                return
+            with self._saving():
+                before = self.game.version - 1
+                try:
+                    self.reconciler.think_on()
+                except Exception:
+                    if not self.game.is_broken:
+                        raise
+                    logger.exception("The AI's order failed")
+                    self.go_to(before)
+                    self._failed_at = self.version
+
+    def prepare_to_go_to(self, moment: int) -> None:
+        """Work out, without holding the lock, the plans that an undo or redo to that moment will need."""
+        if self._plans.in_background:
+            with self._lock:
+                fork = self.game.fork()
+            fork.go_to(moment)
+
+    @contextmanager
+    def _saving(self) -> Iterator[None]:
+        """Make a change that is saved or, if anything fails, undone."""
+        with self.changing():
+            try:
+                yield
                 self._save()
                 camera = self.camera_state
-                if camera.last_scan and camera.is_live and not (self.pause or camera.has_failed):
+                if (
+                    camera.last_scan
+                    and camera.is_live
+                    and not (self.pause or camera.has_failed or self.game.is_thinking)
+                ):
                     self._photographer.photograph_if_due(self.battle_id, self.game, *camera.last_scan)
             except Exception:
                 if self.game.is_broken or self._recorder.is_behind:
@@ -171,10 +233,13 @@ class BattleSession:
 
     def see(self, frame: Frame, scan: Scan) -> None:
         with self._lock:
+            if frame.origin:
+                # A recording can wait, and would lose moves if it ran on.
+                self.wait_for_order()
             is_ignored = self.is_resting and self.camera_state.camera and self.camera_state.camera.is_live
             if is_ignored or not self.camera_state.has_news(frame, scan):
                 return
-            with self.acting():
+            with self._saving():
                 self.camera_state.record_scan(frame, scan)
                 if self._footage.is_new(frame):
                     self.reconciler.reconcile(scan.observations)
@@ -333,7 +398,7 @@ class BattleSession:
         self.idle_detector.stir()
 
     def _open(self, battle: Battle) -> None:
-        self._recorder = Recorder(self.rules, self._store, self.seats, battle)
+        self._recorder = Recorder(self.rules, self._store, self.seats, battle, self._plans)
         self._footage = PlayedFootage(self._settings, battle.id, self._frames_shown)
         self.game = self._recorder.game
         self.reconciler = Reconciler(self.rules, self.game)

@@ -13,6 +13,7 @@ from calibration.optics import Optics
 from engine.play.log import Replay
 from engine.play.ruleset import RuleSet
 from engine.play.state import State
+from engine.play.thinking import Plans
 from engine.table.layouts import generated_table
 from engine.table.pieces import Table
 from engine.table.resting import with_elevations
@@ -64,7 +65,7 @@ def play_times(rules: RuleSet, folder: Path) -> dict[str, list[float]]:
     times: dict[str, list[float]] = {"tap": [], "saving": []}
     with TemporaryDirectory(dir=folder) as scratch, closing(Store(Path(scratch))) as store:
         battle = store.battles.create(NO_SOURCE, replay, BattleSummary.of((), State(start)))
-        recorder = Recorder(rules, store, Seats(store.settings, NO_SOURCE), battle)
+        recorder = Recorder(rules, store, Seats(store.settings, NO_SOURCE), battle, Plans())
         game = recorder.game
         game.edit(list(rules.opening(start, None)), interrupts=True)
         while len(times["tap"]) < MAX_TAPS and not rules.standing(game.state).result:

@@ -61,9 +61,9 @@ def _open_app(
 ) -> App:
     """Open what is stored for this set-up. If it comes from a file, bring in the edits made to that since."""
     if file is None:
-        return App(setup, store, source, shutdown_file)
+        return App(setup, store, source, shutdown_file, thinks_in_background=True)
     link = find_link(store, *file, reserved=[fingerprint(demo_kit())])
-    app = App(replace(setup, source=link.source), store, source, shutdown_file)
+    app = App(replace(setup, source=link.source), store, source, shutdown_file, thinks_in_background=True)
     apply_file_edits(app, link)
     return app
 

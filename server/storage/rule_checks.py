@@ -8,6 +8,7 @@ from engine.campaigns import CAMPAIGNS
 from engine.play.game import Game
 from engine.play.log import Entry
 from engine.play.model_cache import read
+from engine.play.thinking import Plans
 from engine.rulesets import RULE_SETS
 from engine.table.pieces import Table
 
@@ -20,7 +21,8 @@ def battle_opens(game_name: str, start: Table, seed: int, log: Sequence[Entry]) 
     if (rules := RULE_SETS.get(game_name)) is None:
         return True
     try:
-        state = Game(rules.next_step, start, seed, log, narrator=rules).state
+        # An order that was still being worked out is left so, as the server must not wait for it to start.
+        state = Game(rules.next_step, start, seed, log, narrator=rules, plans=Plans(in_background=True)).state
         rules.standing(state)
         rules.badges(rules.public_state(state).table)
         list(rules.offers(state))

@@ -34,6 +34,7 @@ class RunningApp:
     miniatures = trooper(10), trooper(11, side="enemy", ai="psycho"), trooper(12, side="enemy")
     terrain = tower(50, 3), BUNKER
     places = PLACES
+    thinks_in_background = False
 
     def __init__(self, folder, table=None):
         self.folder, self.table = folder, table
@@ -46,7 +47,7 @@ class RunningApp:
             self.studio = studio = Studio(self.miniatures, self.terrain)
             setup = Setup(rule_set(self.game), "test", studio.kit, seed=1)
         self.store = Store(self.folder)
-        self.app = App(setup, self.store)
+        self.app = App(setup, self.store, thinks_in_background=self.thinks_in_background)
         self.session, self.client = self.app.session, create_app(self.app).test_client()
         self.library = LibraryClient(self.client)
         if not self.table:

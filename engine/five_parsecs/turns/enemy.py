@@ -28,6 +28,7 @@ from engine.play.facts import Note, Set
 from engine.play.game import Now
 from engine.play.kept_dice import keeping_dice, rolling_once
 from engine.play.marks import Ghost, Mark
+from engine.play.thinking import think_with_dice
 from engine.table.routes import Route
 
 Moved = Literal["as ordered", "stopped", "overruled"]
@@ -40,7 +41,7 @@ def enemy_activation(now: Now) -> Procedure[None]:
 
 
 def _activate(now: Now) -> Procedure[None]:
-    plan = yield from plan_activation(now().table, None)
+    plan = yield from think_with_dice(plan_activation, now().table, None)
     actor = plan.actor.id
     yield _order_note(plan)
     plan, moved = yield from _move(now, plan)
@@ -77,7 +78,7 @@ def _move(now: Now, plan: Plan) -> Procedure[tuple[Plan, Moved | None]]:
             yield Set(figure=actor.id, values=moved, text=f"You overrule {actor.label}'s move.")
             return plan, "overruled"
         if now().table != planned_on:
-            old, plan = plan, (yield from plan_activation(now().table, actor.id))
+            old, plan = plan, (yield from think_with_dice(plan_activation, now().table, actor.id))
             if (plan.summary, plan.marks) != (old.summary, old.marks):
                 yield _order_note(plan)
     return plan, None

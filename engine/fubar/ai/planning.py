@@ -16,7 +16,9 @@ from engine.fubar.troops.units import ACTIONS, Unit
 from engine.fubar.turns.command_points import commander_in, hosts_for
 from engine.fubar.turns.morale import activation_target
 from engine.fubar.turns.skill_actions import repairs_for
+from engine.play.asks import Procedure
 from engine.play.state import State
+from engine.play.thinking import think, without_rolls
 from engine.play.wording import first_that_holds
 
 WORTH_A_PUSH = 1.2
@@ -43,6 +45,16 @@ def next_unit(field: Battlefield, units: Sequence[Unit]) -> tuple[Unit, Unit | N
     unit = min(units, key=precedence)
     pairs = ((host, character) for character in units for host in hosts_for(field, character)[:1])
     return next((pair for pair in pairs if unit in pair), (unit, None))
+
+
+def think_of_orders(state: State, unit: Unit) -> Procedure[Orders]:
+    """Do as `orders_for` does, as a thought of the battle in play."""
+    return think(_orders_in, without_rolls(state), unit.id)
+
+
+def _orders_in(state: State, unit_id: str) -> Orders:
+    (unit,) = Battlefield.on(state.table).still_in_play([unit_id])
+    return orders_for(state, unit)
 
 
 def orders_for(state: State, unit: Unit) -> Orders:

@@ -10,6 +10,7 @@ from engine.fubar.firing.shot import Hit
 from engine.fubar.melee.blows import blow_of
 from engine.fubar.melee.rounds import withdraw
 from engine.fubar.moving.infantry import may_reach
+from engine.fubar.orders import Orders
 from engine.fubar.progress import Progress
 from engine.fubar.rolling import commands_others, roll, successes, take_a_test
 from engine.fubar.troops.units import ACTIONS, ActivationState, Markers, Unit
@@ -18,9 +19,11 @@ from engine.fubar.turns.moves import make_the_move
 from engine.play.asks import Procedure
 from engine.play.facts import Fact, Note, Remove
 from engine.play.game import Now
+from engine.play.thinking import think
 from engine.play.wording import inches, listed
 from engine.squads.deciding import decide_yes_or_no
 from engine.squads.troops import SquadMarkers
+from engine.table.pieces import Table
 
 BLOODLUST = 2
 DEFAULT_STATE = ActivationState().model_dump(mode="json", exclude=set(SquadMarkers.model_fields))
@@ -112,7 +115,7 @@ def _retreat(now: Now, unit: Unit) -> Procedure[None]:
     yield unit.set(f"{unit.label} retreats.", retreating=True)
     if field.opponents(unit):
         yield from withdraw(now, unit.id)
-    elif (orders := retreat_of(field, unit)) is None:
+    elif (orders := (yield from think(_retreat_on, field.table, unit.id))) is None:
         yield Note(text=f"{unit.label} runs off the table.")
         yield from (Remove(figure=each.id) for each in unit.combatants)
     elif orders.trips:
@@ -120,6 +123,11 @@ def _retreat(now: Now, unit: Unit) -> Procedure[None]:
         yield unit.set(actions=0)
         yield from make_the_move(now, orders, is_ordered=True)
         yield Progress.set(active=[])
+
+
+def _retreat_on(table: Table, unit_id: str) -> Orders | None:
+    field = Battlefield.on(table)
+    return retreat_of(field, *field.still_in_play([unit_id]))
 
 
 def _mutiny(now: Now, unit_id: str) -> Procedure[None]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
-from engine.fubar.ai.planning import next_unit, orders_for
+from engine.fubar.ai.planning import next_unit, think_of_orders
 from engine.fubar.battlefield import Battlefield
 from engine.fubar.melee.rounds import fight_on, next_combat
 from engine.fubar.progress import Progress
@@ -18,10 +18,12 @@ from engine.fubar.turns.player_activation import PlayerActivation
 from engine.play.asks import Menu, Placement, Procedure
 from engine.play.facts import Fact, Note
 from engine.play.game import Now
+from engine.play.thinking import think
 from engine.play.wording import listed, percent
 from engine.squads.deciding import pick_a_unit
 from engine.squads.marks import cohesion_gaps
 from engine.table.grouping import grouped
+from engine.table.pieces import Table
 
 Picks = Menu[Callable[[], Procedure[None]]]
 
@@ -82,7 +84,7 @@ def play_on(now: Now, first: Placement | None = None) -> Procedure[None]:
         elif field.is_commanded(unit.side):
             yield from PlayerActivation(now, unit.id, first).run()
         else:
-            yield from carry_out(now, orders_for(now(), unit), is_ordered=True)
+            yield from carry_out(now, (yield from think_of_orders(now(), unit)), is_ordered=True)
     elif army is None:
         yield Progress.set(stage="closing")
     elif progress.order[:1] != (army,):
@@ -90,8 +92,13 @@ def play_on(now: Now, first: Placement | None = None) -> Procedure[None]:
     elif field.is_commanded((units := ready(field, army))[0].side):
         yield from _pick(now, army, units)
     else:
-        unit, character = next_unit(field, units)
+        unit, character = yield from think(_next_of, field.table, army)
         yield from _activate(now, unit.id, joins(character, unit) if character else ())
+
+
+def _next_of(table: Table, army: Colour) -> tuple[Unit, Unit | None]:
+    field = Battlefield.on(table)
+    return next_unit(field, ready(field, army))
 
 
 def _activate(now: Now, unit_id: str, changes: Iterable[Fact] = (), first: Placement | None = None) -> Procedure[None]:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from engine.fubar.ai.planning import orders_for
+from engine.fubar.ai.planning import think_of_orders
 from engine.fubar.battlefield import Battlefield
 from engine.fubar.firing.plans import WeaponTargets
 from engine.fubar.marks import fire_marks
@@ -44,7 +44,7 @@ class PlayerActivation:
             if isinstance(reply, Placement):
                 self._pending.put(reply)
             elif reply == ADVISE:
-                self._advice = orders_for(self._now(), unit)
+                self._advice = yield from think_of_orders(self._now(), unit)
             elif reply == SPLIT:
                 self._weapon_targets = yield from split_fire(preview, self._weapon_targets)
             elif reply and reply.startswith("turn:"):

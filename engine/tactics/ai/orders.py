@@ -6,6 +6,8 @@ from dataclasses import replace
 from engine.play.asks import Procedure
 from engine.play.game import Now
 from engine.play.sides import other
+from engine.play.state import State
+from engine.play.thinking import think_with_dice, without_rolls
 from engine.tactics.ai.infantry import InfantryPlanner
 from engine.tactics.ai.plans import Plan
 from engine.tactics.ai.vehicles import VehiclePlanner
@@ -18,6 +20,16 @@ def next_unit(field: Battlefield, units: Sequence[Unit], activations: int) -> Un
     """Pick the unit nearest the other side's edge, except on the second activation, which goes to the furthest."""
     nearest_first = sorted(units, key=lambda unit: field.depth(unit, other(unit.side)))
     return nearest_first[-1 if activations == 1 else 0]
+
+
+def think_of_a_plan(now: Now, unit: Unit) -> Procedure[Plan]:
+    """Do as `plan_for` does, as thoughts of the battle in play."""
+    return think_with_dice(_plan_in, without_rolls(now()), unit.id)
+
+
+def _plan_in(state: State, unit_id: str) -> Procedure[Plan]:
+    (unit,) = Battlefield.on(state.table).still_in_play([unit_id])
+    return plan_for(lambda: state, unit)
 
 
 def plan_for(now: Now, unit: Unit) -> Procedure[Plan]:

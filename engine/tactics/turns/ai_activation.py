@@ -4,7 +4,7 @@ from engine.play.asks import Procedure
 from engine.play.facts import Note
 from engine.play.game import Now
 from engine.squads.guiding import confirm_fire, guide
-from engine.tactics.ai.orders import plan_for
+from engine.tactics.ai.orders import think_of_a_plan
 from engine.tactics.ai.plans import Plan
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.moving.player_moves import MOVEMENT
@@ -22,7 +22,7 @@ def follow_orders(now: Now, unit_id: str) -> Procedure[None]:
     while unit := (field := Battlefield.of(now)).get(unit_id):
         if (caller := caller_of(now, field, unit)) and (asset := wanted_by_the_ai(caller)):
             yield from call(now, caller, asset)
-        plan = yield from plan_for(now, unit)
+        plan = yield from think_of_a_plan(now, unit)
         if plan.action == "melee" and plan.target:
             if (yield from launch_an_assault(now, unit_id, plan.target.id, reasons=plan.reasons)):
                 return

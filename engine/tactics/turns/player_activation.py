@@ -13,7 +13,7 @@ from engine.squads.pending_moves import PendingMove, followers_hint
 from engine.squads.trips import Trip
 from engine.squads.wording import turn_label, with_other_fire
 from engine.table.pieces import Figure
-from engine.tactics.ai.orders import plan_for
+from engine.tactics.ai.orders import think_of_a_plan
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.plans import FireOptions, FirePlan
 from engine.tactics.marks import fire_marks
@@ -178,7 +178,7 @@ class PlayerActivation:
             self._pending.take_advice(())
             self._advised_key, self._reasons = f"support:{asset.name}", (f"It would call for {asset.name} first.",)
             return False
-        plan = yield from plan_for(self._now, unit)
+        plan = yield from think_of_a_plan(self._now, unit)
         self._pending.take_advice(plan.trips)
         targeted = {"fire": "fire", "melee": "assault"}.get(plan.action)
         untargeted = plan.action.replace("none", "done")

@@ -1,0 +1,42 @@
+"""Remembers the AI's latest plans, so that one made ahead, or before an undo, is not worked out again."""
+
+from collections import deque
+from concurrent.futures import Future
+from threading import Lock
+from typing import Any, TypeVar
+
+from engine.play.thinking import Plans, Thought
+
+T = TypeVar("T")
+MAX_PLANS = 16
+
+
+class PlanCache(Plans):
+    """Any thread may use it. A plan that another thread is working on is awaited."""
+
+    def __init__(self, *, in_background: bool) -> None:
+        super().__init__(in_background=in_background)
+        self._lock = Lock()
+        self._plans: deque[tuple[object, Future[Any]]] = deque(maxlen=MAX_PLANS)
+
+    def is_ready(self, thought: Thought[Any]) -> bool:
+        with self._lock:
+            return (plan := self._find(thought)) is not None and plan.done()
+
+    def result(self, thought: Thought[T]) -> T:
+        plan: Future[T] = Future()
+        with self._lock:
+            if not (known := self._find(thought)):
+                self._plans.append((thought.question, plan))
+        if known:
+            return known.result()
+        try:
+            plan.set_result(thought.work())
+        except Exception as failure:
+            plan.set_exception(failure)
+        return plan.result()
+
+    def _find(self, thought: Thought[T]) -> Future[T] | None:
+        """Find the plan for an equal question. One that failed is not counted, so it is tried again."""
+        equal = (plan for question, plan in self._plans if question == thought.question)
+        return next((plan for plan in equal if not (plan.done() and plan.exception())), None)

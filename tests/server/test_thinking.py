@@ -1,0 +1,172 @@
+"""Whatever is done while the AI thinks, on real threads and with its planner held up."""
+
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event, current_thread
+from threading import enumerate as threads
+
+import pytest
+
+from engine.five_parsecs.ai import orders
+from engine.play.asks import obvious_answer
+from server.battle import thinker
+from server.battle.session import ORDER_FAILED
+from tests.support.app import THUG, VEX, RunningApp
+from tests.support.servers import eventually
+
+
+class Planner:
+    """Stands in front of the AI's choice of a move, and holds it up while `may_run` is clear."""
+
+    def __init__(self):
+        self.may_run, self.threads, self.fails, self._choose = Event(), [], False, orders.choose_move
+
+    def __call__(self, *arguments):
+        self.threads.append(current_thread().name)
+        assert self.may_run.wait(60)
+        if self.fails:
+            raise ArithmeticError
+        return self._choose(*arguments)
+
+    def finish(self):
+        self.may_run.set()
+        eventually(lambda: not any(each.name == "thinker" for each in threads()))
+
+
+class ThinkingApp(RunningApp):
+    thinks_in_background = True
+
+
+@pytest.fixture
+def planner(monkeypatch):
+    monkeypatch.setattr(orders, "choose_move", planner := Planner())
+    monkeypatch.setattr(thinker, "QUIET_SECONDS", 600)
+    yield planner
+    planner.finish()
+
+
+@pytest.fixture
+def waiting(tmp_path, planner):
+    """The next answer, a 6 for the player's reaction, leaves the enemy to act."""
+    running = ThinkingApp(tmp_path)
+    running.answer("start")
+    yield running
+    running.app.close()
+
+
+@pytest.fixture
+def thinking(waiting, planner):
+    with ThreadPoolExecutor(1) as pool:
+        waiting.tapped_at = waiting.session.version
+        waiting.tap = pool.submit(waiting.act, "answer", answer=[6])
+        eventually(lambda: planner.threads and waiting.prompt["text"] == "Thinking…")
+        yield waiting
+        planner.may_run.set()
+        assert waiting.tap.result().status_code == 200
+
+
+def log_of(running):
+    return [entry.model_dump_json() for entry in running.store.battles.latest("five-parsecs", "test").history]
+
+
+@pytest.fixture
+def usual_log(tmp_path, planner):
+    planner.may_run.set()
+    plain = RunningApp(tmp_path / "plain")
+    plain.begin(6)
+    log = log_of(plain)
+    plain.app.close()
+    planner.may_run.clear()
+    planner.threads.clear()
+    return log
+
+
+def test_the_players_own_result_is_shown_first_and_the_tap_is_answered_with_the_order(usual_log, thinking, planner):
+    assert any("6" in line for line in thinking.view["news"])
+    assert (thinking.client.get("/healthz").status_code, thinking.session.seconds_changing) == (200, 0)
+    planner.finish()
+    assert thinking.tap.result().json["version"] == thinking.view["version"]
+    assert (thinking.prompt["key"], planner.threads, log_of(thinking)) == ("order", ["thinker"], usual_log)
+
+
+def test_a_double_tap_and_an_edit_are_refused_at_once(thinking):
+    assert "table changed" in thinking.act("answer", answer=[6], version=thinking.tapped_at).json["error"]
+    assert "AI is thinking" in thinking.act("take-off", figure=THUG).json["error"]
+
+
+def test_an_undo_drops_the_order_and_a_redo_brings_it_back(usual_log, thinking, planner):
+    before = thinking.view_after("go-to", moment=thinking.view["undo"])
+    assert (bool(before["prompt"]["dice"]), thinking.tap.result().status_code) == (True, 200)
+    planner.finish()
+    assert thinking.view["version"] == before["version"]
+    assert thinking.view_after("go-to", moment=before["redo"])["prompt"]["key"] == "order"
+    assert (len(planner.threads), log_of(thinking)) == (1, usual_log)
+
+
+def test_a_pause_holds_and_the_order_is_there_afterwards(thinking, planner):
+    assert thinking.view_after("pause")["pause"]
+    planner.finish()
+    assert thinking.view["pause"]
+    assert thinking.view_after("carry-on")["prompt"]["key"] == "order"
+
+
+def test_the_order_goes_to_no_other_game_and_is_there_on_coming_back(usual_log, thinking, planner):
+    other = thinking.view_after("change-game", rules="fubar")
+    planner.finish()
+    assert thinking.view["version"] == other["version"]
+    thinking.view_after("change-game", rules="five-parsecs")
+    assert (thinking.prompt["key"], log_of(thinking)) == ("order", usual_log)
+
+
+def test_the_camera_goes_on_and_what_it_saw_is_recorded_afterwards(thinking, planner):
+    frame = thinking.view["camera"]["frame"]
+    thinking.move(VEX, 9, 4)
+    assert thinking.view["camera"]["frame"] == frame + 1
+    assert thinking.view["figures"][VEX]["miniature_at"][0] == pytest.approx(9, abs=0.1)
+    planner.finish()
+    assert (thinking.at(VEX), thinking.prompt["key"]) == (pytest.approx([9, 4], abs=0.1), "order")
+    assert planner.threads == ["thinker", "thinker"]
+
+
+def test_two_miniatures_moved_in_one_frame_are_both_recorded_while_the_order_is_revised(thinking, planner):
+    planner.finish()
+    planner.may_run.clear()
+    thinking.lay_out(thinking.places | {VEX: (9, 4), THUG: (3, 18)})
+    assert thinking.prompt["text"] == "Thinking…"
+    planner.finish()
+    assert thinking.session.game.shown.table.figure(THUG).at == pytest.approx((3, 18), abs=0.1)
+    assert (thinking.at(VEX), set(planner.threads)) == (pytest.approx([9, 4], abs=0.1), {"thinker"})
+
+
+def test_a_restart_keeps_the_answer_and_thinks_again(usual_log, thinking, planner):
+    thinking.restart()
+    assert thinking.prompt["text"] == "Thinking…"
+    planner.finish()
+    assert (thinking.prompt["key"], log_of(thinking)) == ("order", usual_log)
+
+
+def test_when_the_ai_fails_the_answer_is_taken_back_and_the_player_is_told(thinking, planner):
+    planner.fails = True
+    planner.finish()
+    assert (thinking.view["notice"], bool(thinking.prompt["dice"])) == (ORDER_FAILED, True)
+    planner.fails = False
+    assert (thinking.view_after("answer", answer=[6])["notice"], thinking.prompt["key"]) == (None, "order")
+
+
+def test_the_order_is_worked_out_while_the_player_is_busy_and_nothing_of_it_shows(waiting, planner, monkeypatch):
+    monkeypatch.setattr(thinker, "QUIET_SECONDS", 0)
+    waiting.answer([1])
+    waiting.move(VEX, 6, 4)
+    seen = waiting.view["version"], log_of(waiting)
+    planner.may_run.set()
+    eventually(lambda: not waiting.app.thinker._fork)
+    assert (waiting.view["version"], log_of(waiting)) == seen
+    while waiting.prompt["figure"] != THUG:
+        waiting.answer(obvious_answer(waiting.session.game.ask))
+    assert set(planner.threads) == {"look-ahead"}
+
+
+def test_nothing_is_worked_out_ahead_in_a_pause(waiting):
+    waiting.answer([1])
+    assert waiting.app.thinker._fork
+    waiting.view_after("pause")
+    assert not waiting.app.thinker._fork
