@@ -20,6 +20,8 @@ from engine.table.records import Frozen
 
 FOUNDING, RESULT = "founding", "result"
 """The names of the form that starts a campaign, and of the form for a battle that was played elsewhere."""
+NO_BATTLE_DUE = "the campaign is not waiting for a battle"
+BATTLE_UNDONE = "that battle has been taken back to before the campaign set it up; enter its result instead"
 
 
 class Heading(Frozen):

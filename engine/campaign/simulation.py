@@ -45,7 +45,7 @@ def simulate_campaign(rules: CampaignRules, turns: int, seed: int, *, plays_batt
         if not (battle and battle.result):
             _submit_form(rules, game, RESULT, rules.random_result(game.state, rng))
         result.battles += 1
-    result.turns, result.ended = max(heading.turn - (not heading.ended), 0), heading.ended
+    result.turns, result.ended = heading.turn if heading.ended else max(heading.turn - 1, 0), heading.ended
     result.faults += rules.audit(game.log)
     if not replays_to(PLACEHOLDER_TABLE, game.log, game.state):
         result.faults.append("the log replays to another state")

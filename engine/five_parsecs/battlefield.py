@@ -82,8 +82,7 @@ class Battlefield:
     def batches_by_shape(self, combatants: Collection[Combatant]) -> Iterator[tuple[Ints, Stances]]:
         """Group figures by base and height, and yield each group's indices and stances."""
         for batch in grouped(combatants, lambda each: (each.stance.base, each.stance.height)):
-            indices = np.array([combatant.index for combatant in batch])
-            yield indices, batch[0].stance.elsewhere(self.centres[indices], self._feet[indices])
+            yield np.array([each.index for each in batch]), Stances.joined([each.stance for each in batch])
 
     def effects(self, effect: Effect) -> Floats:
         """Return every figure's amount of an effect, with a final 0 that the index NOTHING selects."""
@@ -132,10 +131,6 @@ class Battlefield:
     @cached_property
     def reaches(self) -> Floats:
         return np.array([combatant.stance.base.reach for combatant in self.combatants])
-
-    @cached_property
-    def _feet(self) -> Floats:
-        return np.array([combatant.stance.feet[0] for combatant in self.combatants])
 
     @cached_property
     def _batches(self) -> list[tuple[Ints, Stances]]:

@@ -58,9 +58,11 @@ class Report(Frozen):
         return self.result == "player"
 
     def pay(self, die: int, options: Options) -> int:
-        return (max(die, MIN_PAY_FOR_A_WIN) if self.is_a_win else die) + options.more_pay
+        credits = max(die, MIN_PAY_FOR_A_WIN) if self.is_a_win else die
+        return credits + 1 if options.more_pay else credits
 
     def experience(self, record: BattleRecord, profile: Profile, options: Options) -> int:
         xp = 1 if record.fell else 3 if self.is_a_win else 2
-        xp += record.drew_first_blood + record.slew_the_leader + bool(record.kills and profile.effect("xp_for_a_kill"))
-        return xp + options.more_xp - options.less_xp
+        has_a_kill_bonus = bool(record.kills and profile.effect("xp_for_a_kill"))
+        xp += [record.drew_first_blood, record.slew_the_leader, has_a_kill_bonus, options.more_xp].count(True)
+        return xp - 1 if options.less_xp else xp

@@ -36,5 +36,5 @@ class ConvertedCharacter(Frozen):
     """The equipment that does not go with it."""
 
     def arrival(self, words: str) -> str:
-        """Add what was left behind to the words that tell of its arrival."""
+        """Write the journal's line for its arrival: these words, and then any equipment that was left behind."""
         return f"{words} Left behind: {listed(self.left_behind)}." if self.left_behind else words

@@ -1,15 +1,22 @@
 """The form for an objective marker, which is the same in every game."""
 
+from collections.abc import Iterator
 from itertools import count
 
 from engine.play.facts import Set
-from engine.play.forms import Form, FormContext, FormHandler, FormResult, Values, controls_of, form_field
-from engine.table.pieces import MAX_OBJECTIVES, Objective
+from engine.play.forms import Form, FormContext, FormHandler, FormResult, Link, Values, controls_of, form_field
+from engine.table.pieces import MAX_OBJECTIVES, Objective, Table
 from engine.table.records import Frozen, InputError, Name
 
 
 class Marker(Frozen):
     name: Name = form_field("Objective", "Name", "A new one appears in the middle of the table. Drag it to its place.")
+
+
+def objective_links(table: Table) -> Iterator[Link]:
+    yield Link(form="objective", label="Add an objective", group="Objectives")
+    for objective in table.objectives:
+        yield Link(form="objective", label=objective.label, subject=objective.id, group="Objectives")
 
 
 def _subject(context: FormContext) -> Objective | None:

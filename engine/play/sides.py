@@ -1,4 +1,4 @@
-"""The two sides."""
+"""The two sides of a battle, and the words for each of them and for each result."""
 
 from engine.table.pieces import Side
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from engine.play.facts import Set
 from engine.play.forms import Control, Form, FormContext, FormHandler, FormResult, Link, Values, form_field
+from engine.play.objectives import objective_links
 from engine.squads.field import Field, FieldOf, U_co
 from engine.squads.troops import SquadCombatant
 from engine.table.pieces import Miniature
@@ -25,9 +26,7 @@ def unit_on(field: FieldOf[SquadCombatant, U_co], context: FormContext) -> U_co:
 def unit_links(field: Field) -> Iterator[Link]:
     for unit in sorted(field.forces(), key=lambda each: each.side != "player"):
         yield Link(form="unit", label=unit.label, subject=unit.id, group="Units and their markers")
-    yield Link(form="objective", label="Add an objective", group="Objectives")
-    for objective in field.table.objectives:
-        yield Link(form="objective", label=objective.label, subject=objective.id, group="Objectives")
+    yield from objective_links(field.table)
 
 
 def figure_form(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from engine.campaign.rules import BATTLE_UNDONE, NO_BATTLE_DUE
 from engine.five_parsecs.campaign.records import Encounter
 from engine.five_parsecs.campaign.state import CrewCampaign
 from engine.five_parsecs.campaign.steps.after_battle import consume, used_in_battle
@@ -20,7 +21,7 @@ from engine.table.records import InputError
 
 def battle_due(campaign: CrewCampaign) -> Encounter:
     if campaign.step != "battle" or campaign.report or not (campaign.encounter and campaign.fit):
-        raise InputError("the campaign is not waiting for a battle")
+        raise InputError(NO_BATTLE_DUE)
     return campaign.encounter
 
 
@@ -61,9 +62,9 @@ def debrief(context: FormContext, at_set_up: State, battle: State) -> Iterator[F
     """Record the result, and what the battle changed: items and Stars used, options, and miniatures borrowed."""
     campaign, before = CrewCampaign.of(context.state), CrewCampaign.of(at_set_up)
     if campaign.step != "battle" or campaign.report:
-        raise InputError("the campaign is not waiting for a battle")
+        raise InputError(NO_BATTLE_DUE)
     if not Progress.of(battle).mission:
-        raise InputError("that battle has been taken back to before the campaign set it up; enter its result instead")
+        raise InputError(BATTLE_UNDONE)
     report = Report.of(battle)
     services, used_up = dict(report.services), list[Note]()
     for sent in (each for each in before.fit if each.id in services):

@@ -27,6 +27,7 @@ class Stage(NamedTuple):
 def _after_a_battle(
     step: Callable[[CrewCampaign, Encounter, Report], Procedure[None]], campaign: CrewCampaign
 ) -> Procedure[None]:
+    """Run a step that is skipped in a turn with no battle."""
     if campaign.encounter and campaign.report:
         yield from step(campaign, campaign.encounter, campaign.report)
 

@@ -1,4 +1,4 @@
-"""The actions that are open whenever the crew is on its ship: using and mending items, Advances and two Stars."""
+"""Offers the actions that most steps allow: using and repairing items, Advances, and two Stars of the Story."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace

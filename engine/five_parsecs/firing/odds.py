@@ -141,7 +141,8 @@ class Brawler(NamedTuple):
         return sum(self.modifiers.values())
 
     def hits_taken(self, die: int, other: "Brawler", other_die: int) -> int:
-        return (die + self.bonus <= other_die + other.bonus) + (die == 1) + (other_die == 6)
+        """Count a hit each for failing to beat the other's total, for its own 1, and for the other's 6."""
+        return [die + self.bonus <= other_die + other.bonus, die == 1, other_die == 6].count(True)
 
     def hits_from(self, other: "Brawler") -> Chances:
         taken: dict[int, float] = defaultdict(float)

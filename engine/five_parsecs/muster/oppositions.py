@@ -61,7 +61,8 @@ class Opposition(D100Row):
 
     def roll_numbers(self, options: Options) -> Procedure[int]:
         dice = yield from Roll(key="numbers", prompt="How many of them are there?", count=2)
-        return max(1, max(dice) + self.numbers + options.more_enemies - options.fewer_enemies)
+        difficulty = (1 if options.more_enemies else 0) - (1 if options.fewer_enemies else 0)
+        return max(1, max(dice) + self.numbers + difficulty)
 
 
 OPPOSITIONS = D100Table("opposition", entries_of(Opposition, read_data(__package__, "oppositions.toml")))

@@ -13,7 +13,7 @@ from engine.five_parsecs.tablet.library import CustomProfile, Library, LibrarySe
 from engine.five_parsecs.tablet.quick_battle import QUICK_BATTLE
 from engine.play.catalogue import NamedEntry
 from engine.play.forms import Form, FormContext, FormHandler, FormResult, Link, Values, controls_of
-from engine.play.objectives import OBJECTIVE
+from engine.play.objectives import OBJECTIVE, objective_links
 from engine.play.settings import options_form
 from engine.table.records import InputError
 
@@ -25,14 +25,12 @@ LIBRARY_SECTIONS: dict[LibrarySection, tuple[str, type[NamedEntry]]] = {
 
 
 def links(context: FormContext) -> Iterator[Link]:
-    table, library = context.state.table, Library.on(context)
+    library = Library.on(context)
     yield Link(form="options", label="Options", group="This battle")
     if not ((progress := Progress.of(context.state)).round or progress.mission):
         yield Link(form="quick-battle", label="Quick battle", group="This battle")
     yield Link(form="add-figure", label="Add a figure", group="This battle")
-    yield Link(form="objective", label="Add an objective", group="Objectives")
-    for objective in table.objectives:
-        yield Link(form="objective", label=objective.label, subject=objective.id, group="Objectives")
+    yield from objective_links(context.state.table)
     for section, (word, _) in LIBRARY_SECTIONS.items():
         group = f"Your own {'enemies' if word == 'enemy' else section}"
         yield Link(form=section, label=f"New {word}", group=group)

@@ -26,7 +26,7 @@ def failures_to_flee(side: Side, progress: Progress, options: Options) -> int:
 def morale_phase(now: Now) -> Procedure[None]:
     progress = Progress.of(now())
     if untested := [side for side in SIDES if side not in progress.tested]:
-        yield from _test(now, untested[0], progress)
+        yield from _test_morale(now, untested[0], progress)
     elif len(progress.breaking) == len(SIDES):
         yield Progress.set("Both sides flee, and nobody holds the field.", result="draw", ending="fled", breaking=[])
     elif progress.breaking:
@@ -36,7 +36,7 @@ def morale_phase(now: Now) -> Procedure[None]:
         yield from begin_round(now)
 
 
-def _test(now: Now, side: Side, progress: Progress) -> Procedure[None]:
+def _test_morale(now: Now, side: Side, progress: Progress) -> Procedure[None]:
     field, casualties = Battlefield.of(now), [profile for _, profile in fallen(now(), side)]
     lost = [profile for profile in casualties if profile.fell == progress.round]
     everyone = (*casualties, *(combatant.profile for combatant in field.side(side)))

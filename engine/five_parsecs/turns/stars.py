@@ -1,4 +1,4 @@
-"""The Stars of the Story that come out during a battle (page 6). Each can be used once."""
+"""Offers the Stars of the Story that can be used in a battle, once each (page 6)."""
 
 from collections.abc import Iterator
 from functools import partial

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from engine.campaign.rules import BATTLE_UNDONE, NO_BATTLE_DUE
 from engine.play.facts import Fact, Set
 from engine.play.forms import FormContext
 from engine.play.sides import RESULTS
@@ -23,7 +24,7 @@ AROUND_A_BATTLE: tuple[Step, ...] = "battle", "command"
 
 def require_a_battle(war: War) -> None:
     if war.step != "battle" or war.report:
-        raise InputError("the campaign is not waiting for a battle")
+        raise InputError(NO_BATTLE_DUE)
 
 
 def fielded(war: War) -> list[Enlisted]:
@@ -78,10 +79,10 @@ def debrief(context: FormContext, at_set_up: State, battle: State) -> Iterator[F
     """Record the result, and what the battle changed: advantages used, and options."""
     war, before = War.of(context.state), War.of(at_set_up)
     if war.step not in AROUND_A_BATTLE or war.report:
-        raise InputError("the campaign is not waiting for a battle")
+        raise InputError(NO_BATTLE_DUE)
     progress = Progress.of(battle)
     if not progress.campaign:
-        raise InputError("that battle has been taken back to before the campaign set it up; enter its result instead")
+        raise InputError(BATTLE_UNDONE)
     if not progress.result:
         raise InputError("that battle is not over")
     units, losses = units_fielded(battle, "player"), lost(battle, "player", is_over=False)

@@ -11,7 +11,7 @@ from typing import Any
 from pydantic import JsonValue
 
 from engine.campaign.state import PLACEHOLDER_TABLE
-from engine.play.asks import ROLL, Ask, Rolling
+from engine.play.asks import ROLL, Ask, Rolling, obvious_answer
 from engine.play.audit import facts_with_states
 from engine.play.facts import Set
 from engine.play.forms import Values
@@ -31,7 +31,7 @@ def stand_in(state: State, ask: Ask[Any]) -> JsonValue:
     lacking = ADVANTAGES.keys() - {name for name, held in War.of(state).advantages.items() if held}
     wanted = [each for wish in PREFERRED_ACTIONS for each in ask.options if each.label == wish]
     wanted += [each for each in ask.options if each.figure in lacking]
-    return (wanted or [each for each in ask.options if each.rank == "main"])[0].key
+    return wanted[0].key if wanted else obvious_answer(ask)
 
 
 def random_result(state: State, chance: Random) -> Values:

@@ -22,7 +22,7 @@ def record_battle(campaign: CrewCampaign, encounter: Encounter, report: Report) 
     for character in campaign.crew:
         if record := report.services.get(character.id):
             character.battles, character.kills = character.battles + 1, character.kills + record.kills
-            yield from _use_up(campaign, character, record)
+            yield from _consume_items(campaign, character, record)
     for key, record in list(report.services.items()):
         if record.is_a_guest and record.sheet:
             campaign.friend = campaign.friend or Friend(sheet=record.sheet)
@@ -61,7 +61,7 @@ def consume(campaign: CrewCampaign, items: Iterable[InventoryItem], uses: Counte
                 yield campaign.discard(item, f"Used up by {user}")
 
 
-def _use_up(campaign: CrewCampaign, character: Character, record: BattleRecord) -> Procedure[None]:
+def _consume_items(campaign: CrewCampaign, character: Character, record: BattleRecord) -> Procedure[None]:
     working = [each for each in campaign.carried_by(character) if each.works]
     yield from consume(campaign, working, used_in_battle(campaign, character, record), character.name)
 
@@ -77,7 +77,7 @@ def _invite(campaign: CrewCampaign, key: str, record: BattleRecord, sheet: Sheet
         yield Note(text=f"{character.name} joins the crew.")
         origins = [each for chart, name in zip(ORIGINS, past, strict=False) for each in chart if each.name == name]
         yield from apply_origins(effect_context(campaign), character, origins, JoiningRules(finds=False))
-        yield from _use_up(campaign, character, record)
+        yield from _consume_items(campaign, character, record)
 
 
 def _take_a_captive(campaign: CrewCampaign, encounter: Encounter, report: Report) -> Procedure[None]:

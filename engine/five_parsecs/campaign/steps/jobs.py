@@ -80,6 +80,7 @@ def _can_join(character: Character, team: list[Character]) -> bool:
 
 
 def _teams(campaign: CrewCampaign) -> Teams:
+    """Group the workers by their job. One whose job is barred or already full is left out."""
     teams: Teams = {job: [] for job in get_args(Job)}
     for each in _workers(campaign):
         if each.job and _may_do(campaign, each, each.job) and _can_join(each, teams[each.job]):

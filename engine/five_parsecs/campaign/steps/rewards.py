@@ -34,7 +34,8 @@ def enemy_status(campaign: CrewCampaign, encounter: Encounter, report: Report) -
 def get_paid(campaign: CrewCampaign, encounter: Encounter, report: Report) -> Procedure[None]:
     ends_a_quest = _ends_a_quest(encounter, report)
     dice = yield from Roll(key="pay", prompt="Roll for pay.", count=2 if ends_a_quest else 1)
-    yield campaign.add_credits(report.pay(max(dice), campaign.options) + (encounter.mission == "Patron"), "in pay")
+    pay = report.pay(max(dice), campaign.options)
+    yield campaign.add_credits(pay + 1 if encounter.mission == "Patron" else pay, "in pay")
     if campaign.diary.tip and encounter.mission in ("Opportunity", "Quest"):
         yield campaign.add_credits(campaign.diary.tip, "for the tip")
     if (offer := encounter.offer) and report.is_a_win:
