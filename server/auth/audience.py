@@ -15,7 +15,7 @@ from engine.play.state import State
 from engine.table.records import InputError
 from server.formats.forms import form_handler
 
-Role = Literal["game master", "solo player", "player", "spectator"]
+AudienceRole = Literal["game master", "solo player", "player", "spectator"]
 """A solo player is any player of a battle that has nobody in the Game Master's seat."""
 
 WAITING = Choose(key="game master", prompt="Waiting for the Game Master.")
@@ -24,7 +24,7 @@ WAITING = Choose(key="game master", prompt="Waiting for the Game Master.")
 @dataclass(frozen=True)
 class Audience:
     rules: RuleSet
-    role: Role
+    role: AudienceRole
     had_a_game_master: bool = False
 
     @property

@@ -9,7 +9,7 @@ from engine.play.asks import Ask
 from engine.play.forms import FormContext
 from engine.play.ruleset import RuleSet
 from engine.play.state import State
-from server.auth.audience import Audience, Role
+from server.auth.audience import Audience, AudienceRole
 from server.auth.seat import Seat
 from server.battle.session import BattleSession
 from server.battle.views import Json, battle_view, for_spectators
@@ -32,7 +32,7 @@ class Snapshot:
     ask: Ask[object]
     form_context: FormContext
     camera: CameraState
-    views: Mapping[Role, Json]
+    views: Mapping[AudienceRole, Json]
     """Each `BattleView`, as the JSON that is sent."""
 
     def audience(self, seat_key: str | None) -> Audience:
@@ -73,7 +73,7 @@ class Publisher:
 
 def _snapshot_of(session: BattleSession) -> Snapshot:
     game, rules, seat = session.game, session.rules, session.seats.of(session.battle_id)
-    roles: tuple[Role, ...] = ("game master", "player") if seat.holder else ("solo player",)
+    roles: tuple[AudienceRole, ...] = ("game master", "player") if seat.holder else ("solo player",)
     views = {role: battle_view(session, Audience(rules, role)) for role in roles}
     # A spectator knows what a player knows under a Game Master.
     needs_its_own = rules.has_secrets and not seat.holder

@@ -26,18 +26,21 @@ class Keypad(Frozen):
     """Whether the player rolls them, so that the keypad is in plain view."""
 
 
-class Prompt(Frozen):
-    """The one thing that the game is waiting for."""
+class BasePrompt(Frozen):
+    """The one thing that a battle or a campaign is waiting for."""
 
     key: str
     text: str
     hint: str
-    figure: str | None
     warnings: tuple[str, ...]
     reasons: tuple[str, ...]
-    marks: tuple[Mark, ...]
     options: tuple[Option, ...]
     dice: Keypad | None
+
+
+class Prompt(BasePrompt):
+    figure: str | None
+    marks: tuple[Mark, ...]
     wants_a_point: bool
     movers: tuple[str, ...]
     ghosts: tuple[Placement, ...]

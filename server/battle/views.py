@@ -17,6 +17,7 @@ from server.battle.chores import chores, go_to, miniature_position, spares
 from server.battle.reconciler import is_near
 from server.battle.session import BattleSession
 from server.battle.view_models import (
+    BasePrompt,
     BattleView,
     CameraStatus,
     FigureStatus,
@@ -113,10 +114,21 @@ def undo_and_redo(game: Game) -> tuple[int | None, int | None]:
     return undo, min((pause for pause in game.pauses if pause > game.version), default=None)
 
 
-def keypad(ask: Rolling[Any], *, by_hand: bool = True) -> Keypad:
-    outcomes = ask.outcomes if isinstance(ask, Attempt) else ()
-    return Keypad(
-        count=ask.count, sides=ask.sides, needs=ask.needs, label=ask.label, outcomes=outcomes, by_hand=by_hand
+def base_prompt(ask: Ask[Any], *, by_hand: bool = True) -> BasePrompt:
+    dice = None
+    if isinstance(ask, Rolling):
+        outcomes = ask.outcomes if isinstance(ask, Attempt) else ()
+        dice = Keypad(
+            count=ask.count, sides=ask.sides, needs=ask.needs, label=ask.label, outcomes=outcomes, by_hand=by_hand
+        )
+    return BasePrompt(
+        key=ask.key,
+        text=ask.prompt,
+        hint=ask.hint,
+        warnings=ask.warnings,
+        reasons=ask.reasons,
+        options=ask.options,
+        dice=dice,
     )
 
 
@@ -159,19 +171,11 @@ def _news(latest_first: Iterable[Entry]) -> list[str]:
 def _prompt(session: BattleSession, ask: Ask[Any]) -> Prompt:
     table = session.game.state.table
     awaited = [(table.figure(ghost.figure), ghost.at) for ghost in ask.ghosts]
-    dice = None
-    if isinstance(ask, Rolling):
-        dice = keypad(ask, by_hand=isinstance(ask, Roll) or are_entered(table, ask.side))
+    by_hand = isinstance(ask, Roll) or (isinstance(ask, Rolling) and are_entered(table, ask.side))
     return Prompt(
-        key=ask.key,
-        text=ask.prompt,
-        hint=ask.hint,
+        **dict(base_prompt(ask, by_hand=by_hand)),
         figure=ask.figure,
-        warnings=ask.warnings,
-        reasons=ask.reasons,
         marks=ask.marks,
-        options=ask.options,
-        dice=dice,
         wants_a_point=isinstance(ask, Spot),
         movers=ask.movers if isinstance(ask, Moving) else (),
         ghosts=ask.ghosts,

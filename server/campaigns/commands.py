@@ -170,7 +170,7 @@ def _record_result(app: App, campaign: Campaign) -> None:
 
 
 COMMANDS: dict[str, type[Command]] = {
-    "found": CreateCampaign,
+    "create": CreateCampaign,
     "import": Import,
     "bin": Bin,
     "purge": Purge,

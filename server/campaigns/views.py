@@ -4,12 +4,11 @@ from engine.campaign.asks import Fight
 from engine.campaign.journal import journal, latest_lines
 from engine.campaign.rules import Heading, Panel
 from engine.campaigns import CAMPAIGNS
-from engine.play.asks import Option, Rolling
 from engine.replay.summary import outcome
 from engine.table.records import Frozen
 from server.app import App
-from server.battle.view_models import Keypad
-from server.battle.views import keypad, undo_and_redo
+from server.battle.view_models import BasePrompt
+from server.battle.views import base_prompt, undo_and_redo
 from server.campaigns.service import Campaign, CampaignService
 from server.collection.portraits import ids_with_portraits
 
@@ -25,16 +24,6 @@ class ListedCampaign(Heading):
 class CampaignList(Frozen):
     campaigns: list[ListedCampaign]
     games: dict[str, str]
-
-
-class CampaignPrompt(Frozen):
-    key: str
-    text: str
-    hint: str
-    warnings: tuple[str, ...]
-    reasons: tuple[str, ...]
-    options: tuple[Option, ...]
-    dice: Keypad | None
 
 
 class CampaignBattle(Frozen):
@@ -57,7 +46,7 @@ class CampaignView(Frozen):
     undo: int | None
     redo: int | None
     heading: Heading
-    prompt: CampaignPrompt
+    prompt: BasePrompt
     fight: DueFight | None
     news: list[str]
     panels: tuple[Panel, ...]
@@ -95,7 +84,7 @@ def listing(campaigns: CampaignService) -> CampaignList:
 
 
 def overview(app: App, campaign: Campaign) -> CampaignView:
-    game, ask = campaign.game, campaign.game.ask
+    game = campaign.game
     undo, redo = undo_and_redo(game)
     return CampaignView(
         id=campaign.id,
@@ -103,15 +92,7 @@ def overview(app: App, campaign: Campaign) -> CampaignView:
         undo=undo,
         redo=redo,
         heading=campaign.rules.heading(game.state),
-        prompt=CampaignPrompt(
-            key=ask.key,
-            text=ask.prompt,
-            hint=ask.hint,
-            warnings=ask.warnings,
-            reasons=ask.reasons,
-            options=ask.options,
-            dice=keypad(ask) if isinstance(ask, Rolling) else None,
-        ),
+        prompt=base_prompt(game.ask),
         fight=_fight(app.campaigns, campaign),
         news=latest_lines(game.log)[-MAX_NEWS:],
         panels=tuple(campaign.rules.panels(app.campaigns.form_context_of(campaign))),

@@ -86,7 +86,7 @@ class ImportFile(SetupCommand):
 COMMANDS: dict[str, type[SetupCommand]] = {
     "wake": Wake,
     "shut-down": ShutDown,
-    "take-file": ImportFile,
+    "import-file": ImportFile,
     "prefer": camera_step.Prefer,
     "finish-step": camera_step.FinishStep,
     "list-cameras": camera_step.ListCameras,

@@ -1,5 +1,6 @@
 """Builds the views of the set-up, miniatures, terrain and layout pages."""
 
+from calibration.lens import Lens
 from engine.play.display_list import TEMPLATES, Path
 from engine.table.pieces import Side, Size
 from engine.table.records import Frozen
@@ -39,10 +40,6 @@ class MountingAdvice(Frozen):
     is_suitable: bool
 
 
-class LensStatus(Frozen):
-    rms_px: float | None
-
-
 class SetupView(Overview):
     source: str | None
     """A stream is only called "stream", as its address may hold a password."""
@@ -57,7 +54,7 @@ class SetupView(Overview):
     corners: Corners | None
     has_new_photo: bool
     tape: Verdict | None
-    lens: LensStatus | None
+    lens: Lens | None
     can_calibrate: bool
 
 
@@ -95,7 +92,7 @@ class LayoutView(TerrainView):
 
 
 def setup_view(app: App) -> SetupView:
-    camera, source, lens = app.camera, app.camera.source, app.camera.optics.lens
+    camera, source = app.camera, app.camera.source
     is_named = source in (None, PHOTO, DRAWN, SIMULATED, "picamera") or str(source).startswith("usb:")
     return SetupView(
         **dict(_overview(app)),
@@ -110,7 +107,7 @@ def setup_view(app: App) -> SetupView:
         corners=camera.rig.corners,
         has_new_photo=camera.rig.has_new_photo,
         tape=tape_verdict(app),
-        lens=LensStatus(rms_px=lens.rms_px) if lens else None,
+        lens=camera.optics.lens,
         can_calibrate=camera.is_live,
     )
 

@@ -16,10 +16,10 @@ COMMANDS: dict[str, type[Command]] = {
     "branch": resuming.Branch,
     "export": transfers.Export,
     "cancel": transfers.Cancel,
-    "expect": transfers.StartUpload,
+    "start-upload": transfers.StartUpload,
     "import": transfers.Import,
     "restore": transfers.Restore,
-    "go-back": transfers.RestoreAutomaticBackup,
+    "restore-backup": transfers.RestoreAutomaticBackup,
     "delete-backup": transfers.DeleteBackup,
     "dismiss-notice": transfers.DismissNotice,
 }

@@ -8,7 +8,7 @@ from server.app import App
 from server.battle.session import StaleError
 from server.camera.table_step import sentence
 from server.storage.database import DamagedError, StorageError
-from server.web.access import AccessPolicy, admit, hand_over, visitor
+from server.web.access import AccessPolicy, authorize, set_device_cookie, visitor
 from server.web.api import api
 from server.web.campaign_api import campaign_api
 from server.web.commands import commands
@@ -56,40 +56,42 @@ def create_app(app: App, access: AccessPolicy | None = None) -> Flask:
     run_commands_once(flask)
 
     @flask.before_request
-    def guard() -> None:
-        if admit(registry, access) == "player":
+    def check_access() -> None:
+        if authorize(registry, access) == "player":
             app.session.idle_detector.attend()
 
     @flask.errorhandler(InputError)
-    def refuse(problem: InputError) -> tuple[Response, int]:
+    def input_error(problem: InputError) -> tuple[Response, int]:
         if isinstance(problem, DamagedError):
             app.store.suspect_damage()
         status = 409 if isinstance(problem, StaleError) else 507 if isinstance(problem, StorageError) else 400
-        return _complaint(str(problem)), status
+        return _error_response(str(problem)), status
 
     @flask.errorhandler(HTTPException)
-    def explain(problem: HTTPException) -> tuple[Response, int]:
+    def http_error(problem: HTTPException) -> tuple[Response, int]:
         if problem.code == 401 and not request.path.startswith(("/api/", "/static/")):
             return pairing_page(401), 401
         if problem.code == 413:
-            return _complaint(f"that exceeds the limit of {request.max_content_length:,} bytes for one request"), 413
-        return _complaint(str(problem.description)), problem.code or 500
+            return _error_response(
+                f"that exceeds the limit of {request.max_content_length:,} bytes for one request"
+            ), 413
+        return _error_response(str(problem.description)), problem.code or 500
 
     @flask.after_request
-    def protect(response: Response) -> Response:
+    def add_headers(response: Response) -> Response:
         if response.mimetype == "application/pdf":
             # Browsers show a PDF in a page of their own making, which a stricter policy leaves blank.
             response.headers["Content-Security-Policy"] = "frame-ancestors 'none'"
         for name, value in HEADERS.items():
             response.headers.setdefault(name, value)
         if request.blueprint == "pages" and "visitor" in g and (key := visitor().key) and visitor().device:
-            hand_over(key, registry, response)
+            set_device_cookie(key, registry, response)
         return response
 
     return flask
 
 
-def _complaint(cause: str) -> Response:
-    """A page that was asked for by its address is answered in plain words."""
+def _error_response(cause: str) -> Response:
+    """Write an error as JSON, or as plain text for a page that was asked for by its address."""
     is_a_page = request.blueprint == "pages" and "text/html" in request.headers.get("Accept", "")
     return Response(f"{sentence(cause)}\n", mimetype="text/plain") if is_a_page else jsonify(error=cause)

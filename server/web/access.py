@@ -1,4 +1,4 @@
-"""Every request passes here first. A route is for paired players alone, unless it is named below."""
+"""Decides who may make each request. A route is for paired players alone, unless it is named below."""
 
 from dataclasses import dataclass
 
@@ -19,18 +19,18 @@ FOR_SPECTATORS = {
 }
 SEAT_COOKIE = "tablesight-seat"
 COOKIE_SECONDS = 400 * 24 * 3600
-"""The longest that browsers allow. It is renewed with every page."""
+"""The longest lifetime that browsers allow. It is renewed with every page."""
 
 
 @dataclass(frozen=True)
 class AccessPolicy:
-    """Where the server listens, and whom it takes on trust."""
+    """Where the server listens, and who needs no pairing."""
 
     host: str = "127.0.0.1"
     port: int = DEFAULT_PORT
     trusts_loopback: bool = True
     names: tuple[str, ...] = ()
-    """That it answers to, besides those of a home network."""
+    """The host names that it answers to, besides those of a home network."""
 
     @property
     def needs_pairing(self) -> bool:
@@ -50,11 +50,11 @@ class Visitor:
 
     @property
     def role(self) -> Role | None:
-        """As it is now, for a device may be revoked while its stream is open."""
+        """Looked up each time, as a device may be revoked while its stream is open."""
         return device.role if (device := self.device) else "player" if self.is_trusted else None
 
     def audience(self, battle: Snapshot) -> Audience:
-        """Who it is to the battle on the table."""
+        """Return its audience in the battle on the table."""
         return battle.audience(self.seat_key) if self.role == "player" else Audience(battle.rules, "spectator")
 
 
@@ -63,8 +63,8 @@ def visitor() -> Visitor:
     return found
 
 
-def admit(registry: DeviceRegistry, access: AccessPolicy) -> Role | None:
-    """Gives the visitor's role, or turns it away."""
+def authorize(registry: DeviceRegistry, access: AccessPolicy) -> Role | None:
+    """Return the visitor's role, or refuse the request."""
     if request.endpoint in FOR_ANYONE:
         return None
     if not is_local_host(request.headers.get("Host", "localhost"), access.names):
@@ -72,12 +72,8 @@ def admit(registry: DeviceRegistry, access: AccessPolicy) -> Role | None:
     if _is_from_another_site():
         abort(403, "that request came from another site's page")
     key = request.cookies.get(registry.devices_and_codes.cookie) if request.cookies and registry.path.exists() else None
-    g.visitor = Visitor(
-        registry,
-        key,
-        access.trusts_loopback and is_loopback(request.remote_addr or ""),
-        request.cookies.get(SEAT_COOKIE),
-    )
+    is_trusted = access.trusts_loopback and is_loopback(request.remote_addr or "")
+    g.visitor = Visitor(registry, key, is_trusted, request.cookies.get(SEAT_COOKIE))
     role = visitor().role
     if request.endpoint not in FOR_THE_UNPAIRED:
         if role is None:
@@ -87,7 +83,7 @@ def admit(registry: DeviceRegistry, access: AccessPolicy) -> Role | None:
     return role
 
 
-def hand_over(key: str, registry: DeviceRegistry, response: Response) -> None:
+def set_device_cookie(key: str, registry: DeviceRegistry, response: Response) -> None:
     response.set_cookie(registry.devices_and_codes.cookie, key, max_age=COOKIE_SECONDS, httponly=True, samesite="Lax")
 
 
@@ -96,7 +92,8 @@ def _is_for_spectators() -> bool:
 
 
 def _is_from_another_site() -> bool:
-    """A link from elsewhere may be followed. Over plain HTTP, browsers send Origin but not the Sec-Fetch headers."""
+    """Say whether another site's page made the request. Following a link from there does not count."""
+    # Over plain HTTP, browsers send Origin but not the Sec-Fetch headers.
     headers = request.headers
     if "Origin" in headers:
         return headers["Origin"].lower().partition("://")[2] != headers.get("Host", "").lower()

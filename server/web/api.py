@@ -32,7 +32,7 @@ def api(app: App) -> Blueprint:
     picture_lock = Lock()
 
     def table_at(moment: int, *, is_trying: bool = True) -> tuple[RuleSet, Table]:
-        """The rules, and the table as the visitor may know it. At the last moment it has the move being tried."""
+        """Return the rules, and the table as the visitor may know it. The last moment has the move being tried."""
         battle = publisher.latest
         now = battle.shown if is_trying else battle.states[-1]
         state = battle.states[moment] if moment < len(battle.states) - 1 else now
@@ -95,12 +95,12 @@ def api(app: App) -> Blueprint:
         frame, scan = camera.last_scan
         return picture_response(jpeg_of(close_up(frame, scan.pose, scan.observations.size[1], seen)))
 
-    @routes.post("/seat/<any(take, leave):wish>")
-    def seat(wish: str) -> Response:
-        """Any player's tablet can take it, and all are told."""
+    @routes.post("/seat/<any(take, leave):action>")
+    def seat(action: str) -> Response:
+        """Take or leave the Game Master's seat. Any player's tablet can take it, and all are told."""
         posted(Frozen)
         # A tablet keeps its key, and so its seats in other battles.
-        key, is_taking = visitor().seat_key or token_urlsafe(), wish == "take"
+        key, is_taking = visitor().seat_key or token_urlsafe(), action == "take"
         with session.acting() as game:
             if not session.rules.has_secrets:
                 raise InputError(f"{session.rules.title} has nothing to hide")

@@ -26,7 +26,7 @@ def campaign_api(app: App) -> Blueprint:
     campaigns = app.campaigns
 
     def filtered(context: FormContext, rules: str) -> FormContext:
-        """A campaign's forms list the armies of its game's library, which may be a Game Master's."""
+        """Leave out the saved armies for a player, as they may be a Game Master's."""
         audience = visitor().audience(app.publisher.latest)
         return replace(context, library=audience.library(context.library)) if audience.rules.name == rules else context
 

@@ -22,7 +22,7 @@ from server.web.access import Visitor, visitor
 from server.web.changes import changes_between, compact
 
 MAX_STREAMS: dict[Role | None, int] = {"player": 10, "spectator": 10}
-"""Each has its own, so that a crowd of spectators cannot push the player out."""
+"""Each role has its own limit, so that a crowd of spectators cannot push the player out."""
 HEARTBEAT_SECONDS = 2.0
 LIFETIME_SECONDS = 60.0
 CHECK_SECONDS = 0.25
@@ -30,7 +30,7 @@ THINKING_SECONDS = 0.25
 """The pages are told of a change that takes longer than this, which is nearly always the AI's order."""
 
 Events = Iterator[str | None]
-"""It yields None at least every `CHECK_SECONDS` while it has nothing to send."""
+"""A stream's source, which yields None at least every `CHECK_SECONDS` while it has nothing to send."""
 
 
 class Topic(NamedTuple):

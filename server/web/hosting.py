@@ -1,4 +1,4 @@
-"""Listening on a port, under waitress."""
+"""Opens the port, and serves the app with waitress."""
 
 import errno
 import gc
@@ -20,7 +20,7 @@ from server.web.events import MAX_STREAMS
 SPARE_THREADS = 6
 MAX_CONNECTIONS = 300
 IDLE_SECONDS = 20
-"""A connection that has said nothing for this long is closed, so that sleeping tablets do not use them all up."""
+"""A connection that has been silent for this long is closed, so that sleeping tablets do not use them all up."""
 SWITCH_SECONDS = 0.001
 LARGEST_HEADERS = 32_000
 
@@ -59,7 +59,7 @@ def web_server(flask: Flask, listener: socket.socket) -> Any:
 
 
 def run(flask: Flask, listener: socket.socket, stopping: Callable[[], None]) -> None:
-    """Until Ctrl+C or SIGTERM. `stopping` must end the event streams, as waitress waits for its threads."""
+    """Serve until Ctrl+C or SIGTERM. `stopping` must end the event streams, as waitress waits for its threads."""
 
     def stop(*_: object) -> None:
         stopping()

@@ -71,7 +71,7 @@ def library_api(app: App) -> Blueprint:
         response.headers["Cache-Control"] = f"private, max-age={A_YEAR}, immutable"
         return response
 
-    @routes.put("/inbox/<ticket>")
+    @routes.put("/uploads/<ticket>")
     def receive(ticket: str) -> Response:
         request.max_content_length = CHUNK_BYTES
         app.uploads.receive(ticket, query(Chunk).offset, request.get_data())

@@ -24,7 +24,7 @@ def pages(app: App) -> Blueprint:
 
     @routes.get("/")
     def home() -> Response | str:
-        """A set-up that was left before the table was found is taken up again."""
+        """Show the battle, or the set-up if that was left before the table was found."""
         return page("battle") if app.is_set_up or visitor().role == "spectator" else redirect("/setup")
 
     @routes.get("/<name>")
@@ -38,12 +38,7 @@ def pages(app: App) -> Blueprint:
         return render("replay.html", "library")
 
     def render(template: str, name: str) -> str:
-        return render_template(
-            template,
-            page=name,
-            pages=PAGES,
-            role=visitor().role,
-            can_shut_down=app.shutdown_file is not None,
-        )
+        can_shut_down = app.shutdown_file is not None
+        return render_template(template, page=name, pages=PAGES, role=visitor().role, can_shut_down=can_shut_down)
 
     return routes

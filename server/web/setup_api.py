@@ -51,16 +51,16 @@ class CameraQuery(Query):
     y: Share = 0.5
 
 
-class Level(Query):
+class LevelQuery(Query):
     z: Height = 0
 
 
-class Portrait(Query):
+class PortraitQuery(Query):
     kind: PieceKind
     id: Name
 
 
-class Sheets(Query):
+class SheetsQuery(Query):
     paper: Paper = "a4"
     tags: Annotated[tuple[int, ...], BeforeValidator(lambda codes: list(filter(None, codes.split(","))))] | None = None
     board: bool = False
@@ -90,17 +90,17 @@ def setup_api(app: App) -> Blueprint:
     @routes.get("/files/level.jpg")
     def level() -> Response:
         (frame, scan), size = app.camera.scanned_frame, app.collection.kit.size
-        z = min(query(Level).z, scan.pose.position[2] / 2)
+        z = min(query(LevelQuery).z, scan.pose.position[2] / 2)
         return picture_response(jpeg_of(rectified_level(frame, scan.pose, size, z, LEVEL_SIDE / max(size))))
 
     @routes.get("/files/portrait.jpg")
     def picture() -> Response:
-        wanted = query(Portrait)
+        wanted = query(PortraitQuery)
         return picture_response(portrait(app, wanted.kind, wanted.id) or abort(404, "it has no picture"))
 
     @routes.get("/files/tablesight-tags.pdf")
     def sheets() -> Response:
-        wanted = query(Sheets)
+        wanted = query(SheetsQuery)
         pdf = print_step.sheets(app.collection.kit, wanted.tags, wanted.paper, with_board=wanted.board)
         with app.setup_lock:
             print_step.mark_as_printed(app, wanted.tags)

@@ -22,7 +22,7 @@ from tests.support.app import VEX
 from tests.support.servers import Server
 
 SAMPLES = {"filename": "base.css", "name": "battle", "battle": 1, "moment": 1, "number": 1, "role": "player"}
-SAMPLES |= {"group": "battle", "wish": "take", "topic": "table"}
+SAMPLES |= {"group": "battle", "action": "take", "topic": "table"}
 
 
 class Tablet:
@@ -315,5 +315,5 @@ def test_the_command_line_pairs_and_revokes_while_the_real_server_runs(run, refu
         assert "no device 2" in refusal("pair", "--data", tmp_path, "--revoke", 1, "--revoke", 2)
         run("pair", "--data", tmp_path, "--revoke", 1)
         assert answer("GET", "/api/table", Cookie=cookie).status == 401
-        assert answer("PUT", "/api/library/inbox/x", **{"Content-Length": "1000001"}).status == 413
+        assert answer("PUT", "/api/library/uploads/x", **{"Content-Length": "1000001"}).status == 413
         assert answer("GET", "/healthz", Padding="x" * 33_000).status == 431

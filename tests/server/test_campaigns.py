@@ -99,7 +99,7 @@ def test_campaigns_are_apart_and_a_deleted_one_can_be_brought_back(captain, runn
     other.ask("purge", campaign=captain.id)
     assert captain.state == state
     monkeypatch.setattr(campaigns, "MAX_CAMPAIGNS", 2)
-    assert "up to 2 campaigns" in other.post("found", rules="five-parsecs", values={}).json["error"]
+    assert "up to 2 campaigns" in other.post("create", rules="five-parsecs", values={}).json["error"]
 
 
 def test_the_sheets_print(captain):

@@ -10,11 +10,14 @@ from itertools import islice
 from operator import getitem
 from threading import Event
 
+import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from server.web.changes import changes_between, compact
 from tests.support.app import VEX
+from vision.frames import Frame
 
 json_values = st.recursive(
     st.none() | st.integers(2, 4) | st.sampled_from("ab"),
@@ -95,6 +98,27 @@ def test_a_page_is_told_when_what_it_follows_has_changed(no_camera):
         assert next_event()[0] == "changed"
         no_camera.library.ask("rename", battle=1, name="Ambush")
         assert next_event()[0] == "changed"
+
+
+@pytest.mark.parametrize("topic", ["camera", "health"])
+def test_a_page_of_measurements_is_told_of_new_frames_and_of_nothing_else(fresh, monkeypatch, topic):
+    events = import_module("server.web.events")
+    monkeypatch.setattr(events, "CHECK_SECONDS", 0)
+    monkeypatch.setattr(events, "check_machine", lambda _: [])
+    tableless = Frame.of(np.full((120, 160, 3), 128, np.uint8), "grey")
+    fresh.show(tableless)
+    stream = events._topic_events(fresh.app, events.TOPICS[topic]._replace(seconds=0))
+    assert list(filter(None, islice(stream, 10))) == ["event: changed\ndata: \n\n"]
+    fresh.show(tableless)
+    assert list(filter(None, islice(stream, 10))) == ["event: changed\ndata: \n\n"]
+
+
+def test_a_topic_that_always_changes_is_throttled(monkeypatch):
+    events, clock = import_module("server.web.events"), [0]
+    monkeypatch.setattr(events, "monotonic", lambda: clock[0])
+    monkeypatch.setattr(events, "sleep", lambda seconds: clock.append(clock.pop() + seconds))
+    changes = filter(None, events._topic_events(None, events.Topic(lambda _: object(), seconds=1.5)))
+    assert [clock[0] for _ in islice(changes, 3)] == [0, 1.5, 3]
 
 
 def test_the_backdrop_is_not_sent_again_while_a_move_is_tried(no_camera):

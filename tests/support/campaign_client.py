@@ -4,7 +4,7 @@
 class CampaignClient:
     def __init__(self, running, campaign=None, rules="five-parsecs", **plan):
         self.running = running
-        self.id = campaign or self.ask("found", rules=rules, values=plan)["campaign"]
+        self.id = campaign or self.ask("create", rules=rules, values=plan)["campaign"]
 
     def post(self, request, /, **fields):
         return self.running.client.post(f"/api/commands/campaigns/{request}", json=fields)

@@ -113,7 +113,7 @@ class FreshApp:
         ticket = LibraryClient(self.client).send(
             kind, contents.encode() if isinstance(contents, str) else contents, name
         )
-        return self.client.post("/api/commands/setup/take-file", json={"kind": kind, "ticket": ticket} | fields)
+        return self.client.post("/api/commands/setup/import-file", json={"kind": kind, "ticket": ticket} | fields)
 
     def download(self, name, **query):
         with self.client.get(f"/api/files/{name}", query_string=query) as response:

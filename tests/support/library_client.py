@@ -30,10 +30,10 @@ class LibraryClient:
 
     def send(self, kind, contents, name="mine"):
         """Gives its ticket."""
-        expected = self.ask("expect", kind=kind, name=name, size=len(contents))
+        expected = self.ask("start-upload", kind=kind, name=name, size=len(contents))
         ticket, piece = expected["ticket"], expected["piece"]
         for offset in range(0, len(contents), piece):
-            sent = self._client.put(f"/api/library/inbox/{ticket}?offset={offset}", data=contents[offset:][:piece])
+            sent = self._client.put(f"/api/library/uploads/{ticket}?offset={offset}", data=contents[offset:][:piece])
             assert sent.status_code == 200, sent.json
         return ticket
 

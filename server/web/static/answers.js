@@ -16,6 +16,7 @@ export function drawOption({ key, label, detail, rank, chosen, form }, on) {
 }
 
 // The last die sends them all.
+/** @param {import("views").Keypad} keypad */
 export function drawKeypad({ count, sides, needs, label }, send) {
   const entered = [];
   const sofar = html("output");

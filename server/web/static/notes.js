@@ -8,9 +8,9 @@ export function openNote(battle, moment, onKept = () => {}) {
   let file = null;
   const words = html("textarea", { rows: 4, "aria-label": "Note", placeholder: "What happened?" });
   const picked = html("p", { class: "quiet" }, "Your own photos stay out of exports, unless you ask for them.");
-  const complaint = html("p", { class: "warning", role: "alert", hidden: "" });
+  const error = html("p", { class: "warning", role: "alert", hidden: "" });
   const bar = html("progress", { hidden: "" });
-  const pick = (photo) => ([file, picked.textContent, complaint.hidden] = [photo, `With ${photo.name}`, true]);
+  const pick = (photo) => ([file, picked.textContent, error.hidden] = [photo, `With ${photo.name}`, true]);
   const keep = button("Keep", () => send(), { class: "main" });
 
   async function send() {
@@ -21,15 +21,11 @@ export function openNote(battle, moment, onKept = () => {}) {
       closeSheet();
       onKept();
     } catch ({ message }) {
-      Object.assign(complaint, { hidden: false, textContent: sentence(message) });
+      Object.assign(error, { hidden: false, textContent: sentence(message) });
     }
     [keep.disabled, bar.hidden] = [false, true];
   }
 
-  openSheet(
-    "A note on this moment",
-    [words, filePicker("Add a photo", "image/*", pick), picked, bar],
-    [complaint, keep],
-  );
+  openSheet("A note on this moment", [words, filePicker("Add a photo", "image/*", pick), picked, bar], [error, keep]);
   words.focus();
 }

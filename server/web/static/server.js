@@ -125,10 +125,10 @@ export const campaigns = {
 
 // Uploads a file, and returns the ticket by which a command can name it.
 export async function uploadFile(kind, file, onProgress) {
-  const { ticket, piece } = await libraryCommand("expect", { kind, name: file.name, size: file.size });
+  const { ticket, piece } = await libraryCommand("start-upload", { kind, name: file.name, size: file.size });
   for (let offset = 0; offset < file.size; offset += piece) {
     onProgress(offset / file.size);
-    await request(`/api/library/inbox/${ticket}?offset=${offset}`, {
+    await request(`/api/library/uploads/${ticket}?offset=${offset}`, {
       method: "PUT",
       body: file.slice(offset, offset + piece),
     });

@@ -160,5 +160,5 @@ def test_a_database_that_was_put_back_by_hand_can_be_gone_back_to(no_camera, tmp
     shutil.copy(older, no_camera.folder)
     no_camera.start()
     assert (no_camera.library.names(), "go back to automatic backup 2" in no_camera.view["notice"]) == (["Later"], True)
-    no_camera.library.outcome("go-back", number=2)
+    no_camera.library.outcome("restore-backup", number=2)
     assert no_camera.library.names() == ["Earlier"]

@@ -70,7 +70,7 @@ def test_going_back_after_a_restore_finds_every_photo_however_many_backups_came_
     restart_a_month_later(running)
     backups = running.library.get("overview")["backups"]
     assert [each["before_restore"] for each in backups] == [True, *[False] * MAX_BACKUPS, True]
-    running.library.outcome("go-back", number=backups[-1]["number"])
+    running.library.outcome("restore-backup", number=backups[-1]["number"])
     assert photos_of(running, battle) == [jpeg(RED), jpeg(BLUE)]
 
 
@@ -80,9 +80,9 @@ def test_a_deleted_battles_photos_last_as_long_as_a_backup_has_it(running):
     running.store.backups.create()
     library.ask("delete", battle=battle)
     library.ask("empty-bin")
-    library.outcome("go-back", number=1)
+    library.outcome("restore-backup", number=1)
     assert photos_of(running, battle) == [jpeg(RED), jpeg(BLUE)]
-    library.outcome("go-back", number=2)
+    library.outcome("restore-backup", number=2)
     restart_a_month_later(running)
     for number in running.store.backups.copies:
         running.library.ask("delete-backup", number=number)

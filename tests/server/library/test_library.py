@@ -173,10 +173,14 @@ def test_an_import_that_is_cut_off_says_what_it_lacks(no_camera):
         ("rename", {"battle": 1, "name": " "}, "name"),
         ("annotate", {"battle": 1, "moment": 0}, "write a note"),
         ("annotate", {"battle": 1, "moment": 0, "photo": "nothing"}, "no longer expected"),
-        ("expect", {"kind": "replay", "name": "big.json", "size": 10**9}, "big.json: it is larger than the limit"),
-        ("expect", {"kind": "roster", "name": "crew.csv", "size": 5_000_001}, "limit of 5 mb"),
+        (
+            "start-upload",
+            {"kind": "replay", "name": "big.json", "size": 10**9},
+            "big.json: it is larger than the limit",
+        ),
+        ("start-upload", {"kind": "roster", "name": "crew.csv", "size": 5_000_001}, "limit of 5 mb"),
         ("export", {"battle": 1, "kind": "exe"}, "kind"),
-        ("go-back", {"number": 7}, "given way"),
+        ("restore-backup", {"number": 7}, "given way"),
         ("set-budget", {"photos_mb": -1}, "at least 0"),
     ],
 )

@@ -120,7 +120,7 @@ def test_going_back_on_purpose_is_not_taken_for_a_loss(no_camera, killed):
     log = tuple(no_camera.session.game.log)
     no_camera.store.backups.create()
     play_on(no_camera, 7, 9, 11)
-    no_camera.library.outcome("go-back", number=1)
+    no_camera.library.outcome("restore-backup", number=1)
     assert notice_and_log(killed(no_camera)) == (None, log)
 
 

@@ -85,7 +85,7 @@ def test_photos_and_backups_leave_the_reserve_alone(running, monkeypatch):
     assert "the disk is full" in running.library.get("overview")["troubles"][0]
     with pytest.raises(DiskFullError):
         running.store.backups.create()
-    assert "no room" in running.library.refusal("expect", kind="photo", name="a.jpg", size=1)
+    assert "no room" in running.library.refusal("start-upload", kind="photo", name="a.jpg", size=1)
 
 
 def test_a_file_that_cannot_be_finished_leaves_the_old_one(tmp_path):
@@ -199,9 +199,9 @@ def test_the_last_automatic_backups_are_kept_and_going_back_to_one_can_be_undone
         backups.create()
     assert (list(backups.copies), MAX_BACKUPS) == ([7, 6, 5, 4, 3], 5)
     library.ask("rename", battle=1, name="Latest")
-    assert "automatic backup 8" in library.outcome("go-back", number=3)["notes"][1]
+    assert "automatic backup 8" in library.outcome("restore-backup", number=3)["notes"][1]
     assert library.names() == ["Name 3"]
-    library.outcome("go-back", number=8)
+    library.outcome("restore-backup", number=8)
     assert library.names() == ["Latest"]
 
 

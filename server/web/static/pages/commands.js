@@ -114,5 +114,5 @@ export const upload = (kind, file, use) =>
     return use(ticket, onProgress);
   });
 
-export const takeFile = (kind, file, fields = {}) =>
-  upload(kind, file, (ticket) => server.setupCommand("take-file", { kind, ticket, ...fields }));
+export const importSetupFile = (kind, file, fields = {}) =>
+  upload(kind, file, (ticket) => server.setupCommand("import-file", { kind, ticket, ...fields }));

@@ -24,7 +24,7 @@ function drawCodes({ needs_pairing, address, code, spectator_link }) {
     return card("Only this computer can connect", "To let a tablet in, start Tablesight with --host 0.0.0.0.");
   editions++;
   const newCode = "Printed cards will stop working. Devices that are paired stay paired.";
-  const newLink = "The old link will stop working, and everyone who is watching will be put out.";
+  const newLink = "The old link will stop working, and everyone who is watching will be disconnected.";
   return html(
     "div",
     { class: "pairing-cards" },
@@ -51,7 +51,7 @@ function drawCodes({ needs_pairing, address, code, spectator_link }) {
 
 /** @param {PairedDevice} device */
 function drawDevice({ number, name, role, paired, is_this_one }) {
-  const question = `Put ${is_this_one ? "this device" : name} out? It can come back while it knows the code.`;
+  const question = `Revoke ${is_this_one ? "this device" : name}? It can pair again while it knows the code.`;
   return html(
     "div",
     { class: "row title", role: "group", "aria-label": `${name}, ${role}` },

@@ -3,7 +3,7 @@
 import { bullets, button, byId, classes, filePicker, html, link, show } from "../dom.js";
 import { closeSheet, openForm, openSheet } from "../forms.js";
 import * as server from "../server.js";
-import { follow, run, runOrThrow, takeFile } from "./commands.js";
+import { follow, importSetupFile, run, runOrThrow } from "./commands.js";
 import { runAskingOrThrow } from "./questions.js";
 import { card, details, mainButton, note, paragraph, portrait, row, slots, verdict } from "./widgets.js";
 
@@ -103,7 +103,7 @@ function drawSide(title, miniatures, edition, ifNone) {
 // Shows what a file would change, and imports it once the player agrees. If the collection has changed in the
 // meantime, the server sends the changes again.
 async function importFile(kind, file, fields) {
-  const outcome = await takeFile(kind, file, fields);
+  const outcome = await importSetupFile(kind, file, fields);
   if (!outcome) return closeSheet();
   if ("notes" in outcome)
     return openSheet("Imported", [bullets(outcome.notes), note("You can undo this under Files.")]);

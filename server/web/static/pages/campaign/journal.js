@@ -18,7 +18,7 @@ export function drawJournal(slot, { turns }, on) {
 function drawSteps(lines) {
   const opensAStep = (index) => lines[index].step && lines[index].step !== lines[index - 1]?.step;
   const rows = lines.map((line, index) => [opensAStep(index) && html("h3", {}, line.step), drawLine(line)]);
-  return html("div", { class: "steps-taken" }, rows);
+  return html("div", { class: "journal-steps" }, rows);
 }
 
 /** @param {JournalLine} line */

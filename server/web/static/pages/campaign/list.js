@@ -14,7 +14,7 @@ const ask = (name, fields) => tryWithProgress("Working…", () => campaignComman
 
 async function createCampaign(rules) {
   const form = await tryWithProgress("Opening…", () => campaigns.foundingForm(rules));
-  if (form) openForm(form, (values) => campaignCommand("found", { rules, values }).then(open));
+  if (form) openForm(form, (values) => campaignCommand("create", { rules, values }).then(open));
 }
 
 const importFile = (file) => upload("campaign", file, (ticket) => campaignCommand("import", { ticket }).then(open));

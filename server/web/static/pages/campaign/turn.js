@@ -4,7 +4,7 @@ import { drawKeypad, drawOption, mainIf } from "../../answers.js";
 import { bullets, button, html, link, show } from "../../dom.js";
 import { details, note, paragraph, row, tightRow, titleRow } from "../widgets.js";
 
-/** @import { CampaignPrompt, CampaignView, DueFight, Option } from "views" */
+/** @import { BasePrompt, CampaignView, DueFight, Option } from "views" */
 
 /** @param {Element} slot @param {CampaignView} campaign */
 export function drawTurn(slot, campaign, showsJournal, on) {
@@ -45,7 +45,7 @@ function drawHeading({ heading: { name, turn, step, steps, summary }, undo, redo
   );
 }
 
-/** @param {CampaignPrompt} prompt @param {DueFight} fight */
+/** @param {BasePrompt} prompt @param {DueFight} fight */
 function drawPrompt({ text, hint, warnings, reasons, options, dice }, fight, on) {
   // While a battle is on the table, the main button leads to it, and not on without its result.
   /** @type {Option[]} */

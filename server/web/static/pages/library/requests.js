@@ -7,7 +7,7 @@ import { tryWithProgress, upload } from "../commands.js";
 
 export const ask = (name, fields) => tryWithProgress("Working…", () => libraryCommand(name, fields));
 
-/** @param {"import" | "restore" | "go-back"} name */
+/** @param {"import" | "restore" | "restore-backup"} name */
 async function runJob(name, fields, onProgress) {
   const { job } = await libraryCommand(name, fields);
   const { notes } = await outcomeOf(job, onProgress);
@@ -15,7 +15,7 @@ async function runJob(name, fields, onProgress) {
 }
 
 export const restoreBackup = (number) =>
-  tryWithProgress("Restoring…", (onProgress) => runJob("go-back", { number }, onProgress));
+  tryWithProgress("Restoring…", (onProgress) => runJob("restore-backup", { number }, onProgress));
 
 export const importFile = (kind, name, file) =>
   upload(kind, file, (ticket, onProgress) => runJob(name, { ticket }, onProgress));

@@ -4,7 +4,7 @@ import { button, classes, filePicker, html, patch, sentence, show, svg } from ".
 import { drawField } from "../../forms.js";
 import { MM_PER_INCH } from "../../plan.js";
 import * as server from "../../server.js";
-import { refreshNow, run, takeFile } from "../commands.js";
+import { importSetupFile, refreshNow, run } from "../commands.js";
 import { card, drawVerdict, headingRow, note, row, select, titleRow, toggle, verdict } from "../widgets.js";
 import { minus, plus, rectangle } from "../terrain/geometry.js";
 import { drawMounting, SHEET } from "./drawings.js";
@@ -37,7 +37,7 @@ async function listCameras() {
 }
 
 export const photoPicker = (label) =>
-  filePicker(label, "image/jpeg,image/png,image/webp", (file) => takeFile("photo", file));
+  filePicker(label, "image/jpeg,image/png,image/webp", (file) => importSetupFile("photo", file));
 
 /** @param {SetupView} view */
 function drawSources({ source, address: known }) {
