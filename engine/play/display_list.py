@@ -1,81 +1,32 @@
-"""The display list: what terrain and objectives look like, as paths and labels that any renderer can draw.
-
-The pages draw it in `static/shapes.js`, and films and reports in `server/replays/canvas.py`.
-"""
+"""The display list: what stands on the table, as drawings that the pages, films and reports all show."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from statistics import fmean
-from typing import Any, Literal, Self
+from typing import Any
 
-from engine.play.piece_fields import AnyHazard
-from engine.table.pieces import Objective, Table, truncated
+from engine.play.drawings import ColourName, Drawing, Label, Path, Vertex
+from engine.play.figure_drawings import FigureDrawing, FigureState, draw_figure, draw_ties
+from engine.play.piece_fields import PieceFields
+from engine.table.pieces import Figure, Objective, Table, truncated
 from engine.table.records import Frozen
 from engine.table.terrain import Terrain
-
-Vertex = tuple[float, float]
-ColourName = Literal["text", "wood", "water", "door", "window", "open", "cover", "enemy", "smoke", "chemical", "black"]
-"""The renderer looks these up in its theme."""
 
 OBJECTIVE_RADIUS = 0.4
 TOKEN_LABEL_GAP = 0.6
 
 
-class Path(Frozen):
-    """Lines in table inches, drawn with one pen. The width and the dashes are in a tablet's pixels."""
-
-    shape: Literal["path"] = "path"
-    part: Literal["footprint", "crest", "ridge", "door", "window", "ladder", "objective"]
-    lines: tuple[tuple[Vertex, ...], ...] = ()
-    at: Vertex | None = None
-    """For a symbol. Its lines are then offsets from here, with +y towards the top of the screen."""
-    is_closed: bool = False
-    stroke: ColourName
-    width: float = 1.5
-    dashes: tuple[float, float] | None = None
-    """The lengths of a dash and of a gap."""
-    fill: ColourName | None = None
-    opacity: float = 1
-    """The fill's opacity."""
-    is_scenery: bool = False
-    """A photo shows the real thing, so over a photo it is not filled."""
-
-    def through(self, points: Sequence[Vertex]) -> Self:
-        return self.model_copy(update={"lines": (tuple(points),)})
-
-    def placed(self, at: Vertex) -> Self:
-        return self.model_copy(update={"at": at})
-
-
-class Label(Frozen):
-    """Upright text, in a size that the renderer chooses."""
-
-    shape: Literal["label"] = "label"
-    text: str
-    at: Vertex
-    below: float | None = None
-    """Inches from `at` down the screen to the top of the text. With none, the text is centred on `at`."""
-    room: float | None = None
-    """The radius of the piece that it names. Such a label is left out if it does not fit or a figure is near."""
-
-
-class Drawing(Frozen):
-    """The shapes of one terrain piece or objective, in the order in which to draw them."""
-
-    id: str
-    name: str
-    shapes: tuple[Path | Label, ...]
-
-
 class DisplayList(Frozen):
     terrain: tuple[Drawing, ...]
     """The lowest piece comes first."""
+    ties: tuple[Drawing, ...]
     objectives: tuple[Drawing, ...]
+    figures: tuple[FigureDrawing, ...]
 
 
 def _scenery(colour: ColourName, **fields: Any) -> Path:
-    return _footprint(colour, **{"opacity": 0.3, "is_scenery": True, **fields})
+    return _footprint(colour, **{"opacity": 0.3, "is_in_photo": True, **fields})
 
 
 def _footprint(colour: ColourName, **fields: Any) -> Path:
@@ -105,21 +56,33 @@ TEMPLATES: dict[str, Path] = {
 """The path for each kind of footprint and each part, not yet placed. The terrain editor places them itself."""
 
 
-def display_list(table: Table) -> DisplayList:
-    return DisplayList(terrain=_draw_terrain(table.terrain), objectives=tuple(map(_draw_objective, table.objectives)))
+def display_list(table: Table, states: Mapping[str, FigureState], chemical: type[PieceFields] | None) -> DisplayList:
+    """Draw a table. A terrain piece with the `chemical` fields is drawn as gas or a spill."""
+    captions, units = table.captions, dict[str, list[Figure]]()
+    for figure in table.figures:
+        if figure.unit:
+            units.setdefault(figure.unit, []).append(figure)
+    return DisplayList(
+        terrain=_draw_terrain(table.terrain, chemical),
+        ties=tuple(draw_ties(unit, tuple(figures)) for unit, figures in units.items() if len(figures) > 1),
+        objectives=tuple(map(_draw_objective, table.objectives)),
+        figures=tuple(
+            draw_figure(each, captions.get(each.id, ""), states.get(each.id, FigureState())) for each in table.figures
+        ),
+    )
 
 
 @lru_cache(maxsize=8)
-def _draw_terrain(terrain: tuple[Terrain, ...]) -> tuple[Drawing, ...]:
-    return tuple(draw_piece(piece) for piece in sorted(terrain, key=lambda piece: piece.top))
+def _draw_terrain(terrain: tuple[Terrain, ...], chemical: type[PieceFields] | None) -> tuple[Drawing, ...]:
+    return tuple(draw_piece(piece, chemical) for piece in sorted(terrain, key=lambda piece: piece.top))
 
 
-def draw_piece(piece: Terrain) -> Drawing:
-    return Drawing(id=piece.id, name=piece.label, shapes=(*_paths(piece), _label(piece)))
+def draw_piece(piece: Terrain, chemical: type[PieceFields] | None = None) -> Drawing:
+    footprint = "chemical" if chemical and chemical.find(piece) else piece.marker or piece.kind
+    return Drawing(kind="terrain", id=piece.id, name=piece.label, shapes=(*_paths(piece, footprint), _label(piece)))
 
 
-def _paths(piece: Terrain) -> Iterator[Path]:
-    footprint = "chemical" if AnyHazard.find(piece) == AnyHazard(hazard="chemical") else piece.marker or piece.kind
+def _paths(piece: Terrain, footprint: str) -> Iterator[Path]:
     yield TEMPLATES[footprint].through(piece.outline)
     if piece.crest:
         yield TEMPLATES["ridge" if len(piece.crest) == 2 else "crest"].through(piece.crest)
@@ -141,15 +104,15 @@ def _label(piece: Terrain) -> Label:
 
 def _draw_objective(objective: Objective) -> Drawing:
     """Draw a named diamond, or a small one beside the figure that carries it."""
-    marker = Path(part="objective", at=objective.at, is_closed=True, stroke="black", width=1, fill="cover")
+    marker = Path(part="objective", at=(0, 0), is_closed=True, stroke="black", width=1, fill="cover")
     shapes: tuple[Path | Label, ...]
     if objective.carrier:
         shapes = (marker.through(_diamond(0.6, 0.7, 0.3)),)
     else:
-        name = Label(text=objective.label, at=objective.at, below=OBJECTIVE_RADIUS)
+        name = Label(text=objective.label, at=(0, 0), is_bold=True, below=OBJECTIVE_RADIUS)
         shapes = marker.through(_diamond(0, 0, OBJECTIVE_RADIUS)), name
-    return Drawing(id=objective.id, name=objective.label, shapes=shapes)
+    return Drawing(kind="objective", id=objective.id, name=objective.label, at=objective.at, shapes=shapes)
 
 
 def _diamond(x: float, y: float, radius: float) -> list[Vertex]:
-    return [(round(x + dx * radius, 2), round(y + dy * radius, 2)) for dx, dy in ((0, 1), (1, 0), (0, -1), (-1, 0))]
+    return [(x + dx * radius, y + dy * radius) for dx, dy in ((0, 1), (1, 0), (0, -1), (-1, 0))]

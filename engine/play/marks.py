@@ -1,4 +1,4 @@
-"""What a rule set may draw on the table. The tablet knows these shapes and no rules."""
+"""What a rule set may draw on the table. `mark_drawings.py` says what each looks like."""
 
 from collections.abc import Iterable
 from typing import Annotated, Any, Literal, Self

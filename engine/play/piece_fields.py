@@ -4,7 +4,7 @@ from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import BeforeValidator, ConfigDict, ValidationError
 
-from engine.table.records import Frozen, Name, Record
+from engine.table.records import Frozen, Record
 
 R = TypeVar("R", bound=Record)
 Flag = Annotated[bool, BeforeValidator(bool)]
@@ -50,9 +50,3 @@ class PieceFields(Frozen):
     def on(self, piece: R) -> R:
         """Return a copy of the piece with the fields that were given."""
         return piece.model_copy(update=self.as_json())
-
-
-class AnyHazard(PieceFields):
-    """A harmful area in any game. Its kind decides how it is drawn, and a game's subclass adds its rules' fields."""
-
-    hazard: Name

@@ -14,6 +14,7 @@ from engine.play.game import Now
 from engine.play.log import Badges, Entry, Standing
 from engine.play.marks import Mark
 from engine.play.model_cache import read, read_cached
+from engine.play.piece_fields import PieceFields
 from engine.play.settings import Settings
 from engine.play.state import State
 from engine.table.pieces import Figure, Miniature, Table
@@ -97,6 +98,8 @@ class RuleSet(ABC):
     """The extra fields that it reads of units and terrain."""
     options: type[BaseModel] = Settings
     """What a table's `options` may hold."""
+    chemical_fields: type[PieceFields] | None = None
+    """The fields of a terrain piece that is drawn as gas or a spill. It is data, since a replay calls no rules."""
     has_secrets = False
     """Whether it has a Game Master's seat. If so, it overrides `secrets` and the three methods that follow it."""
 

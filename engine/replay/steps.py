@@ -55,6 +55,11 @@ class ReplayStep:
         return self.state.table
 
     @property
+    def figures(self) -> dict[str, Figure]:
+        """Every figure so far, including those that have left the table."""
+        return {figure.id: figure for figure in (*self.state.removed, *self.table.figures)}
+
+    @property
     def caption(self) -> str:
         return " ".join(self.lines)
 
@@ -116,7 +121,7 @@ def _tell(step: ReplayStep, fact: Fact) -> None:
 
 
 def _add_strike(step: ReplayStep, strike: Strike) -> None:
-    places = {figure.id: figure.at for figure in (*step.state.removed, *step.table.figures)}
+    places = {name: figure.at for name, figure in step.figures.items()}
     if strike.by in places and strike.at in places:
         key = strike.by, strike.at, strike.shots > 0
         so_far = step.shots.get(key) or Shot(strike.by, strike.at, places[strike.by], places[strike.at], 0, None)

@@ -71,7 +71,7 @@ def outcome(standing: Standing) -> str:
 
 
 def summary_of(steps: Sequence[ReplayStep]) -> Summary:
-    figures = {figure.id: figure for step in steps for figure in (*step.state.removed, *step.table.figures)}
+    figures = {name: figure for step in steps for name, figure in step.figures.items()}
     tallies = {figure.id: Tally(figure.label, figure.side, Luck()) for figure in figures.values()}
     luck: dict[Side, Luck] = {"player": Luck(), "enemy": Luck()}
 

@@ -35,7 +35,7 @@ from engine.tactics.stand_in import stand_in
 from engine.tactics.tablet import inspection, overlays, unit_forms
 from engine.tactics.tablet.forms import FORMS, links, offers
 from engine.tactics.tablet.standing import standing
-from engine.tactics.terrain_fields import Light, VehicleAccess
+from engine.tactics.terrain_fields import Chemical, Light, VehicleAccess
 from engine.tactics.troops.profile import Profile, Sheet
 from engine.tactics.troops.units import Markers
 from engine.tactics.turns import activation, sequence
@@ -48,6 +48,7 @@ class Tactics(RuleSet):
     other_fields = *Markers.model_fields, *VehicleAccess.model_fields, *Light.model_fields
     options = Options
     forms: Mapping[str, FormHandler] = FORMS
+    chemical_fields = Chemical
     has_secrets = True
 
     next_step = staticmethod(sequence.next_step)

@@ -5,10 +5,16 @@ from typing import Annotated, Literal
 from pydantic import PlainSerializer, StrictBool
 
 from engine.play.facts import Set
-from engine.play.piece_fields import AnyHazard, Flag, PieceFields
+from engine.play.piece_fields import Flag, PieceFields
 from engine.table.pieces import Side
 from engine.table.records import Name
 from engine.table.terrain import Opening
+
+
+class AnyHazard(PieceFields):
+    """A harmful area of any kind."""
+
+    hazard: Name
 
 
 class Mines(AnyHazard):

@@ -4,12 +4,14 @@ from typing import Any, Self
 
 from engine.play.asks import Option, Placement
 from engine.play.display_list import DisplayList
+from engine.play.drawings import Drawing
 from engine.play.forms import Control, Link
 from engine.play.log import Badges, Standing
+from engine.play.mark_drawings import draw_marks
 from engine.play.marks import Mark
 from engine.play.ruleset import Inspection, Overlay, RuleSet
 from engine.table.pieces import Table
-from engine.table.records import Frozen, Point, Position
+from engine.table.records import Frozen
 from server.battle.chores import Button, Chore
 from server.battle.pausing import Pause
 
@@ -57,7 +59,6 @@ class FigureStatus(Frozen):
 
     controls: tuple[Control, ...]
     storeys: tuple[Button, ...]
-    miniature_at: Position | None
     is_watched: bool
 
 
@@ -65,9 +66,6 @@ class Spare(Frozen):
     """A miniature on the table that stands for no figure."""
 
     id: str
-    at: Point
-    heading: float
-    base_mm: float | tuple[float, float]
     tab: int | None
 
 
@@ -115,6 +113,9 @@ class BattleView(Frozen):
     table: dict[str, Any]
     """A table file."""
     display_list: DisplayList
+    drawings: tuple[Drawing, ...]
+    """The marks of the secrets, the prompt and the chores."""
+    loose_miniatures: tuple[Drawing, ...]
     news: tuple[str, ...]
     prompt: Prompt
     chores: tuple[Chore, ...]
@@ -130,14 +131,24 @@ class BattleView(Frozen):
 
 class FigureInspection(Inspection):
     figure: str
+    drawings: tuple[Drawing, ...]
 
     @classmethod
     def of(cls, rules: RuleSet, table: Table, figure_id: str, weapon: str | None) -> Self:
         figure = table.figure(figure_id)
-        return cls(**dict(rules.inspect(table, figure.id, weapon)), figure=figure.id)
+        inspection = rules.inspect(table, figure.id, weapon)
+        return cls(**dict(inspection), figure=figure.id, drawings=draw_marks(inspection.marks, table))
+
+
+class DrawnOverlay(Overlay):
+    drawings: tuple[Drawing, ...]
+
+    @classmethod
+    def of(cls, overlay: Overlay, table: Table) -> Self:
+        return cls(**dict(overlay), drawings=draw_marks(overlay.marks, table))
 
 
 class Backdrop(Frozen):
     """The prompt's marks that are slow to work out."""
 
-    marks: tuple[Mark, ...]
+    drawings: tuple[Drawing, ...]

@@ -1,14 +1,18 @@
 """Builds the view of the battle that a tablet is sent."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from engine.play.asks import Ask, Attempt, Moving, Roll, Rolling, Spot
 from engine.play.dice import are_entered
 from engine.play.display_list import display_list
+from engine.play.drawings import Drawing
 from engine.play.facts import Note
+from engine.play.figure_drawings import FigureState, draw_miniature
 from engine.play.game import Game
 from engine.play.log import Entry
+from engine.play.mark_drawings import draw_marks
 from engine.rulesets import RULE_SETS
 from engine.table.indoors import other_storeys
 from engine.table.pieces import Figure, Table
@@ -29,9 +33,12 @@ from server.battle.view_models import (
     Spare,
 )
 from server.camera.state import CameraState
+from vision.observations import Presence
 
 Json = dict[str, Any]
 MAX_NEWS = 16
+ASTRAY = 0.5
+"""A miniature is drawn apart from its figure when they are this many inches apart."""
 
 
 def battle_view(session: BattleSession, audience: Audience) -> BattleView:
@@ -45,11 +52,18 @@ def battle_view(session: BattleSession, audience: Audience) -> BattleView:
         moment if moment is not None and audience.may_go_to(game, moment) else None for moment in undo_and_redo(game)
     )
     news = [line for line in _news(audience.latest_entries(game)) if line != ask.prompt]
+    badges, to_do, seat = rules.badges(table), tuple(chores(session, audience)), _seat_status(session, audience)
+    states = {each.id: _figure_state(session, each, badges.get(each.id, ())) for each in public_table.figures}
+    marks = (
+        *(seat.secrets.marks if seat and seat.secrets else ()),
+        *(() if session.pause else ask.marks),
+        *(mark for chore in to_do for mark in chore.marks),
+    )
     return BattleView(
         standing=rules.standing(shown),
         game=rules.title,
         other_games={each.name: each.title for each in RULE_SETS.values() if each is not rules},
-        badges=rules.badges(table),
+        badges=badges,
         captions=table.captions,
         pause=session.pause,
         notice=session.notice,
@@ -60,17 +74,16 @@ def battle_view(session: BattleSession, audience: Audience) -> BattleView:
         undo=undo,
         redo=redo,
         table=_table_file(public_table, session.camera_state),
-        display_list=display_list(public_table),
+        display_list=display_list(public_table, states, rules.chemical_fields),
+        drawings=draw_marks(marks, table),
+        loose_miniatures=tuple(_loose_miniatures(session, public_table, {each.miniature for each in removed})),
         news=tuple(news[-MAX_NEWS:]),
         prompt=_prompt(session, ask),
-        chores=tuple(chores(session, audience)),
+        chores=to_do,
         offers=tuple(OfferButton(key=each.key, label=each.label) for each in rules.offers(audience.state(game.state))),
         figures={figure.id: _figure_status(session, table, figure) for figure in table.figures},
         tabs={each.id: tabs[str(each.miniature)] for each in (*table.figures, *removed) if each.miniature in tabs},
-        spares=tuple(
-            Spare(id=each.id, at=each.at, heading=each.heading, base_mm=each.miniature.base_mm, tab=tabs.get(each.id))
-            for each in spares(session)
-        ),
+        spares=tuple(Spare(id=each.id, tab=tabs.get(each.id)) for each in spares(session)),
         removed=tuple(
             RemovedFigure(
                 id=each.id,
@@ -82,7 +95,7 @@ def battle_view(session: BattleSession, audience: Audience) -> BattleView:
             for each in removed
         ),
         links=tuple(audience.links(session.form_context())),
-        seat=_seat_status(session, audience),
+        seat=seat,
         camera=camera_status(session.camera_state),
     )
 
@@ -142,11 +155,31 @@ def _table_file(table: Table, camera: CameraState) -> Json:
     }
 
 
+def _figure_state(session: BattleSession, figure: Figure, badges: tuple[str, ...]) -> FigureState:
+    presence = session.camera_state.presence_of(figure) if session.camera_state.camera else Presence.SEEN
+    return FigureState(
+        badges,
+        is_lying=session.rules.may_lie_down(figure),
+        is_unseen=presence is not Presence.SEEN,
+        is_lifted=presence is Presence.LIFTED,
+    )
+
+
+def _loose_miniatures(session: BattleSession, table: Table, of_casualties: set[str | None]) -> Iterator[Drawing]:
+    """Draw the miniatures that are spare, and those whose figures the game has moved."""
+    for spare in spares(session):
+        tab = None if spare.id in of_casualties else session.tabs.get(spare.id)
+        yield draw_miniature(spare.id, spare.as_figure(), f"spare {tab}" if tab else "")
+    for figure in table.figures:
+        place = miniature_position(session, figure)
+        if place and math.dist(place[:2], figure.at) > ASTRAY:
+            yield draw_miniature(figure.miniature or "", figure.model_copy(update={"at": place[:2]}))
+
+
 def _figure_status(session: BattleSession, table: Table, figure: Figure) -> FigureStatus:
     return FigureStatus(
         controls=tuple(session.rules.controls(figure)),
         storeys=tuple(go_to(figure, storey) for storey in other_storeys(table, figure)),
-        miniature_at=miniature_position(session, figure),
         is_watched=session.camera_state.is_watching(figure),
     )
 

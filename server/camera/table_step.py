@@ -5,7 +5,12 @@ from collections.abc import Iterable
 from itertools import combinations
 
 import numpy as np
+import shapely
 
+from engine.play.drawings import Drawing
+from engine.play.figure_drawings import draw_miniature
+from engine.play.mark_drawings import draw_trail
+from engine.play.marks import Trail
 from engine.table.pieces import Figure
 from engine.table.records import Frozen, InputError
 from server.app import App
@@ -78,6 +83,7 @@ class TableStatus(Frozen):
     misprint: str | None
     pair: tuple[Figure, Figure] | None
     """The two miniatures to check against a tape."""
+    pair_drawings: list[Drawing]
     simulated_tape: float | None
 
 
@@ -111,6 +117,7 @@ def table_status(app: App, frame: Frame) -> TableStatus:
         is_found=scan is not None and not faults,
         misprint=None if faults or not scan else misprint(app, scan.print_scale),
         pair=pair,
+        pair_drawings=_draw_pair(pair) if pair else [],
         simulated_tape=_true_gap(simulation.table.figures, pair) if pair and simulation else None,
     )
 
@@ -151,6 +158,11 @@ def _pair_to_measure(app: App) -> tuple[Figure, Figure] | None:
     one, other = max(combinations(standing, 2), key=lambda pair: math.dist(pair[0].at, pair[1].at))
     figures = one.as_figure(), other.as_figure()
     return figures if _gap(*figures) >= FAR_ENOUGH * min(app.collection.kit.size) else None
+
+
+def _draw_pair(pair: tuple[Figure, Figure]) -> list[Drawing]:
+    gap = shapely.shortest_line(*(each.base.polygon(each.at) for each in pair))
+    return [draw_trail(Trail(path=tuple(gap.coords))), *(draw_miniature(each.id, each, each.label) for each in pair)]
 
 
 def _gap(one: Figure, other: Figure) -> float:

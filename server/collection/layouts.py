@@ -7,7 +7,8 @@ from typing import Annotated, Literal, Self
 import shapely
 from pydantic import Field
 
-from engine.play.display_list import Drawing, draw_piece
+from engine.play.display_list import draw_piece
+from engine.play.drawings import Shape
 from engine.play.facts import Set
 from engine.play.wording import counted
 from engine.table.arranging import WIDEST_GAP, LayoutMeasures, arrange, features_wanted
@@ -47,16 +48,20 @@ class Favourites(Frozen):
     layouts: Annotated[tuple[Favourite, ...], Field(max_length=MAX_FAVOURITES)] = ()
 
 
-class DrawnTerrain(Drawing):
+class DrawnTerrain(Frozen):
     """A piece in its place, as the terrain and layout pages are sent it."""
 
+    id: str
+    name: str
+    shapes: tuple[Shape, ...]
     outline: tuple[tuple[float, float], ...]
     at: tuple[float, float]
     heading: float
 
     @classmethod
     def of(cls, piece: Terrain) -> Self:
-        return cls(**dict(draw_piece(piece)), outline=piece.outline, at=piece.pose[0], heading=piece.pose[1])
+        (at, heading), shapes = piece.pose, draw_piece(piece).shapes
+        return cls(id=piece.id, name=piece.label, shapes=shapes, outline=piece.outline, at=at, heading=heading)
 
 
 class Layout(Frozen):

@@ -1,7 +1,8 @@
 """Builds the views of the set-up, miniatures, terrain and layout pages."""
 
 from calibration.lens import Lens
-from engine.play.display_list import TEMPLATES, Path
+from engine.play.display_list import TEMPLATES
+from engine.play.drawings import Path
 from engine.table.pieces import Side, Size
 from engine.table.records import Frozen
 from server.app import App

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-from engine.rulesets import DEFAULT_RULES, RULE_SETS
 from server.auth.audience import Audience
 from server.auth.seat import Seats
 from server.replays.recording import Recording
@@ -27,5 +26,4 @@ class FilteredRecordings:
         return replace(whole, replay=self._audience(battle, whole).replay_as_data(whole.replay))
 
     def _audience(self, battle: int, recording: Recording) -> Audience:
-        # An imported battle may be of a game that is unknown here, and so has no secrets that could be told.
-        return self.seats.of(battle).audience(RULE_SETS.get(recording.replay.rules, DEFAULT_RULES), self.seat_key)
+        return self.seats.of(battle).audience(recording.rules, self.seat_key)

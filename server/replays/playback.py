@@ -1,34 +1,26 @@
 """Converts a recording to the view for the browser's player. Each step holds only what has changed on the table."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date
+from typing import Any
 
-from engine.play.display_list import Drawing, Vertex, display_list
+from engine.play.drawings import Drawing, Vertex, vertex
+from engine.play.figure_drawings import FigureDrawing
 from engine.play.log import Entry
-from engine.replay.steps import ReplayStep, Shot
+from engine.play.mark_drawings import draw_line
+from engine.replay.drawings import about_to_fall, arrows, outcomes
+from engine.replay.steps import ReplayStep
 from engine.replay.summary import Tally, outcome, summary_of
-from engine.table.pieces import Figure, Side, Size
+from engine.table.pieces import Size
 from engine.table.records import Frozen
 from server.replays.recording import Photo, Recording
 
-
-class ReplayFigure(Frozen):
-    id: str
-    name: str | None
-    side: Side
-    base_mm: float | tuple[float, float]
-    at: Vertex
-    heading: float
-    unit: str | None
-    sign: str | None
-    elevation: float
-    caption: str | None
-    badges: tuple[str, ...]
+Changes = dict[str, list[dict[str, Any]]]
+"""The display list's layers that have changed. Each drawing in them has only its id and its changed fields."""
 
 
 class ReplayMove(Frozen):
     figure: str
-    kind: str
     path: list[Vertex]
 
 
@@ -49,13 +41,11 @@ class PlaybackStep(Frozen):
     lines: Sequence[str]
     reasons: Sequence[str]
     moves: list[ReplayMove]
-    shots: list[Shot]
     dice: list[ReplayRoll]
-    casualties: list[ReplayFigure]
-    figures: list[tuple[str, ReplayFigure | None]]
-    """Those that have changed, by id, with None for one that has left."""
-    display_list: dict[str, tuple[Drawing, ...]]
-    """The layers that have changed."""
+    display_list: Changes
+    arrows: list[Drawing]
+    outcomes: list[Drawing]
+    casualties: list[FigureDrawing]
     photo: int | None
 
 
@@ -84,6 +74,8 @@ class Playback(Frozen):
     version: str | None
     """The battle that is on the table has one, by which it can be rewound."""
     size: Size
+    range_line: Drawing = draw_line("no-shot", (0, 0), (1, 0), "range")
+    """The line that the player stretches between two figures, when it has no server to measure for it."""
     steps: list[PlaybackStep]
     photos: list[str | None]
     notes: list[StepNote]
@@ -103,8 +95,8 @@ def playback_data(recording: Recording, url_of: Callable[[Photo], str | None], v
         version=version,
         size=recording.replay.start.size,
         steps=[
-            _step(last, step, recording.replay.log, numbers[photo] if photo else None)
-            for last, step, photo in zip([None, *steps], steps, shown, strict=False)
+            _step(step, changes, recording.replay.log, numbers[photo] if photo else None)
+            for step, changes, photo in zip(steps, _changes(recording), shown, strict=True)
         ],
         photos=[url_of(photo) for photo in numbers],
         notes=[StepNote(id=note.id, step=recording.step_for(note.moment), text=note.text) for note in recording.notes],
@@ -117,9 +109,8 @@ def playback_data(recording: Recording, url_of: Callable[[Photo], str | None], v
     )
 
 
-def _step(last: ReplayStep | None, step: ReplayStep, log: Sequence[Entry], photo: int | None) -> PlaybackStep:
-    names = {figure.id: figure.label for figure in (*step.state.removed, *step.table.figures)}
-    layers_before = dict(display_list(last.table)) if last else {}
+def _step(step: ReplayStep, changes: Changes, log: Sequence[Entry], photo: int | None) -> PlaybackStep:
+    names = {name: figure.label for name, figure in step.figures.items()}
     return PlaybackStep(
         moment=step.moment,
         resumes=next((moment for moment in range(max(1, step.moment), len(log)) if log[moment - 1].waiting), len(log)),
@@ -128,36 +119,32 @@ def _step(last: ReplayStep | None, step: ReplayStep, log: Sequence[Entry], photo
         actor=step.actor,
         lines=step.lines,
         reasons=step.reasons,
-        moves=[
-            ReplayMove(figure=move.figure, kind=move.kind, path=[(round(x, 2), round(y, 2)) for x, y, _ in move.path])
-            for move in step.moves
-        ],
-        shots=list(step.shots.values()),
+        moves=[ReplayMove(figure=move.figure, path=list(map(vertex, move.path))) for move in step.moves],
         dice=[
             ReplayRoll(key=roll.key, needs=roll.needs, dice=roll.dice, name=names.get(roll.figure or ""))
             for roll in step.dice
         ],
-        casualties=[
-            _figure(each.figure, None if each.figure.unit else each.figure.label, ()) for each in step.casualties
-        ],
-        figures=list(_changed_figures(last, step).items()),
-        display_list={layer: drawn for layer, drawn in display_list(step.table) if drawn != layers_before.get(layer)},
+        display_list=changes,
+        arrows=list(arrows(step)),
+        outcomes=list(outcomes(step)),
+        casualties=about_to_fall(step),
         photo=photo,
     )
 
 
-def _changed_figures(last: ReplayStep | None, step: ReplayStep) -> dict[str, ReplayFigure | None]:
-    table, before = step.table, {figure.id: figure for figure in last.table.figures} if last else {}
-    figures: dict[str, ReplayFigure | None] = dict.fromkeys(before.keys() - {figure.id for figure in table.figures})
-    captions, old_captions = table.captions, last.table.captions if last else {}
-    for figure in table.figures:
-        words = captions.get(figure.id), step.badges.get(figure.id, ())
-        old_words = last and (old_captions.get(figure.id), last.badges.get(figure.id, ()))
-        if figure is not before.get(figure.id) or words != old_words:
-            figures[figure.id] = _figure(figure, *words)
-    return figures
+def _changes(recording: Recording) -> Iterator[Changes]:
+    before: dict[str, tuple[Drawing, ...]] = {}
+    for step in recording.steps:
+        layers = dict(recording.display_list_after(step))
+        yield {
+            name: _changed(before.get(name, ()), layer) for name, layer in layers.items() if layer != before.get(name)
+        }
+        before = layers
 
 
-def _figure(figure: Figure, caption: str | None, badges: tuple[str, ...]) -> ReplayFigure:
-    drawn = figure.model_dump(include={"id", "name", "side", "base_mm", "at", "heading", "unit", "sign"})
-    return ReplayFigure(**drawn, elevation=figure.elevation or 0, caption=caption, badges=badges)
+def _changed(before: Sequence[Drawing], after: Sequence[Drawing]) -> list[dict[str, Any]]:
+    old = {drawing.id: dict(drawing) for drawing in before}
+    return [
+        {name: value for name, value in drawing if name == "id" or value != old.get(drawing.id, {}).get(name)}
+        for drawing in after
+    ]

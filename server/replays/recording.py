@@ -7,8 +7,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
+from engine.play.display_list import DisplayList, display_list
+from engine.play.figure_drawings import FigureState
 from engine.play.log import Replay
+from engine.play.ruleset import RuleSet
 from engine.replay.steps import ReplayStep, step_at, steps_of
+from engine.rulesets import DEFAULT_RULES, RULE_SETS
 from server.storage.battle_index import BattleNote
 from server.storage.photos import Kind
 from server.storage.store import Store
@@ -67,6 +71,18 @@ class Recording:
     @property
     def title(self) -> str:
         return self.name or self.steps[-1].standing.title or "A battle"
+
+    @property
+    def rules(self) -> RuleSet:
+        """Its game. An imported battle may be of one that is unknown here, and is then shown like the default game."""
+        return RULE_SETS.get(self.replay.rules, DEFAULT_RULES)
+
+    def display_list_after(self, step: ReplayStep) -> DisplayList:
+        states = {figure: FigureState(badges) for figure, badges in step.badges.items()}
+        return display_list(step.table, states, self.rules.chemical_fields)
+
+    def notes_on(self, index: int) -> list[str]:
+        return [note.text for note in self.notes if self.step_for(note.moment) == index]
 
     def step_for(self, moment: int) -> int:
         """Return the index of the step that a note made at that moment is about.

@@ -8,10 +8,14 @@ from urllib.parse import quote
 
 from PIL import Image as Pillow
 
+from engine.play.display_list import display_list
+from engine.play.drawings import Drawing
 from engine.play.wording import counted, inches, listed
+from engine.replay.drawings import arrows, outcomes
 from engine.replay.steps import ReplayStep, rounds_of
 from engine.replay.summary import outcome, summary_of, unit_names
-from server.replays.maps import MapPainter
+from server.replays.canvas import Canvas
+from server.replays.maps import still_map
 from server.replays.recording import Progress, Recording
 
 MAP_SIZE = 1200, 1200
@@ -29,21 +33,23 @@ def report(recording: Recording, folder: str, save: SavePicture, progress: Progr
         save(name, jpeg)
         return f"![{escaped(caption)}]({quote(folder)}/{name})"
 
-    steps, painter = recording.steps, MapPainter(recording.replay.start.size, MAP_SIZE)
+    steps, canvas = recording.steps, Canvas(recording.replay.start.size, MAP_SIZE)
     photos, first = recording.table_photos(), 0
     played = f"Played on {day.day} {day:%B %Y}. " if (day := recording.played) else ""
     blocks = [f"# {escaped(recording.title)}", f"{played}{outcome(steps[-1].standing)}. {LEGEND}", *_forces(steps)]
     for part, in_round in enumerate(rounds_of(steps)):
         progress(first / len(steps))
         number, caption, drawn = in_round[0].standing.round, _caption(in_round), BytesIO()
-        Pillow.fromarray(painter.outcome(in_round, photos[first + len(in_round) - 1])).save(drawn, "JPEG", quality=88)
+        table = display_list(in_round[-1].table, {}, recording.rules.chemical_fields)
+        photo = photos[first + len(in_round) - 1]
+        Pillow.fromarray(still_map(canvas, table, _marks(in_round), photo)).save(drawn, "JPEG", quality=88)
         blocks += [f"## Round {number}" if number else "## The table"]
         blocks += [picture(f"map-{part}.jpg", drawn.getvalue(), caption), f"*{escaped(caption)}*"]
         story: list[str] = []
         for index, step in enumerate(in_round, first):
             if step.lines:
                 story.append(f"- {escaped(step.caption)}")
-            asides = [f"> {escaped(note.text)}" for note in recording.notes if recording.step_for(note.moment) == index]
+            asides = [f"> {escaped(note)}" for note in recording.notes_on(index)]
             for count, photo in enumerate(recording.of_kind("eye-level"), 1):
                 if recording.step_for(photo.moment) == index and (jpeg := photo.read()):
                     asides.append(picture(f"photo-{count}.jpg", jpeg, step.heading))
@@ -59,6 +65,10 @@ def escaped(text: str) -> str:
     text = re.sub(r"^(\d+)([.)])", r"\1\\\2", text)
     # Blogs read braces as their own template language.
     return html.escape(text, quote=False).replace("{", "&#123;")
+
+
+def _marks(steps: Sequence[ReplayStep]) -> list[Drawing]:
+    return [drawing for step in steps for drawing in (*arrows(step), *outcomes(step, has_hit_counts=False))]
 
 
 def _forces(steps: Sequence[ReplayStep]) -> Iterator[str]:

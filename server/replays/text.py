@@ -8,6 +8,7 @@ import numpy as np
 from PIL import Image as Pillow
 from PIL import ImageDraw, ImageFont
 
+from engine.table.arrays import Floats
 from vision.frames import Image
 
 Colour = tuple[int, int, int]
@@ -37,18 +38,22 @@ def wrapped(text: str, face: ImageFont.FreeTypeFont, width: float) -> Iterator[s
 
 
 @lru_cache(maxsize=512)
-def label(text: str, size: int, colour: Colour, *, is_bold: bool) -> Image:
-    """Render text as an RGBA picture, with a dark edge."""
-    face, text = font(size, is_bold=is_bold), " ".join(text.split())
-    sprite = Pillow.new("RGBA", (int(face.getlength(text)) + 2 * HALO + 2, int(1.25 * size) + 2 * HALO))
-    ImageDraw.Draw(sprite).text((HALO, HALO), text, colour, face, stroke_width=HALO, stroke_fill=(0, 0, 0, 220))
+def label(text: str, size: int, colour: Colour, *, is_bold: bool, fill: Colour | None = None) -> Image:
+    """Render text as an RGBA picture, with a dark edge or else in a rounded box of the colour `fill`."""
+    face, text, margin = font(size, is_bold=is_bold), " ".join(text.split()), size // 2 if fill else HALO
+    sprite = Pillow.new("RGBA", (int(face.getlength(text)) + 2 * margin + 2, int(1.25 * size) + 2 * HALO))
+    pen = ImageDraw.Draw(sprite)
+    if fill:
+        pen.rounded_rectangle((0, 0, sprite.width - 1, sprite.height - 1), sprite.height / 2, fill)
+    pen.text((margin, HALO), text, colour, face, stroke_width=0 if fill else HALO, stroke_fill=(0, 0, 0, 220))
     return np.asarray(sprite)
 
 
-def stamp(picture: Image, sprite: Image, left: int, top: int) -> None:
+def stamp(picture: Image, sprite: Image, centre: Floats) -> None:
     """Blend an RGBA sprite onto a picture, moving it inside the picture's edges if need be."""
     sprite = sprite[: picture.shape[0], : picture.shape[1]]
     height, width = sprite.shape[:2]
-    left, top = max(0, min(left, picture.shape[1] - width)), max(0, min(top, picture.shape[0] - height))
+    furthest = picture.shape[1] - width, picture.shape[0] - height
+    left, top = np.clip(np.rint(centre - (width / 2, height / 2)), 0, furthest).astype(int)
     patch, cover = picture[top : top + height, left : left + width], sprite[..., 3:] / 255
     patch[:] = cover * sprite[..., :3] + (1 - cover) * patch

@@ -8,12 +8,13 @@ from flask import Blueprint, Response, abort, jsonify, request
 from werkzeug import Response as BaseResponse
 
 from engine.play.facts import Note
+from engine.play.mark_drawings import draw_marks
 from engine.play.ruleset import RuleSet
 from engine.table.pieces import Table
 from engine.table.records import Coordinate, Frozen, InputError, Name
 from engine.table.resting import resting_place, why_shifted
 from server.app import App
-from server.battle.view_models import Backdrop, FigureInspection
+from server.battle.view_models import Backdrop, DrawnOverlay, FigureInspection
 from server.web.access import COOKIE_SECONDS, SEAT_COOKIE, visitor
 from server.web.messages import json_response, picture_response, posted, query
 from vision.frames import Frame, jpeg_of
@@ -50,12 +51,12 @@ def api(app: App) -> Blueprint:
     @routes.get("/moments/<int:moment>/preview")
     def preview(moment: int) -> Response:
         rules, then = table_at(moment)
-        return json_response(rules.preview(then))
+        return json_response(DrawnOverlay.of(rules.preview(then), then))
 
     @routes.get("/moments/<int:moment>/threats")
     def threats(moment: int) -> Response:
         rules, then = table_at(moment)
-        return json_response(rules.threats(then))
+        return json_response(DrawnOverlay.of(rules.threats(then), then))
 
     @routes.get("/moments/<int:moment>/what-if")
     def what_if(moment: int) -> Response:
@@ -68,13 +69,15 @@ def api(app: App) -> Blueprint:
         place = resting_place(then, figure, (wanted.x, wanted.y))
         overlay = rules.what_if(then, figure.id, place)
         shifted = why_shifted(then, figure, (wanted.x, wanted.y), place)
-        return json_response(overlay.model_copy(update={"lines": (*shifted, *overlay.lines)}))
+        return json_response(DrawnOverlay.of(overlay.model_copy(update={"lines": (*shifted, *overlay.lines)}), then))
 
     @routes.get("/backdrop")
     def backdrop() -> BaseResponse:
         """Send the prompt's slow marks. They stay the same while a move is being tried, so the browser keeps them."""
         battle = publisher.latest
-        response = json_response(Backdrop(marks=tuple(visitor().audience(battle).ask(battle.ask).backdrop())))
+        audience = visitor().audience(battle)
+        marks, table = audience.ask(battle.ask).backdrop(), audience.state(battle.states[-1]).table
+        response = json_response(Backdrop(drawings=draw_marks(marks, table)))
         response.headers["Cache-Control"] = "private, no-cache"
         response.add_etag()
         return response.make_conditional(request)

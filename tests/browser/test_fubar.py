@@ -14,7 +14,7 @@ class Officer(Player):
     def respond(self, text):
         page = self.page
         hand = page.locator("#prompt").get_by_role("button", name="for me")
-        self.seen |= {"suppressed"} if page.locator(".figure.suppressed").count() else set()
+        self.seen |= {"suppressed"} if page.locator(".figure.lying").count() else set()
         if hand.count():
             self.seen.add("order")
             hand.tap()

@@ -135,8 +135,8 @@ def test_a_refused_form_keeps_what_was_typed(tablet, open_table):
 
 
 def test_the_view_turns_to_the_player_and_a_figure_moves_by_keyboard(tablet, open_table):
-    expect(tablet.locator(".figure.enemy .spike")).to_have_count(4)
-    expect(tablet.locator(".figure.player .spike")).to_have_count(0)
+    expect(tablet.locator(".figure.enemy .spikes")).to_have_count(1)
+    expect(tablet.locator(".figure.player .spikes")).to_have_count(0)
     tap(tablet, "Menu")
     tablet.get_by_label("I am standing at").select_option("the right")
     tablet.get_by_label("Theme").select_option("light")

@@ -127,4 +127,4 @@ def test_the_backdrop_is_not_sent_again_while_a_move_is_tried(no_camera):
     first = no_camera.client.get("/api/backdrop")
     no_camera.act("drag", figure=VEX, to=[8, 4])
     second = no_camera.client.get("/api/backdrop", headers={"If-None-Match": first.headers["ETag"]})
-    assert (bool(first.json["marks"]), second.status_code) == (True, 304)
+    assert (bool(first.json["drawings"]), second.status_code) == (True, 304)

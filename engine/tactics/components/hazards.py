@@ -11,7 +11,6 @@ from engine.play.dice import break_tie
 from engine.play.facts import Add, Note
 from engine.play.forms import form_field
 from engine.play.game import Now
-from engine.play.piece_fields import AnyHazard
 from engine.play.state import State
 from engine.play.wording import faces
 from engine.squads.trips import Trip
@@ -25,7 +24,7 @@ from engine.tactics.firing.hits import Hit, inborn_saves
 from engine.tactics.ground.spots import feature_named
 from engine.tactics.ground.zones import disc, shape_of, touching, without, zone
 from engine.tactics.rolling import d6, roll
-from engine.tactics.terrain_fields import Chemical, DangerousGround, ShutDoor
+from engine.tactics.terrain_fields import AnyHazard, Chemical, DangerousGround, ShutDoor
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 from engine.tactics.troops.weapons import Weapon

@@ -8,7 +8,6 @@ import shapely
 from engine.play.asks import Procedure
 from engine.play.facts import Fact, Note, Set
 from engine.play.game import Now
-from engine.play.piece_fields import AnyHazard
 from engine.play.wording import first_that_holds
 from engine.squads.wrecks import Wreck
 from engine.table.breaches import cut_through
@@ -22,6 +21,7 @@ from engine.tactics.ground.zones import shape_of, without
 from engine.tactics.progress import Request
 from engine.tactics.scenarios.areas import edge_of
 from engine.tactics.support.base import Aimed, Caller, Proposal, aim_of, between
+from engine.tactics.terrain_fields import AnyHazard
 
 MIN_ENEMY_DISTANCE = 8
 SPAN, WIDTH = 6, 2.5

@@ -6,8 +6,6 @@ export const MM_PER_INCH = 25.4;
 
 export const labelOf = (piece) => piece.name ?? piece.id;
 
-export const reachOf = (figure) => Math.hypot(...[figure.base_mm].flat()) / 2 / MM_PER_INCH;
-
 export const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 
 export const middleOf = (points) =>
@@ -37,10 +35,16 @@ export class Plan {
     return [a * x + c * y + e, b * x + d * y + f];
   }
 
-  // Each of the four is a reflection, so it undoes itself.
+  // Inverts the matrix. Its linear part is a reflection, which is its own inverse.
   toTable([x, y]) {
     const [a, b, c, d, e, f] = this.matrix;
     return [a * (x - e) + c * (y - f), b * (x - e) + d * (y - f)];
+  }
+
+  // Gives the function that takes a point of a drawing to the screen.
+  frameOf({ at = [0, 0], heading = 0 }) {
+    const [cos, sin] = [Math.cos((heading * Math.PI) / 180), Math.sin((heading * Math.PI) / 180)];
+    return ([x, y]) => this.toScreen([at[0] + x * cos - y * sin, at[1] + x * sin + y * cos]);
   }
 
   path(points, closed = false) {
@@ -51,14 +55,6 @@ export class Plan {
     // Browsers round small font sizes, so text is set large and scaled down.
     const transform = `translate(${x} ${y}) scale(${(size * this.fontSize) / 16})`;
     return svg("text", { class: "haloed", "font-size": 16, transform, ...attributes }, words);
-  }
-
-  // Draws a figure's base about the origin, grown by a margin.
-  base(figure, attributes, margin = 0) {
-    if (!Array.isArray(figure.base_mm)) return svg("circle", { r: reachOf(figure) + margin, ...attributes });
-    const [width, height] = figure.base_mm.map((side) => side / MM_PER_INCH + 2 * margin);
-    const transform = `rotate(${90 * this.turn - figure.heading})`;
-    return svg("rect", { x: -width / 2, y: -height / 2, width, height, transform, ...attributes });
   }
 
   at(point, ...children) {

@@ -3,7 +3,7 @@
 import { guardAcrossPages, whileRunning } from "./taps.js";
 
 /** @import { Api, Backdrop, BattleList, BattleView, CampaignList, CampaignView, DevicesView } from "views" */
-/** @import { ExportedFile, FigureInspection, JobStatus, Journal, LibraryOverview, Overlay, Playback } from "views" */
+/** @import { ExportedFile, FigureInspection, JobStatus, Journal, LibraryOverview, DrawnOverlay, Playback } from "views" */
 /** @import { Report, Views } from "views" */
 
 const SILENCE_MS = 7000;
@@ -151,7 +151,7 @@ export async function outcomeOf(job, onProgress) {
 /** @returns {Promise<FigureInspection>} */
 export const inspect = (moment, id, weapon) => get(`moments/${moment}/figure`, { id, weapon });
 
-/** @returns {Promise<Overlay>} */
+/** @returns {Promise<DrawnOverlay>} */
 export const overlay = (moment, tool, question) => get(`moments/${moment}/${tool}`, question ?? {});
 
 /** @returns {Promise<Backdrop>} */

@@ -4,11 +4,10 @@ import pytest
 from pydantic import ValidationError
 
 from engine.play.facts import Set
-from engine.play.piece_fields import AnyHazard
 from engine.table.pieces import Objective
 from engine.table.terrain import Terrain
 from engine.tactics.objective_fields import ItemFields, MarkerFields
-from engine.tactics.terrain_fields import Chemical, Mines, ShutDoor, VehicleAccess
+from engine.tactics.terrain_fields import AnyHazard, Chemical, Mines, ShutDoor, VehicleAccess
 from tests.support import fubar_battle, tactics_battle
 from tests.support.squad_battle import loner
 from tests.support.tables import box, opening, piece

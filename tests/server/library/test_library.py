@@ -111,7 +111,7 @@ def test_a_branch_plays_on_from_that_moment_and_leaves_the_battle_as_it_was(no_c
     library = no_camera.library
     battle = library.import_replay(file_of(recorded()))["battle"]
     before = library.get(f"battles/{battle}")
-    after_the_first_shot = next(step for step in before["steps"] if step["shots"])
+    after_the_first_shot = next(step for step in before["steps"] if step["outcomes"])
     library.ask("branch", battle=battle, moment=after_the_first_shot["moment"])
     assert no_camera.chores == ["Put Vex and Thug on the table, where shown."]
     no_camera.act("carry-on")
@@ -136,7 +136,7 @@ def test_a_branch_guides_the_miniatures_back_with_ghosts(running):
 
 def test_a_past_moment_is_measured_as_things_stood_then(no_camera):
     library, battle = no_camera.library, add_to_library(no_camera.store, recorded())
-    first, second, _ = (step["moment"] for step in library.get(f"battles/{battle}")["steps"] if step["shots"])
+    first, second, _ = (step["moment"] for step in library.get(f"battles/{battle}")["steps"] if step["outcomes"])
     for moment, distance in ((first, '14"'), (second, '10"')):
         marks = library.get(f"battles/{battle}/moments/{moment}/figure", id="vex")["marks"]
         assert [mark["detail"].split()[0] for mark in marks if mark["shape"] == "line"] == [distance]

@@ -6,20 +6,27 @@ from typing import get_args
 import numpy as np
 import pytest
 
-from engine.play.display_list import ColourName, display_list
-from server.replays.canvas import PALETTE
-from server.replays.maps import GROUND, MapPainter
+from engine.play.display_list import display_list
+from engine.play.drawings import ColourName
+from engine.play.figure_drawings import FigureState
+from engine.play.mark_drawings import draw_marks
+from engine.play.marks import Area, Ghost, Line, Shading
+from engine.tactics.ruleset import Tactics
+from server.replays.canvas import PALETTE, Canvas
+from server.replays.maps import still_map
 from server.replays.recording import Photo
 from server.replays.standalone import WEB
 from tests.support.recordings import BLUE, jpeg
-from tests.support.tables import box, crew, opening, piece, table_of
+from tests.support.tables import box, crew, foe, opening, piece, table_of
 
 SQUARE = box(8, 8, 16, 16)
+GROUND = PALETTE["ground"]
 PHOTO = Photo(0, "table", jpeg(BLUE))
 
 
-def drawn(table, photo=None):
-    return MapPainter(table.size, (1200, 1200)).background(table, photo)
+def drawn(table, photo=None, marks=(), **states):
+    shown = display_list(table, states, Tactics.chemical_fields)
+    return still_map(Canvas(table.size, (1200, 1200)), shown, draw_marks(marks, table), photo)
 
 
 def colour_at(picture, x, y):
@@ -62,12 +69,37 @@ def test_a_piece_is_named_unless_a_figure_stands_there():
     def has_a_name(*figures):
         return drawn(table_of(piece("block", SQUARE, name="Red container"), *figures))[780:820, 340:460].max() > 200
 
-    assert (has_a_name(), has_a_name(crew("vex", 12, 12.5))) == (True, False)
+    assert (has_a_name(), has_a_name(crew("vex", 12, 10.5))) == (True, False)
+
+
+def test_a_hull_is_turned_to_its_heading_and_a_lying_figure_has_a_bar():
+    table = table_of(foe("tank", 10, 10, base_mm=[50.8, 101.6], heading=90, unit="tank"), crew("vex", 20, 20))
+    picture = drawn(table, vex=FigureState(is_lying=True))
+    # Facing -x, its sides are 1" from the centre and its nose's tip is 1.9" ahead.
+    for at, colour in {(10.5, 11): "enemy", (8.1, 10): "enemy", (10.5, 11.9): "ground", (20, 20): "order"}.items():
+        assert colour_at(picture, *at) == pytest.approx(PALETTE[colour], abs=15)
+
+
+@pytest.mark.parametrize(
+    ("mark", "at", "colour", "opacity"),
+    [
+        (Line(role="cover", start=(2, 20), end=(30, 20), target="", label=""), (10, 20), "cover", 1),
+        (Ghost(figure="vex", at=(20, 20)), (20.4, 20), "order", 0.33),
+        (Area(role="blast", label="", rings=(SQUARE, box(10, 10, 14, 14))), (9, 9), "enemy", 0.25),
+        (Area(role="blast", label="", rings=(SQUARE, box(10, 10, 14, 14))), (11, 11), "enemy", 0),
+        (Shading(cell=10, rows=("ooh", "occ")), (27, 15), "amber", 0.4),
+    ],
+    ids=["line", "ghost", "area", "hole", "shading"],
+)
+def test_each_mark_is_drawn_in_its_place(mark, at, colour, opacity):
+    blend = opacity * np.array(PALETTE[colour]) + (1 - opacity) * np.array(GROUND)
+    picture = drawn(table_of(crew("vex", 3, 3)), marks=[mark])
+    assert colour_at(picture, *at) == pytest.approx(blend.tolist(), abs=15)
 
 
 def test_a_higher_piece_is_drawn_later_and_keeps_its_whole_name():
     table = table_of(piece("block", SQUARE, name="Red container"), piece("field", SQUARE))
-    assert [each.shapes[-1].text for each in display_list(table).terrain] == ["field", "Red container"]
+    assert [each.shapes[-1].text for each in display_list(table, {}, None).terrain] == ["field", "Red container"]
 
 
 def test_a_piece_that_is_off_the_table_leaves_no_trace():

@@ -52,6 +52,7 @@ def test_export_import_and_replay_give_the_same_state_at_every_step_without_the_
 
     shown = {}
     for step in playback["steps"]:
-        shown |= dict(step["figures"])
+        changed = step["display_list"].get("figures", shown.values())
+        shown = {each["id"]: shown.get(each["id"], {}) | each for each in changed}
         truth = {figure.id: list(figure.at) for figure in game.states[step["moment"]].table.figures}
-        assert {name: figure["at"] for name, figure in shown.items() if figure} == truth
+        assert {name: figure["at"] for name, figure in shown.items()} == truth

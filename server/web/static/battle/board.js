@@ -1,15 +1,15 @@
 // The table on screen: draws it, and turns touches into taps and drags.
 
+import { baseBoxes } from "../captions.js";
 import { byId, isSpectator, show, svg } from "../dom.js";
-import { drawFigures, drawLoose, drawPiece, drawTies, placeOf } from "../pieces.js";
-import { distance, reachOf } from "../plan.js";
+import { drawFigures, drawLoose, drawMark, drawMarkCaption, drawPiece } from "../pieces.js";
+import { distance } from "../plan.js";
+import { drawShapes } from "../shapes.js";
 import { Stage } from "../stage.js";
-import { drawGround, drawLabels, drawLines } from "./marks.js";
 
 /** @import { BattleView } from "views" */
 
-const ASTRAY = 0.5;
-const LAYERS = ["terrain", "ground-marks", "ties", "line-marks", "loose", "figures", "labels", "dragging"];
+const LAYERS = ["terrain", "ground-marks", "line-marks", "loose", "figures", "labels", "dragging"];
 
 export class Board {
   /** @type {{ live?: BattleView, [more: string]: any }} */
@@ -31,24 +31,30 @@ export class Board {
       this.#stage.letGo();
       clearTape();
     }
-    const { table, displayList, badges, captions, marks, selected, chosen, acting, picture, live } = (this.#shown =
-      shown);
-    const plan = this.#stage.frame(table.size, picture);
-    const { terrain, objectives } = displayList;
-    const occupied = selected ? null : [...table.figures.map(({ at }) => at), ...objectives.map(placeOf)];
+    const { size, displayList, marks, selected, chosen, acting, picture, live } = (this.#shown = shown);
+    const plan = this.#stage.frame(size, picture);
+    const { terrain, ties, objectives, figures } = displayList;
+    const occupied = selected ? null : [...figures, ...objectives].map(({ at }) => at);
     show(byId("terrain"), [plan, terrain, occupied], () => terrain.map((each) => drawPiece(plan, each, occupied)));
-    show(byId("ground-marks"), [plan, marks], () => drawGround(plan, marks));
-    show(byId("line-marks"), [plan, marks, chosen, table.figures.length], () => drawLines(plan, marks, table, chosen));
-    show(byId("ties"), [plan, table.figures], () => drawTies(plan, table.figures));
-    const loose = live ? looseMiniatures(live) : [];
-    show(byId("loose"), [plan, objectives, loose], () => drawLoose(plan, objectives, loose));
+
+    const ofKinds = (...kinds) => kinds.flatMap((kind) => marks.filter((mark) => mark.kind === kind));
+    const [below, above] = [ofKinds("shade", "zone"), [...ties, ...ofKinds("line", "trail", "ghost", "cross")]];
+    show(byId("ground-marks"), [plan, below], () => below.map((mark) => drawMark(plan, mark, chosen)));
+    show(byId("line-marks"), [plan, above, chosen], () => above.map((mark) => drawMark(plan, mark, chosen)));
+    const loose = [...objectives, ...(live?.loose_miniatures ?? [])];
+    show(byId("loose"), [plan, loose], () => loose.map((each) => drawLoose(plan, each)));
+
     const isIdle = !live || live.pause || live.standing.is_setting_up || live.standing.round === 0;
-    const ready = isIdle ? [] : live.prompt.movers.filter((id) => id in captions);
-    const names = drawFigures(plan, byId("figures"), { table, badges, captions, selected, acting, ready });
-    show(byId("labels"), [plan, marks, chosen, names], () => drawLabels(plan, marks, table, chosen, names));
+    const ready = isIdle ? [] : live.prompt.movers.filter((id) => id in live.captions);
+    const taken = baseBoxes(plan, [...figures, ...marks]);
+    drawFigures(plan, byId("figures"), figures, taken, { selected, acting, ready });
+    const captioned = ofKinds("line", "zone", "trail", "ghost", "cross");
+    show(byId("labels"), [plan, captioned, chosen, taken], () =>
+      captioned.map((mark) => drawMarkCaption(plan, mark, chosen, taken)),
+    );
   }
 
-  // Each figure, which has been drawn at the end of its route, comes along it. Gives the animations.
+  // Animates each figure along its route, at whose end it has been drawn. Gives the animations.
   glide(routes, duration) {
     const { plan } = this.#stage;
     return [...byId("figures").children].flatMap((element) => {
@@ -64,12 +70,12 @@ export class Board {
     });
   }
 
-  // The figure that is touched, unless a loose miniature that can be dragged is nearer.
+  // Gives the figure that is touched, unless a loose miniature that can be dragged is nearer.
   #touched(point, element) {
     const nearest = element.closest(".figure") ? this.#nearest(point) : null;
     const { live } = this.#shown;
-    const isNearer = ({ id, at }) => id && distance(at, point) < distance(nearest.at, point);
-    const loose = nearest && live?.camera?.simulated && looseMiniatures(live).find(isNearer);
+    const isNearer = (each) => each.id && distance(each.at, point) < distance(nearest.at, point);
+    const loose = nearest && live?.camera?.simulated && live.loose_miniatures.find(isNearer);
     return loose ? { loose } : { figure: nearest };
   }
 
@@ -87,9 +93,12 @@ export class Board {
     if (this.#shown.tool === "ruler") return { move: (to) => this.#drawTape(this.#edgeToEdge(from, to)) };
     const { figure, loose } = this.#touched(from, element);
     const load = loose ? { miniature: loose.id } : this.#loadAt(element, figure);
+    const { displayList, live } = this.#shown;
+    const isLoaded = ({ kind, id }) => id === load?.[kind];
+    const carried = figure ?? [...displayList.objectives, ...(live?.loose_miniatures ?? [])].find(isLoaded);
     return (
       load && {
-        move: (to) => this.#drawTape([figure?.at ?? from, to], figure ?? { base_mm: 25 }),
+        move: (to) => this.#drawTape([figure?.at ?? from, to], carried),
         drop: (to) => {
           clearTape();
           this.on.drag(load, to);
@@ -99,12 +108,12 @@ export class Board {
     );
   }
 
-  // Fingers are wider than bases, so among figures that stand together take the nearest.
+  // Gives the nearest figure, since a finger is wider than a base.
   #nearest(point) {
-    return [...this.#shown.table.figures].sort((a, b) => distance(a.at, point) - distance(b.at, point))[0];
+    return [...this.#shown.displayList.figures].sort((a, b) => distance(a.at, point) - distance(b.at, point))[0];
   }
 
-  // What a drag from here would carry. On the simulated table that is the miniature, if the camera can see it.
+  // Gives what a drag from here would carry. On the simulated table that is the miniature, if the camera can see it.
   #loadAt(element, figure) {
     const { live, tool } = this.#shown;
     if (!live) return null;
@@ -112,10 +121,9 @@ export class Board {
     if (isSpectator) return null;
     const { objective, miniature } = element.closest("[data-objective], [data-miniature]")?.dataset ?? {};
     const isSimulated = live.camera?.simulated;
-    if (figure)
-      return isSimulated && live.figures[figure.id].is_watched
-        ? { miniature: figure.miniature }
-        : { figure: figure.id };
+    if (figure && isSimulated && live.figures[figure.id].is_watched)
+      return { miniature: live.table.figures.find(({ id }) => id === figure.id).miniature };
+    if (figure) return { figure: figure.id };
     return objective ? { objective } : miniature && isSimulated ? { miniature } : null;
   }
 
@@ -123,9 +131,9 @@ export class Board {
     const { plan } = this.#stage;
     byId("dragging").replaceChildren(
       svg("path", { class: "tape", d: plan.path(ends) }),
+      svg("g", { class: "carried" }, carried && drawShapes(plan, { ...carried, at: ends[1] })),
       plan.at(
         ends[1],
-        carried && plan.base(carried, { class: "carried" }),
         this.#shown.live?.standing.may_measure !== false &&
           plan.text([0, -50 * plan.pixel], `${distance(...ends).toFixed(1)}"`, { size: 1.3 }),
       ),
@@ -135,25 +143,15 @@ export class Board {
   #edgeToEdge(...points) {
     const figures = points.map((point) => {
       const figure = this.#nearest(point);
-      return figure && distance(figure.at, point) <= reachOf(figure) ? figure : null;
+      return figure && distance(figure.at, point) <= figure.radius ? figure : null;
     });
     const centres = points.map((point, end) => figures[end]?.at ?? point);
     return centres.map((centre, end) => {
-      const share = figures[end] ? reachOf(figures[end]) / Math.max(distance(...centres), reachOf(figures[end])) : 0;
+      const radius = figures[end]?.radius;
+      const share = radius ? radius / Math.max(distance(...centres), radius) : 0;
       return centre.map((along, axis) => along + share * (centres[1 - end][axis] - along));
     });
   }
 }
 
 const clearTape = () => byId("dragging").replaceChildren();
-
-// Those that are spare, and those whose figures the game has moved.
-/** @param {BattleView} live */
-function looseMiniatures({ spares, figures, table, removed }) {
-  const strays = table.figures.flatMap((figure) => {
-    const at = figures[figure.id].miniature_at?.slice(0, 2);
-    return at && distance(at, figure.at) > ASTRAY ? [{ ...figure, id: figure.miniature, at }] : [];
-  });
-  const isACasualty = ({ id }) => removed.some(({ miniature }) => miniature === id);
-  return [...spares.map((spare) => (isACasualty(spare) ? { ...spare, tab: null } : spare)), ...strays];
-}

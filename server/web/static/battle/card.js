@@ -1,12 +1,10 @@
 // The chosen figure: its profile, weapons, markers and shots.
 
 import { bullets, button, html, repeating } from "../dom.js";
-import { linesOf } from "./marks.js";
-import { labelOf } from "../plan.js";
 
-export function drawCard({ figure, table, notes, inspection, handles, chosenLine }, on) {
+export function drawCard({ figure, figures, inspection, handles, target }, on) {
   const close = button("✕", () => on.select(null), { "aria-label": "Close" });
-  const name = html("h2", { class: figure.side }, labelOf(figure));
+  const name = html("h2", { class: figure.side }, figure.name);
   const stat = ([name, value]) => html("div", {}, html("dt", {}, name), html("dd", {}, value));
   const weapon = ([name, summary]) =>
     button([name, html("small", {}, summary)], () => on.pickWeapon(name), {
@@ -14,26 +12,30 @@ export function drawCard({ figure, table, notes, inspection, handles, chosenLine
     });
   const key = (words) => html("span", { class: words }, words);
   return [
-    html("div", { class: "row title" }, name, html("span", { class: "quiet" }, notes.join(" · ")), close),
+    html("div", { class: "row title" }, name, html("span", { class: "quiet" }, figure.notes.join(" · ")), close),
     html("dl", {}, Object.entries(inspection.profile).map(stat)),
     html("div", { class: "row weapons" }, Object.entries(inspection.weapons).map(weapon)),
     inspection.notes.map((note) => html("p", { class: "quiet" }, note)),
     handles && drawControls(figure, handles, on),
     html("p", { class: "row legend quiet" }, ["open", "cover", "hidden"].map(key)),
-    drawShots(inspection, table, chosenLine, on),
+    drawShots(inspection, figures, target, on),
   ];
 }
 
-function drawShots(inspection, table, chosenLine, on) {
+function drawShots(inspection, figures, target, on) {
   const shot = (line) => {
-    const isChosen = line.target === chosenLine?.target;
-    const name = labelOf(table.figures.find(({ id }) => id === line.target) ?? { id: line.target });
+    const isChosen = line.target === target;
+    const name = figures.find(({ id }) => id === line.target)?.name ?? line.target;
     const detail = html("span", { class: "quiet" }, line.detail, line.close_call && ", close call");
     const attributes = { class: `shot ${line.role}`, "aria-pressed": isChosen };
     const row = button([name, detail, html("b", {}, line.label || "–")], () => on.tapLine(line.target), attributes);
     return [row, isChosen && bullets(line.reasons)];
   };
-  const chosenFirst = linesOf(inspection.marks).sort((a, b) => Number(b === chosenLine) - Number(a === chosenLine));
+  const lines = inspection.marks.filter(({ shape }) => shape === "line");
+  const chosenFirst = [
+    ...lines.filter((line) => line.target === target),
+    ...lines.filter((line) => line.target !== target),
+  ];
   return html("div", { class: "shots" }, chosenFirst.map(shot));
 }
 

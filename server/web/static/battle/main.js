@@ -4,7 +4,6 @@ import { Board } from "./board.js";
 import { byId, CONNECTION_LOST, isSpectator, showAlert } from "../dom.js";
 import { openForm } from "../forms.js";
 import { Lookup } from "./lookup.js";
-import { linesOf } from "./marks.js";
 import { drawPanel } from "./panel.js";
 import { openNote } from "../notes.js";
 import * as server from "../server.js";
@@ -48,7 +47,7 @@ const on = {
     if (page.selected) update({ target: target === page.target ? null : target });
     else on.tapFigure(target);
   },
-  // True if the tap was wanted as a place, whatever stands there.
+  // Uses a tap as a place, if one is wanted, whatever stands there. Says whether it did.
   tapPoint(point, isOnFigure) {
     if (page.tool === "what-if" && !isOnFigure) update({ point });
     else if (!isSpectator && !page.live.pause && page.live.prompt.wants_a_point) on.answer({ point });
@@ -76,7 +75,7 @@ const on = {
     on.act("go-to", { moment });
   },
   openForm(form, subject) {
-    // A form may lie open while the camera notes a nudge, and is none the worse for that.
+    // It is sent with the newest version, as the camera may note a nudge while it is open.
     const file = server.formSender(
       () => page.live.version,
       (values, version) => server.act("file", { version, form, subject, values }).then(shown),
@@ -98,7 +97,7 @@ const on = {
   act(name, fields = {}) {
     send(name, fields);
   },
-  // Two taps on "+" mean two, so each waits its turn and starts from what the one before left.
+  // Changes a figure's field. Changes are queued, so that two taps on "+" add two.
   adjust(figure, field, change) {
     lastAdjustment = lastAdjustment.then(() => {
       const control = page.live.figures[figure]?.controls.find((each) => each.field === field);
@@ -161,28 +160,24 @@ function update(changes) {
   if (!page.live) return;
   if (!page.live.standing.may_measure) page.tool = null;
   const { live, tool } = page;
-  const { table, badges, captions } = live;
+  const { table } = live;
   if (!table.figures.some(({ id }) => id === page.selected)) page.selected = null;
-  const traveller = lookUp(table);
+  const mover = lookUp(table);
   document.body.dataset.version = live.version;
   document.body.toggleAttribute("data-paused", Boolean(live.pause));
 
-  const marks = marksOnShow();
-  const chosenLine = linesOf(marks).find(({ target }) => target === page.target);
   board.draw({
-    table,
+    size: table.size,
     displayList: live.display_list,
-    badges,
-    captions,
-    marks,
+    marks: marksOnShow(),
     tool,
-    selected: page.selected ?? traveller?.id,
+    selected: page.selected ?? mover?.id,
     chosen: page.target,
     acting: live.pause ? null : live.prompt.figure,
     picture: tablePicture(live.camera),
     live,
   });
-  drawPanel({ ...page, inspection: inspection.value, overlay: overlay.value, traveller, chosenLine }, on);
+  drawPanel({ ...page, inspection: inspection.value, overlay: overlay.value, mover }, on);
   if (!live.pause) readOrder(live);
 }
 
@@ -191,24 +186,22 @@ function lookUp(table) {
   const { live, selected, weapon, tool, point } = page;
   const { moment, version: when } = live;
   const candidates = [selected, live.prompt.movers[0]].map((id) => table.figures.find((each) => each.id === id));
-  const traveller = tool === "what-if" ? candidates.find(Boolean) : null;
+  const mover = tool === "what-if" ? candidates.find(Boolean) : null;
 
-  inspection.want(selected && !traveller && selected, [when, weapon], () => server.inspect(moment, selected, weapon));
-  const isReady = traveller ? point : tool === "threats" || tool === "preview";
-  const question = traveller && point ? { id: traveller.id, x: point[0], y: point[1] } : {};
+  inspection.want(selected && !mover && selected, [when, weapon], () => server.inspect(moment, selected, weapon));
+  const isReady = mover ? point : tool === "threats" || tool === "preview";
+  const question = mover && point ? { id: mover.id, x: point[0], y: point[1] } : {};
   overlay.want(isReady && tool, [when, question], () => server.overlay(moment, tool, question));
   const { movers, figure, key } = live.prompt;
   backdrop.want(!live.pause && (movers.includes(figure) ? figure : key), when, server.backdrop);
-  return traveller;
+  return mover;
 }
 
 function marksOnShow() {
-  if (overlay.value) return overlay.value.marks;
-  const { live } = page;
-  const secrets = live.seat?.secrets?.marks ?? [];
-  const story = [...secrets, ...(live.pause ? [] : live.prompt.marks), ...live.chores.flatMap(({ marks }) => marks)];
-  if (inspection.value) return [...inspection.value.marks, ...story.filter(({ shape }) => shape !== "line")];
-  return [...(backdrop.value?.marks ?? []), ...story];
+  if (overlay.value) return overlay.value.drawings;
+  const { drawings } = page.live;
+  if (inspection.value) return [...inspection.value.drawings, ...drawings.filter(({ kind }) => kind !== "line")];
+  return [...(backdrop.value?.drawings ?? []), ...drawings];
 }
 
 function drawAlert() {

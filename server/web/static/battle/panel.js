@@ -3,7 +3,6 @@
 import { drawCard } from "./card.js";
 import { bullets, button, byId, classes, html, isSpectator, link, show } from "../dom.js";
 import { drawPause } from "./pause.js";
-import { notesOn } from "../pieces.js";
 import { labelOf } from "../plan.js";
 import { drawMugshot, drawPrompt } from "./prompt.js";
 
@@ -14,8 +13,8 @@ const TOOLS = { ruler: "Ruler", "what-if": "What if", threats: "Threats", previe
 
 /** @param {{ live: BattleView, [more: string]: any }} page */
 export function drawPanel(page, on) {
-  const { live, inspection, chosenLine, tool } = page;
-  const { table, standing, badges, prompt, pause } = live;
+  const { live, inspection, target, tool } = page;
+  const { table, standing, prompt, pause } = live;
 
   byId("phase").textContent = [standing.round > 0 && `Round ${standing.round}`, standing.phase]
     .filter(Boolean)
@@ -39,13 +38,13 @@ export function drawPanel(page, on) {
     pause ? drawPause(live, on) : drawPrompt(live, on),
   );
   if (isNew) ignoreEarlyTaps(byId("prompt").querySelector(".main"));
-  const isAnother = show(byId("overlay"), [tool, page.overlay?.lines, page.traveller?.id], () => drawOverlay(page));
+  const isAnother = show(byId("overlay"), [tool, page.overlay?.lines, page.mover?.id], () => drawOverlay(page));
 
-  const figure = table.figures.find(({ id }) => id === inspection?.figure);
-  const notes = figure && notesOn(figure, badges[figure.id]);
+  const { figures } = live.display_list;
+  const figure = figures.find(({ id }) => id === inspection?.figure);
   const handles = figure && !pause && !isSpectator && live.figures[figure.id];
-  show(byId("figure"), [inspection, notes, handles, chosenLine?.target], () =>
-    figure ? drawCard({ figure, table, notes, inspection, handles, chosenLine }, on) : null,
+  show(byId("figure"), [inspection, figure?.notes, handles, target], () =>
+    figure ? drawCard({ figure, figures, inspection, handles, target }, on) : null,
   );
   if ((isNew && !figure) || isAnother) byId("details").scrollTop = 0;
 
@@ -87,6 +86,7 @@ export function drawPanel(page, on) {
 
 const drawNews = (lines) => lines.map((line) => html("span", {}, `${line} `));
 
+// Disables a new main button for a moment.
 // The camera or another tablet may change the prompt while a finger is on its way to the last one's button.
 function ignoreEarlyTaps(main) {
   if (!main) return;
@@ -104,13 +104,11 @@ function drawPreparing() {
 }
 
 function drawOverlay(page) {
-  const { tool, overlay, traveller } = page;
+  const { tool, overlay, mover } = page;
   if (overlay) return [html("h2", {}, overlay.title), bullets(overlay.lines)];
   const tip = {
     ruler: "Drag across the table. From or to a figure, it measures from the edge of the base.",
-    "what-if": traveller
-      ? `Tap a place for ${labelOf(traveller)}, or tap another figure.`
-      : "Tap a figure, then a place.",
+    "what-if": mover ? `Tap a place for ${labelOf(mover)}, or tap another figure.` : "Tap a figure, then a place.",
     threats: "Working it out…",
     preview: "Working it out…",
   }[tool];

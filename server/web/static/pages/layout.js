@@ -2,7 +2,6 @@
 
 import { button, html, link, show } from "../dom.js";
 import { drawControl } from "../forms.js";
-import { shortened } from "../names.js";
 import { drawPiece } from "../pieces.js";
 import { labelOf, middleOf } from "../plan.js";
 import * as server from "../server.js";
@@ -148,7 +147,9 @@ function draw() {
   show(stage.layers.ghosts, [plan, ghosts, arrivals], () =>
     ghosts.map((ghost, index) => [
       drawPiece(plan, ghost, null, { class: arrivals[index] ? "awaited arrived" : "awaited" }),
-      plan.text(plan.toScreen(middleOf(ghost.outline)), shortened(labelOf(ghost)), { size: 0.9 }),
+      plan.text(plan.toScreen(middleOf(ghost.outline)), ghost.shapes.find((shape) => shape.shape === "label").text, {
+        size: 0.9,
+      }),
     ]),
   );
   show(maker, [view.owned.map(labelOf), fill, Boolean(layout)], drawMaker);

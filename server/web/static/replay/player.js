@@ -3,10 +3,8 @@
 import { Board } from "../battle/board.js";
 import { drawCard } from "../battle/card.js";
 import { Lookup } from "../battle/lookup.js";
-import { linesOf } from "../battle/marks.js";
 import { button, byId, patch, show } from "../dom.js";
-import { notesOn } from "../pieces.js";
-import { outcomesOf, rangesFrom, trailsOf } from "./marks.js";
+import { rangesFrom } from "./ranges.js";
 import { routesOf, stepsOf } from "./steps.js";
 import { drawStory } from "./story.js";
 import { openSummary } from "./summary.js";
@@ -98,40 +96,35 @@ export class Player {
   #update(changes = {}) {
     const view = Object.assign(this.#view, changes);
     const { step, playback } = this;
-    const figure = step.table.figures.find(({ id }) => id === view.selected);
+    const { figures } = step.displayList;
+    const figure = figures.find(({ id }) => id === view.selected);
     const ask = () => this.extras.inspect(step.moment, figure.id, view.weapon);
     this.#inspection.want(this.extras.inspect && figure?.id, [step.moment, view.weapon], ask);
     const inspection = this.#inspection.value;
-    this.#drawTable(figure && (inspection?.marks ?? rangesFrom(figure, step.table)));
+    this.#drawTable(figure && (inspection?.drawings ?? rangesFrom(figure, figures, playback.range_line)));
 
     document.body.dataset.step = String(view.index);
     byId("heading").textContent = step.heading.replace(" · ", "\n");
     byId("title").textContent = [playback.title, playback.played].filter(Boolean).join(" · ");
-    const chosenLine = linesOf(inspection?.marks ?? []).find(({ target }) => target === view.target);
-    show(byId("figure"), [inspection, view.target], () =>
-      inspection
-        ? drawCard(
-            { figure, table: step.table, notes: notesOn(figure, figure.badges), inspection, handles: null, chosenLine },
-            this.#on,
-          )
-        : null,
+    show(
+      byId("figure"),
+      [inspection, view.target],
+      () => inspection && drawCard({ figure, figures, inspection, handles: null, target: view.target }, this.#on),
     );
     drawStory(step, step === this.#steps.at(-1) && playback.outcome, this.extras.remove);
     this.#transport.draw(view.index, step.heading, view.isPlaying);
     patch(byId("tools"), [this.#tools(), this.extras.tools?.()]);
   }
 
-  // While figures glide, those that are about to fall still stand, on the photo from before.
+  // Draws the board. While figures glide, those that are about to fall still stand, on the photo from before.
   #drawTable(measurements) {
     const { index, isGliding, hasPhotos, tool, selected, target } = this.#view;
     const { step } = this;
-    const figures = [...step.table.figures, ...(isGliding ? step.casualties : [])];
+    const figures = [...step.displayList.figures, ...(isGliding ? step.casualties : [])];
     this.#board.draw({
-      table: { ...step.table, figures },
-      displayList: step.displayList,
-      badges: Object.fromEntries(figures.map(({ id, badges }) => [id, badges])),
-      captions: Object.fromEntries(figures.map(({ id, caption }) => [id, caption])),
-      marks: measurements ?? [...trailsOf(step), ...(isGliding ? [] : outcomesOf(step))],
+      size: this.playback.size,
+      displayList: { ...step.displayList, figures },
+      marks: measurements ?? [...step.arrows, ...(isGliding ? [] : step.outcomes)],
       picture: hasPhotos ? this.#steps[isGliding ? index - 1 : index].photoUrl : null,
       acting: step.actor,
       chosen: target,

@@ -1,16 +1,18 @@
-// Gives each step of a battle its whole table, so that the player can seek to any of them without delay.
+// Gives each step of a battle its whole display list, so that the player can seek to any of them without delay.
 
-/** @import { Playback, PlaybackStep, ReplayFigure } from "views" */
+/** @import { DisplayList, Playback, PlaybackStep } from "views" */
 
 /** @param {Playback} playback */
-export function stepsOf({ size, steps: changes, photos, notes, snapshots }) {
-  const figures = /** @type {Map<string, ReplayFigure>} */ (new Map());
-  let displayList = {};
+export function stepsOf({ steps: changes, photos, notes, snapshots }) {
+  /** @type {DisplayList} */
+  let displayList = { terrain: [], ties: [], objectives: [], figures: [] };
   const steps = changes.map((step) => {
-    for (const [id, figure] of step.figures) figure ? figures.set(id, figure) : figures.delete(id);
-    displayList = { ...displayList, ...step.display_list };
-    const table = { size, figures: [...figures.values()] };
-    return { ...step, table, displayList, photoUrl: photos[step.photo] ?? null, notes: [], snapshots: [] };
+    displayList = { ...displayList };
+    for (const [layer, changed] of Object.entries(step.display_list)) {
+      const before = new Map(displayList[layer].map((drawing) => [drawing.id, drawing]));
+      displayList[layer] = changed.map((fields) => ({ ...before.get(fields.id), ...fields }));
+    }
+    return { ...step, displayList, photoUrl: photos[step.photo] ?? null, notes: [], snapshots: [] };
   });
   for (const note of notes) steps[note.step].notes.push(note);
   for (const snapshot of snapshots) steps[snapshot.step].snapshots.push(snapshot);

@@ -3,8 +3,9 @@
 import { button, html, patch, sentence, show, svg } from "../../dom.js";
 import { drawField } from "../../forms.js";
 import { FINGER_PIXELS } from "../../pieces.js";
-import { distance, labelOf, middleOf, reachOf } from "../../plan.js";
+import { middleOf } from "../../plan.js";
 import * as server from "../../server.js";
+import { drawShapes } from "../../shapes.js";
 import { refreshNow, run } from "../commands.js";
 import { runAsking } from "../questions.js";
 import { card, drawVerdict, mainButton, note, paragraph, row, verdict } from "../widgets.js";
@@ -72,19 +73,6 @@ function drawEdge() {
     note("It is at the bottom of the picture. To play from another side:"),
     row(["Left", "Far", "Right"].map(edge)),
   );
-}
-
-function drawPair(pair, plan) {
-  const span = distance(pair[0].at, pair[1].at);
-  const ends = pair.map((figure, end) =>
-    figure.at.map((along, axis) => along + ((pair[1 - end].at[axis] - along) * reachOf(figure)) / span),
-  );
-  return [
-    svg("path", { class: "trail", d: plan.path(ends) }),
-    pair.map((figure) =>
-      plan.at(figure.at, plan.base(figure, { class: "stray" }), plan.text([0, -1.4], labelOf(figure))),
-    ),
-  ];
 }
 
 /** @param {SetupView} view @param {TableStatus} seen */
@@ -170,7 +158,7 @@ function findTable({ view, seen, units, scene, slots: [anchors, tape, edge] }) {
   const isFound = isMarked || seen.is_found;
   if (isFound && wasFound === false) run("find-table", {}, "Measuring the table…");
   [wasFound, marks] = [isFound, null];
-  if (isFound) scene.showTable(view, seen.pair, (plan) => seen.pair && drawPair(seen.pair, plan));
+  if (isFound) scene.showTable(view, seen.pair, (plan) => seen.pair_drawings.map((each) => drawShapes(plan, each)));
   else scene.showCamera(view, seen.size, seen.anchors, (plan, pointOf) => drawAnchorMarks(seen.anchors, plan, pointOf));
 
   const mark = (label) => button(label, () => setMarking(true));

@@ -67,7 +67,7 @@ export class Drawing {
     const dots = this.points.map((at) => plan.at(at, svg("circle", { class: "spot", r: 5 * plan.pixel })));
     return (
       this.points.length > 0 && [
-        svg("path", { class: "zone ghost", d: plan.path(this.points, true) }),
+        svg("path", { class: "unfinished", d: plan.path(this.points, true) }),
         !this.shape.outline && dots,
       ]
     );

@@ -80,12 +80,22 @@ export function drawHandles(draft, plan, templates) {
         kind === "turn" && plan.text([0, 0], "↻", { class: null }),
       ),
     );
-  const tag = ({ tag, size_mm, at, turn, z }) =>
-    plan.at(
+  const tag = ({ tag, size_mm, at, turn, z }) => {
+    const side = size_mm / MM_PER_INCH;
+    const square = {
+      x: -side / 2,
+      y: -side / 2,
+      width: side,
+      height: side,
+      transform: `rotate(${90 * plan.turn - turn})`,
+    };
+    const isOnThisLevel = Math.abs(z - draft.level) < 0.3;
+    return plan.at(
       at,
-      Math.abs(z - draft.level) < 0.3 && plan.base({ base_mm: [size_mm, size_mm], heading: turn }, { class: "anchor" }),
-      plan.text([0, size_mm / MM_PER_INCH], `tag ${tag}`, { size: 0.8 }),
+      isOnThisLevel && svg("rect", { class: "anchor", ...square }),
+      plan.text([0, side], `tag ${tag}`, { size: 0.8 }),
     );
+  };
   const body = { class: "edited", tabindex: 0, role: "button", "aria-label": "The whole piece" };
   return [
     drawPiece(plan, drawingOf(draft.piece, templates), null, body),

@@ -1,0 +1,168 @@
+"""What figures, their ghosts and loose miniatures look like. Each is drawn about its own centre, facing +y."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+from itertools import product
+from typing import Any, NamedTuple
+
+import numpy as np
+import shapely
+
+from engine.play.drawings import Caption, Drawing, Label, Path, Shape, vertex
+from engine.table.arrays import Floats, left_of
+from engine.table.pieces import MAX_FIGURES, Figure, Side
+from engine.table.records import Point
+from engine.table.shapes import Base
+
+OUTLINE_TOLERANCE = 0.005
+LOWEST_NOTED_ELEVATION = 0.15
+GHOST_PENS = {
+    "awaited": Path(part="base", stroke="order", width=3, dashes=(5, 5), fill="order", opacity=0.33),
+    "arrived": Path(part="base", stroke="open", width=5, fill="open", opacity=0.53),
+}
+
+
+class FigureState(NamedTuple):
+    """What the rules and the camera add to a figure's drawing."""
+
+    badges: tuple[str, ...] = ()
+    is_lying: bool = False
+    is_unseen: bool = False
+    is_lifted: bool = False
+
+
+class FigureDrawing(Drawing):
+    side: Side
+    elevation: float
+    notes: tuple[str, ...]
+    """Its height, its badges and whether it is seen, for its card and for screen readers."""
+
+
+@lru_cache(maxsize=2 * MAX_FIGURES)
+def draw_figure(figure: Figure, caption: str, state: FigureState) -> FigureDrawing:
+    """Draw a figure. Of a squad, only the one with a caption says how high it stands and whether it is seen."""
+    notes, reach = tuple(_notes(figure, state)), round(figure.base.reach, 3)
+    note = " · ".join(notes if caption else state.badges)
+    shapes: list[Shape] = [
+        *_body(_upright(figure), figure.side, is_lying=state.is_lying, is_unseen=state.is_unseen),
+        *_nose_and_sign(figure, Path(part="nose", stroke=figure.side, width=3)),
+    ]
+    if caption or note:
+        shapes.append(Caption(text=caption, note=note, clearance=reach, colour=figure.side))
+    roles = (figure.side, "lying") if state.is_lying else (figure.side,)
+    return FigureDrawing(
+        kind="figure",
+        roles=roles,
+        id=figure.id,
+        name=figure.label,
+        shapes=tuple(shapes),
+        side=figure.side,
+        elevation=figure.elevation or 0,
+        notes=notes,
+        **_frame(figure),
+    )
+
+
+def draw_ghost(figure: Figure, role: str, label: str) -> Drawing:
+    """Draw a slightly larger outline of a figure, where its miniature should be put."""
+    margin = 0.05 if figure.unit else 0.2
+    shapes: list[Shape] = [
+        _outline(_upright(figure), GHOST_PENS[role], margin),
+        *_nose_and_sign(figure, Path(part="nose", stroke="order", width=3)),
+    ]
+    if label:
+        shapes.append(Caption(text=label, clearance=figure.base.reach + margin))
+    return Drawing(kind="ghost", roles=(role,), shapes=tuple(shapes), **_frame(figure))
+
+
+def draw_miniature(miniature: str, figure: Figure, label: str = "") -> Drawing:
+    """Draw a miniature that is not where a figure is. It has the base and the place of `figure`."""
+    pen = Path(part="stray", stroke="text", width=2, fill="quiet", opacity=0.2)
+    shapes: list[Path | Label] = [_outline(_upright(figure), pen)]
+    if label:
+        shapes.append(Label(text=label, at=(0, 0), below=figure.base.reach))
+    return Drawing(kind="miniature", id=miniature, shapes=tuple(shapes), **_frame(figure))
+
+
+def draw_cross(at: Point, side: Side, label: str) -> Drawing:
+    """Draw the cross that marks a casualty."""
+    strokes = ((-0.5, -0.5), (0.5, 0.5)), ((-0.5, 0.5), (0.5, -0.5))
+    cross = Path(part="cross", lines=strokes, stroke=side, width=5, has_halo=True)
+    shapes = (cross, Caption(text=label, clearance=0.5, colour=side)) if label else (cross,)
+    return Drawing(kind="cross", at=vertex(at), radius=0.5, shapes=shapes)
+
+
+@lru_cache(maxsize=MAX_FIGURES)
+def draw_ties(unit: str, figures: tuple[Figure, ...]) -> Drawing:
+    """Join a unit's bases by the shortest lines that connect them all, so that a squad reads as one thing."""
+    centres, radii = np.array([each.at for each in figures]), [each.base.reach for each in figures]
+    distances = np.linalg.norm(centres[:, None] - centres, axis=2)
+    is_tied, lines = np.arange(len(figures)) == 0, []
+    for _ in figures[1:]:
+        candidates = np.where(np.outer(is_tied, ~is_tied), distances, np.inf)
+        one, other = divmod(int(candidates.argmin()), len(figures))
+        is_tied[other] = True
+        if distances[one, other] > radii[one] + radii[other]:
+            direction = (centres[other] - centres[one]) / distances[one, other]
+            lines.append((centres[one] + radii[one] * direction, centres[other] - radii[other] * direction))
+    return Drawing(kind="ties", id=unit, shapes=(Path(part="tie", stroke=figures[0].side, width=2).through(*lines),))
+
+
+def _notes(figure: Figure, state: FigureState) -> Iterator[str]:
+    if figure.elevation and figure.elevation > LOWEST_NOTED_ELEVATION:
+        yield f'{round(figure.elevation, 1):g}" up'
+    yield from state.badges
+    if state.is_unseen and figure.miniature and not state.is_lying:
+        yield "lifted off" if state.is_lifted else "not seen"
+
+
+def _frame(figure: Figure) -> dict[str, Any]:
+    base = figure.base
+    return {"at": figure.at, "heading": base.heading, "radius": round(base.reach, 3)}
+
+
+def _upright(figure: Figure) -> Base:
+    return replace(figure.base, heading=0)
+
+
+@lru_cache(maxsize=256)
+def _outline(base: Base, pen: Path, margin: float = 0) -> Path:
+    ring = shapely.get_coordinates(base.polygon((0, 0), margin).simplify(OUTLINE_TOLERANCE))
+    return pen.model_copy(update={"is_closed": True}).through(ring[:-1])
+
+
+@lru_cache(maxsize=256)
+def _body(base: Base, side: Side, *, is_lying: bool, is_unseen: bool) -> tuple[Path, ...]:
+    dashes = (3, 6) if is_unseen else None
+    pen = Path(part="base", stroke=side, width=3, dashes=dashes, fill=side, opacity=0.55, is_in_photo=not is_unseen)
+    paths = [_outline(base, pen)]
+    if side == "enemy":
+        paths.append(Path(part="spikes", is_closed=True, stroke=side, fill=side).through(*_spikes(base)))
+    if is_lying:
+        bar = (-1.3 * base.reach, 0), (1.3 * base.reach, 0)
+        paths.append(Path(part="bar", at=(0, 0), stroke="order", width=6).through(bar))
+    return tuple(paths)
+
+
+def _spikes(base: Base) -> Iterator[list[Floats]]:
+    """Yield a triangle at each corner of a base, so that the sides differ in shape as well as colour."""
+    polygon, half_width = base.polygon((0, 0)), 0.3 * min(base.reach, 0.5)
+    left, back, right, front = polygon.bounds
+    for corner in product((left, right), (back, front)):
+        out = np.array(corner) / math.hypot(*corner)
+        root = out * polygon.intersection(shapely.LineString([(0, 0), corner])).length
+        across = half_width * left_of(out)
+        yield [root + across, root + 2 * half_width * out, root - across]
+
+
+def _nose_and_sign(figure: Figure, nose_pen: Path) -> Iterator[Path | Label]:
+    """Yield the chevron that shows which way a hull faces, and the letters on a base."""
+    base = _upright(figure)
+    if figure.unit and not base.is_round:
+        half, front = base.extent(np.eye(2))
+        chevron = np.array([(-0.6, -0.7), (0, -0.1), (0.6, -0.7)]) * half + (0, front)
+        yield nose_pen.through(chevron)
+    if figure.sign:
+        yield Label(text=figure.sign, at=(0, 0), is_bold=True, max_height=round(base.reach, 2))
