@@ -11,7 +11,7 @@ LONG = "A long day. " * 500 + "The end."
 def test_long_notes_and_journal_entries_are_kept_whole(tablet, tmp_path):
     tablet.set_viewport_size({"width": 390, "height": 844})
     with ForkedServer("serve", "--data", tmp_path) as server:
-        server.post("/api/commands/campaigns/found", rules="five-parsecs", values={"crew": "typed in from paper"})
+        server.post("/api/commands/campaigns/create", rules="five-parsecs", values={"crew": "typed in from paper"})
         tablet.goto(f"http://table.test:{server.port}/campaign")
         tap(tablet, "Add a character")
         tablet.get_by_label("Name", exact=True).fill("Ash")
@@ -30,7 +30,7 @@ def test_long_notes_and_journal_entries_are_kept_whole(tablet, tmp_path):
 def test_conversion_brings_the_character_that_its_form_shows(tablet, tmp_path):
     def found_a_crew_with(name):
         values = {"name": f"{name}'s crew", "crew": "typed in from paper"}
-        crew = server.post("/api/commands/campaigns/found", rules="five-parsecs", values=values)["campaign"]
+        crew = server.post("/api/commands/campaigns/create", rules="five-parsecs", values=values)["campaign"]
         revision = server.get(f"/api/campaigns/{crew}")["revision"]
         server.post(
             "/api/commands/campaigns/file", campaign=crew, revision=revision, form="character", values={"name": name}
@@ -38,7 +38,7 @@ def test_conversion_brings_the_character_that_its_form_shows(tablet, tmp_path):
 
     with ForkedServer("serve", "--data", tmp_path) as server:
         found_a_crew_with("Ash")
-        war = server.post("/api/commands/campaigns/found", rules="tactics", values={})["campaign"]
+        war = server.post("/api/commands/campaigns/create", rules="tactics", values={})["campaign"]
         tablet.goto(f"http://table.test:{server.port}/campaign#{war}")
         tap(tablet, "A character arrives from Five Parsecs")
         expect(tablet.get_by_label("Who")).to_contain_text("Ash")

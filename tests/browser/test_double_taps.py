@@ -174,7 +174,7 @@ def test_in_campaigns(tablet, server):
             revision = body.get_attribute("data-revision")
         assert server.get("/api/campaigns/1")["revision"] == revision
 
-    server.post("/api/commands/campaigns/found", rules="five-parsecs", values={})
+    server.post("/api/commands/campaigns/create", rules="five-parsecs", values={})
     follow(tablet, "Campaigns")
     with double_tap(tablet, button(tablet, "Delete")):
         expect(button(tablet, "Bring it back")).to_be_visible()
@@ -272,7 +272,7 @@ def test_a_device_is_paired_once(tablet, tmp_path):
 
 @pytest.mark.slow
 def test_a_journal_entry_is_kept_once_when_its_answer_is_lost(tablet, server):
-    server.post("/api/commands/campaigns/found", rules="five-parsecs", values={})
+    server.post("/api/commands/campaigns/create", rules="five-parsecs", values={})
     tablet.goto(f"http://table.test:{server.port}/campaign#1/journal")
     tap(tablet, "Write in the journal")
     tablet.get_by_label("Entry").fill("We left at dawn")

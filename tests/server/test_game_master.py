@@ -50,7 +50,7 @@ def test_a_game_with_nothing_to_hide_has_no_seat(running):
 
 
 def at_war(running, **values):
-    founded = running.client.post("/api/commands/campaigns/found", json={"rules": "tactics", "values": values})
+    founded = running.client.post("/api/commands/campaigns/create", json={"rules": "tactics", "values": values})
     return CampaignClient(running, founded.json["campaign"])
 
 

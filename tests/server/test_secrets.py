@@ -297,7 +297,7 @@ def test_in_whole_battles_a_unit_is_never_named_before_it_comes_out(running, pla
 
 
 def test_a_campaigns_file_and_forms_keep_the_secrets_of_its_battle(running, player):
-    founded = running.client.post("/api/commands/campaigns/found", json={"rules": "tactics", "values": {}})
+    founded = running.client.post("/api/commands/campaigns/create", json={"rules": "tactics", "values": {}})
     general = CampaignClient(running, founded.json["campaign"]).go_on_to("battle")
     general.act("go-to-battle")
     master = Tablet(running).take_the_seat()

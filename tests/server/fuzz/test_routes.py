@@ -164,7 +164,7 @@ def test_a_battle(game, rng):
 def test_a_campaign(game, rng):
     with serving() as running:
         plan = filled_in(rng, asked(running, "GET", f"/api/campaigns/founding/{game}"))
-        found = partial(asked, running, "POST", "/api/commands/campaigns/found")
+        found = partial(asked, running, "POST", "/api/commands/campaigns/create")
         number = (found(json={"rules": game, "values": plan}) or found(json={"rules": game, "values": {}}))["campaign"]
         root = f"/api/campaigns/{number}"
 
