@@ -20,7 +20,7 @@ from calibration.optics import Optics
 from engine.rulesets import rule_set
 from server.app import App
 from server.appliance.memory import limit_heaps
-from server.battle.session import Setup
+from server.battle.setup import Setup
 from server.bench.timing import timed
 from server.demo import demo_kit, opening_layout
 from server.demo.hand import simulated_camera

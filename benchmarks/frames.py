@@ -25,7 +25,7 @@ from engine.play.log import Entry
 from engine.rulesets import rule_set
 from engine.tactics.progress import Progress
 from server.app import App
-from server.battle.session import Setup
+from server.battle.setup import Setup
 from server.bench.scenes import Scene, render_footage
 from server.storage.store import Store
 from vision.cameras.simulated import SimulatedCamera

@@ -16,7 +16,7 @@ from engine.play.log import Replay
 from engine.play.simulation import simulate
 from engine.rulesets import rule_set
 from server.app import App
-from server.battle.session import Setup
+from server.battle.setup import Setup
 from server.library.transfers import add_to_library
 from server.replays.exports import export
 from server.replays.recording import Recording

@@ -8,7 +8,8 @@ from server.appliance.maintenance import Maintenance
 from server.auth.devices import DeviceRegistry
 from server.battle.plan_cache import PlanCache
 from server.battle.publisher import Publisher
-from server.battle.session import BattleSession, Setup
+from server.battle.session import BattleSession
+from server.battle.setup import Setup
 from server.battle.thinker import Thinker
 from server.camera.photographer import Photographer
 from server.camera.service import CameraService
@@ -42,12 +43,12 @@ class App:
         self.settings = SetupSettings(store.settings, setup.source)
         self._kits = KitStore(store.settings, setup.source, setup.kit)
         self.photographer = Photographer(store.photos)
-        plans = PlanCache(in_background=thinks_in_background)
-        self.session = BattleSession(setup, store, self._kits, CameraState(), self.photographer, plans)
+        camera_state, plans = CameraState(), PlanCache(in_background=thinks_in_background)
+        self.session = BattleSession(setup, store, self._kits, camera_state, self.photographer, plans)
         self.publisher, self.thinker = Publisher(self.session), Thinker(self.session, plans)
         if thinks_in_background:
             self.thinker.start()
-        self.camera = CameraService(self.settings, self._kits, self.session, source)
+        self.camera = CameraService(self.settings, self._kits, self.session, camera_state, source)
         self.collection = CollectionService(self._kits, self.settings, self.session, self.camera)
         self.campaigns = CampaignService(store, self._kits)
         self.library = Library(store, self.session, self.settings)

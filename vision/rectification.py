@@ -132,5 +132,5 @@ def _image_from_map(pose: Pose, depth: float, scale: float, corner: Image, size:
 
 
 def _fixed_point(image_from_map: Image) -> tuple[Image, Image]:
-    whole, fraction = cv2.convertMaps(image_from_map.astype(np.float32), np.empty(0), cv2.CV_16SC2)
+    whole, fraction = cv2.convertMaps(image_from_map.astype(np.float32, copy=False), np.empty(0), cv2.CV_16SC2)
     return whole, fraction

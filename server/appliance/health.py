@@ -36,7 +36,7 @@ def findings(app: App) -> Iterator[Finding]:
     elif session.is_resting and app.camera.is_live:
         yield Finding(title="Camera", reading=f"{loop.camera.label}: resting, as the battle is paused")
     elif (frame := loop.frame) is None:
-        remedy = sentence(session.camera_state.trouble or "it is still starting")
+        remedy = sentence(app.camera.state.trouble or "it is still starting")
         yield Finding(title="Camera", reading=f"{loop.camera.label}: no picture", remedy=remedy, page="/setup#camera")
     else:
         yield from _check_picture(app, frame, loop.camera.label, loop.frames_a_second)

@@ -86,6 +86,11 @@ class DeviceRegistry:
         self.path, self._lock = folder / FILE, RLock()
         self._spare, self._has_checked_spare = folder / SPARE_FILE, False
 
+    def check(self) -> None:
+        """Raise an error if there is a stored list and it cannot be read."""
+        if self.path.exists():
+            _ = self.devices_and_codes
+
     @property
     def devices_and_codes(self) -> DeviceList:
         """The stored list, which is created with new codes when it is first read."""

@@ -34,11 +34,11 @@ class Done(Frozen):
 
 class BattleCommand(Command):
     version: str
-    """The one that the player was looking at, so that a double tap or a tablet that just woke does no harm."""
+    """The version that the player was looking at, so that a double tap or a tablet that just woke does no harm."""
 
     works_while_paused: ClassVar[bool] = False
     works_while_checking: ClassVar[bool] = False
-    """After Resume and before Carry on, while the table is compared with the game."""
+    """Whether it works after Resume and before Carry on, while the table is compared with the game."""
     works_while_thinking: ClassVar[bool] = False
 
     def run(self, app: App) -> Done:
@@ -105,15 +105,15 @@ class TakeOffer(BattleCommand):
         game.edit(offer.facts)
 
 
-class File(BattleCommand):
-    """A form that has been filled in. With no values, its subject is deleted."""
+class SubmitForm(BattleCommand):
+    """Submits a form. With no values, its subject is deleted."""
 
     form: str
     subject: Name | None = None
     values: dict[str, JsonValue] | None
 
     def check_for_a_player(self, audience: Audience, session: BattleSession) -> None:
-        """It is tried on what the player knows, and then filed on the whole battle, so that no secret is lost."""
+        """Try the form on what the player knows. It is then submitted on the whole battle, to keep its secrets."""
         submit_form(audience.handler(self.form), audience.context(session.form_context(self.subject)), self.values)
 
     def play(self, game: Game, session: BattleSession) -> None:
@@ -276,7 +276,7 @@ class NewBattle(BattleCommand):
 
 
 class ChangeGame(BattleCommand):
-    """Each game has its own battle on the table, which waits."""
+    """Changes to another game. The present game's battle is kept for later."""
 
     rules: Name
     works_while_paused = works_while_thinking = True
@@ -285,11 +285,11 @@ class ChangeGame(BattleCommand):
         session.change_game(rule_set(self.rules))
 
 
-class Leave(BattleCommand):
+class PauseBattle(BattleCommand):
     works_while_paused = works_while_thinking = True
 
     def play(self, game: Game, session: BattleSession) -> None:
-        session.leave("tap")
+        session.pause_for("tap")
 
 
 class Wake(BattleCommand):
@@ -342,7 +342,7 @@ def _is_moving_freely(session: BattleSession, figure: Figure) -> bool:
 
 
 def _level(game: Game, figure: Figure, to: Point, wanted: float | None) -> float | None:
-    """Unless told: the floor that its ghost is on, or else the one that it is on."""
+    """Return the floor for a dragged figure: the one wanted, or its ghost's, or else the one that it is on."""
     ghost = game.ask.ghost_of(figure.id)
     if wanted is None and ghost and math.dist(ghost[:2], to) <= GHOST_TOLERANCE:
         return ghost[2]
@@ -353,7 +353,7 @@ COMMANDS: dict[str, type[BattleCommand]] = {
     "answer": Answer,
     "go-to": GoTo,
     "offer": TakeOffer,
-    "file": File,
+    "file": SubmitForm,
     "adjust": Adjust,
     "take-off": TakeOff,
     "clear-away": ClearAway,
@@ -365,7 +365,7 @@ COMMANDS: dict[str, type[BattleCommand]] = {
     "handle": Handle,
     "new-battle": NewBattle,
     "change-game": ChangeGame,
-    "pause": Leave,
+    "pause": PauseBattle,
     "wake": Wake,
     "accept": Accept,
     "carry-on": CarryOn,

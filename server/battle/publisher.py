@@ -1,6 +1,7 @@
 """Publishes the battle after each change, so that whoever only reads it never waits for whoever is changing it."""
 
-from collections.abc import Mapping
+import time
+from collections.abc import Callable, Mapping
 from copy import copy
 from dataclasses import dataclass
 from threading import Condition
@@ -14,6 +15,9 @@ from server.auth.seat import Seat
 from server.battle.session import BattleSession
 from server.battle.views import Json, battle_view, for_spectators
 from server.camera.state import CameraState
+
+SPECTATOR_SECONDS = 10
+"""Spectators' views are built for this long after one last asked for a view."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,10 +37,16 @@ class Snapshot:
     form_context: FormContext
     camera: CameraState
     views: Mapping[AudienceRole, Json]
-    """Each `BattleView`, as the JSON that is sent."""
+    """Each `BattleView`, as the JSON that is sent. The spectators' is there only while they are."""
+
+    @property
+    def table(self) -> Json:
+        """The table as anyone may know it, which is the same in every view."""
+        table: Json = next(iter(self.views.values()))["table"]
+        return table
 
     def audience(self, seat_key: str | None) -> Audience:
-        """Who a player's tablet with that key is to this battle."""
+        """Return the audience of a player's tablet that has this key."""
         return self.seat.audience(self.rules, seat_key)
 
 
@@ -44,6 +54,7 @@ class Publisher:
     def __init__(self, session: BattleSession) -> None:
         self._session, self._published = session, Condition()
         self._latest: Snapshot | Exception
+        self._watched_until = 0.0
         self._publish()
         session.on_change(self._publish)
 
@@ -54,6 +65,22 @@ class Publisher:
             raise latest
         return latest
 
+    def check(self) -> None:
+        """Raise the exception that kept the battle from being shown, if there was one."""
+        if isinstance(latest := self._latest, Exception):
+            raise latest
+
+    def view_for(self, audience_of: Callable[[Snapshot], Audience]) -> Json:
+        """Return the newest view for a reader. The first spectator has the battle published again."""
+        snapshot = self.latest
+        if (role := audience_of(snapshot).role) == "spectator":
+            self._watched_until = time.monotonic() + SPECTATOR_SECONDS
+        if role in snapshot.views:
+            return snapshot.views[role]
+        with self._session.changing():
+            self._watched_until = time.monotonic() + SPECTATOR_SECONDS
+        return self.latest.views[role]
+
     def wait_until_after(self, revision: int, seconds: float) -> None:
         """Return when a later revision has been published, or the time is up."""
         with self._published:
@@ -62,7 +89,7 @@ class Publisher:
     def _publish(self) -> None:
         if not self._session.is_closed:
             try:
-                self._latest = _snapshot_of(self._session)
+                self._latest = _snapshot_of(self._session, is_watched=time.monotonic() < self._watched_until)
             except Exception as failure:
                 # The change itself has been saved, so the failure is for those who read it.
                 self._latest = failure
@@ -71,15 +98,15 @@ class Publisher:
             self._published.notify_all()
 
 
-def _snapshot_of(session: BattleSession) -> Snapshot:
+def _snapshot_of(session: BattleSession, *, is_watched: bool) -> Snapshot:
     game, rules, seat = session.game, session.rules, session.seats.of(session.battle_id)
     roles: tuple[AudienceRole, ...] = ("game master", "player") if seat.holder else ("solo player",)
     views = {role: battle_view(session, Audience(rules, role)) for role in roles}
-    # A spectator knows what a player knows under a Game Master.
-    needs_its_own = rules.has_secrets and not seat.holder
-    views["spectator"] = for_spectators(
-        battle_view(session, Audience(rules, "player")) if needs_its_own else views[roles[-1]]
-    )
+    if is_watched:
+        # A spectator knows what a player knows under a Game Master.
+        needs_its_own = rules.has_secrets and not seat.holder
+        players = battle_view(session, Audience(rules, "player")) if needs_its_own else views[roles[-1]]
+        views["spectator"] = for_spectators(players)
     return Snapshot(
         revision=session.revision,
         battle_id=session.battle_id,

@@ -1,4 +1,4 @@
-"""Keeps one battle's stored log level with its game."""
+"""Saves the changes to one battle's log."""
 
 from collections.abc import Sequence
 from dataclasses import replace

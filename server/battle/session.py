@@ -1,18 +1,17 @@
 """The battle being played: one game and its record, kept in step with what the camera sees."""
 
 import logging
-import secrets
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from threading import Condition
 from typing import Any
 
 from engine.play.forms import FormContext
 from engine.play.game import Game
 from engine.play.log import Replay
-from engine.play.profiles import as_played, can_play, crew_of
+from engine.play.profiles import crew_of
 from engine.play.ruleset import RuleSet
 from engine.play.secrecy import public_replay
 from engine.play.state import State
@@ -20,7 +19,6 @@ from engine.play.thinking import Thought
 from engine.rulesets import DEFAULT_RULES, RULE_SETS
 from engine.table.pieces import Table
 from engine.table.records import InputError
-from engine.table.resting import with_elevations
 from engine.table.terrain import Terrain
 from server.auth.audience import Audience
 from server.auth.seat import Seats
@@ -29,6 +27,7 @@ from server.battle.plan_cache import PlanCache
 from server.battle.preferences import GamePreferences
 from server.battle.reconciler import Reconciler
 from server.battle.recorder import Recorder
+from server.battle.setup import Setup
 from server.camera.footage import PlayedFootage
 from server.camera.photographer import Photographer
 from server.camera.state import CameraState
@@ -38,9 +37,8 @@ from server.storage.battles import Battle, PauseCause
 from server.storage.store import Store
 from vision.cameras import Camera
 from vision.frames import Frame
-from vision.kit import Kit, KitTerrain
+from vision.kit import Kit
 from vision.observations import Presence
-from vision.reframing import spread_figures
 from vision.scanner import Scan
 
 ORDER_FAILED = (
@@ -54,22 +52,8 @@ class StaleError(InputError):
     """A request was made about a table that has changed since."""
 
 
-@dataclass(frozen=True)
-class Setup:
-    rules: RuleSet | None
-    """None for the game that was played last."""
-    source: str
-    """Tells one kit or table file from another, so that each has its own battle and set-up."""
-    kit: Kit
-    """Until it is changed on the tablet."""
-    opening: Callable[[Kit], Table] | None = None
-    """How every battle starts. Without one, it starts on the last battle's terrain."""
-    seed: int | None = None
-    """Of every new battle's dice. Without one, each has its own."""
-
-
 class BattleSession:
-    """One thread at a time changes it, inside `acting` or `changing`. Those that only read use the `Publisher`."""
+    """Holds the battle in play. One thread at a time changes it, in `acting` or `changing`; readers use snapshots."""
 
     def __init__(
         self,
@@ -80,7 +64,7 @@ class BattleSession:
         photographer: Photographer,
         plans: PlanCache,
     ) -> None:
-        self._setup, self._store, self._settings, self._kits = setup, store, store.settings, kits
+        self.setup, self._store, self._settings, self._kits = setup, store, store.settings, kits
         self.camera_state, self._photographer, self.idle_detector = camera_state, photographer, IdleDetector()
         self._lock, self._listeners = Condition(), list[Callable[[], None]]()
         self._plans = plans
@@ -92,19 +76,19 @@ class BattleSession:
         self._frames_shown: dict[str, int] = {}
         self.is_closed = False
         if setup.rules and setup.rules is not self._game_played_last():
-            self._change_to(setup.rules)
+            self._set_rules(setup.rules)
         self.load()
 
     def load(self) -> None:
-        """Take up what is in the store. A battle that was left long ago is paused."""
-        setup = self._setup
+        """Open the latest stored battle, or a new one. One that was left long ago is paused."""
+        setup = self.setup
         rules = self.rules = self._game_played_last() or setup.rules or DEFAULT_RULES
         self.preferences, self.seats = GamePreferences(self._settings, rules.name), Seats(self._settings, setup.source)
         self._undos += self.revision > 0
-        battle = self._store.battles.latest(rules.name, setup.source) or self._create(self._opening(()))
-        self._turn_to(battle)
+        battle = self._store.battles.latest(rules.name, setup.source) or self._create(())
+        self._switch_to(battle)
         if battle.pause or (self.is_under_way and time.time() - battle.saved > IDLE_SECONDS):
-            self._rest(battle.pause or "inactivity")
+            self._set_paused(battle.pause or "inactivity")
 
     @property
     def kit(self) -> Kit:
@@ -146,6 +130,7 @@ class BattleSession:
 
     @property
     def is_resting(self) -> bool:
+        """Whether the battle is paused with the camera off, before Resume is tapped."""
         return self.pause is not None and not self.pause.is_checking
 
     @property
@@ -158,7 +143,7 @@ class BattleSession:
 
     @contextmanager
     def changing(self) -> Iterator[None]:
-        """Take the turn to change it, and tell the listeners afterwards. Nested changes count as one."""
+        """Hold the lock for a change, and tell the listeners afterwards. Nested changes count as one."""
         with self._lock:
             if self._changing_since is not None:
                 yield
@@ -232,6 +217,7 @@ class BattleSession:
                 raise
 
     def see(self, frame: Frame, scan: Scan) -> None:
+        """Record what the camera has seen, if it is news."""
         with self._lock:
             if frame.origin:
                 # A recording can wait, and would lose moves if it ran on.
@@ -257,17 +243,14 @@ class BattleSession:
         self._photographer.skip(self.battle_id, self.game)
 
     def audience(self, seat_key: str | None) -> Audience:
-        """Who a player's tablet is to the battle on the table. The key is from its cookie."""
+        """Return the audience of a player's tablet, given the key from its cookie."""
         return self.seats.of(self.battle_id).audience(self.rules, seat_key)
-
-    def new_seed(self) -> int:
-        return secrets.randbits(48) if self._setup.seed is None else self._setup.seed
 
     def form_context(self, subject: str | None = None) -> FormContext:
         crew = crew_of(self.kit.named_figures, self.rules)
         return FormContext(self.game.state, self.preferences.library, subject, self.preferences.veterans, crew)
 
-    def report(self, trouble: str) -> None:
+    def report_camera_failure(self, trouble: str) -> None:
         with self.changing():
             self.camera_state.trouble, self.camera_state.has_failed = None if self.is_resting else trouble, True
 
@@ -276,19 +259,19 @@ class BattleSession:
             self.camera_state.has_ended = True
 
     def start_afresh(self, terrain: Iterable[Terrain] | None = None, rules: RuleSet | None = None) -> None:
-        """The old battle stays in the store. Its terrain is still on the table, unless other is given."""
+        """Start a new battle, on the present terrain unless other is given. The old one stays in the store."""
         self.preferences.keep_veterans(self.game.state)
         last, keeps_its_seat = self.battle_id, rules in (None, self.rules) and not self.is_over
         if rules:
-            self._change_to(rules)
+            self._set_rules(rules)
         self._begin_on(terrain)
         # Or any player could start a new battle, read the Game Master's armies, and go back.
         if keeps_its_seat and self.seats.of(last).holder:
             self.seats.copy(last, self.battle_id)
 
     def change_game(self, rules: RuleSet) -> None:
-        """Its last battle is taken up again, unless that was only being set up or is over."""
-        battle = self._store.battles.latest(rules.name, self._setup.source)
+        """Change to another game, and resume its last battle unless that was only being set up or is over."""
+        battle = self._store.battles.latest(rules.name, self.setup.source)
         standings = [entry.standing for entry in battle.replay.log if entry.standing] if battle else []
         is_under_way = (
             standings and (standings[-1].round or not standings[-1].is_setting_up) and not standings[-1].result
@@ -302,23 +285,22 @@ class BattleSession:
         return not self.camera_state.camera or table.size == self.kit.size
 
     def take_up(self, battle: Battle) -> None:
-        """Another battle from the library, whose pieces have to be put back on the table."""
-        self._change_to(RULE_SETS[battle.rules])
-        self._store.battles.take_up(battle.id, self._setup.source)
-        self._turn_to(battle)
-        self._rest("return")
+        """Resume a battle from the library. It is paused while its pieces are put back on the table."""
+        self._set_rules(RULE_SETS[battle.rules])
+        self._store.battles.take_up(battle.id, self.setup.source)
+        self._switch_to(battle)
+        self._set_paused("return")
         self.wake()
 
-    def leave(self, cause: PauseCause) -> None:
-        """Pause the battle."""
+    def pause_for(self, cause: PauseCause) -> None:
         with self.changing():
             self._store.battles.set_pause(self.battle_id, cause)
-            self._rest(cause)
+            self._set_paused(cause)
 
     def pause_if_left(self) -> None:
         with self._lock:
             if (cause := self.idle_detector.verdict) and (self.is_checking or (self.is_under_way and not self.pause)):
-                self.leave(self.pause.cause if self.pause else cause)
+                self.pause_for(self.pause.cause if self.pause else cause)
 
     def wake(self) -> None:
         """Start comparing a paused battle with the table. No miniature's place is known until the camera sees it."""
@@ -329,14 +311,15 @@ class BattleSession:
                     self.camera_state.last_scan = None
                 if self.camera_state.is_live or self.pause.cause == "return":
                     self.reconciler.forget_all()
-                self.idle_detector.stir()
+                self.idle_detector.note_activity()
 
     def carry_on(self) -> None:
+        """End the pause."""
         self._store.battles.set_pause(self.battle_id, None)
         self.wake()
         self.pause = None
         self.reconciler.carry_on()
-        self.idle_detector.stir()
+        self.idle_detector.note_activity()
 
     def close(self) -> None:
         self._photographer.stop()
@@ -351,9 +334,9 @@ class BattleSession:
                 for piece in self.game.state.table.terrain
                 if self.camera_state.presence_of(piece) is not Presence.LIFTED
             )
-        battle = self._create(self._opening(terrain))
+        battle = self._create(terrain)
         self.wakings += self.is_resting
-        self._turn_to(battle)
+        self._switch_to(battle)
         if self.camera_state.simulation:
             self.camera_state.simulation.lay_out(self.game.state.table)
         elif self.camera_state.last_scan:
@@ -361,41 +344,25 @@ class BattleSession:
             self.see(*last_scan)
 
     def _game_played_last(self) -> RuleSet | None:
-        return RULE_SETS.get(self._settings.get(self._setup.source, "game").get("rules", ""))
+        return RULE_SETS.get(self._settings.get(self.setup.source, "game").get("rules", ""))
 
-    def _change_to(self, rules: RuleSet) -> None:
-        self._settings.keep(self._setup.source, "game", {"rules": rules.name})
+    def _set_rules(self, rules: RuleSet) -> None:
+        self._settings.keep(self.setup.source, "game", {"rules": rules.name})
         self.rules, self.preferences = rules, GamePreferences(self._settings, rules.name)
 
-    def _opening(self, terrain: Iterable[Terrain]) -> Table:
-        """Pieces are as the kit has them, whatever holes were blown in them."""
-        setup, kit = self._setup, self.kit
-        if setup.opening and kit.size == setup.kit.size:
-            table = setup.opening(kit)
-        else:
-            # A table file's pieces are in no kit, so they come from the file.
-            table = setup.opening(setup.kit) if setup.opening and not setup.kit.pieces else kit.empty_table
-            owned = {piece.id: KitTerrain.model_validate(piece.picked_up().as_json()) for piece in table.terrain}
-            owned |= {piece.id: piece for piece in kit.terrain}
-            table = spread_figures(table, kit.size)
-            still_there = (piece for piece in terrain if piece.id in owned and table.overlaps(piece))
-            mended = tuple(owned[piece.id].put_down(*piece.pose, piece.elevation) for piece in still_there)
-            table = with_elevations(table.model_copy(update={"terrain": mended}))
-        figures = tuple(as_played(each, self.rules) for each in table.figures if can_play(each, self.rules))
-        return table.model_copy(update={"figures": figures})
-
-    def _create(self, start: Table) -> Battle:
-        """With the options of the last battle, unless the table file has its own."""
+    def _create(self, terrain: Iterable[Terrain]) -> Battle:
+        """Store a new battle. It has the options of the last, unless the table file has its own."""
+        start = self.setup.opening_table(self.kit, self.rules, terrain)
         start = start.model_copy(update={"options": self.preferences.options | start.options})
-        replay = Replay(rules=self.rules.name, seed=self.new_seed(), start=start, log=())
-        return self._store.battles.create(self._setup.source, replay, BattleSummary.of((), State(start)))
+        replay = Replay(rules=self.rules.name, seed=self.setup.new_seed(), start=start, log=())
+        return self._store.battles.create(self.setup.source, replay, BattleSummary.of((), State(start)))
 
-    def _turn_to(self, battle: Battle) -> None:
+    def _switch_to(self, battle: Battle) -> None:
         self.pause = None
         self._open(battle)
         self._footage.save()
         self._photographer.skip(battle.id, self.game)
-        self.idle_detector.stir()
+        self.idle_detector.note_activity()
 
     def _open(self, battle: Battle) -> None:
         self._recorder = Recorder(self.rules, self._store, self.seats, battle, self._plans)
@@ -409,11 +376,11 @@ class BattleSession:
         if self._recorder.is_behind:
             self._footage.save()
             self._recorder.save()
-            self.idle_detector.stir()
+            self.idle_detector.note_activity()
             if not self._store.campaigns.owner_of(self.battle_id):
                 self.preferences.keep_options(self.game.state.table.options)
 
-    def _rest(self, cause: PauseCause) -> None:
+    def _set_paused(self, cause: PauseCause) -> None:
         self.pause = Pause.of(public_replay(self.rules, self._recorder.saved.replay), cause)
         self.reconciler.is_paused = True
         if self.camera_state.is_live:

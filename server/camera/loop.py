@@ -104,7 +104,7 @@ class CameraLoop:
 
     def _report(self, trouble: str) -> None:
         if not self._is_stopped:
-            self._session.report(trouble)
+            self._session.report_camera_failure(trouble)
 
     def _rest(self) -> None:
         self.camera.pause()

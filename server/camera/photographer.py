@@ -84,13 +84,15 @@ class Photographer:
             self._condition.notify()
 
     def _work(self) -> None:
-        while True:
-            with self._condition:
-                self._condition.wait_for(lambda: self._waiting or self._is_stopped)
-                if not self._waiting:
-                    return
-                photo = self._waiting.pop(next(iter(self._waiting)))
+        while photo := self._next_photo():
             self._save(photo)
+            del photo  # Or its frame would be held until the next one comes.
+
+    def _next_photo(self) -> PendingPhoto | None:
+        """Wait for a photo to save. Return None once it has been stopped and there are none left."""
+        with self._condition:
+            self._condition.wait_for(lambda: self._waiting or self._is_stopped)
+            return self._waiting.pop(next(iter(self._waiting))) if self._waiting else None
 
     def _save(self, photo: PendingPhoto) -> None:
         """Retouch, rectify and store a photo. A failure is reported and does not stop the game."""

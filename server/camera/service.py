@@ -10,7 +10,7 @@ from engine.table.records import MM_PER_INCH, InputError
 from server.battle.session import BattleSession
 from server.camera.loop import CameraLoop
 from server.camera.rig import DRAWN, PHOTO, SIMULATED, Rig, can_be_picked
-from server.camera.state import ScannedFrame
+from server.camera.state import CameraState, ScannedFrame
 from server.collection.kit_store import KitStore
 from server.demo.hand import simulated_camera
 from server.storage.setup_settings import SetupSettings
@@ -23,13 +23,15 @@ from vision.scanner import Scanner
 
 
 class CameraService:
-    def __init__(self, settings: SetupSettings, kits: KitStore, session: BattleSession, source: str | None) -> None:
+    def __init__(
+        self, settings: SetupSettings, kits: KitStore, session: BattleSession, state: CameraState, source: str | None
+    ) -> None:
         """Load the set-up.
 
         `source`, from the command line, applies until the player picks another, and is not stored.
         """
         self._settings, self._kits, self._session, self._given_source = settings, kits, session, source
-        self.state = session.camera_state
+        self.state = state
         self.rig = settings.record("rig", Rig())
         self.source = self._default_source
         self.loop: CameraLoop | None = None

@@ -36,7 +36,7 @@ class CreateCampaign(Command):
 
     def run(self, app: App) -> CampaignId:
         rules = campaign_rules(self.rules)
-        name, seed = rules.battles.name, app.session.new_seed()
+        name, seed = rules.battles.name, app.session.setup.new_seed()
         game = Game(rules.next_step, PLACEHOLDER_TABLE, seed)
         options = Set(table=True, values={"options": GamePreferences(app.store.settings, name).options})
         result = submit_form(

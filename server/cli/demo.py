@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from engine.play.ruleset import RuleSet
-from server.battle.session import Setup
+from server.battle.setup import Setup
 from server.camera.rig import SIMULATED
 from server.cli.launch import HostingOptions, hosting_options, run_server
 from server.cli.rules import first_game_option

@@ -17,7 +17,7 @@ from server.appliance.watchdog import Watchdog, fault_in
 from server.auth import card
 from server.auth.addresses import DEFAULT_PORT, addresses
 from server.auth.devices import DeviceRegistry
-from server.battle.session import Setup
+from server.battle.setup import Setup
 from server.cli.optics import Command
 from server.cli.options import FILE, warn
 from server.collection.file_edits import apply_file_edits

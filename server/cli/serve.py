@@ -11,7 +11,7 @@ from engine.table.pieces import Table
 from engine.table.records import InputError
 from engine.table.resting import with_elevations
 from server.app import App
-from server.battle.session import Setup
+from server.battle.setup import Setup
 from server.camera.rig import DRAWN
 from server.cli.launch import HostingOptions, SetupFile, hosting_options, run_server
 from server.cli.optics import optics_options, read_optics

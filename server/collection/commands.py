@@ -43,7 +43,7 @@ class ShutDown(SetupCommand):
         with suppress(StorageError):
             with session.changing():
                 if session.is_under_way:
-                    session.leave("tap")
+                    session.pause_for("tap")
             app.store.backups.create()
         with disk.explained(app.shutdown_file):
             app.shutdown_file.touch()

@@ -97,7 +97,7 @@ class UseLayout(SetupCommand):
         session = app.session
         app.camera.rescan()
         with session.acting() as game:
-            in_view = session.camera_state.terrain_in_view if session.camera_state.is_live else {}
+            in_view = app.camera.state.terrain_in_view if app.camera.state.is_live else {}
             terrain = [
                 seen.as_terrain() if (seen := in_view.get(ghost.id)) and _covers(seen.piece, ghost) else ghost
                 for ghost in placed_terrain(self.places, app.collection.kit)

@@ -137,11 +137,11 @@ class FieldMiniatures(SetupCommand):
                     raise InputError(f"a table holds at most {MAX_FIGURES} figures")
                 if not figure_of(table, figure.id):
                     in_line = Figure.model_validate(figure.untagged() | {"at": free_spot_on_edge(table, figure.side)})
-                    seen = session.camera_state.miniatures_in_view.get(figure.id)
+                    seen = app.camera.state.miniatures_in_view.get(figure.id)
                     place = seen.as_figure() if seen else at_rest(table, in_line, 0)
                     game.edit([session.reconciler.enlist(place)])
-            if session.camera_state.simulation:
-                do_the_chores(session, session.camera_state.simulation, obeys=False)
+            if app.camera.state.simulation:
+                do_the_chores(session, app.camera.state.simulation, obeys=False)
 
 
 def replace_figures(app: App, figures: Sequence[KitFigure]) -> None:
@@ -153,8 +153,8 @@ def replace_figures(app: App, figures: Sequence[KitFigure]) -> None:
     by_tab = {each.tab: each for each in kit.figures if each.tags}
     on_strip = {each.id: by_tab[each.tab] for each in old.figures if each.tab in by_tab}
     add_to_print_queue(app, [new.tags[0].tag for key, new in on_strip.items() if needs_a_new_strip(before[key], new)])
-    if session.camera_state.simulation:
-        _restock(session.camera_state.simulation, kit, on_strip)
+    if app.camera.state.simulation:
+        _restock(app.camera.state.simulation, kit, on_strip)
     app.collection.change_kit(kit)
     with session.acting() as game:
         table = game.state.table
@@ -169,8 +169,8 @@ def replace_figures(app: App, figures: Sequence[KitFigure]) -> None:
             game.edit(reassignments)
         for each in changed:
             session.reconciler.forget(each.id)
-        if session.camera_state.last_scan:
-            session.reconciler.reconcile(session.camera_state.last_scan.scan.observations)
+        if app.camera.state.last_scan:
+            session.reconciler.reconcile(app.camera.state.last_scan.scan.observations)
 
 
 def new_miniature() -> KitFigure:

@@ -26,11 +26,11 @@ class PlaceTerrain(SetupCommand):
     at: Point | None = None
 
     def run(self, app: App) -> None:
-        session, placed = app.session, placed_piece(app, self.id)
+        placed = placed_piece(app, self.id)
         at = self.at or middle_of(app)
         if not app.collection.kit.empty_table.holds(at):
             raise InputError("that is off the table")
-        camera = session.camera_state
+        camera = app.camera.state
         seen = camera.terrain_in_view.get(self.id) if camera.is_live and not camera.simulation else None
         if seen and placed:
             raise InputError(f"the camera sees the {seen.piece.label}, so move the piece itself")
@@ -57,7 +57,7 @@ def settle(app: App) -> None:
     """Rest the figures that no real camera watches on the present terrain, and update a simulated table to match."""
     session, camera = app.session, app.camera.state.simulation
     with session.acting() as game:
-        unwatched = (each for each in game.state.table.figures if camera or not session.camera_state.is_watching(each))
+        unwatched = (each for each in game.state.table.figures if camera or not app.camera.state.is_watching(each))
         for figure in unwatched:
             place = resting_place(game.state.table, figure, figure.at, figure.elevation)
             if math.dist(place, figure.position) > SETTLE_TOLERANCE:

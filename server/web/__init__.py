@@ -58,7 +58,7 @@ def create_app(app: App, access: AccessPolicy | None = None) -> Flask:
     @flask.before_request
     def check_access() -> None:
         if authorize(registry, access) == "player":
-            app.session.idle_detector.attend()
+            app.session.idle_detector.note_request()
 
     @flask.errorhandler(InputError)
     def input_error(problem: InputError) -> tuple[Response, int]:

@@ -1,8 +1,8 @@
 """What a tablet can ask about the battle, which is answered from the last snapshot, and the Game Master's seat."""
 
-from functools import lru_cache
 from secrets import token_urlsafe
 from threading import Lock
+from weakref import WeakKeyDictionary
 
 from flask import Blueprint, Response, abort, jsonify, request
 from werkzeug import Response as BaseResponse
@@ -30,7 +30,7 @@ class WhatIf(Frozen):
 
 def api(app: App) -> Blueprint:
     routes, session, publisher = Blueprint("api", __name__, url_prefix="/api"), app.session, app.publisher
-    picture_lock = Lock()
+    picture_lock, pictures = Lock(), WeakKeyDictionary[Frame, tuple[Scan, bytes]]()
 
     def table_at(moment: int, *, is_trying: bool = True) -> tuple[RuleSet, Table]:
         """Return the rules, and the table as the visitor may know it. The last moment has the move being tried."""
@@ -41,7 +41,7 @@ def api(app: App) -> Blueprint:
 
     @routes.get("/table")
     def table() -> Response:
-        return jsonify(publisher.latest.views["spectator"]["table"])
+        return jsonify(publisher.latest.table)
 
     @routes.get("/moments/<int:moment>/figure")
     def inspect(moment: int) -> Response:
@@ -84,10 +84,12 @@ def api(app: App) -> Blueprint:
 
     @routes.get("/picture.jpg")
     def picture() -> Response:
-        last_scan = publisher.latest.camera.last_scan or abort(404, "the camera has not given a picture yet")
+        frame, scan = publisher.latest.camera.last_scan or abort(404, "the camera has not given a picture yet")
         # Every tablet asks at once, and the first makes it for all.
         with picture_lock:
-            return picture_response(_whole_table(*last_scan))
+            if frame not in pictures or pictures[frame][0] is not scan:
+                pictures[frame] = scan, jpeg_of(rectified_table(frame, scan.pose, scan.observations.scenery))
+            return picture_response(pictures[frame][1])
 
     @routes.get("/miniature.jpg")
     def miniature() -> Response:
@@ -116,8 +118,3 @@ def api(app: App) -> Blueprint:
         return response
 
     return routes
-
-
-@lru_cache(maxsize=1)
-def _whole_table(frame: Frame, scan: Scan) -> bytes:
-    return jpeg_of(rectified_table(frame, scan.pose, scan.observations.scenery))

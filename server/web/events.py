@@ -108,17 +108,13 @@ def events(app: App) -> Blueprint:
 def _battle_events(app: App, reader: Visitor) -> Events:
     """Yield the whole view, and then its changes. It keeps no snapshot, as each holds a camera frame."""
 
-    def newest_view() -> ByIdentity[Json]:
-        snapshot = app.publisher.latest
-        return ByIdentity(snapshot.views[reader.audience(snapshot).role])
-
     def is_thinking_since(view: Json) -> bool:
         # A change is published a moment before it ends.
         return app.session.seconds_changing > THINKING_SECONDS and app.session.revision != view["revision"]
 
     sent, was_thinking = None, False
     while True:
-        if (view := newest_view()) != sent:
+        if (view := ByIdentity(app.publisher.view_for(reader.audience))) != sent:
             yield _view_event(sent, view)
             sent, was_thinking = view, False
         elif not was_thinking and is_thinking_since(view.thing):

@@ -12,16 +12,15 @@ logger = logging.getLogger(__name__)
 
 
 def health(app: App) -> Blueprint:
-    routes, registry = Blueprint("health", __name__), app.devices
+    routes = Blueprint("health", __name__)
 
     @routes.get("/healthz")
     def check() -> tuple[Json, int]:
         """Anyone may ask, so the cause of a failure goes only to the server's log."""
         try:
-            if registry.path.exists():
-                registry.devices_and_codes.holder_of("")
+            app.devices.check()
             app.store.check()
-            app.publisher.latest.audience(None)
+            app.publisher.check()
         except Exception as problem:
             if isinstance(problem, DamagedError):
                 # The restart that the watchdog now makes will rebuild the database.

@@ -6,7 +6,7 @@ import pytest
 
 from engine.table.pieces import Table
 from server.app import App
-from server.battle.session import Setup
+from server.battle.setup import Setup
 from server.cli import launch
 from server.storage.store import Store
 from server.web import create_app, hosting

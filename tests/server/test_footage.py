@@ -9,7 +9,7 @@ from calibration.optics import Optics
 from engine.rulesets import rule_set
 from server.app import App
 from server.battle.commands import CarryOn, NewBattle
-from server.battle.session import Setup
+from server.battle.setup import Setup
 from server.library.resuming import Branch
 from server.storage.store import Store
 from tests.support.scenes import Studio, trooper

@@ -157,7 +157,7 @@ def test_a_finger_moves_a_figure_only_while_the_camera_cannot(running):
     running.begin(6)
     running.session.camera_state.camera = SimpleNamespace(label="A real camera")
     assert "move the miniature itself" in running.act("drag", figure=VEX, to=[8, 4]).json["error"]
-    running.session.report("unplugged")
+    running.session.report_camera_failure("unplugged")
     running.act("drag", figure=VEX, to=[8, 4])
     assert (running.at(VEX), running.view["camera"]["trouble"], running.view["chores"][1:]) == ([8, 4], "unplugged", ())
     running.loop.read_frame()

@@ -15,6 +15,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from server.auth.audience import Audience
 from server.web.changes import changes_between, compact
 from tests.support.app import VEX
 from vision.frames import Frame
@@ -128,3 +129,13 @@ def test_the_backdrop_is_not_sent_again_while_a_move_is_tried(no_camera):
     no_camera.act("drag", figure=VEX, to=[8, 4])
     second = no_camera.client.get("/api/backdrop", headers={"If-None-Match": first.headers["ETag"]})
     assert (bool(first.json["drawings"]), second.status_code) == (True, 304)
+    assert (bool(first.json["marks"]), second.status_code) == (True, 304)
+
+
+def test_a_spectators_view_is_built_only_once_one_has_asked_for_it(no_camera):
+    publisher = no_camera.app.publisher
+    assert (no_camera.client.get("/api/table").status_code, "spectator" in publisher.latest.views) == (200, False)
+    view = publisher.view_for(lambda snapshot: Audience(snapshot.rules, "spectator"))
+    assert (view["links"], view["table"]) == ((), no_camera.view["table"])
+    no_camera.act("drag", figure=VEX, to=[7, 4])
+    assert publisher.latest.views["spectator"]["version"] == no_camera.view["version"]

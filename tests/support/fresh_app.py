@@ -10,7 +10,7 @@ from engine.rulesets import rule_set
 from engine.table.pieces import Figure, Table
 from engine.table.records import InputError
 from server.app import App
-from server.battle.session import Setup
+from server.battle.setup import Setup
 from server.storage.setup_settings import OWN_COLLECTION
 from server.storage.store import Store
 from server.web import create_app
