@@ -10,7 +10,7 @@ import pytest
 from engine.play.game import Game
 from server.replays.replay_file import read_replay
 from tests.support.five_parsecs_battle import RULES
-from tests.support.servers import ForkedServer
+from tests.support.servers import ForkedServer, eventually
 from tests.support.tables import box, crew, foe, piece
 
 TABLE = {
@@ -33,6 +33,7 @@ class Player:
 
     def check(self, server):
         """The answer in flight may have been kept or not. Everything before it must have been, with its dice."""
+        eventually(lambda: server.view()["prompt"]["key"] != "thinking")
         view = server.view()
         self._file.write_bytes(server.export(view["battle"], "json"))
         replay = read_replay(self._file, pytest.fail).replay

@@ -1,7 +1,7 @@
 """A figure's sight of another figure, and of a whole unit."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache, partial
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from engine.fubar.ground.view import View
@@ -18,7 +18,12 @@ class Sighting(NamedTuple):
     range: float
     sight: bool
     cover: int
-    why: Callable[[], str]
+    view: View
+    row: int
+    """Its row in the view. A large table has so many sightings that a closure for each slows the garbage collector."""
+
+    def why(self) -> str:
+        return self.view.why(self.row)
 
 
 class UnitSighting(NamedTuple):
@@ -71,9 +76,7 @@ class SightCache:
             starts, ends = (Stances.joined([pairs[key][end].stance for key in keys]) for end in (0, 1))
             view = self.view(starts, ends, *(each.id for each in pairs[keys[0]]))
             for row, key in enumerate(keys):
-                known[key] = Sighting(
-                    float(view.range[row]), bool(view.sight[row]), int(view.cover[row]), partial(view.why, row)
-                )
+                known[key] = Sighting(float(view.range[row]), bool(view.sight[row]), int(view.cover[row]), view, row)
         if len(self._known) > MAX_CACHED:
             self._known.clear()
         self._known.update(known)
