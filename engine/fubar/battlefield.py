@@ -8,11 +8,11 @@ from engine.fubar.ground.sightings import SightCache, UnitSighting, unit_sightin
 from engine.fubar.options import Options
 from engine.fubar.troops.combatant import Combatant, altitude_of, training_of
 from engine.fubar.troops.profile import Profile
-from engine.fubar.troops.units import COLOURS, Colour, Markers, Unit
+from engine.fubar.troops.units import COLOURS, SIDE_OF, Colour, Markers, Unit
 from engine.squads.field import FieldOf
 from engine.squads.troops import Squad, SquadCombatant
 from engine.table.contact import CONTACT, touching
-from engine.table.pieces import Figure, Table
+from engine.table.pieces import Figure, Side, Table
 
 COHESION = 3
 PILE_IN = 3
@@ -132,6 +132,11 @@ class Battlefield(FieldOf[Combatant, Unit]):
         return Combatant(
             figure, stance, index, is_a_vehicle, profile, level, training_of(driver, level), save, is_a_character
         )
+
+    def _faults_of(self, unit_id: str, side: Side | None) -> dict[str, object]:
+        unit, army = self.get(unit_id), self.markers[unit_id].army
+        is_misplaced = unit and army and SIDE_OF[army] != unit.side
+        return super()._faults_of(unit_id, side) | {f"is in the {army} army, which is on the other side": is_misplaced}
 
     def _pilot_of(self, vehicle: str) -> tuple[Profile, Markers] | None:
         aboard = (each for each in self.markers.values() if each.away == "aboard" and each.transport == vehicle)

@@ -27,11 +27,9 @@ from engine.play.forms import FormHandler
 from engine.play.ruleset import Measurement, Order, RuleSet
 from engine.play.state import State
 from engine.squads.deciding import named_actor
-from engine.squads.field import check_units
 from engine.squads.trips import as_ordered
 from engine.squads.wrecks import wrecks
 from engine.table.pieces import Figure, Table
-from engine.table.records import InputError
 
 ACTION_WORDS: dict[Action, str] = {"shoot": "fire", "charge": "melee", "move": "none", "done": "none"}
 
@@ -80,12 +78,12 @@ class Fubar(RuleSet):
         return first == second
 
     def measure(self, table: Table, source: str, target: str, weapon: str | None) -> Measurement:
-        field = _from_a_file(table)
+        field = Battlefield.from_a_file(table)
         return measurement(field, field.named(source), field.named(target), weapon)
 
     def order(self, table: Table, actor: str | None) -> Procedure[Order]:
         """Return the AI's order for a unit, as if it had passed its activation roll on the first turn."""
-        field = _from_a_file(table)
+        field = Battlefield.from_a_file(table)
         waiting = [each for each in field.units("enemy") if not each.has_acted]
         chosen = named_actor(field, actor, waiting) or next_unit(field, waiting)[0]
         field = Battlefield.on((state := overlays.as_if_activated(table, chosen.id)).table)
@@ -107,7 +105,7 @@ class Fubar(RuleSet):
 
         The scenario is a ready-made army for both sides. A side that the table already has is kept.
         """
-        state, field = State(table), _from_a_file(table)
+        state, field = State(table), Battlefield.from_a_file(table)
         army = READY_MADE[one_of("army", READY_MADE, scenario)] if scenario else None
         wanted = [colour for colour in COLOURS[:2] if not field.forces(SIDE_OF[colour])]
         if army is None:
@@ -116,12 +114,3 @@ class Fubar(RuleSet):
         for colour in wanted:
             facts += raise_an_army(state.after(facts), BOOK, army, colour)
         return [*facts, Progress.set(stage="muster")]
-
-
-def _from_a_file(table: Table) -> Battlefield:
-    """Read a table file's battlefield, refusing units that contradict their figures or their armies."""
-    field = Battlefield.on(table)
-    check_units(field)
-    for unit in (each for each in field.forces() if SIDE_OF[each.army] != each.side):
-        raise InputError(f"the unit {unit.id!r} is in the {unit.army} army, which is on the other side")
-    return field

@@ -62,14 +62,10 @@ class FormationSearch:
         worst_off = int(self.values.max(axis=1).argmin())
         crowd = np.isfinite(self.values).sum(axis=0)
         central = int(length(self.starts - self.starts.mean(axis=0)).argmin())
-        popular = np.where(
-            crowd >= crowd[np.isfinite(self.values[central])].max(initial=0), self.values[central], -np.inf
-        )
-        for figure, values, count in (
-            (0, self.values[0], 6),
-            (worst_off, self.values[worst_off], 3),
-            (central, popular, 2),
-        ):
+        is_popular = crowd >= crowd[np.isfinite(self.values[central])].max(initial=0)
+        popular = np.where(is_popular, self.values[central], -np.inf)
+        searches = (0, self.values[0], 6), (worst_off, self.values[worst_off], 3), (central, popular, 2)
+        for figure, values, count in searches:
             left = values.copy()
             for _ in range(count if len(self.bases) > 1 else 1):
                 if np.isfinite(left[place := int(left.argmax())]):

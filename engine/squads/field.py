@@ -70,6 +70,15 @@ class FieldOf(ABC, Generic[T_co, U_co]):
     def of(cls, now: Now) -> Self:
         return cls.on(now().table)
 
+    @classmethod
+    def from_a_file(cls, table: Table) -> Self:
+        """Return the field for a table file, or refuse a unit that contradicts its figures or the other units."""
+        field = cls.on(table)
+        for record in table.units:
+            if fault := first_that_holds(field._faults_of(record.id, record.side)):
+                raise InputError(f"the unit {record.id!r} {fault}")
+        return field
+
     def after(self, facts: Iterable[Fact]) -> Self:
         return self.on(State(self.table).after(facts).table)
 
@@ -196,6 +205,17 @@ class FieldOf(ABC, Generic[T_co, U_co]):
     def _combatant(self, figure: Figure, index: int, company: int) -> T_co:
         """Build the game's combatant for a figure. `company` is the size of its unit."""
 
+    def _faults_of(self, unit_id: str, side: Side | None) -> dict[str, object]:
+        markers, unit = self.markers[unit_id], self.get(unit_id)
+        carrier = self.get(markers.transport)
+        is_unknown = markers.transport and not (carrier or markers.transport in self.markers)
+        return {
+            f"names {markers.transport!r}, which is no unit": is_unknown,
+            "is on another side than its figures": unit and side not in (None, unit.side),
+            "is an individual with more than one figure": unit and markers.type == "individual" and len(unit) > 1,
+            "has a transport that is not a vehicle": carrier and not carrier.is_a_vehicle,
+        }
+
     @cached_property
     def _batches(self) -> list[tuple[list[T_co], Stances]]:
         return list(batches_by_shape(self.combatants))
@@ -221,22 +241,6 @@ def batches_by_shape(combatants: Iterable[T]) -> Iterator[tuple[list[T], Stances
 
 def shape_key(combatant: SquadCombatant) -> object:
     return combatant.stance.base, combatant.stance.height
-
-
-def check_units(field: Field) -> None:
-    """Refuse a table file's units that contradict their figures, or that ride in a vehicle that is not there."""
-    for record in field.table.units:
-        markers, unit = field.markers[record.id], field.get(record.id)
-        carrier = field.get(markers.transport)
-        is_unknown = markers.transport and not (carrier or markers.transport in field.markers)
-        faults = {
-            f"names {markers.transport!r}, which is no unit": is_unknown,
-            "is on another side than its figures": unit and record.side not in (None, unit.side),
-            "is an individual with more than one figure": unit and markers.type == "individual" and len(unit) > 1,
-            "has a transport that is not a vehicle": carrier and not carrier.is_a_vehicle,
-        }
-        if fault := first_that_holds(faults):
-            raise InputError(f"the unit {record.id!r} {fault}")
 
 
 @lru_cache(maxsize=16)

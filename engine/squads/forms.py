@@ -1,6 +1,6 @@
 """The parts of the menu and the forms that both games share."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any
 
 from engine.play.facts import Set
@@ -59,3 +59,9 @@ def library_links(context: FormContext, section: str, new: str, group: str) -> I
 def check_in_library(names: Collection[str], context: FormContext) -> None:
     if context.subject and context.subject not in names:
         raise InputError(f"{context.subject[:80]!r} is no longer in your library")
+
+
+def entry_form(context: FormContext, new: str, controls: Iterable[Control], **fields: Any) -> Form:
+    """Build the form for an entry of the player's library. `new` is its title if there is no such entry yet."""
+    title = context.subject or new
+    return Form(title=title, button="Save", controls=tuple(controls), can_delete=bool(context.subject), **fields)

@@ -1,6 +1,6 @@
 """The planning of a move for a whole unit of infantry."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from engine.squads.trips import Trip
 from engine.squads.troops import SquadCombatant
 from engine.table.arrays import Bools, Floats, length
 from engine.table.contact import CONTACT_STEP, spots_touching
+from engine.table.features import Feature
 from engine.table.footing import FloorFinder
 from engine.table.records import Point
 from engine.table.stances import Stances
@@ -20,30 +21,24 @@ UNIT_SPACING = 1.3
 CONTACT_SCORE = 100
 
 
-class March:
+class March(SquadReach):
     """The places that some figures of a unit can reach while the rest stand still."""
 
     def __init__(
         self,
         field: Field,
         movers: Mapping[T, Mover],
-        goal: Stances | None = None,
-        contacts: Sequence[Stances] = (),
-        may_stop: Callable[[Stances], Bools] = lambda places: np.ones(len(places), dtype=bool),
+        goal: Stances | None,
+        contacts: Sequence[Stances],
+        may_stop: Callable[[Stances], Bools],
         link: float | None = None,
     ) -> None:
-        """Find the places. `contacts` are the places that touch the figures that it may attack."""
+        """Find the places. `contacts` are the special places, which touch the figures that it may attack."""
         self._figures: list[SquadCombatant] = list(movers)
         self._link, self._separation = link or field.link, field.separation
         self._stationary = [each.stance for each in field.unit_of(self._figures[0]).combatants if each not in movers]
-        self._manoeuvre = SquadReach([*movers.values()], may_stop, goal, Stances.joined(contacts) if contacts else None)
-        self.places, self.is_in_contact = self._manoeuvre.places, self._manoeuvre.is_special
+        super().__init__([*movers.values()], may_stop, goal, Stances.joined(contacts) if contacts else None)
         self._is_among_others = among_other_units(field.combatants, self._figures[0], self.places)
-        self.walking, self.running = self._manoeuvre.walking, self._manoeuvre.running
-
-    @property
-    def way_left(self) -> Floats:
-        return self._manoeuvre.way_left
 
     def within(self, costs: Floats) -> Floats:
         """Return the points that some figure can reach, given the costs of walking or of running."""
@@ -59,7 +54,7 @@ class March:
         costs = self.running if may_run else self.walking
         penalty = np.nan_to_num(costs, posinf=0) / 20 + (costs > 0) * self._is_among_others / 2
         values = np.where(np.isfinite(costs), values - penalty, -np.inf)
-        places, routes, _ = self._manoeuvre.form_up(values, self._link, self._stationary, facing)
+        places, routes, _ = self.form_up(values, self._link, self._stationary, facing)
         trips = (Trip.along(each.id, route) for each, route in zip(self._figures, routes, strict=True) if route)
         return tuple(trips), places.tolist()
 
@@ -77,9 +72,9 @@ class March:
     ) -> tuple[tuple[Trip, ...], bool]:
         """Return the trips of a charge, and whether any figure makes contact. Each takes its own opponent if it can."""
         gaps, crowd = np.array([self.places.gap_to(each.stance) for each in victims]), np.array(engaged)
-        is_too_near = self.is_in_contact | (gaps.min(axis=0) < self._separation)
+        is_too_near = self.is_special | (gaps.min(axis=0) < self._separation)
         values = np.tile(np.where(is_too_near, -np.inf, -gaps.min(axis=0)), (len(self._figures), 1))
-        beside = self.is_in_contact & (gaps == gaps.min(axis=0))
+        beside = self.is_special & (gaps == gaps.min(axis=0))
         for figure, combatant in enumerate(self._figures):
             values[figure, figure] = -gaps[:, figure].min()
             costs = np.where(beside, self.running[figure], np.inf).min(axis=1)
@@ -90,7 +85,7 @@ class March:
             if destinations and combatant.id in destinations:
                 values[figure] -= length(self.places.at - destinations[combatant.id])
         trips, places = self.best(values)
-        return trips, bool(self.is_in_contact[places].any())
+        return trips, bool(self.is_special[places].any())
 
 
 def places_around(floor_finder: FloorFinder, victims: SquadCombatant, gaps: Sequence[float] = (0,)) -> Stances:
@@ -111,3 +106,11 @@ def among_other_units(others: Sequence[SquadCombatant], combatant: SquadCombatan
         if len(places.may_come_within(UNIT_SPACING, friend.stance.at, np.array([friend.stance.base.reach]))):
             is_near |= places.gap_to(friend.stance) <= UNIT_SPACING
     return is_near
+
+
+def lands_clear_of(features: Iterable[Feature], places: Stances) -> Bools:
+    """Return whether each place is off all those features, as a figure that flies over them must land."""
+    is_clear = np.ones(len(places), dtype=bool)
+    for feature in features:
+        is_clear &= feature.footprint.gap(places.base, places.at, within=0) > 0
+    return is_clear

@@ -102,3 +102,7 @@ class Battlefield(FieldOf[Combatant, Unit]):
         is_a_vehicle = kind == "vehicle" or profile.vehicle != NO_VEHICLE
         is_alone = kind == "individual" or (company == 1 and not (kind or figure.unit))
         return Combatant(figure, self.scene.stance(figure), index, is_a_vehicle, profile, is_alone and not is_a_vehicle)
+
+    def _faults_of(self, unit_id: str, side: Side | None) -> dict[str, object]:
+        strangers = (each for each in self.markers[unit_id].attacked_by if not (each in self.markers or self.get(each)))
+        return super()._faults_of(unit_id, side) | {f"names {each!r}, which is no unit": True for each in strangers}

@@ -13,10 +13,8 @@ from engine.play.ruleset import Measurement, Order, RuleSet
 from engine.play.sides import SIDES
 from engine.play.state import State
 from engine.squads.deciding import named_actor
-from engine.squads.field import check_units
 from engine.squads.wrecks import wrecks
 from engine.table.pieces import Figure, Table
-from engine.table.records import InputError
 from engine.tactics.ai.orders import next_unit, plan_for
 from engine.tactics.armies.designs import Enlisted
 from engine.tactics.armies.kinds import FORCES
@@ -91,18 +89,18 @@ class Tactics(RuleSet):
         return Profile.of(one).model_dump(include=fields) == Profile.of(other).model_dump(include=fields)
 
     def measure(self, table: Table, source: str, target: str, weapon: str | None) -> Measurement:
-        field = _from_a_file(table)
+        field = Battlefield.from_a_file(table)
         return measurement(shot_at(field, *nearest_pair(field, field.named(source), field.named(target)), weapon))
 
     def order(self, table: Table, actor: str | None) -> Procedure[Order]:
-        return dry_run(partial(_next_order, actor=actor), _from_a_file(table).table)
+        return dry_run(partial(_next_order, actor=actor), Battlefield.from_a_file(table).table)
 
     def opening(self, table: Table, scenario: str | None) -> Iterable[Fact]:
         """Begin one of the book's scenarios, or a battle for one objective.
 
         A side that is already on the table is kept.
         """
-        _from_a_file(table)
+        Battlefield.from_a_file(table)
         yours, theirs = (any(each.side == side for each in table.figures) for side in SIDES)
         played = _named(scenario)
         # Several secondary objectives need a character on each side.
@@ -132,16 +130,6 @@ def _named(name: str | None) -> Scenario:
         },
     }
     return known[one_of("scenario", known, (name or "Battle").replace("&", "and"))]
-
-
-def _from_a_file(table: Table) -> Battlefield:
-    """Read a table, and refuse units that contradict their figures or name units that are not there."""
-    field = Battlefield.on(table)
-    check_units(field)
-    for unit, markers in field.markers.items():
-        if strangers := [each for each in markers.attacked_by if not (each in field.markers or field.get(each))]:
-            raise InputError(f"the unit {unit!r} names {strangers[0]!r}, which is no unit")
-    return field
 
 
 def _next_order(now: Now, actor: str | None) -> Procedure[Order]:

@@ -10,9 +10,8 @@ from engine.fubar.moving.paces import DEFAULT_LOSS, free_to_move, moves_for, mov
 from engine.fubar.troops.combatant import Combatant
 from engine.fubar.troops.units import Unit
 from engine.placing.squad_moves import Mover
-from engine.squads.marches import March, places_around
+from engine.squads.marches import March, lands_clear_of, places_around
 from engine.squads.trips import Trip, facts_of
-from engine.table.arrays import Bools
 from engine.table.contact import touching
 from engine.table.footing import KERB, FloorFinder
 from engine.table.records import Point
@@ -63,7 +62,9 @@ def march_of(
     rings = ((places_around(widest, victims), victims) for unit in targets for victims in unit.combatants)
     contacts = [places[touching(field.scene, places, victims.stance)] for places, victims in rings if places]
     link = None if not targets else LOOSE_LINK if len(combatants) == len(field.unit_of(combatants[0])) else np.inf
-    return March(field, movers, goal, contacts, partial(_is_a_landing, field.scene, widest.scene), link)
+    features = field.scene.features if widest.scene is not field.scene else ()
+    flown_over = [each for each in features if (each.is_solid and not each.slope) or each.piece.impassable]
+    return March(field, movers, goal, contacts, partial(lands_clear_of, flown_over), link)
 
 
 def charge_moves(
@@ -110,12 +111,3 @@ def follow(
 @lru_cache(maxsize=4)
 def _hills_of(scene: Scene) -> Scene:
     return Scene(tuple(each.piece.model_copy(update={"difficult": False}) for each in scene.features if each.slope))
-
-
-def _is_a_landing(real: Scene, crossed: Scene, places: Stances) -> Bools:
-    """Return whether a figure can stop at each place. One that flies over terrain must still land clear of it."""
-    is_clear = np.ones(len(places), dtype=bool)
-    for feature in real.features if crossed is not real else ():
-        if (feature.is_solid and not feature.slope) or feature.piece.impassable:
-            is_clear &= feature.footprint.gap(places.base, places.at, within=0) > 0
-    return is_clear

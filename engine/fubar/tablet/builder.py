@@ -13,7 +13,7 @@ from engine.fubar.troops.weapons import Weapon
 from engine.play.catalogue import NamedEntry, one_of
 from engine.play.forms import Form, FormContext, FormHandler, FormResult, Link, Printout, Values, controls_of
 from engine.play.wording import counted
-from engine.squads.forms import check_in_library, library_links
+from engine.squads.forms import check_in_library, entry_form, library_links
 from engine.table.records import InputError
 
 DEFAULT_SIZES = range(6, 12)
@@ -71,14 +71,8 @@ def _form(section: LibrarySection, context: FormContext) -> Form:
         labels = picker_for(catalogue, field).labels
         entry = entry.model_copy(update={field: tuple(labels[each] for each in getattr(entry, field))})
         choices = {field: labels.values()}
-    return Form(
-        title=old.name if old else KINDS[section].noun.capitalize(),
-        button="Save",
-        controls=controls_of(entry, choices),
-        can_delete=bool(old),
-        tally=tally,
-        can_print=section == "armies",
-    )
+    new = KINDS[section].noun.capitalize()
+    return entry_form(context, new, controls_of(entry, choices), tally=tally, can_print=section == "armies")
 
 
 def _entry(section: LibrarySection, context: FormContext, values: Values) -> NamedEntry:

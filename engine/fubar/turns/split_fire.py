@@ -28,10 +28,11 @@ def targets_in_words(preview: MovePreview, weapon_targets: WeaponTargets) -> Ite
 
 
 def split_fire(preview: MovePreview, weapon_targets: WeaponTargets) -> Procedure[WeaponTargets]:
+    field = preview.after
+
     def worth(firer: Combatant, arm: Arm, enemy: Unit) -> float:
         return Shot(field, firer, arm, enemy, field.sighting(firer, enemy)).worth
 
-    field = preview.after
     carried = ((each, arm) for each in preview.moved.combatants for arm in each.profile.arms)
     free = [(each, arm) for each, arm in carried if (each.id, arm.slot) not in weapon_targets]
     groups = {str(number): each for number, each in enumerate(grouped(free, lambda pair: pair[1].weapon))}

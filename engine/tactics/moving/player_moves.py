@@ -13,7 +13,6 @@ from engine.table.arrays import ground_length, length
 from engine.table.chosen_routes import route_through
 from engine.table.headings import heading_towards
 from engine.table.records import Position
-from engine.table.routes import Route
 from engine.table.steps import Walker
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.moving.driving import drive_to
@@ -75,7 +74,7 @@ def _climb(field: Battlefield, plain: Walker, combatant: Combatant, end: Positio
 
 def _jump(plain: Walker, combatant: Combatant, end: Position) -> Trip | None:
     route = route_through(replace(plain, move_costs=replace(plain.move_costs, free_drop=math.inf)), [end])
-    if route is None or (fall := _fall(route)) <= FREE_DROP:
+    if route is None or (fall := round(float(-np.diff(route.z).min(initial=0)), 2)) <= FREE_DROP:
         return None
     edge = int(np.diff(route.z).argmin())
     afterwards, glides = route.total - float(route.cost[edge]), combatant.has("winged")
@@ -85,10 +84,6 @@ def _jump(plain: Walker, combatant: Combatant, end: Position) -> Trip | None:
     if glides:
         return replace(trip, cost=round(float(route.cost[edge]), 2))
     return replace(trip, conditions=WHOLE_ACTIVATION, fall=fall)
-
-
-def _fall(route: Route) -> float:
-    return round(float(-np.diff(route.z).min(initial=0)), 2)
 
 
 MOVEMENT = Movement(Battlefield.of, judge, follow)

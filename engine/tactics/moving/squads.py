@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from engine.placing.squad_moves import Mover
-from engine.squads.marches import March, places_around
+from engine.squads.marches import March, lands_clear_of, places_around
 from engine.squads.trips import Trip, facts_of
 from engine.table.arrays import Bools
 from engine.table.records import Point
@@ -34,11 +34,9 @@ def march_of(
 
 
 def _may_stop(field: Battlefield, combatant: Combatant, places: Stances) -> Bools:
-    is_clear = field.land.is_clear_of_scatter(places)
-    for feature in field.land.features if combatant.has("flying") else ():
-        if feature.is_solid or feature.piece.impassable:
-            is_clear &= feature.footprint.gap(places.base, places.at, within=0) > 0
-    return is_clear
+    features = field.land.features if combatant.has("flying") else ()
+    flown_over = (each for each in features if each.is_solid or each.piece.impassable)
+    return field.land.is_clear_of_scatter(places) & lands_clear_of(flown_over, places)
 
 
 def _contacts(field: Battlefield, mover: Combatant, targets: Collection[Unit]) -> Iterator[Stances]:

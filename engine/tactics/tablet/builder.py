@@ -6,7 +6,6 @@ from functools import partial
 from engine.play.catalogue import by_distinct_label
 from engine.play.forms import (
     HEADING_SEPARATOR,
-    Control,
     Form,
     FormContext,
     FormHandler,
@@ -17,7 +16,7 @@ from engine.play.forms import (
     controls_of,
 )
 from engine.play.wording import counted
-from engine.squads.forms import check_in_library, library_links
+from engine.squads.forms import check_in_library, entry_form, library_links
 from engine.table.records import InputError
 from engine.tactics.armies.cards import cards
 from engine.tactics.armies.designs import ARMY_SPECIES, DEPLOYMENTS, ON_FOOT, Design
@@ -79,10 +78,6 @@ def design_from(
     return design.model_copy(update={"name": design.name.strip()})
 
 
-def unit_controls(context: FormContext, design: Design) -> tuple[Control, ...]:
-    return labelled(controls_of(design), unit_labels(context, design.kind))
-
-
 def unit_tally(context: FormContext, design: Design, species: str = "Human") -> tuple[str, ...]:
     unit = Library.on(context).enlisted(design, species)
     takes_the_species = design.species == ARMY_SPECIES and design.template.element not in ("vehicle", "creature")
@@ -105,14 +100,8 @@ def _design(context: FormContext, values: Values, *, is_lenient: bool = False) -
 
 def _unit_form(context: FormContext, values: Values | None = None) -> Form:
     design = _design(context, values or {}, is_lenient=True)
-    return Form(
-        title=context.subject or "A unit",
-        button="Save",
-        controls=unit_controls(context, design),
-        can_delete=bool(context.subject),
-        tally=unit_tally(context, design),
-        can_print=True,
-    )
+    controls = labelled(controls_of(design), unit_labels(context, design.kind))
+    return entry_form(context, "A unit", controls, tally=unit_tally(context, design), can_print=True)
 
 
 def _submit_unit(context: FormContext, values: Values) -> FormResult:
@@ -167,14 +156,8 @@ def _army_tally(library: Library, army: Army) -> tuple[str, ...]:
 
 def _army_form(context: FormContext, values: Values | None = None) -> Form:
     army = _army(context, values or {})
-    return Form(
-        title=context.subject or "An army",
-        button="Save",
-        controls=labelled(controls_of(army), _army_labels(context, army)),
-        can_delete=bool(context.subject),
-        tally=_army_tally(Library.on(context), army),
-        can_print=True,
-    )
+    controls = labelled(controls_of(army), _army_labels(context, army))
+    return entry_form(context, "An army", controls, tally=_army_tally(Library.on(context), army), can_print=True)
 
 
 def _submit_army(context: FormContext, values: Values) -> FormResult:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from engine.play.forms import Form, FormContext, FormHandler, FormResult, Values, controls_of, form_field
 from engine.play.sides import SIDES
-from engine.squads.forms import check_in_library
+from engine.squads.forms import check_in_library, entry_form
 from engine.squads.wording import quantity
 from engine.table.records import Frozen, InputError
 from engine.tactics.armies.kinds import SPECIES
@@ -39,12 +39,7 @@ def _scenario(context: FormContext, values: Values) -> Scenario:
 def _scenario_form(context: FormContext, values: Values | None = None) -> Form:
     scenario = _scenario(context, values or {})
     controls = (each for each in controls_of(scenario) if FOR_ONE_KIND.get(each.field, scenario.kind) == scenario.kind)
-    return Form(
-        title=context.subject or "A scenario",
-        button="Save",
-        controls=labelled(controls, LABELS),
-        can_delete=bool(context.subject),
-    )
+    return entry_form(context, "A scenario", labelled(controls, LABELS))
 
 
 def _submit_scenario(context: FormContext, values: Values) -> FormResult:

@@ -52,7 +52,8 @@ def assault(now: Now, attacker_id: str) -> Procedure[None]:
     for defender in defenders:
         yield from _counter_move(now, defender, attacker_id)
     yield from inflict(now, (yield from strike(now, _left(now, defenders), heeds_suppression=True)))
-    if _is_engaged(now, attacker_id, defenders):
+    in_contact = (each for unit in _left(now, [attacker_id]) for each in opponents(Battlefield.of(now), unit))
+    if any(each.id in defenders for each in in_contact):
         yield Note(text="The fight goes on, with both sides striking at once.")
         hits = yield from attack(_left(now, [attacker_id]), heeds_suppression=False)
         yield from inflict(now, [*hits, *(yield from strike(now, _left(now, defenders), heeds_suppression=False))])
@@ -64,10 +65,6 @@ def assault(now: Now, attacker_id: str) -> Procedure[None]:
 
 def _left(now: Now, ids: Collection[str]) -> list[Unit]:
     return Battlefield.of(now).still_in_play(ids)
-
-
-def _is_engaged(now: Now, attacker: str, defenders: Collection[str]) -> bool:
-    return any(each.id in defenders for unit in _left(now, [attacker]) for each in opponents(Battlefield.of(now), unit))
 
 
 def _counter_move(now: Now, defender_id: str, attacker_id: str) -> Procedure[None]:

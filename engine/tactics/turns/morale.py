@@ -96,17 +96,13 @@ def _holds(now: Now, unit_id: str) -> Procedure[bool]:
     return min(dice) <= value
 
 
-def _ask_yes_or_no(key: str, prompt: str, yes: str, no: str) -> Procedure[bool]:
-    return (yield from choose(key, prompt, {"no": no, "yes": yes}, "no")) == "yes"
-
-
 def _retreats(now: Now, unit: Unit) -> Procedure[bool]:
     field = Battlefield.of(now)
     if not (field.options.retreat and (refuge := _retreat_feature(field, unit))):
         return False
     if field.is_commanded(unit.side):
         prompt = f"{unit.label} must test Morale {morale(field, unit)}, or Retreat to the {refuge.piece.label}."
-        wants_to = yield from _ask_yes_or_no("retreat", prompt, "Retreat", "Test")
+        wants_to = (yield from choose("retreat", prompt, {"no": "Test", "yes": "Retreat"}, "no")) == "yes"
     else:
         wants_to = morale(field, unit) <= LOW_MORALE and objective_held(field, unit) is None
     if wants_to:
@@ -141,7 +137,7 @@ def _is_rallied(now: Now, unit: Unit) -> Procedure[bool]:
         return False
     if field.is_commanded(unit.side):
         prompt = f"{leader.label} can take Direct Command for a second test, and is lost too if that fails."
-        is_willing = yield from _ask_yes_or_no("rally", prompt, "Take command", "Let them go")
+        is_willing = (yield from choose("rally", prompt, {"no": "Let them go", "yes": "Take command"}, "no")) == "yes"
     else:
         is_willing = morale(field, unit) + 1 >= LOW_MORALE
     if is_willing:
