@@ -92,12 +92,8 @@ def _check_tags(app: App, scan: Scan) -> Iterator[Finding]:
     needed = smallest_tag_in_view(app) or 0
     smallest = min((tag.size_mm for piece in app.collection.kit.pieces for tag in piece.tags), default=needed)
     remedy = f"Your smallest tags are {smallest:g} mm, and may be missed. Lower the camera, or print larger ones."
-    yield Finding(
-        title="Tag size",
-        reading=f"{needed} mm and up will read anywhere",
-        remedy=remedy if smallest < needed else "",
-        page="/setup#print",
-    )
+    reading = f"{needed} mm and up will read anywhere"
+    yield Finding(title="Tag size", reading=reading, remedy=remedy if smallest < needed else "", page="/setup#print")
 
 
 def _check_lens(app: App, scan: Scan) -> Finding:

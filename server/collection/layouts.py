@@ -161,9 +161,8 @@ def placed_terrain(places: Sequence[Place], kit: Kit) -> list[Terrain]:
 
 
 def _covers(seen: Terrain, ghost: Terrain) -> bool:
-    return bool(
-        shapely.hausdorff_distance(shapely.Polygon(seen.outline), shapely.Polygon(ghost.outline)) <= NEAR_ENOUGH
-    )
+    gap = shapely.hausdorff_distance(shapely.Polygon(seen.outline), shapely.Polygon(ghost.outline))
+    return bool(gap <= NEAR_ENOUGH)
 
 
 def _notes(merits: LayoutMeasures, app: App) -> list[Verdict]:

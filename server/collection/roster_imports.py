@@ -67,11 +67,8 @@ class UndoRosterImport(SetupCommand):
 
 
 def _apply(app: App, figures: list[KitFigure], name: str) -> None:
-    old, new, imports = (
-        by_id(app.collection.kit.figures),
-        by_id(figures),
-        app.settings.record(RECORD, RosterImports()).imports,
-    )
+    old, new = by_id(app.collection.kit.figures), by_id(figures)
+    imports = app.settings.record(RECORD, RosterImports()).imports
     before = tuple(each for each in old.values() if each is not new.get(each.id))
     after = tuple(each for each in figures if each is not old.get(each.id))
     if [each.as_json() for each in before] != [each.as_json() for each in after]:

@@ -43,11 +43,8 @@ class OpenTerrain(SetupCommand):
         tags = [LooseTag.of(tag, at, heading, owned.elevation) for tag in owned.tags]
         if placed and app.collection.kit.spare_tags and app.camera.state.last_scan:
             standing = app.session.game.state.table.terrain
-            tags += [
-                tag
-                for tag in loose_tags(*app.camera.state.last_scan, app.collection.kit)
-                if owner_of(tag, standing) is placed
-            ]
+            loose = loose_tags(*app.camera.state.last_scan, app.collection.kit)
+            tags += [tag for tag in loose if owner_of(tag, standing) is placed]
         return Sketch.of(piece, tags, is_on_the_table=placed is not None).opened_from(owned)
 
 

@@ -35,9 +35,6 @@ class Trace(SetupCommand):
             bare_table = BareTable(decode_photo(BytesIO(bare), BARE_TABLE).colour, kit)
             found = [each.as_terrain() for each in bare_table.proposals(frame, scan.pose, in_view, tags)]
             standing = app.session.game.state.table.terrain
-            proposals = [
-                piece
-                for piece in found
-                if any(owner_of(tag, found) is piece for tag in tags) or not is_among(piece, standing)
-            ]
+            owners = [owner_of(tag, found) for tag in tags]
+            proposals = [piece for piece in found if piece in owners or not is_among(piece, standing)]
         return Traced(sketches=sketches_of(proposals, tags))
