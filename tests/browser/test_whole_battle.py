@@ -30,11 +30,13 @@ class Player:
     def _play(self, is_done):
         for _ in range(MAX_PROMPTS):
             self.do_the_chores()
+            expect(self.page.locator("#prompt")).to_have_attribute("aria-busy", "false")
             text, version = self.page.locator("#prompt").inner_text(), self.version()
             if is_done(text):
                 return text
             self.respond(text)
             expect(self.page.locator("body")).not_to_have_attribute("data-version", version)
+            expect(self.page.locator("#prompt")).to_have_attribute("aria-busy", "false")
         raise AssertionError(f"it was not done after {MAX_PROMPTS} prompts")
 
     def version(self):

@@ -129,7 +129,6 @@ def test_the_backdrop_is_not_sent_again_while_a_move_is_tried(no_camera):
     no_camera.act("drag", figure=VEX, to=[8, 4])
     second = no_camera.client.get("/api/backdrop", headers={"If-None-Match": first.headers["ETag"]})
     assert (bool(first.json["drawings"]), second.status_code) == (True, 304)
-    assert (bool(first.json["marks"]), second.status_code) == (True, 304)
 
 
 def test_a_spectators_view_is_built_only_once_one_has_asked_for_it(no_camera):

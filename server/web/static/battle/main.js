@@ -31,6 +31,7 @@ const page = {
 const unfocused = { selected: null, weapon: null, target: null, point: null };
 const afterUpdate = [];
 let noticeTimer = null;
+let turn = null;
 let lastAdjustment = Promise.resolve();
 
 const on = {
@@ -149,11 +150,15 @@ function notify(error) {
   update({ notice: error.message });
 }
 
-const turnOf = (live) => `${live?.prompt.key} ${live?.prompt.figure}`;
+// A card that was left open must not hide the next prompt. It stays open while the AI revises the same order.
+function closeCardOnNewTurn({ key, figure }) {
+  if (key === "thinking" || turn === `${key} ${figure}`) return;
+  turn = `${key} ${figure}`;
+  Object.assign(page, unfocused);
+}
 
 function update(changes) {
-  // A card that was left open must not hide the next prompt.
-  if (changes.live && turnOf(changes.live) !== turnOf(page.live)) Object.assign(page, unfocused);
+  if (changes.live) closeCardOnNewTurn(changes.live.prompt);
   Object.assign(page, changes);
   drawAlert();
   afterUpdate.splice(0).forEach((check) => check());

@@ -25,7 +25,7 @@ export function drawPanel(page, on) {
   byId("redo").disabled = live.redo === null || Boolean(pause);
   byId("pause").disabled = Boolean(pause && !pause.is_checking);
   byId("thinking").hidden = !page.isThinking;
-  byId("prompt").setAttribute("aria-busy", page.isThinking);
+  byId("prompt").setAttribute("aria-busy", page.isThinking || live.prompt.key === "thinking");
   byId("news").hidden = Boolean(pause);
   if (show(byId("news"), [live.news], () => drawNews(live.news))) byId("news").scrollTop = byId("news").scrollHeight;
 

@@ -15,7 +15,7 @@ export function setReadingAloud(isOn) {
 
 export function readOrder({ prompt, table }) {
   const isAnOrder = table.figures.some(({ id, side }) => id === prompt.figure && side === "enemy");
-  if (prompt.text === lastRead) return;
+  if (prompt.text === lastRead || prompt.key === "thinking") return;
   lastRead = prompt.text;
   if (isAnOrder && isReadingAloud()) say(prompt.text);
 }
