@@ -1,7 +1,7 @@
 """What each figure or unit did in a battle, and how the dice treated it."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import astuple, dataclass
 
 from engine.play.facts import Rolled
@@ -75,39 +75,40 @@ def summary_of(steps: Sequence[ReplayStep]) -> Summary:
     tallies = {figure.id: Tally(figure.label, figure.side, Luck()) for figure in figures.values()}
     luck: dict[Side, Luck] = {"player": Luck(), "enemy": Luck()}
 
-    def of(figure: str | None) -> Iterable[Tally]:
-        return [tallies[figure]] if figure in tallies else []
-
     for step in steps:
-        for gone in (each for each in step.state.removed if not each.stowed):
-            tallies[gone.id].fate = tallies[gone.id].fate or f"Left in round {step.standing.round}"
-        for move in step.moves:
-            for tally in of(move.figure if move.kind == "move" else None):
-                tally.distance += ground_length(move.path)
-        for shot in step.shots.values():
-            for tally in of(shot.by):
-                tally.shots += shot.shots
-                if shot.shots:
-                    tally.hits += shot.hits or 0
-                else:
-                    tally.blows += shot.hits or 0
-        for roll in step.dice:
-            for tally in of(roll.figure):
-                tally.luck.count(roll)
-                luck[tally.side].count(roll)
-        for casualty in step.casualties:
-            for tally in of(casualty.figure.id):
-                tally.fate = f"Fell in round {step.standing.round}"
-            for tally in of(casualty.by):
-                tally.felled += tally.side != casualty.figure.side
-        for figure in step.table.figures:
-            tallies[figure.id].fate = ""
+        _count_step(step, tallies, luck)
     units: dict[str, list[Tally]] = {}
     for figure in figures.values():
         units.setdefault(figure.unit or figure.id, []).append(tallies[figure.id])
     names = unit_names(steps)
     rows = [_together(names.get(unit, unit), each) if len(each) > 1 else each[0] for unit, each in units.items()]
     return Summary(sorted(rows, key=lambda tally: tally.side != "player"), luck)
+
+
+def _count_step(step: ReplayStep, tallies: Mapping[str, Tally], luck: Mapping[Side, Luck]) -> None:
+    for gone in (tallies[each.id] for each in step.state.removed if not each.stowed):
+        gone.fate = gone.fate or f"Left in round {step.standing.round}"
+    for move in step.moves:
+        if move.kind == "move" and move.figure in tallies:
+            tallies[move.figure].distance += ground_length(move.path)
+    for shot in step.shots.values():
+        if firer := tallies.get(shot.by):
+            firer.shots += shot.shots
+            if shot.shots:
+                firer.hits += shot.hits or 0
+            else:
+                firer.blows += shot.hits or 0
+    for roll in step.dice:
+        if roller := tallies.get(roll.figure or ""):
+            roller.luck.count(roll)
+            luck[roller.side].count(roll)
+    for casualty in step.casualties:
+        if victim := tallies.get(casualty.figure.id):
+            victim.fate = f"Fell in round {step.standing.round}"
+        if (killer := tallies.get(casualty.by or "")) and killer.side != casualty.figure.side:
+            killer.felled += 1
+    for figure in step.table.figures:
+        tallies[figure.id].fate = ""
 
 
 def unit_names(steps: Sequence[ReplayStep]) -> dict[str, str]:

@@ -6,7 +6,7 @@ from engine.play.asks import Option, Placement
 from engine.play.display_list import DisplayList
 from engine.play.drawings import Drawing
 from engine.play.forms import Control, Link
-from engine.play.log import Badges, Standing
+from engine.play.log import Standing
 from engine.play.mark_drawings import draw_marks
 from engine.play.marks import Mark
 from engine.play.ruleset import Inspection, Overlay, RuleSet
@@ -98,7 +98,6 @@ class BattleView(Frozen):
     standing: Standing
     game: str
     other_games: dict[str, str]
-    badges: Badges
     captions: dict[str, str]
     pause: Pause | None
     notice: str | None

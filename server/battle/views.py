@@ -63,7 +63,6 @@ def battle_view(session: BattleSession, audience: Audience) -> BattleView:
         standing=rules.standing(shown),
         game=rules.title,
         other_games={each.name: each.title for each in RULE_SETS.values() if each is not rules},
-        badges=badges,
         captions=table.captions,
         pause=session.pause,
         notice=session.notice,

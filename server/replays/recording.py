@@ -91,7 +91,7 @@ class Recording:
         """
         last = step_at(self.steps, moment)
         has_moved_on = any(entry.cause == "answer" for entry in self.replay.log[self.steps[last].moment : moment])
-        return min(last + has_moved_on, len(self.steps) - 1)
+        return min(last + 1, len(self.steps) - 1) if has_moved_on else last
 
     def of_kind(self, kind: Kind) -> Iterator[Photo]:
         return (photo for photo in self.photos if photo.kind == kind)

@@ -80,7 +80,7 @@ def test_a_rolled_crew_can_fight_again_with_its_wounds_and_markers_gone(no_camer
     no_camera.act("new-battle")
     no_camera.restart()
     no_camera.submit("quick-battle", crew="the last battle's")
-    assert (crew(), no_camera.view["badges"]["player-1"]) == (rolled, ())
+    assert (crew(), no_camera.notes_on("player-1")) == (rolled, ())
 
 
 def test_an_objective_is_placed_dragged_and_taken_away(no_camera):

@@ -21,7 +21,7 @@ def test_noise_records_nothing_and_a_knock_out_of_turn_is_an_adjustment(running)
     running.move(VEX, 5.3, 4)
     running.loop.read_frame()
     assert (running.view["moment"], running.at(VEX)) == (moment + 1, near(5.3, 4))
-    assert (running.session.game.log[-1].facts[0].kind, running.view["badges"][VEX]) == ("adjustment", ())
+    assert (running.session.game.log[-1].facts[0].kind, running.notes_on(VEX)) == ("adjustment", ())
 
 
 def test_the_wrong_miniature_is_pointed_out_and_one_tap_asks_for_it_back(running):

@@ -95,7 +95,7 @@ def test_a_miniature_that_is_left_as_a_wreck_need_not_be_taken_off(squads):
 def test_a_units_markers_and_name_are_on_its_first_figure(squads):
     squads.submit("unit", "red", suppression=2, overwatch=True)
     view = squads.view
-    assert (view["badges"][GUNNER], view["badges"][ONE]) == (("Suppression 2", "Overwatch"), ())
+    assert (squads.notes_on(GUNNER), squads.notes_on(ONE)) == (("Suppression 2", "Overwatch"), ())
     assert view["captions"] == {GUNNER: "red", BLUE: BLUE}
 
 

@@ -77,6 +77,9 @@ class RunningApp:
     def at(self, figure):
         return next(other["at"] for other in self.client.get("/api/table").json["figures"] if other["id"] == figure)
 
+    def notes_on(self, figure):
+        return next(each["notes"] for each in self.view["display_list"]["figures"] if each["id"] == figure)
+
     def act(self, name, **fields):
         return self.client.post(f"/api/commands/battle/{name}", json={"version": self.session.version} | fields)
 

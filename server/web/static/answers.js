@@ -15,23 +15,24 @@ export function drawOption({ key, label, detail, rank, chosen, form }, on) {
   });
 }
 
-// The last die sends them all.
+// Draws the keys for entering dice. Entering the last die sends them all.
 /** @param {import("views").Keypad} keypad */
 export function drawKeypad({ count, sides, needs, label }, send) {
   const entered = [];
-  const sofar = html("output");
+  const enteredSoFar = html("output");
   const takeBack = () => {
     entered.pop();
-    retally();
+    showEntered();
   };
   const erase = button("⌫", takeBack, { "aria-label": "Take back a die" });
-  const retally = () => sofar.replaceChildren([...entered, ...Array(count - entered.length).fill("•")].join(" "));
+  const showEntered = () =>
+    enteredSoFar.replaceChildren([...entered, ...Array(count - entered.length).fill("•")].join(" "));
   const enter = (die) => {
     entered.push(die);
     if (entered.length === count) send(entered.splice(0));
-    retally();
+    showEntered();
   };
-  retally();
+  showEntered();
   const key = (die) => button(`${die}`, () => enter(die), { class: needs !== null && die >= needs ? "enough" : null });
   const typed = () => {
     if (/^0+$/.test(field.value) && sides % 10 === 0) field.value = sides;
@@ -56,7 +57,7 @@ export function drawKeypad({ count, sides, needs, label }, send) {
     "div",
     { class: "keypad", role: "group", "aria-label": "Dice" },
     (label || sides !== 6) && html("p", { class: "quiet" }, label || `D${sides}`),
-    count > 1 && html("div", { class: "row tally" }, sofar, erase),
+    count > 1 && html("div", { class: "row tally" }, enteredSoFar, erase),
     html("div", { class: "row keys" }, keys),
   );
 }

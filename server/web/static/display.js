@@ -5,7 +5,7 @@ import { drawControl } from "./forms.js";
 const THEMES = ["dark", "light", "as the tablet is"];
 const EDGES = ["my own edge", "the right", "the far edge", "the left"];
 
-// An exported replay may be shown in a frame that is allowed no storage.
+// Gives the index of the stored choice. An exported replay may be in a frame that is allowed no storage.
 function chosen(key, choices) {
   try {
     return Math.max(0, choices.indexOf(localStorage.getItem(`tablesight-${key}`)));
@@ -14,8 +14,8 @@ function chosen(key, choices) {
   }
 }
 
-// Quarter turns anticlockwise round the table from the player's edge.
-export const standpoint = () => chosen("standpoint", EDGES);
+// Gives the viewer's place, in quarter turns anticlockwise round the table from the player's edge.
+export const viewRotation = () => chosen("standpoint", EDGES);
 
 export function drawDisplayControls() {
   const control = (key, label, choices) =>

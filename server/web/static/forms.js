@@ -4,7 +4,7 @@ import { button, byId, html, link, repeating, sentence } from "./dom.js";
 
 /** @import { Control, Form } from "views" */
 
-const UNDER = " › ";
+const HEADING_SEPARATOR = " › ";
 
 const sheet = byId("sheet");
 
@@ -25,35 +25,35 @@ export function grouped(items, draw, attributes) {
   ]);
 }
 
-// `file` gets the values, or null to delete. A refused form stays open as it was filled in.
+// Opens a form. `save` gets the values, or null to delete. A refused form stays open as it was filled in.
 // `revise` and `printout` take the values too, and give the form as it is with them and the address of their PDF.
 /** @param {Partial<Form>} form */
-export function openForm(form, file, helpers = {}) {
+export function openForm(form, save, helpers = {}) {
   const { lead, revise, printout, isRedrawn } = helpers;
   const values = Object.fromEntries(form.controls.map(({ field, value }) => [field, value]));
   const error = html("p", { class: "warning", role: "alert", hidden: "" });
   const submit = async (values) => {
     sheet.inert = true;
     try {
-      await file(values);
+      await save(values);
       closeSheet();
     } catch ({ message }) {
-      Object.assign(error, { hidden: sum?.textContent === sentence(message), textContent: sentence(message) });
+      Object.assign(error, { hidden: tally?.textContent === sentence(message), textContent: sentence(message) });
     }
     sheet.inert = false;
   };
-  const sum = form.tally?.length > 0 && html("p", { class: "tally", role: "status" }, form.tally.join("\n"));
+  const tally = form.tally?.length > 0 && html("p", { class: "tally", role: "status" }, form.tally.join("\n"));
   const print = form.can_print && link("Print", printout(values), { target: "_blank" });
   const change = async ({ field, redraws }, value) => {
     if (value === values[field]) return;
     const asked = JSON.stringify(Object.assign(values, { [field]: value }));
     error.hidden = true;
     if (print) print.href = printout(values);
-    if (!sum && !redraws) return;
+    if (!tally && !redraws) return;
     const revised = await revise(values).catch(({ message }) => ({ tally: [sentence(message)] }));
     if (asked !== JSON.stringify(values) || !error.isConnected || !sheet.open) return;
-    if (redraws && revised.controls) openForm(revised, file, { ...helpers, isRedrawn: true });
-    else if (sum) sum.textContent = revised.tally.join("\n");
+    if (redraws && revised.controls) openForm(revised, save, { ...helpers, isRedrawn: true });
+    else if (tally) tally.textContent = revised.tally.join("\n");
   };
   const control = (each) => drawControl(each, (value) => change(each, value));
   const keydown = ({ key, target }) => void (key === "Enter" && target.type === "text" && submit(values));
@@ -61,7 +61,7 @@ export function openForm(form, file, helpers = {}) {
     form.title,
     [lead, grouped(form.controls, control, { class: "fields", keydown })],
     [
-      sum,
+      tally,
       error,
       print,
       form.can_delete && button("Delete", () => confirm(`Delete ${form.title}?`) && submit(null)),
@@ -97,10 +97,10 @@ function drawInput({ label, value, choices = [], step, repeats, is_long }, set) 
   return html("select", { change: ({ target }) => set(target.value) }, drawChoices(choices, value));
 }
 
-const headingOf = (choice) => (choice.includes(UNDER) ? choice.split(UNDER)[0] : "");
-const itemOf = (choice) => choice.slice(headingOf(choice) ? headingOf(choice).length + UNDER.length : 0);
+const headingOf = (choice) => (choice.includes(HEADING_SEPARATOR) ? choice.split(HEADING_SEPARATOR)[0] : "");
+const itemOf = (choice) => choice.slice(headingOf(choice) ? headingOf(choice).length + HEADING_SEPARATOR.length : 0);
 
-// A choice that is picked shows its heading too, as the list is then closed.
+// Draws a select's options under their headings. With one picked, each shows its heading too, as the list is closed.
 function drawChoices(choices, picked) {
   const option = (choice) =>
     html(

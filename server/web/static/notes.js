@@ -4,7 +4,7 @@ import { button, filePicker, html, sentence } from "./dom.js";
 import { closeSheet, openSheet } from "./forms.js";
 import { libraryCommand, uploadFile } from "./server.js";
 
-export function openNote(battle, moment, onKept = () => {}) {
+export function openNote(battle, moment, onSaved = () => {}) {
   let file = null;
   const words = html("textarea", { rows: 4, "aria-label": "Note", placeholder: "What happened?" });
   const picked = html("p", { class: "quiet" }, "Your own photos stay out of exports, unless you ask for them.");
@@ -19,7 +19,7 @@ export function openNote(battle, moment, onKept = () => {}) {
       const photo = file && (await uploadFile("photo", file, (share) => (bar.value = share)));
       await libraryCommand("annotate", { battle, moment, text: words.value.trim() || null, photo });
       closeSheet();
-      onKept();
+      onSaved();
     } catch ({ message }) {
       Object.assign(error, { hidden: false, textContent: sentence(message) });
     }

@@ -1,6 +1,6 @@
 // A table, or a camera's whole picture, that can be pinched and panned, with layers to draw on.
 
-import { standpoint } from "./display.js";
+import { viewRotation } from "./display.js";
 import { button, html, svg } from "./dom.js";
 import { Plan } from "./plan.js";
 import { Viewport } from "./viewport.js";
@@ -39,7 +39,7 @@ export class Stage {
   }
 
   // Fits the stage to a table, and gives the plan to draw by. With no picture, the table is a grid.
-  frame(size, picture, { turn = standpoint(), margin = 0 } = {}) {
+  frame(size, picture, { turn = viewRotation(), margin = 0 } = {}) {
     const [width, height] = turn % 2 ? [size[1], size[0]] : size;
     this.#viewport.frame([width, height], margin);
     this.plan = new Plan(size, this.#viewport.scale, turn);

@@ -60,6 +60,7 @@ function onTap({ target, clientX, clientY }) {
   if (target !== cover && !target.matches(UNGUARDED)) guard(clientX, clientY, target.closest(CONTROLS));
 }
 
+// Passes a press on the cover to what lies under it.
 // A touch elsewhere ends the double tap, so the controls that it scrolls past are not taken for new ones.
 function onPress(event) {
   if (event.target === cover)
@@ -72,7 +73,7 @@ addEventListener("pointerdown", onPress, { capture: true });
 addEventListener("click", (/** @type {any} */ event) => event.detail > 0 && onTap(event), { capture: true });
 addEventListener("viewport-tap", onTap);
 
-// The second tap on a link may land on the next page.
+// Keeps the cover over a change of page, as the second tap on a link may land on the next one.
 export function guardAcrossPages() {
   addEventListener("pagehide", () => sessionStorage.setItem(STORAGE_KEY, JSON.stringify(tap && [tap.x, tap.y])));
   const placeOnLastPage = JSON.parse(sessionStorage.getItem(STORAGE_KEY));

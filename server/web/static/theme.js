@@ -1,14 +1,11 @@
-// Not a module, so that it runs before anything is painted.
+// Applies the chosen theme. It is not a module, so that it runs before anything is painted.
 
 {
   const isLight = matchMedia("(prefers-color-scheme: light)");
   const apply = () => {
     const wanted = localStorage.getItem("tablesight-theme") ?? "dark";
-    document.documentElement.dataset.theme = ["dark", "light"].includes(wanted)
-      ? wanted
-      : isLight.matches
-        ? "light"
-        : "dark";
+    const system = isLight.matches ? "light" : "dark";
+    document.documentElement.dataset.theme = ["dark", "light"].includes(wanted) ? wanted : system;
   };
   isLight.addEventListener("change", apply);
   addEventListener("display-change", apply);

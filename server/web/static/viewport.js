@@ -83,8 +83,8 @@ export class Viewport {
     return [point.x, point.y];
   }
 
-  // What was under `from` on the screen ends up under `to`.
-  #carry(from, to, factor) {
+  // Zooms by `factor`, and pans so that what was under `from` on the screen is under `to`.
+  #panAndZoom(from, to, factor) {
     const held = this.#pointAt(from);
     this.zoom = Math.min(Math.max(this.zoom * factor, 1), MAX_ZOOM);
     this.#apply();
@@ -123,7 +123,12 @@ export class Viewport {
     const now = [...this.#fingers.set(event.pointerId, to).values()];
     if (press) Object.assign(press, { to, hasMoved: true });
     if (press?.drag) press.drag.move(this.#pointAt(to));
-    else this.#carry(middleOf(before), middleOf(now), now[1] ? distance(...now) / Math.max(distance(...before), 1) : 1);
+    else
+      this.#panAndZoom(
+        middleOf(before),
+        middleOf(now),
+        now[1] ? distance(...now) / Math.max(distance(...before), 1) : 1,
+      );
   }
 
   #up(event) {
@@ -139,20 +144,20 @@ export class Viewport {
   #wheel(event) {
     event.preventDefault();
     const at = [event.clientX, event.clientY];
-    this.#carry(at, at, Math.exp(-event.deltaY / 400));
+    this.#panAndZoom(at, at, Math.exp(-event.deltaY / 400));
   }
 
-  // The arrows carry whatever has the focus, until Enter puts it down. Says whether the key was used.
+  // Handles a key, and says whether it was used. The arrows drag whatever has the focus, and Enter drops it.
   #key({ key, shiftKey, ctrlKey, metaKey, target }) {
     if (ctrlKey || metaKey) return false;
     const box = (target.querySelector(":scope > .target") ?? target).getBoundingClientRect();
     const middle = [box.x + box.width / 2, box.y + box.height / 2];
-    const isCarrying = this.#press?.drag && this.#fingers.size === 0;
-    if (key in ZOOM_KEYS) this.#carry(middle, middle, ZOOM_KEYS[key]);
-    else if (key in ARROWS) this.#arrow(ARROWS[key], shiftKey ? 5 : 1, middle, isCarrying ? null : target);
-    else if (key === "Escape" && isCarrying) this.letGo();
+    const isDragging = this.#press?.drag && this.#fingers.size === 0;
+    if (key in ZOOM_KEYS) this.#panAndZoom(middle, middle, ZOOM_KEYS[key]);
+    else if (key in ARROWS) this.#arrow(ARROWS[key], shiftKey ? 5 : 1, middle, isDragging ? null : target);
+    else if (key === "Escape" && isDragging) this.letGo();
     else if (key === "Enter" || key === " ") {
-      if (!isCarrying) this.#begin(middle, target);
+      if (!isDragging) this.#begin(middle, target);
       this.#finish();
     } else return false;
     return true;
@@ -164,9 +169,9 @@ export class Viewport {
     const press = this.#press;
     if (!press.drag || target === this.element) {
       this.letGo();
-      return this.#carry(moved(middle, 60), middle, 1);
+      return this.#panAndZoom(moved(middle, 60), middle, 1);
     }
-    // What is carried may be drawn afresh, and the focus must outlast that.
+    // What is dragged may be redrawn, which would lose the focus.
     this.element.focus();
     Object.assign(press, { to: moved(press.to, KEY_PIXELS * steps), hasMoved: true });
     press.drag.move(this.#pointAt(press.to));

@@ -2,7 +2,7 @@
 
 import { bullets, button, html, repeating } from "../dom.js";
 
-export function drawCard({ figure, figures, inspection, handles, target }, on) {
+export function drawCard({ figure, figures, inspection, status, target }, on) {
   const close = button("✕", () => on.select(null), { "aria-label": "Close" });
   const name = html("h2", { class: figure.side }, figure.name);
   const stat = ([name, value]) => html("div", {}, html("dt", {}, name), html("dd", {}, value));
@@ -16,7 +16,7 @@ export function drawCard({ figure, figures, inspection, handles, target }, on) {
     html("dl", {}, Object.entries(inspection.profile).map(stat)),
     html("div", { class: "row weapons" }, Object.entries(inspection.weapons).map(weapon)),
     inspection.notes.map((note) => html("p", { class: "quiet" }, note)),
-    handles && drawControls(figure, handles, on),
+    status && drawControls(figure, status, on),
     html("p", { class: "row legend quiet" }, ["open", "cover", "hidden"].map(key)),
     drawShots(inspection, figures, target, on),
   ];

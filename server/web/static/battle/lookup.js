@@ -1,4 +1,4 @@
-// Something that the server works out on request.
+// Fetches something that the server works out on request, and holds the latest answer.
 
 export class Lookup {
   value = null;
@@ -10,7 +10,7 @@ export class Lookup {
     this.onError = onError;
   }
 
-  // While the subject stays the same, the old answer stays on show until the new one is in. No subject clears it.
+  // Fetches an answer if the question has changed. The old one stays meanwhile, unless the subject is new or null.
   async want(subject, details, fetch) {
     const wanted = subject ? JSON.stringify([subject, details]) : null;
     if (wanted === this.#wanted) return;

@@ -90,11 +90,11 @@ const on = {
     else if (page.live.standing.result || confirm("Start a new battle? This one stays in the library."))
       on.act("new-battle");
   },
-  // The stream has to be opened afresh to show the new cookie.
+  // Takes or leaves the Game Master's seat. The page reloads, since the stream must be opened with the new cookie.
   seat(name) {
     server.seat(name).then(() => location.reload(), notify);
   },
-  // The request names the version that was on show, so that it is refused if the battle has moved on.
+  // Sends a command with the version that is on show, so that it is refused if the battle has moved on.
   act(name, fields = {}) {
     send(name, fields);
   },
@@ -136,11 +136,11 @@ const [inspection, overlay, backdrop] = [0, 1, 2].map(() => new Lookup(() => upd
 
 byId("undo").addEventListener("click", () => on.goTo(page.live.undo));
 byId("redo").addEventListener("click", () => on.goTo(page.live.redo));
-byId("note").addEventListener("click", () => page.live && openNote(page.live.battle, page.live.moment, sayItIsKept));
+byId("note").addEventListener("click", () => page.live && openNote(page.live.battle, page.live.moment, sayNoteIsSaved));
 byId("pause").addEventListener("click", () => page.live && on.act("pause"));
 byId("menu").addEventListener("click", () => page.live && openMenu(page.live, on));
 
-function sayItIsKept() {
+function sayNoteIsSaved() {
   notify({ message: "The note is in the replay." });
 }
 

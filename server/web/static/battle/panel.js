@@ -4,7 +4,7 @@ import { drawCard } from "./card.js";
 import { bullets, button, byId, classes, html, isSpectator, link, show } from "../dom.js";
 import { drawPause } from "./pause.js";
 import { labelOf } from "../plan.js";
-import { drawMugshot, drawPrompt } from "./prompt.js";
+import { drawMiniaturePhoto, drawPrompt } from "./prompt.js";
 
 /** @import { BattleView } from "views" */
 
@@ -42,9 +42,9 @@ export function drawPanel(page, on) {
 
   const { figures } = live.display_list;
   const figure = figures.find(({ id }) => id === inspection?.figure);
-  const handles = figure && !pause && !isSpectator && live.figures[figure.id];
-  show(byId("figure"), [inspection, figure?.notes, handles, target], () =>
-    figure ? drawCard({ figure, figures, inspection, handles, target }, on) : null,
+  const status = figure && !pause && !isSpectator && live.figures[figure.id];
+  show(byId("figure"), [inspection, figure?.notes, status, target], () =>
+    figure ? drawCard({ figure, figures, inspection, status, target }, on) : null,
   );
   if ((isNew && !figure) || isAnother) byId("details").scrollTop = 0;
 
@@ -124,7 +124,7 @@ function drawChores(live, on) {
       { class: classes("chore", is_a_question && "question") },
       figure &&
         !is_a_question &&
-        drawMugshot(
+        drawMiniaturePhoto(
           figures.find(({ id }) => id === figure),
           live,
         ),

@@ -25,7 +25,12 @@ export function drawPrompt(live, on) {
   const hint = prompt.hint || (isOrdered && orderHint(live, isWatched));
 
   return [
-    html("div", { class: "lead" }, actor?.side === "enemy" && drawMugshot(actor, live), html("h2", {}, prompt.text)),
+    html(
+      "div",
+      { class: "lead" },
+      actor?.side === "enemy" && drawMiniaturePhoto(actor, live),
+      html("h2", {}, prompt.text),
+    ),
     prompt.warnings.map((warning) => html("p", { class: "warning" }, warning)),
     hint && html("p", { class: dice ? "odds" : "hint" }, hint),
     dice && (dice.by_hand ? byHand : roll),
@@ -39,8 +44,8 @@ export function drawPrompt(live, on) {
   ];
 }
 
-// So that a miniature can be found among its like.
-export function drawMugshot(figure, { tabs, camera }) {
+// Draws the camera's close-up of a miniature, so that it can be told from similar ones.
+export function drawMiniaturePhoto(figure, { tabs, camera }) {
   if (isSpectator || !(figure.id in tabs && camera?.frame)) return null;
   const src = `/api/miniature.jpg?${new URLSearchParams({ id: figure.miniature, frame: camera.frame })}`;
   const picture = html("img", { src, alt: "", error: () => picture.remove() });

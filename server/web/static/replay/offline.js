@@ -1,4 +1,4 @@
-// The start of an exported page, which holds its own battle.
+// Starts the player in an exported page, which holds its own battle.
 
 import { byId } from "../dom.js";
 import { Player } from "./player.js";

@@ -55,7 +55,7 @@ export class Player {
   /** @type {ReturnType<typeof stepsOf>} */
   #steps = [];
 
-  // With a server there is more: `inspect(moment, figure, weapon)`, `remove(kind, id)` and `tools()`.
+  // With a server, `extras` has `inspect(moment, figure, weapon)`, `remove(kind, id)` and `tools()`.
   constructor(playback, extras = {}) {
     this.extras = extras;
     this.load(playback);
@@ -109,7 +109,7 @@ export class Player {
     show(
       byId("figure"),
       [inspection, view.target],
-      () => inspection && drawCard({ figure, figures, inspection, handles: null, target: view.target }, this.#on),
+      () => inspection && drawCard({ figure, figures, inspection, status: null, target: view.target }, this.#on),
     );
     drawStory(step, step === this.#steps.at(-1) && playback.outcome, this.extras.remove);
     this.#transport.draw(view.index, step.heading, view.isPlaying);

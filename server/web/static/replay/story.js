@@ -5,7 +5,7 @@ import { openSheet } from "../forms.js";
 
 /** @import { PlaybackStep, ReplayRoll, StepNote, StepPhoto } from "views" */
 
-// `remove(kind, id)` is given where notes and photos can be deleted.
+// Draws a step. `remove(kind, id)` is given where notes and photos can be deleted.
 /** @param {PlaybackStep & { notes: StepNote[], snapshots: StepPhoto[] }} step */
 export function drawStory(step, ending, remove) {
   const lines = step.lines.length > 0 ? step.lines : [step.heading];
