@@ -79,6 +79,7 @@ class Client:
 
 def play(session, client):
     """One answer, and the chores that follow from it. Gives the milliseconds that the answer took."""
+    session.wait_for_order()
     if session.is_over:
         name, fields = "new-battle", {}
     else:
@@ -124,7 +125,9 @@ def main(frames=20_000):
     limit_heaps()
     kit = demo_kit()
     with tempfile.TemporaryDirectory() as folder, hosting.listen("127.0.0.1", 0) as listener:
-        app = App(Setup(rule_set("five-parsecs"), "demo", kit, opening_layout), Store(Path(folder)))
+        app = App(
+            Setup(rule_set("five-parsecs"), "demo", kit, opening_layout), Store(Path(folder)), thinks_in_background=True
+        )
         camera = Webcam(kit, opening_layout(kit))
         app.camera.attach(camera, Optics(camera.pose.lens))
         app.camera.loop.read_frame()

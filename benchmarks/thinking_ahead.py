@@ -3,13 +3,15 @@
     python -m benchmarks.thinking_ahead [BATTLES] [ROUNDS]
 
 The stand-in plays each battle twice, with and without looking ahead. Its moves and typed dice are not foreseen. It
-gives each answer only when the looking ahead has finished, as a player who takes a few seconds would.
+gives each answer only when the looking ahead has finished, as a player who takes a few seconds would. Its requests
+for advice are not counted as orders.
 """
 
 import sys
 import time
 from random import Random
 
+from engine.fubar.turns.player_activation import ADVISE
 from engine.play.asks import ROLL, Rolling
 from engine.play.dice import are_entered
 from engine.play.game import Game
@@ -39,7 +41,7 @@ def play(rules, options, seed, rounds, *, looks_ahead):
         game.answer(answer)
         began, is_thinking = time.process_time(), game.is_thinking
         game.finish_thinking()
-        waits.append(time.process_time() - began if is_thinking else 0)
+        waits.append(time.process_time() - began if is_thinking and answer != ADVISE else 0)
     return game.log, waits, ahead
 
 

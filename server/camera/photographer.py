@@ -17,7 +17,7 @@ from vision.rectification import rectified_table
 from vision.retouching import without_tags
 from vision.scanner import Scan
 
-MAX_WAITING = 3
+MAX_WAITING = 2
 """The most photos that may wait to be saved, as each holds a whole frame."""
 QUALITY = 72
 
