@@ -49,7 +49,7 @@ class FilmRenderer:
             maps = moving_maps(self._canvas, table, step, photos[number - 1], self._glide_shares) if step.moves else ()
             gliding = [self._framed(frame, each) for each in maps]
             reading = min(6, 0.6 + sum(map(len, (*step.lines, *notes))) / LETTERS_A_SECOND)
-            held = self._framed(frame, still_map(self._canvas, table, [*arrows(step), *outcomes(step)], photos[number]))
+            held = self._framed(frame, still_map(self._canvas, table, [*outcomes(step), *arrows(step)], photos[number]))
             yield Clip(gliding, held, reading + LAST_SECONDS if is_last else reading)
 
     def _framed(self, panel: Image, table: Image) -> Image:

@@ -68,7 +68,7 @@ def escaped(text: str) -> str:
 
 
 def _marks(steps: Sequence[ReplayStep]) -> list[Drawing]:
-    return [drawing for step in steps for drawing in (*arrows(step), *outcomes(step, has_hit_counts=False))]
+    return [drawing for step in steps for drawing in (*outcomes(step, has_hit_counts=False), *arrows(step))]
 
 
 def _forces(steps: Sequence[ReplayStep]) -> Iterator[str]:
