@@ -122,7 +122,7 @@ def test_the_camera_goes_on_and_what_it_saw_is_recorded_afterwards(thinking, pla
     frame = thinking.view["camera"]["frame"]
     thinking.move(VEX, 9, 4)
     assert thinking.view["camera"]["frame"] == frame + 1
-    assert thinking.view["figures"][VEX]["miniature_at"][0] == pytest.approx(9, abs=0.1)
+    assert thinking.app.publisher.latest.camera.miniatures[VEX].at[0] == pytest.approx(9, abs=0.1)
     planner.finish()
     assert (thinking.at(VEX), thinking.prompt["key"]) == (pytest.approx([9, 4], abs=0.1), "order")
     assert planner.threads == ["thinker", "thinker"]
