@@ -20,7 +20,9 @@ from engine.play.state import State
 from engine.rulesets import RULE_SETS
 from engine.table.pieces import Figure, Side, Table
 from engine.table.scene import scene_of
-from engine.table.sight import look
+from engine.table.sight.eye_view import eye_view
+from engine.table.sight.hiders import Hiders
+from engine.table.sight.visibility import Sight
 from server.cli import main
 
 ROUNDS = 3
@@ -47,12 +49,13 @@ class Showdown(RuleSet):
     def measure(self, table: Table, source: str, target: str, weapon: str | None = None) -> Measurement:
         scene, firer = scene_of(table.terrain), table.figure(source)
         here, there = scene.stance(firer), scene.stance(table.figure(target))
-        sight = bool(look(scene, here, there).seen[0])
+        view = eye_view(Sight(Hiders(scene), here, there))
+        sight = view.is_seen
         needs = read(Gunfighter, firer.extras).aim if sight else None
         chance = needs and (7 - needs) / 6
         return Measurement(
             range=float(here.range_to(there)[0]), in_range=True, sight=sight, cover=False, to_hit=needs,
-            hit_chance=chance, casualty_chance=chance, close_call=False, weapon=None, reasons=(),
+            hit_chance=chance, casualty_chance=chance, close_call=False, weapon=None, reasons=(), eye_view=view,
             summary=f"It needs {needs}+." if sight else "There is no shot.",
         )  # fmt: skip
 

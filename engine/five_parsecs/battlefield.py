@@ -18,6 +18,7 @@ from engine.table.footing import BRUSH, FloorFinder
 from engine.table.grouping import grouped
 from engine.table.pieces import Side, Table
 from engine.table.scene import scene_of
+from engine.table.sight.hiders import Blocking, Hiders
 from engine.table.stances import Stances
 from engine.table.steps import MoveCosts, Walker
 
@@ -109,6 +110,11 @@ class Battlefield:
 
     def view(self, viewer: Combatant, targets: Stances) -> View:
         return View(self.scene, viewer.stance, targets, self.sight_rules(viewer))
+
+    @cached_property
+    def crowd(self) -> Hiders:
+        """The figures by themselves, which can obscure a target but never deny sight."""
+        return Hiders(scene_of(()), self.combatants, Blocking.NEVER)
 
     def floor_finder(self, mover: Combatant, keeping_clear_of: Collection[Combatant] = ()) -> FloorFinder:
         avoided = {other.index for other in keeping_clear_of}

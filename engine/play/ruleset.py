@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from pydantic import BaseModel, JsonValue
+from pydantic import BaseModel, Field, InstanceOf, JsonValue, computed_field
 
 from engine.play.asks import Ask, Procedure, obvious_answer
 from engine.play.facts import Fact, Remove, Set
@@ -19,6 +19,7 @@ from engine.play.settings import Settings
 from engine.play.state import State
 from engine.table.pieces import Figure, Miniature, Table
 from engine.table.records import Frozen, InputError, Point, Position
+from engine.table.sight.eye_view import EyeView
 
 
 class Measurement(Frozen):
@@ -35,6 +36,13 @@ class Measurement(Frozen):
     weapon: str | None
     summary: str
     reasons: tuple[str, ...]
+    eye_view: InstanceOf[EyeView] = Field(exclude=True)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def hidden(self) -> float:
+        """The share of the target that is out of sight."""
+        return round(self.eye_view.hidden, 2)
 
 
 class OrderedMove(Frozen):

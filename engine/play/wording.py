@@ -31,6 +31,12 @@ def percent(chance: float) -> str:
     return f"{min(max(rounded, 1), 99) if 1e-9 < chance < 1 - 1e-9 else rounded}%"
 
 
+def how_hidden(share: float) -> str:
+    """Say in words how much of a target that is in sight is hidden."""
+    bands = {0.2: "slightly hidden", 0.4: "partly hidden", 0.6: "half hidden", 0.9: "mostly hidden"}
+    return next((words for limit, words in bands.items() if share < limit), "almost hidden")
+
+
 def that_hold(conditions: Mapping[W, object]) -> tuple[W, ...]:
     """Return the keys whose values are true."""
     return tuple(words for words, is_so in conditions.items() if is_so)

@@ -5,7 +5,7 @@ import shapely
 
 from engine.table.arrays import EPSILON, Bools, Floats
 from engine.table.scene import Scene
-from engine.table.sight import look
+from engine.table.sight.visibility import is_in_sight
 from engine.table.stances import Stances
 
 CONTACT = 0.1
@@ -22,7 +22,7 @@ def touching(scene: Scene, one: Stances, other: Stances) -> Bools:
     one, other = one.paired_with(other)
     close = (one.gap_to(other) <= CONTACT + EPSILON) & (np.abs(one.feet - other.feet) <= CONTACT_STEP)
     if close.any():
-        close[close] = look(scene, one[close], other[close]).seen
+        close[close] = is_in_sight(scene, one[close], other[close])
     return close
 
 

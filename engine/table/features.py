@@ -1,12 +1,13 @@
 """One terrain piece, prepared for measuring."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from engine.table.arrays import (
     EPSILON,
@@ -27,6 +28,8 @@ from engine.table.slopes import Slope
 from engine.table.terrain import ON_THE_OUTLINE, Opening, Terrain
 
 SAME_LEVEL = 0.15
+SEAM = 0.1
+"""Pieces this close have been pushed together, as far as a camera can tell."""
 
 
 class Occluders(NamedTuple):
@@ -43,20 +46,46 @@ class Occluders(NamedTuple):
     body: Ints
     """The owner, if it is solid all the way between this and its other such sheets. Otherwise NOTHING."""
 
+    @classmethod
+    def joined(cls, several: Iterable[Self]) -> Self:
+        nobody, points, heights = np.empty(0, dtype=int), np.empty((0, 2)), np.empty(0)
+        none = cls(points, points, heights, heights, heights, np.empty((0, 2, 4)), nobody, nobody)
+        return cls(*map(np.concatenate, zip(none, *several, strict=True)))
+
+    @classmethod
+    def of_prism(cls, corners: Floats, bottom: float, top: float, owner: int) -> Self:
+        """Build the sides of a convex prism, whose corners run anticlockwise."""
+        ends, tops, owners = np.roll(corners, -1, axis=0), np.full(len(corners), top), np.full(len(corners), owner)
+        bottoms = np.full(len(corners), bottom)
+        return cls(corners, ends, bottoms, tops, tops, _faces_of_prism(corners, ends, tops), owners, owners)
+
+
+def _faces_of_prism(start: Floats, end: Floats, top: Floats) -> Floats:
+    faces, outwards = np.zeros((len(start), 2, 4)), -left_of(direction(end - start))
+    faces[:, 0, :2], faces[:, 0, 3] = outwards, -dot(outwards, start)
+    faces[:, 1, 2], faces[:, 1, 3] = 1, -top
+    return faces
+
 
 class Feature:
-    def __init__(self, piece: Terrain, seams: list[shapely.Polygon]) -> None:
+    def __init__(self, piece: Terrain, seams: list[shapely.Polygon], shape: BaseGeometry | None = None) -> None:
+        """Prepare a piece. A `shape` takes the place of its outline."""
         self.piece = piece
         self.kind = piece.kind
         self.bottom, self.top = piece.elevation, piece.top
-        footprint = shapely.Polygon(piece.outline)
+        footprint = shape or shapely.Polygon(piece.outline)
         self.footprint = Outline(footprint)
         self.bulk = Outline(shapely.union_all([footprint, *seams])) if seams else self.footprint
-        self.slope = Slope(footprint, piece.crest, self.bottom, self.top) if piece.crest else None
+        self.slope = Slope(shapely.Polygon(piece.outline), piece.crest, self.bottom, self.top) if piece.crest else None
 
     @property
     def is_solid(self) -> bool:
         return self.kind not in ("area", "field")
+
+    @property
+    def is_an_area(self) -> bool:
+        """Whether it can hide things without being solid, as a wood or a cloud does."""
+        return self.kind == "area" or self.piece.marker == "cloud"
 
     @property
     def is_an_obstacle(self) -> bool:
@@ -90,11 +119,20 @@ class Feature:
         return between & self.footprint.contains(points)
 
     def corners(self, least_turn: float) -> Floats:
-        """Return the convex vertices at which the outline turns by `least_turn` degrees or more."""
-        leaving = self.footprint.ends - self.footprint.starts
-        arriving = np.roll(leaving, 1, axis=0)
-        turn = np.degrees(np.arctan2(cross(arriving, leaving), dot(arriving, leaving)))
-        return self.footprint.starts[turn >= least_turn - EPSILON]
+        """Return the convex vertices at which the outline turns by `least_turn` degrees or more.
+
+        The little step between two pieces that are not quite in line is no corner.
+        """
+        found = []
+        for ring in shapely.get_rings(shapely.get_parts(self.footprint.shape)):
+            points = shapely.get_coordinates(ring)
+            leaving = np.diff(points, axis=0)
+            arriving = np.roll(leaving, 1, axis=0)
+            turn = np.degrees(np.arctan2(cross(arriving, leaving), dot(arriving, leaving)))
+            is_a_step = (length(leaving) <= SEAM) & (np.roll(turn, -1) < 0)
+            is_a_step |= (length(arriving) <= SEAM) & (np.roll(turn, 1) < 0)
+            found.append(points[:-1][(turn >= least_turn - EPSILON) & ~is_a_step])
+        return np.concatenate(found)
 
     def occluders(self, index: int) -> Occluders:
         """Build sheets that stop exactly the lines of sight that the piece stops, floors and undersides aside."""
@@ -105,10 +143,8 @@ class Feature:
             edges = zip(self.bulk.starts, self.bulk.ends, strict=True) if self.is_solid else ()
             rows = np.array([row for start, end in edges for row in self._wall_sheets(start, end)]).reshape(-1, 6)
             start, end, start_top, end_top = rows[:, 0:2], rows[:, 2:4], rows[:, 5], rows[:, 5]
-            is_bulky, faces = np.full(len(rows), self.kind != "interior"), np.zeros((len(rows), 2, 4))
-            if self.kind != "interior":
-                faces[:, 0, :2] = outwards = -left_of(direction(end - start))
-                faces[:, 0, 3], faces[:, 1, 2:] = -dot(outwards, start), (1, -self.top)
+            is_bulky = np.full(len(rows), self.kind != "interior")
+            faces = np.zeros((len(rows), 2, 4)) if self.kind == "interior" else _faces_of_prism(start, end, start_top)
         bottom = np.full(len(start), self.bottom) if self.slope else rows[:, 4]
         is_convex = self.bulk.shape.convex_hull.area - self.bulk.shape.area < EPSILON
         body = np.where(is_bulky & is_convex, index, NOTHING)

@@ -9,9 +9,11 @@ import numpy as np
 
 from engine.table.arrays import EPSILON, Bools, Floats, Ints, cross, direction, dot, length
 from engine.table.features import Feature
-from engine.table.scene import Scene
 from engine.table.shapes import Outline
+from engine.table.slopes import Slope
 from engine.table.stances import Stances
+
+ANY_HEIGHT = -1000, 1000
 
 
 class Passage(NamedTuple):
@@ -25,6 +27,9 @@ class Passage(NamedTuple):
     @property
     def happens(self) -> Bools:
         return self.inside > EPSILON
+
+    def of(self, rows: Ints) -> "Passage":
+        return Passage(*(column[rows] for column in self))
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,12 +48,12 @@ class Lines:
         along = direction(other.at - one.at)
         leave = one.base.chord(along, 0.0)[1]
         arrive = np.maximum(length(other.at - one.at) + other.base.chord(along, 0.0)[0], leave)
-        return cls(
-            one.at + leave[:, None] * along,
-            one.at + arrive[:, None] * along,
-            np.stack([one.feet, other.feet], axis=1),
-            np.stack([one.heads, other.heads], axis=1),
-        )
+        return cls.of(one.at + leave[:, None] * along, one.at + arrive[:, None] * along, one, other)
+
+    @classmethod
+    def of(cls, start: Floats, end: Floats, one: Stances, other: Stances) -> Self:
+        """Build lines between any points, at the heights of two figures."""
+        return cls(start, end, np.stack([one.feet, other.feet], axis=1), np.stack([one.heads, other.heads], axis=1))
 
     def __getitem__(self, rows: Ints) -> "Lines":
         return Lines(self.start[rows], self.end[rows], self.lower[rows], self.upper[rows])
@@ -75,7 +80,7 @@ class Lines:
         A line along an edge is inside when the outline is on its left, so it passes through exactly one of two pieces
         that share that edge.
         """
-        first, last = self._between_heights(bottom, top)
+        first, last = (share * self.length for share in self.shares_between(bottom, top))
         along = direction(self.end - self.start)[:, None]
         starts, ends = outline.starts - self.start[:, None], outline.ends - self.start[:, None]
         start_side, end_side = cross(along, starts), cross(along, ends)
@@ -97,39 +102,35 @@ class Lines:
             inside=inside,
         )
 
+    def across(self, feature: Feature) -> Passage:
+        """Find how each ribbon passes through a feature. It passes over one that its lower edge stays above."""
+        passage = self.through(feature.bulk, feature.bottom, feature.top)
+        if feature.slope is None:
+            return passage
+        dips = self._dip_under(feature.slope)
+        enters, leaves, boundary = np.where(dips, passage[:3], np.inf)
+        return Passage(enters, leaves, boundary, np.where(dips, passage.inside, 0))
+
     def meet(self, body: Stances) -> Bools:
         """Tell whether each ribbon passes through a figure that stands in one place."""
         along, offset = direction(self.end - self.start), body.at[0] - self.start
-        aside, (first, last) = -cross(along, offset), self._between_heights(body.feet[0], body.heads[0])
-        enters, leaves = (dot(along, offset) + each for each in body.base.chord(along, aside))
+        first, last = (share * self.length for share in self.shares_between(body.feet[0], body.heads[0]))
+        enters, leaves = (dot(along, offset) + each for each in body.base.chord(along, -cross(along, offset)))
         return np.minimum(leaves, last) - np.maximum(enters, first) > EPSILON
 
-    def passages(self, scene: Scene) -> Iterator[tuple[int, Ints, Passage]]:
-        """Yield each feature but a field that some of the lines pass through, with the rows of those lines."""
-        for index, rows in self.near(scene.centres, scene.reaches):
-            feature = scene.features[index]
-            if feature.kind == "field":
-                continue
-            lines = self[rows]
-            passage = lines.through(feature.bulk, feature.bottom, feature.top)
-            passes = passage.happens & lines._dip_under(feature)
-            if passes.any():
-                yield index, rows[passes], Passage(*(column[passes] for column in passage))
-
-    def _between_heights(self, bottom: float, top: float) -> tuple[Floats, Floats]:
+    def shares_between(self, bottom: float, top: float) -> tuple[Floats, Floats]:
+        """Return the shares of the way at which each ribbon comes between two heights, and leaves them."""
         first, last = np.zeros(len(self.start)), np.ones(len(self.start))
         for clearance in (top - EPSILON - self.lower, self.upper - bottom - EPSILON):
             at_start, at_end = clearance[:, 0], clearance[:, 1]
             zero = at_start / np.where(at_start == at_end, 1, at_start - at_end)
             first = np.maximum(first, np.where(at_start > 0, 0, np.where(at_end > 0, zero, 1)))
             last = np.minimum(last, np.where(at_end > 0, 1, np.where(at_start > 0, zero, 0)))
-        return first * self.length, np.maximum(first, last) * self.length
+        return first, np.maximum(first, last)
 
-    def _dip_under(self, feature: Feature) -> Bools | bool:
-        """Tell whether the lower edge is ever below a sloping top. It always is below a flat one that it passes."""
-        if feature.slope is None:
-            return True
-        ridges, run = feature.slope.ridges, (self.end - self.start)[:, None]
+    def _dip_under(self, slope: Slope) -> Bools:
+        """Tell whether the lower edge is ever below a sloping top."""
+        ridges, run = slope.ridges, (self.end - self.start)[:, None]
         start, end = ridges.start - self.start[:, None], ridges.end - self.start[:, None]
         start_side, end_side = cross(run, start), cross(run, end)
         meets = (start_side > 0) != (end_side > 0)

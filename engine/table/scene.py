@@ -8,14 +8,15 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from engine.table.arrays import EPSILON, Floats, Ints
-from engine.table.features import SAME_LEVEL, Feature, Occluders
+from engine.table.arrays import EPSILON, Bools, Floats, Ints
+from engine.table.features import SAME_LEVEL, SEAM, Feature, Occluders
+from engine.table.lines import Lines
+from engine.table.obstacles import Obstacle, obstacles_among
 from engine.table.pieces import Figure
 from engine.table.shapes import Outline
 from engine.table.stances import Stances
 from engine.table.terrain import Terrain
 
-SEAM = 0.1
 LEAP_STEP = 1
 """The most that a leap goes up or down. Anything lower is simply walked across."""
 
@@ -34,6 +35,8 @@ class Scene:
         self.features = tuple(map(Feature, terrain, _seams(terrain)))
         self.centres: Floats = np.array([feature.bulk.centre for feature in self.features]).reshape(-1, 2)
         self.reaches: Floats = np.array([feature.bulk.reach for feature in self.features])
+        self.kinds = np.array([piece.kind for piece in terrain], dtype=str)
+        self.tops: Floats = np.array([piece.top for piece in terrain], dtype=float)
         self._chasms: dict[float, tuple[Chasm, ...]] = {}
 
     def label(self, index: int) -> str:
@@ -56,11 +59,40 @@ class Scene:
     @cached_property
     def occluders(self) -> Occluders:
         """The occluders of all the features, in the features' order."""
-        nobody = np.empty(0, dtype=int)
-        points, heights = np.empty((0, 2)), np.empty(0)
-        none = Occluders(points, points, heights, heights, heights, np.empty((0, 2, 4)), nobody, nobody)
-        each = [feature.occluders(index) for index, feature in enumerate(self.features)]
-        return Occluders(*map(np.concatenate, zip(none, *each, strict=True)))
+        return Occluders.joined(feature.occluders(index) for index, feature in enumerate(self.features))
+
+    @cached_property
+    def has_more_than_sheets(self) -> Bools:
+        """Whether each feature hides things with more than its occluders: it is an area, or has decks."""
+        return np.array([each.is_an_area or index in self.decks for index, each in enumerate(self.features)], bool)
+
+    @cached_property
+    def obstacles(self) -> tuple[Obstacle, ...]:
+        return obstacles_among(self.features)
+
+    @cached_property
+    def obstacle_numbers(self) -> Ints:
+        """For each feature, the number of the obstacle that it is part of."""
+        numbers = np.empty(len(self.features), dtype=int)
+        for number, obstacle in enumerate(self.obstacles):
+            numbers[obstacle.indices] = number
+        return numbers
+
+    def obstacle_of(self, index: int) -> Obstacle:
+        return self.obstacles[int(self.obstacle_numbers[index])]
+
+    def obstacles_near(self, places: Stances, distance: float) -> list[Obstacle]:
+        """Return the obstacles that are within that distance of a base at some place, and perhaps a few more."""
+        return [self.obstacles[number] for number in np.unique(self.obstacle_numbers[self.near(places, distance)])]
+
+    def obstacles_on(self, lines: Lines) -> Iterator[tuple[Obstacle, Ints]]:
+        """Yield each obstacle but a field that some of the lines may touch, with the rows of those lines."""
+        rows: dict[int, list[Ints]] = {}
+        for index, near in lines.near(self.centres, self.reaches):
+            if self.features[index].kind != "field":
+                rows.setdefault(self.obstacle_numbers[index], []).append(near)
+        for number, (first, *others) in rows.items():
+            yield self.obstacles[number], np.unique(np.concatenate([first, *others])) if others else first
 
     def near(self, places: Stances, distance: float) -> Ints:
         """Return the features that are within that distance of a base at some place, and perhaps a few more."""
@@ -84,11 +116,11 @@ class Scene:
         )
 
     @cached_property
-    def decks(self) -> tuple[tuple[int, float], ...]:
-        """Level opaque sheets, as a feature and a height: floors, roofs and undersides."""
-        undersides = [(index, self.features[index].bottom) for index in sorted(self.hanging)]
-        interiors = [(index, feature) for index, feature in enumerate(self.features) if feature.kind == "interior"]
-        return (*undersides, *((index, z) for index, feature in interiors for z in feature.levels[1:]))
+    def decks(self) -> dict[int, tuple[float, ...]]:
+        """The heights of each feature's level opaque sheets, if it has any: floors, a roof or an underside."""
+        floors = (each.levels[1:] if each.kind == "interior" else () for each in self.features)
+        decks = {index: (self.features[index].bottom,) for index in self.hanging}
+        return decks | {index: (*decks.get(index, ()), *levels) for index, levels in enumerate(floors) if levels}
 
     def chasms(self, widest: float) -> tuple[Chasm, ...]:
         """Find the gaps of up to `widest` between raised surfaces of much the same height."""

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from engine.table.arrays import EPSILON, Bools, Floats, Ints, length
+from engine.table.arrays import EPSILON, Bools, Floats, Ints, length, rows_near
 from engine.table.records import Position
 from engine.table.shapes import Base
 
@@ -68,6 +68,11 @@ class Stances:
         low, high = (x.min(initial=np.inf), y.min(initial=np.inf)), (x.max(initial=-np.inf), y.max(initial=-np.inf))
         gaps = length(np.clip(centres, low, high) - centres) - reaches - self.base.reach
         return np.flatnonzero(gaps <= distance + EPSILON)
+
+    def rows_within(self, distance: float, places: Self) -> Ints:
+        """Return the rows of the places that are within that distance of this one, as seen from above."""
+        near = rows_near(places.at, self.at[0], self.base.reach + places.base.reach + distance)
+        return near[self.gap_to(places[near]) <= distance] if len(near) else near
 
     def gap_to(self, other: Self) -> Floats:
         """Return the gap between the bases as seen from above, which is negative when they overlap."""

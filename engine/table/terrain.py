@@ -65,6 +65,12 @@ class Terrain(Record):
         return self.elevation + self.height
 
     @property
+    def uncertainty(self) -> float:
+        """The inches by which its edges may be out, if a camera has placed it."""
+        stated = self.extras.get("uncertainty")
+        return min(max(stated, 0), 1) if isinstance(stated, int | float) else 0
+
+    @property
     def pose(self) -> tuple[Point, float]:
         """The place of its own origin, and its heading. One that was only ever drawn on a table has its middle."""
         x, y = self.extras.get("at") or shapely.Polygon(self.outline).centroid.coords[0]

@@ -1,6 +1,6 @@
 """A table with this game's units, options and lines of sight."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import chain, product
 
@@ -13,9 +13,11 @@ from engine.table.arrays import Floats
 from engine.table.grouping import grouped
 from engine.table.pieces import Figure, Side, Table
 from engine.table.scene import Scene
+from engine.table.sight.hiders import Hiders
 from engine.table.stances import Stances
 from engine.tactics.ground.landscape import landscape_of
 from engine.tactics.ground.sightings import Sighting, range_between, sightings
+from engine.tactics.ground.view import View, hiders_of
 from engine.tactics.objective_fields import ItemFields
 from engine.tactics.options import Options
 from engine.tactics.terrain_fields import Light
@@ -73,6 +75,14 @@ class Battlefield(FieldOf[Combatant, Unit]):
         ranks = {each.profile.rank for each in self.combatants if each.side == combatant.side and each.has("one mind")}
         return combatant.has("one mind") and ("epic" in ranks or (score == "training" and "major" in ranks))
 
+    @cached_property
+    def hiders(self) -> Hiders:
+        return hiders_of(self.scene, self.options, self.combatants)
+
+    def view(self, viewers: Stances, targets: Stances, hulls: Sequence[Combatant] = ()) -> View:
+        """Judge sight and cover past the terrain and some vehicles, but no other figures."""
+        return View(hiders_of(self.scene, self.options, hulls), viewers, targets, self.options)
+
     def sighting(self, firer: Combatant, target: Combatant) -> Sighting:
         if (firer.id, target.id) not in self._sightings:
             self.survey([firer], [target])
@@ -83,7 +93,7 @@ class Battlefield(FieldOf[Combatant, Unit]):
         new = (pair for pair in product(firers, targets) if (pair[0].id, pair[1].id) not in self._sightings)
         for pairs in grouped(new, lambda pair: tuple(map(shape_key, pair))):
             places = (Stances.joined([pair[end].stance for pair in pairs]) for end in (0, 1))
-            found = sightings(self.land, self.options, self.combatants, pairs, *places)
+            found = sightings(self.hiders, self.options, pairs, *places)
             self._sightings.update(zip(((firer.id, target.id) for firer, target in pairs), found, strict=True))
 
     def sees(self, unit: Unit, target: Unit) -> bool:

@@ -35,7 +35,7 @@ class Options(SquadOptions):
 
     close_walls: bool = _reading(False, 'A wall is cover only within 1"', 'Page 31 says 3", and 32 and 34 say 1".')
     centre_line_blocks: bool = _reading(
-        False, "Any figure on the centre line blocks sight", "Otherwise one clear line will do."
+        True, "Any figure on the centre line blocks sight", "Otherwise one clear line will do."
     )
     deflection: bool = _reading(
         True, "Scatter deflects a natural 6", "As on page 31. It makes a barrel better than a wall."

@@ -13,13 +13,16 @@ from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.figures.weapons import Weapon
 from engine.five_parsecs.firing.view import View
 from engine.table.arrays import EPSILON, NOTHING, Bools, Floats, Ints
-from engine.table.contact import CONTACT, touching
-from engine.table.lines import Lines
+from engine.table.contact import touching
+from engine.table.sight.eye_view import EyeView, blocked_view, eye_view
+from engine.table.sight.hiders import Blocking, Hiders
+from engine.table.sight.visibility import Sight
 from engine.table.stances import Stances
 
 POINT_BLANK = 3
 CLOSE_RANGE = 6
 AFAR = 12
+OBSCURED = 0.25
 
 Ruling = Literal["in the open", "in cover"]
 """The player's own verdict on cover, which also allows a shot that the rules would refuse."""
@@ -100,11 +103,11 @@ class Aim:
     def __init__(
         self, firer: Firer, places: Stances, targets: Ints | int = NOTHING, ruling: Ruling | None = None
     ) -> None:
-        self.firer, self._ruling = firer, ruling
+        self.firer, self._places, self._ruling = firer, places, ruling
         self.range = firer.places.range_to(places)
         self.targets: Ints = np.broadcast_to(targets, self.range.shape)
         self.view = firer.view(places)
-        self.friend, self.screen = self._figures_in_the_way(places)
+        self.friend, self.screen = self._figures_in_the_way()
         self.sight = self.view.sight
         self.cover: Bools = self.view.cover | (self.sight & (self.screen != NOTHING))
         if ruling:
@@ -190,25 +193,33 @@ class Aim:
     def _is_afar(self) -> Bools:
         return self.range > AFAR + EPSILON
 
-    def _figures_in_the_way(self, places: Stances) -> tuple[Ints, Ints]:
-        """Find a friend and an opponent that stand on the line from the firer's eye to the target's middle."""
-        firers, targets = self.firer.places.paired_with(places)
-        friend, screen = np.full((2, len(firers)), NOTHING)
-        seen = np.flatnonzero(self.view.sight)
-        heights = np.stack([firers.eyes, targets.feet + targets.height / 2], axis=1)
-        lines = Lines(firers.at, targets.at, heights, heights)[seen]
-        field, combatant = self.firer.field, self.firer.combatant
-        for index, near in lines.near(field.centres, field.reaches):
-            other = field.combatants[index]
-            rows = near[self.targets[seen[near]] != index]
-            if other is combatant or not len(rows):
-                continue
-            hit = lines[rows].meet(other.stance)
-            # An imagined target on the spot of a real figure stands for that figure.
-            hit &= (self.targets[seen[rows]] != NOTHING) | (targets[seen[rows]].gap_to(other.stance) > -CONTACT)
-            may_fire_past = other.opposes(combatant) or combatant.has_quarrelled_with(other)
-            (screen if may_fire_past else friend)[seen[rows[hit]]] = index
+    def eye_view(self, row: int) -> EyeView:
+        """Show the target past the terrain and the other figures, from the spot that the verdict rests on."""
+        field, view, rows = self.firer.field, self.view, np.array([row])
+        hiders = Hiders(field.scene, field.combatants, Blocking.NEVER)
+        firers, targets = (each[rows] for each in self.firer.places.paired_with(self._places))
+        sight = Sight(hiders, firers, targets, hiders.mask(False, self._ends(rows)))
+        if not view.sight[row]:
+            return blocked_view(sight, 0, int(view.blocked.hider[row]))
+        is_obscured = max(self.friend[row], self.screen[row]) != NOTHING
+        return eye_view(sight, 0, hiders.mask(view.counted[row], False), from_the_centre=is_obscured)
+
+    def _figures_in_the_way(self) -> tuple[Ints, Ints]:
+        """Find a friend, and a figure that may be fired past, that each hide a quarter of the target (page 19)."""
+        field, firer, seen = self.firer.field, self.firer.combatant, np.flatnonzero(self.view.sight)
+        firers, targets = (each[seen] for each in self.firer.places.paired_with(self._places))
+        sight = Sight(field.crowd, firers, targets, self._ends(seen))
+        may_fire_past = np.array([each.opposes(firer) or firer.has_quarrelled_with(each) for each in field.combatants])
+        friend, screen = np.full((2, len(self.range)), NOTHING)
+        for found, counted in ((friend, ~may_fire_past), (screen, may_fire_past)):
+            _, figure, share = sight.hidden_from_the_centre(np.arange(len(seen)), counted)
+            found[seen] = np.where(share >= OBSCURED, figure, NOTHING)
         return friend, screen
+
+    def _ends(self, rows: Ints) -> Bools:
+        """Mark the firer and the target among the figures, for each of the rows."""
+        figures = np.arange(len(self.firer.field.combatants))
+        return np.asarray((figures == self.firer.combatant.index) | (figures == self.targets[rows, None]))
 
 
 def numbers_to_hit(

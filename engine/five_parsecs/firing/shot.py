@@ -1,8 +1,7 @@
 """Measures one shot and explains it."""
 
-import math
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -14,11 +13,12 @@ from engine.five_parsecs.firing.odds import HitEffect, HitRoll, hit_kind_of
 from engine.five_parsecs.firing.view import Cause
 from engine.play.marks import Line
 from engine.play.ruleset import Measurement
-from engine.play.wording import counted, inches, listed, percent
-from engine.table.arrays import EPSILON, NOTHING, unit_vectors
-from engine.table.sight_causes import SightCauses
+from engine.play.wording import counted, how_hidden, inches, listed, percent
+from engine.table.arrays import EPSILON, NOTHING, Floats
+from engine.table.pieces import Side
+from engine.table.sight.causes import SightCauses
+from engine.table.sight.doubt import doubt_about, nudged, nudges, with_terrain_in_doubt
 
-CLOSE_CALL_MARGIN = 0.05
 BLAST_RADIUS = 2
 
 SIGHT_REASONS = {
@@ -29,7 +29,7 @@ SIGHT_REASONS = {
     Cause.DEEP_INSIDE: 'No sight: the line runs {inches} inside the {piece}, and sight ends after {depth}".',
     Cause.STANDS_IN: "Cover: {target} is in the {piece}.",
     Cause.BEHIND: "Cover: the line crosses the {piece}.",
-    Cause.PARTLY_HIDDEN: "Cover: the {piece} hides {share:.0%} of {target}.",
+    Cause.PARTLY_HIDDEN: "Cover: {target} is {hidden} by the {piece}.",
     Cause.AT_CORNER: "Cover: {target} touches a corner of the {piece}.",
     Cause.OWN_TERRAIN: 'The {piece} is ignored, as {firer} is within {own}" of it.',
 }
@@ -63,26 +63,26 @@ class Shot:
         ruling: Ruling | None = None,
     ) -> None:
         self.field, self.firer, self.target, self.weapon, self.ruling = field, firer, target, weapon, ruling
-        dx, dy = target.stance.at[0] - firer.stance.at[0]
-        self._uncertainty = firer.figure.uncertainty + target.figure.uncertainty
-        nudges = np.concatenate(
-            [
-                size * unit_vectors(16, math.atan2(dy, dx))
-                for size in sorted({CLOSE_CALL_MARGIN, CLOSE_CALL_MARGIN + self._uncertainty})
-            ]
-        )
-        firers, targets = (
-            stance.elsewhere(stance.at + np.vstack([[0, 0], *shifts]), np.repeat(stance.feet, 1 + 2 * len(nudges)))
-            for stance, shifts in ((firer.stance, (nudges, 0 * nudges)), (target.stance, (0 * nudges, nudges)))
-        )
+        firers, targets = nudged(firer.stance, target.stance, nudges(firer.figure, target.figure))
         self._aim = aim = Aim(
             Firer(field, firer, firers, np.array([firer.profile.moved])), targets, target.index, ruling
         )
         self.restrictions = [restriction for restriction, holds in aim.restrictions(weapon).items() if holds[0]]
-        to_hit = aim.to_hit(weapon)
-        self.to_hit = None if self.restrictions else int(to_hit[0])
-        verdicts = np.array([aim.in_range(weapon), aim.sight, aim.cover, to_hit])
-        self.close_call = bool((verdicts != verdicts[:, :1]).any())
+        self._verdicts = _verdicts(aim, weapon)
+        self.to_hit = None if self.restrictions else int(self._verdicts[0, -1])
+
+    @cached_property
+    def _is_close_by_figures(self) -> bool:
+        return bool((self._verdicts != self._verdicts[0]).any())
+
+    @cached_property
+    def close_call(self) -> bool:
+        """Whether the verdict would change with either figure, or the terrain's edges, a little way off."""
+        if self._is_close_by_figures or self.ruling:
+            return self._is_close_by_figures
+        aims = _aims_in_doubt(self.field, self.firer, self.target.side)
+        rows = (_verdicts(aim, self.weapon)[aim.targets == self.target.index] for aim in aims)
+        return any((each != self._verdicts[0]).any() for each in rows)
 
     def ruled(self, ruling: Ruling) -> "Shot":
         return Shot(self.field, self.firer, self.target, self.weapon, ruling)
@@ -155,6 +155,7 @@ class Shot:
             weapon=self.weapon.name if self.weapon else None,
             summary=f"{self.firer.label} to {self.target.label}: {distance}, {self.verdict}, {outcome}.",
             reasons=self.reasons(),
+            eye_view=aim.eye_view(0),
         )
 
     def line(self) -> Line:
@@ -171,9 +172,11 @@ class Shot:
 
     def reasons(self) -> tuple[str, ...]:
         reasons = [self._range(), *self._sight(), *self._restriction_reasons(), *self._dice()]
-        if self.close_call:
-            margin = inches(CLOSE_CALL_MARGIN + self._uncertainty, 2)
+        if self._is_close_by_figures:
+            margin = inches(doubt_about(self.firer.figure, self.target.figure), 2)
             reasons.append(f"Close call: moving either figure by {margin} would change this.")
+        elif self.close_call:
+            reasons.append("Close call: it depends on exactly where the terrain's edges are.")
         return tuple(reasons)
 
     def _inches(self, distance: float) -> str:
@@ -194,7 +197,7 @@ class Shot:
         if not view.sight[0]:
             yield self._explain(view.blocked)
             return
-        if view.ignored.found[0]:
+        if view.ignored.found[0] and view.ignored.hider[0] != view.covered.hider[0]:
             yield self._explain(view.ignored)
         if view.cover[0]:
             yield self._explain(view.covered)
@@ -207,11 +210,11 @@ class Shot:
     def _explain(self, finding: SightCauses) -> str:
         sight_rules = self._aim.view.sight_rules
         return SIGHT_REASONS[Cause(finding.cause[0])].format(
-            piece="terrain" if finding.feature[0] == NOTHING else self.field.scene.label(finding.feature[0]),
+            piece="terrain" if finding.hider[0] == NOTHING else self.field.scene.label(finding.hider[0]),
             firer=self.firer.label,
             target=self.target.label,
             inches=self._inches(finding.amount[0]),
-            share=finding.amount[0],
+            hidden=how_hidden(finding.amount[0]),
             depth=f"{sight_rules.depth:g}",
             own=sight_rules.own_terrain,
             limit=sight_rules.limit,
@@ -264,3 +267,16 @@ class Shot:
         yield f"Against Toughness {self.target.toughness}, a hit makes a casualty on {kills_on}+."
         if caught := [other.label for other in self.caught]:
             yield f'Area weapon: it also attacks {listed(caught)}, within {BLAST_RADIUS}" of the target.'
+
+
+def _verdicts(aim: Aim, weapon: Weapon | None) -> Floats:
+    """Return for each row whether it is in range, in sight and in cover, and the number to hit."""
+    return np.column_stack([aim.in_range(weapon), aim.sight, aim.cover, aim.to_hit(weapon)])
+
+
+@lru_cache(maxsize=4)
+def _aims_in_doubt(field: Battlefield, firer: Combatant, side: Side) -> list[Aim]:
+    """Aim at all of a side at once, on each table whose terrain is a little different."""
+    fields = map(Battlefield, with_terrain_in_doubt(field.table))
+    firers = (Firer.standing(each, each.combatants[firer.index]) for each in fields)
+    return [aim for each in firers for aim in Aim.at_each(each.field.side(side), each)]

@@ -8,16 +8,17 @@ import numpy as np
 
 from engine.table.arrays import EPSILON, NOTHING, Bools, Floats, Ints, cross, direction, left_of
 from engine.table.contact import CONTACT
-from engine.table.features import SAME_LEVEL, Feature
-from engine.table.lines import Lines, Passage
+from engine.table.features import SAME_LEVEL
+from engine.table.lines import Lines
+from engine.table.obstacles import Obstacle
 from engine.table.scene import Scene
-from engine.table.shapes import Base, Outline
-from engine.table.sight import look, measure_hidden_share
-from engine.table.sight_causes import SightCauses
+from engine.table.shapes import Base
+from engine.table.sight.causes import SightCauses
+from engine.table.sight.hiders import Hiders
+from engine.table.sight.visibility import SLIVER, Sight
 from engine.table.stances import Stances
 
 SIGHT_DEPTH = 3
-MIN_HIDDEN_SHARE = 0.05
 CORNER_TURN = 30
 
 
@@ -49,113 +50,97 @@ class View:
     """Sight and cover between firers and targets, pair by pair. A distance exactly at its limit is within it."""
 
     def __init__(self, scene: Scene, firers: Stances, targets: Stances, sight_rules: SightRules) -> None:
-        self.sight_rules = sight_rules
-        self._firers, self._targets = firers.paired_with(targets)
-        count = len(self._firers)
+        self.sight_rules, sight = sight_rules, Sight(Hiders(scene), firers, targets)
+        self._firers, self._targets, count = sight.viewers, sight.targets, len(sight.seen)
         self.blocked, self.covered, self.ignored = SightCauses(count), SightCauses(count), SightCauses(count)
+        too_far = np.flatnonzero(firers.range_to(targets) > sight_rules.limit + EPSILON)
+        self.blocked.note(too_far, Cause.BEYOND_VISIBILITY, NOTHING)
+        self.blocked.note(np.flatnonzero(~sight.seen), Cause.HIDDEN, sight.hider[~sight.seen])
 
-        self.blocked.note(
-            np.flatnonzero(firers.range_to(targets) > sight_rules.limit + EPSILON), Cause.BEYOND_VISIBILITY, NOTHING
-        )
+        self.counted: Bools = np.ones((count, len(scene.features)), dtype=bool)
+        """Whether each piece gives cover by hiding part of the target. The firer's own area does not."""
+        self._own: dict[Obstacle, Bools] = {}
+        for obstacle in scene.obstacles_near(firers, sight_rules.own_terrain):
+            self._own[obstacle] = np.broadcast_to(obstacle.is_within(sight_rules.own_terrain, firers), count)
+            if obstacle.kind == "area" and not sight_rules.own_terrain_covers:
+                self.counted[:, obstacle.indices] = ~self._own[obstacle][:, None]
+        self.counted[:, scene.kinds == "field"] = False
 
-        self._own, self._gives_no_cover = np.zeros((2, count, len(scene.features)), dtype=bool)
-        for index in scene.near(firers, sight_rules.own_terrain):
-            footprint = scene.features[index].footprint
-            self._own[:, index] = self._is_close(footprint, firers)
-            if self._own[:, index].any() and not sight_rules.own_terrain_covers:
-                self._gives_no_cover[:, index] = self._own[:, index] & ~self._is_close(footprint, targets)
-        for index in scene.near(targets, CONTACT):
-            self._judge_standing(index, scene.features[index], firers, targets)
-
-        sight = look(scene, firers, targets)
-        unseen = np.flatnonzero(~sight.seen)
-        self.blocked.note(unseen, Cause.HIDDEN, sight.hider[unseen])
-        seen = np.flatnonzero(sight.seen)
-        lines = sight.line[seen]
-        for index, rows, passage in lines.passages(scene):
-            self._judge_crossing(index, scene.features[index], seen[rows], lines[rows], passage)
-        if len(rest := np.flatnonzero(~(self.blocked.found | self.covered.found))):
-            share, hider = measure_hidden_share(
-                scene, self._firers[rest], self._targets[rest], self._gives_no_cover[rest], MIN_HIDDEN_SHARE
-            )
-            partly = share >= MIN_HIDDEN_SHARE
-            self.covered.note(rest[partly], Cause.PARTLY_HIDDEN, hider[partly], share[partly])
+        seen = np.flatnonzero(~self.blocked.found)
+        for obstacle in scene.obstacles_near(targets, CONTACT):
+            self._judge_standing(obstacle, seen)
+        lines = sight.clear_line[seen]
+        for obstacle, rows in scene.obstacles_on(lines):
+            self._judge_crossing(obstacle, seen[rows], lines[rows])
+        rest = np.flatnonzero(~(self.blocked.found | self.covered.found))
+        share, hider, _ = sight.hidden(rest, self.counted[rest])
+        self.covered.note(rest[partly := share >= SLIVER], Cause.PARTLY_HIDDEN, hider[partly], share[partly])
 
         self.sight: Bools = ~self.blocked.found
         self.cover: Bools = self.sight & self.covered.found
 
-    def _judge_standing(self, index: int, feature: Feature, firers: Stances, targets: Stances) -> None:
+    def _judge_standing(self, obstacle: Obstacle, rows: Ints) -> None:
         """Record the cover that targets get from standing in a piece or at its corner."""
-        if feature.kind in ("area", "interior"):
-            inside = np.broadcast_to(feature.encloses(targets.at, targets.feet), len(self._targets))
-            if feature.kind == "interior":
-                same_room = inside & feature.encloses(firers.at, firers.feet)
-                self._gives_no_cover[same_room, index] = True
-                inside = inside & ~same_room
-            self.covered.note(np.flatnonzero(inside), Cause.STANDS_IN, index)
-        elif feature.kind == "block" and not feature.slope:
-            close = feature.footprint.gap(targets.base, targets.at, within=CONTACT) <= CONTACT + EPSILON
-            close &= (targets.feet < feature.top - SAME_LEVEL) & (targets.heads > feature.bottom)
-            if close.any():
-                gaps = targets.base.gap(Base(), feature.corners(CORNER_TURN) - targets.at[close, None])
+        if obstacle.kind in ("area", "interior"):
+            rows = rows[obstacle.encloses(self._targets[rows])]
+            if obstacle.kind == "interior":
+                rows = rows[~obstacle.encloses(self._firers[rows])]
+            self.covered.note(rows, Cause.STANDS_IN, obstacle.nearest(self._targets.at[rows]))
+        for part in obstacle.parts if obstacle.kind == "block" else ():
+            block, targets = part.feature, self._targets[rows]
+            close = block.footprint.gap(targets.base, targets.at, within=CONTACT) <= CONTACT + EPSILON
+            close &= (targets.feet < block.top - SAME_LEVEL) & (targets.heads > block.bottom)
+            if close.any() and not block.slope:
+                gaps = targets.base.gap(Base(), obstacle.corners(part, CORNER_TURN) - targets.at[close, None])
                 close[close] = (gaps <= CONTACT + EPSILON).any(axis=1)
-                self.covered.note(np.flatnonzero(np.broadcast_to(close, len(self._targets))), Cause.AT_CORNER, index)
+                self.covered.note(rows[close], Cause.AT_CORNER, part.nearest(targets.at[close]))
 
-    def _judge_crossing(self, index: int, feature: Feature, rows: Ints, lines: Lines, passage: Passage) -> None:
+    def _judge_crossing(self, obstacle: Obstacle, rows: Ints, lines: Lines) -> None:
         """Record what crossing a piece does to each line. The piece is cover, and sight ends 3" beyond it."""
+        passage, rules = obstacle.passage(lines), self.sight_rules
+        if not len(near := np.flatnonzero(passage.happens)):
+            return
+        rows, lines, passage = rows[near], lines[near], passage.of(near)
         firers, targets = self._firers[rows], self._targets[rows]
-        own, gives_no_cover = self._own[rows, index], self._gives_no_cover[rows, index]
-        if feature.kind == "area":
-            deep = passage.inside > self.sight_rules.depth + EPSILON
-            self.blocked.note(rows[deep], Cause.DEEP_INSIDE, index, passage.inside[deep])
+        own = self._own[obstacle][rows] if obstacle in self._own else np.zeros(len(rows), dtype=bool)
+        crossing, cause, piece = passage.leaves, Cause.FAR_BEYOND, obstacle.nearest(lines.point(passage.enters))
+        gives_no_cover = own & (not rules.own_terrain_covers)
+        if obstacle.kind == "area":
+            deep = passage.inside > rules.depth + EPSILON
+            self.blocked.note(rows[deep], Cause.DEEP_INSIDE, piece[deep], passage.inside[deep])
             crossing, cause = passage.enters, Cause.FAR_PAST_EDGE
-            gives_no_cover = own & (not self.sight_rules.own_terrain_covers)
-        elif feature.kind == "interior":
-            crossing, cause = passage.boundary, Cause.FAR_BEYOND
-            own = np.where(
-                feature.encloses(firers.at, firers.feet), self._at_the_opening(feature, firers, lines, crossing), own
-            )
-            gives_no_cover = gives_no_cover & own
-        else:
-            crossing, cause = passage.leaves, Cause.FAR_BEYOND
+        elif gives_no_cover.any():
+            gives_no_cover &= ~obstacle.is_within(rules.own_terrain, targets)
+        if obstacle.kind == "interior":
+            crossing = passage.boundary
+            own = np.where(obstacle.encloses(firers), self._at_the_opening(obstacle, firers, lines, crossing), own)
+            gives_no_cover &= own
 
-        crosses = np.isfinite(crossing) & ~_stands_on(feature, firers) & ~_stands_on(feature, targets)
+        crosses = np.isfinite(crossing) & ~obstacle.holds_up(firers) & ~obstacle.holds_up(targets)
         beyond = lines.length - crossing
-        too_far = crosses & ~own & (beyond > self.sight_rules.depth + EPSILON)
-        if feature.kind == "individual" and self.sight_rules.past_individuals:
-            too_far &= _fills_the_corridor(feature, firers, targets)
-        self.blocked.note(rows[too_far], cause, index, beyond[too_far])
-        self.covered.note(rows[crosses & ~gives_no_cover], Cause.BEHIND, index)
-        self.ignored.note(rows[crosses & gives_no_cover], Cause.OWN_TERRAIN, index)
+        too_far = crosses & ~own & (beyond > rules.depth + EPSILON)
+        if obstacle.kind == "individual" and rules.past_individuals:
+            too_far &= _fills_the_corridor(obstacle, firers, targets)
+        self.blocked.note(rows[too_far], cause, piece[too_far], beyond[too_far])
+        self.covered.note(rows[covers := crosses & ~gives_no_cover], Cause.BEHIND, piece[covers])
+        self.ignored.note(rows[ignored := crosses & gives_no_cover], Cause.OWN_TERRAIN, piece[ignored])
 
-    def _is_close(self, outline: Outline, stances: Stances) -> Bools:
-        limit = self.sight_rules.own_terrain + EPSILON
-        return outline.gap(stances.base, stances.at, within=limit) <= limit
-
-    def _at_the_opening(self, feature: Feature, firers: Stances, lines: Lines, crossing: Floats) -> Bools:
+    def _at_the_opening(self, building: Obstacle, firers: Stances, lines: Lines, crossing: Floats) -> Bools:
         """Say whether each firer indoors is close to the place where its line leaves the building."""
-        at_it = crossing <= self.sight_rules.own_terrain + EPSILON
-        exits = lines.point(np.where(np.isfinite(crossing), crossing, 0))
-        for _, opening in feature.doorways:
-            at_it |= (opening.distance(exits) <= SAME_LEVEL) & self._is_close(opening, firers)
+        limit = self.sight_rules.own_terrain + EPSILON
+        at_it, exits = crossing <= limit, lines.point(np.where(np.isfinite(crossing), crossing, 0))
+        for _, opening in (doorway for part in building.parts for doorway in part.feature.doorways):
+            at_it |= (opening.distance(exits) <= SAME_LEVEL) & (opening.gap(firers.base, firers.at, limit) <= limit)
         return at_it
 
 
-def _stands_on(feature: Feature, stances: Stances) -> Bools:
-    if feature.kind not in ("block", "interior"):
-        return np.zeros(len(stances), dtype=bool)
-    if feature.slope:
-        return feature.footprint.contains(stances.at)
-    return (stances.feet >= feature.top - SAME_LEVEL) & (feature.footprint.gap(stances.base, stances.at, 0) < 0)
-
-
-def _fills_the_corridor(feature: Feature, firers: Stances, targets: Stances) -> Bools:
+def _fills_the_corridor(obstacle: Obstacle, firers: Stances, targets: Stances) -> Bools:
     """Say whether the piece reaches across both of the outermost lines from one base to the other."""
     left = left_of(direction(targets.at - firers.at))
     reaches = []
     for side in (1, -1):
         start, end = (each.at + side * left * each.base.extent(left)[:, None] for each in (firers, targets))
         reaches.append(
-            (side * cross((end - start)[:, None], feature.footprint.starts - start[:, None]) >= 0).any(axis=1)
+            (side * cross((end - start)[:, None], obstacle.outline.starts - start[:, None]) >= 0).any(axis=1)
         )
     return np.asarray(reaches[0] & reaches[1])

@@ -1,6 +1,7 @@
 """The measurement of a shot, with its reasons."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from engine.fubar.battlefield import Battlefield
 from engine.fubar.firing.shot import Shot
@@ -10,10 +11,11 @@ from engine.fubar.troops.weapons import Arm, Weapon, weapon_called
 from engine.play.catalogue import lookup_key
 from engine.play.ruleset import Measurement
 from engine.play.wording import counted, inches, percent
-from engine.table.arrays import unit_vectors
+from engine.table.arrays import Floats
+from engine.table.pieces import Table
 from engine.table.records import InputError
+from engine.table.sight.doubt import nudges, with_terrain_in_doubt
 
-NUDGE = 0.05
 BARE_HANDS = Weapon(name="bare hands", range=1e-9, points=0)
 
 
@@ -49,10 +51,11 @@ def measurement(
         to_hit=to_hit,
         hit_chance=None if to_hit is None else round(shot.chance, 3),
         casualty_chance=None if to_hit is None else round(shot.chance * unsaved_chance, 3),
-        close_call=any(_verdict(each) != _verdict(shot) for each in _nudged(field, firers, targets, weapon)),
+        close_call=is_a_close_call(shot, firers, targets, weapon),
         weapon=shot.weapon.name,
         summary=f"{shot.firer.label} to {target}: {inches(shot.sighting.range)}, {shot.weapon.name}, {verdict}.",
         reasons=tuple(reasons(shot)),
+        eye_view=shot.sighting.typical.eye_view(),
     )
 
 
@@ -82,15 +85,19 @@ def _verdict(shot: Shot) -> tuple[bool, bool, bool, int | None]:
     return shot.in_range, shot.sighting.sight, is_seen and bool(shot.cover), to_hit
 
 
-def _nudged(
-    field: Battlefield, firers: Sequence[Combatant], targets: Sequence[Combatant], weapon: str | None
-) -> Iterator[Shot]:
-    """Yield the shot again with the firers, and then the targets, moved slightly in each direction."""
-    for end in (firers, targets):
-        for step in unit_vectors(8) * max(NUDGE, *(each.figure.uncertainty for each in end)):
-            table = field.table
-            for each in end:
-                table = table.including(each.figure.model_copy(update={"at": tuple((each.figure.at + step).tolist())}))
-            then = Battlefield(table)
-            new_firers, new_targets = ([then.combatant(each.id) for each in some] for some in (firers, targets))
-            yield shot_at(then, new_firers, new_targets, weapon)
+def is_a_close_call(shot: Shot, firers: Sequence[Combatant], targets: Sequence[Combatant], weapon: str | None) -> bool:
+    """Tell whether the verdict would change with the firers, the targets or the terrain's edges a little way off."""
+    table, nearest = shot.field.table, min(targets, key=lambda each: shot.field.ranges(shot.firer)[each.index])
+    steps = nudges(shot.firer.figure, nearest.figure, directions=8)
+    moved = (_moved(table, end, step) for end in (firers, targets) for step in steps)
+    for field in map(Battlefield, chain(moved, with_terrain_in_doubt(table))):
+        new_firers, new_targets = ([field.combatants[each.index] for each in some] for some in (firers, targets))
+        if _verdict(shot_at(field, new_firers, new_targets, weapon)) != _verdict(shot):
+            return True
+    return False
+
+
+def _moved(table: Table, combatants: Sequence[Combatant], step: Floats) -> Table:
+    for each in combatants:
+        table = table.including(each.figure.model_copy(update={"at": tuple((each.figure.at + step).tolist())}))
+    return table

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from engine.fubar.ground.view import View
+from engine.fubar.ground.view import View, hiders_of
 from engine.squads.field import shape_key
 from engine.squads.troops import SquadCombatant
 from engine.table.grouping import grouped
 from engine.table.scene import Scene
+from engine.table.sight.eye_view import EyeView
 from engine.table.stances import Stances
 
 MAX_CACHED = 8000
@@ -24,6 +25,9 @@ class Sighting(NamedTuple):
 
     def why(self) -> str:
         return self.view.why(self.row)
+
+    def eye_view(self) -> EyeView:
+        return self.view.eye_view(self.row)
 
 
 class UnitSighting(NamedTuple):
@@ -65,7 +69,7 @@ class SightCache:
 
     def view(self, firers: Stances, targets: Stances, *apart_from: str) -> View:
         hulls = [each for each in self._hulls if each.id not in apart_from]
-        return View(self._scene, firers, targets, hulls, best_only=self._best_only)
+        return View(hiders_of(self._scene, hulls), firers, targets, best_only=self._best_only)
 
     def sightings(self, firers: Iterable[SquadCombatant], targets: Iterable[SquadCombatant]) -> list[list[Sighting]]:
         """Return the sightings by firer and then by target. A batch is far quicker than one at a time."""

@@ -4,14 +4,12 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.table.arrays import EPSILON, NOTHING, Bools, Floats, Ints
-from engine.table.screens import screening
+from engine.table.arrays import EPSILON, Bools, Floats, Ints
 from engine.table.stances import Stances
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.hits import Hit
 from engine.tactics.firing.shot import MINIMUM_RANGE
 from engine.tactics.ground.sightings import range_between
-from engine.tactics.ground.view import View
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 from engine.tactics.troops.weapons import Arm
@@ -25,16 +23,9 @@ def exposure(field: Battlefield, watcher: Combatant, places: Stances, mover: Uni
 
     Of the other figures, only vehicles block the view.
     """
-    view = View(field.land, watcher.stance, places, field.options)
-    hulls = [
-        each.stance
-        for each in field.combatants
-        if each.is_a_vehicle and each.unit not in (watcher.unit, mover and mover.id)
-    ]
-    screen = screening(watcher.stance, places, hulls, np.full((len(places), 2), NOTHING))
-    is_covered = view.hides_legs if mover and mover.has("cavalry") else view.cover
-    is_seen = view.sight & ~screen.is_hidden
-    return is_seen, is_seen & ~is_covered & ~screen.is_partly_hidden
+    others = (each for each in field.combatants if each.unit not in (watcher.unit, mover and mover.id))
+    view = field.view(watcher.stance, places, [each for each in others if each.is_a_vehicle])
+    return view.sight, view.sight & ~(view.hides_legs if mover and mover.has("cavalry") else view.cover)
 
 
 def main_gun(combatant: Combatant, target: Unit) -> Arm | None:

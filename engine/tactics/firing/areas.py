@@ -10,10 +10,10 @@ from engine.squads.field import batches_by_shape
 from engine.table.arrays import EPSILON, direction
 from engine.table.lines import Lines
 from engine.table.records import Point, Position
+from engine.table.sight.visibility import is_in_sight
 from engine.table.stances import spot_at
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.shot import Shot
-from engine.tactics.ground.view import View
 from engine.tactics.troops.combatant import Combatant
 
 BLAST = 2
@@ -30,9 +30,9 @@ def in_the_blast(field: Battlefield, point: Position, radius: float = BLAST) -> 
     """Return the figures in a blast, with the number that hits each. Anything solid as tall as a figure shields it."""
     spot, caught = spot_at(point[:2], point[2]), {}
     for batch, bodies in batches_by_shape(near_the_blast(field, point, radius)):
-        view = View(field.land, spot, bodies, field.options)
-        for combatant, is_open, is_shielded in zip(batch, view.sight & ~view.cover, view.is_walled_off, strict=True):
-            if not is_shielded:
+        view, is_exposed = field.view(spot, bodies), is_in_sight(field.land.solids, spot, bodies)
+        for combatant, is_open, is_caught in zip(batch, view.sight & ~view.cover, is_exposed, strict=True):
+            if is_caught:
                 caught[combatant] = 5 - int(is_open) - is_indoors(field, point)
     return dict(sorted(caught.items(), key=lambda each: each[0].index))
 

@@ -2,23 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import product
-
-import numpy as np
+from itertools import chain, product
 
 from engine.play.catalogue import lookup_key
 from engine.play.ruleset import Measurement
 from engine.play.wording import inches, percent
-from engine.table.arrays import unit_vectors
 from engine.table.records import InputError
+from engine.table.sight.doubt import nudged, nudges, with_terrain_in_doubt
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.hits import weak_spot
 from engine.tactics.firing.shot import Shot
 from engine.tactics.ground.sightings import sightings
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.weapons import BARE_HANDS, Arm, arms_of, mounted
-
-NUDGE = 0.05
 
 
 def nearest_pair(
@@ -62,6 +58,7 @@ def measurement(shot: Shot) -> Measurement:
         weapon=shot.arm.name,
         summary=f"{shot.firer.label} to {shot.target.label}: {inches(sighting.range)}, {shot.arm.name}, {verdict}.",
         reasons=tuple(reasons(shot)),
+        eye_view=sighting.eye_view(),
     )
 
 
@@ -83,15 +80,12 @@ def reasons(shot: Shot) -> Iterator[str]:
 
 
 def is_a_close_call(shot: Shot) -> bool:
+    """Tell whether the verdict would change with either figure, or the terrain's edges, a little way off."""
     field, firer, target = shot.field, shot.firer, shot.target
-    nudges = [unit_vectors(8) * max(NUDGE, each.figure.uncertainty) for each in (firer, target)]
-    still = np.zeros((8, 2))
-    places = (
-        each.stance.elsewhere(each.stance.at + np.concatenate(offsets), np.repeat(each.stance.feet, 16))
-        for each, offsets in ((firer, (nudges[0], still)), (target, (still, nudges[1])))
-    )
-    nudged = sightings(field.land, field.options, field.combatants, [(firer, target)] * 16, *places)
-    return any(_verdict(replace(shot, sighting=sighting)) != _verdict(shot) for sighting in nudged)
+    firers, targets = nudged(firer.stance, target.stance, nudges(firer.figure, target.figure))
+    moved = sightings(field.hiders, field.options, [(firer, target)] * len(firers), firers, targets)
+    resized = (Battlefield(each).sighting(firer, target) for each in with_terrain_in_doubt(field.table))
+    return any(_verdict(replace(shot, sighting=each)) != _verdict(shot) for each in chain(moved, resized))
 
 
 def _verdict(shot: Shot) -> tuple[object, ...]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.table.arrays import EPSILON
+from engine.table.sight.eye_view import EyeView
 from engine.tactics.battlefield import COHERENCY, Battlefield
 from engine.tactics.ground.contact import gap_to_point
 from engine.tactics.ground.sightings import Sighting
@@ -107,4 +108,8 @@ def indirect_sighting(field: Battlefield, firer: Combatant, target: Combatant) -
         distance = gap_to_point((target,), edge) + field.far(OFF_MAP)
     else:
         distance = float(field.ranges(firer)[target.index])
-    return Sighting(distance, True, False, "Seen by a spotter.", 0, False, 0, False, None)
+
+    def from_the_gun() -> EyeView:
+        return field.sighting(firer, target).eye_view()
+
+    return Sighting(distance, True, False, "Seen by a spotter.", 0, False, 0, False, None, from_the_gun)

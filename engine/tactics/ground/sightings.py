@@ -1,15 +1,16 @@
 """One figure's sight of another, past the terrain and the other figures."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from engine.squads.hulls import bearings
-from engine.table.arrays import NOTHING, Floats, Ints
-from engine.table.screens import screening
+from engine.table.arrays import NOTHING, Floats
+from engine.table.sight.eye_view import EyeView
+from engine.table.sight.hiders import Hiders
 from engine.table.stances import Stances
-from engine.tactics.ground.landscape import Landscape
 from engine.tactics.ground.view import View
 from engine.tactics.options import Options
 from engine.tactics.troops.combatant import Combatant
@@ -30,6 +31,7 @@ class Sighting(NamedTuple):
     has_a_wall: bool
     scatter: str | None
     """The piece that would deflect a shot."""
+    eye_view: Callable[[], EyeView]
 
 
 def range_between(one: Stances, two: Stances, options: Options) -> Floats:
@@ -37,48 +39,29 @@ def range_between(one: Stances, two: Stances, options: Options) -> Floats:
 
 
 def sightings(
-    land: Landscape,
-    options: Options,
-    everyone: Sequence[Combatant],
-    pairs: Sequence[tuple[Combatant, Combatant]],
-    firers: Stances,
-    targets: Stances,
+    hiders: Hiders, options: Options, pairs: Sequence[tuple[Combatant, Combatant]], firers: Stances, targets: Stances
 ) -> Iterator[Sighting]:
-    """Yield the sighting for each pair of figures, as if they stood at those places."""
-    view, own = View(land, firers, targets, options), np.array([(one.index, two.index) for one, two in pairs])
-    crowd = screening(firers, targets, [each.stance for each in everyone], own)
-    is_screened = crowd.is_hidden | (crowd.is_centre_hidden & options.centre_line_blocks)
-    vehicles = [each for each in everyone if each.is_a_vehicle]
-    hulls = screening(firers, targets, [each.stance for each in vehicles], _among(vehicles, own))
-    ranges, headings = (
-        range_between(firers, targets, options),
-        np.array([[each.figure.heading for each in pair] for pair in pairs]),
-    )
+    """Yield the sighting for each pair of figures, as if they stood at those places. All figures are among `hiders`."""
+    ends = np.array([(one.index, two.index) for one, two in pairs])
+    is_an_end = (np.arange(len(hiders.bodies)) == ends[..., None]).any(axis=1)
+    view = View(hiders, firers, targets, options, hiders.mask(False, is_an_end))
+    ranges = range_between(firers, targets, options)
+    headings = np.array([[each.figure.heading for each in pair] for pair in pairs])
     there, back = bearings(firers.at, headings[:, 0], targets.at), bearings(targets.at, headings[:, 1], firers.at)
     for row, (_, target) in enumerate(pairs):
-        sight, cover, why = bool(view.sight[row]), bool(view.cover[row]), view.why(row)
-        if sight and is_screened[row]:
-            sight, cover, why = False, False, f"Hidden behind {everyone[crowd.body[row]].label}."
-        elif sight and not cover and hulls.is_partly_hidden[row]:
-            cover, why = True, f"In cover: partly hidden by {vehicles[hulls.body[row]].label}."
-        elif cover and target.has("cavalry") and not view.hides_legs[row]:
+        cover, why = bool(view.cover[row]), view.why(row)
+        if cover and target.has("cavalry") and not view.hides_legs[row]:
             cover, why = False, "In the open: nothing hides the whole of the mount's legs."
         is_deflected = cover and options.deflection and view.scatter[row] != NOTHING
         yield Sighting(
             float(ranges[row]),
-            sight,
+            bool(view.sight[row]),
             cover,
             why,
             float(there[row]),
             bool(abs(back[row]) >= 180 - REAR_ARC / 2),
             float(firers.feet[row] - targets.feet[row]),
             bool(cover and view.has_a_wall[row]),
-            land.scene.features[view.scatter[row]].piece.id if is_deflected else None,
+            hiders.scene.features[view.scatter[row]].piece.id if is_deflected else None,
+            partial(view.eye_view, row),
         )
-
-
-def _among(some: Sequence[Combatant], indices: Ints) -> Ints:
-    renumbered = np.full(indices.shape, NOTHING)
-    for number, combatant in enumerate(some):
-        renumbered[indices == combatant.index] = number
-    return renumbered

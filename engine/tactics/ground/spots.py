@@ -13,7 +13,6 @@ from engine.table.records import Point, Position
 from engine.table.stances import spot_at
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.ground.contact import BESIDE, gap_to_point
-from engine.tactics.ground.view import View
 from engine.tactics.troops.combatant import Combatant
 
 AT_THE_CENTRE = 1
@@ -67,7 +66,7 @@ def sees_point(field: Battlefield, combatants: Sequence[Combatant], point: Point
 
 def _sees_any(field: Battlefield, combatants: Iterable[Combatant], points: Floats) -> bool:
     spots = spot_at((0, 0)).elsewhere(points, field.land.scene.surface_at(points))
-    return any(View(field.land, each.stance, spots, field.options).sight.any() for each in combatants)
+    return any(field.view(each.stance, spots).sight.any() for each in combatants)
 
 
 def troops(field: Battlefield, side: Side) -> list[Combatant]:

@@ -20,7 +20,6 @@ from engine.table.arrays import EPSILON, Floats
 from engine.table.pieces import Side
 from engine.table.stances import Stances, spot_at
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.ground.view import View
 from engine.tactics.moving.player_moves import MOVEMENT
 from engine.tactics.muster.fielded_units import units_fielded
 from engine.tactics.muster.setting_up import begin_the_battle
@@ -83,7 +82,7 @@ def _place_score(state: State, unit_id: str) -> PlaceScore:
         outside = np.maximum(front - deep, 0)
         if unit.is_a_vehicle:
             return -OUT_OF_THE_ZONE * np.ceil(outside)
-        view = View(field.land, watcher, places, field.options)
+        view = field.view(watcher, places)
         score = IN_COVER * (view.cover + (2.0 * view.sight if unit.gunner else 0.0)) + ABREAST * front
         return np.asarray(score - OUT_OF_THE_ZONE * np.ceil(outside))
 

@@ -54,8 +54,8 @@ def test_only_the_best_piece_may_count():
 @pytest.mark.parametrize(
     ("terrain", "words"),
     [
-        (wood(FRONT - 2.1, 30), '2.1" inside'),
-        (wood(0, 5 + RADIUS + 2.1), '2.1" inside'),
+        (wood(FRONT - 2.1, 30), '2.1" from the edge'),
+        (wood(0, 5 + RADIUS + 2.1), '2.1" from the edge'),
         (wood(10, 10.2), "right through"),
         (wood(0, 30), 'ends at 6"'),
         (wall(4, height=2), "Hidden by the wall"),
@@ -206,3 +206,19 @@ def test_a_close_call():
 def test_a_bad_question_is_explained(fields, words):
     with pytest.raises(InputError, match=words):
         measure(BLUE, RED, **fields)
+
+
+def test_the_two_inches_are_measured_to_the_edge_at_any_slant():
+    trees = piece("area", box(4, 20, 32, 28))
+    near, deep = (measure(loner("blue", 10, y), loner("red", 26, 17), trees) for y in (22.4, 22.6))
+    assert (near.sight, deep.sight) == (True, False)
+
+
+def test_a_target_partly_out_from_behind_a_wood_is_seen_with_its_cover():
+    shot = measure(loner("blue", 10, 2), loner("red", 10, 20), piece("area", box(2, 16, 10.2, 19)))
+    assert (shot.sight, shot.to_hit) == (True, 5)
+
+
+def test_a_hedge_that_joins_a_wall_adds_nothing_to_it():
+    joint = piece("linear", box(2, 18, 10, 18.3)), piece("linear", box(10.05, 18, 20, 18.3), id="hedge", cover="soft")
+    assert measure(loner("blue", 10, 2), loner("red", 10.1, 19), *joint).to_hit == 6

@@ -7,17 +7,14 @@ import shapely
 from engine.table.lines import Lines
 from engine.table.scene import scene_of
 from engine.table.shapes import Outline
-from engine.table.sight import look, measure_hidden_share
+from engine.table.sight.hiders import Hiders
+from engine.table.sight.visibility import Sight, is_in_sight
 from tests.support.tables import RADIUS, box, opening, piece, stance, table_of
 
 
-def seen_and_hidden(*pair):
-    return SimpleNamespace(
-        seen=look(*pair).seen,
-        hidden=measure_hidden_share(*pair).share,
-        line=look(*pair).line,
-        hider=measure_hidden_share(*pair).hider,
-    )
+def seen_and_hidden(scene, viewer, target):
+    sight = Sight(Hiders(scene), viewer, target)
+    return SimpleNamespace(seen=sight.seen, hidden=np.where(sight.seen, sight.hidden(np.array([0])).share, 1))
 
 
 def sight(things, viewer, target, viewer_z=None, target_z=None, **target_fields):
@@ -31,8 +28,8 @@ def sight(things, viewer, target, viewer_z=None, target_z=None, **target_fields)
 
 def test_a_wall_hides_the_share_that_similar_triangles_give():
     result = sight([piece("linear", box(0, 19.9, 36, 20), height=0.8)], (10, 10), (10, 22))
-    camera_state, far_face, target_face = 1.125, 10 + RADIUS, 12
-    shadow = camera_state - (camera_state - 0.8) * target_face / far_face
+    eye, far_face, target_face = 1.125, 10 + RADIUS, 12
+    shadow = eye - (eye - 0.8) * target_face / far_face
     assert result.seen[0]
     assert result.hidden[0] == pytest.approx(shadow / 1.25, abs=0.04)
 
@@ -141,7 +138,7 @@ def test_sight_agrees_with_brute_force_on_random_prisms(seed):
     spots = [spot for spot in rng.uniform(2, 19, (60, 2)) if edges.distance(shapely.Point(spot)) > 0.7]
     for one, other in list(zip(spots[::2], spots[1::2], strict=False))[:6]:
         viewer, target = stance(table, *one), stance(table, *other)
-        seen = look(scene_of(table.terrain), viewer, target).seen[0]
+        seen = is_in_sight(scene_of(table.terrain), viewer, target)[0]
         # Either method samples, so they may differ only where slightly smaller or larger figures would.
         assert rays_get_through(table.terrain, viewer, target, 1.25 if seen else 0.8) == seen
 

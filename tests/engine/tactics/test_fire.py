@@ -37,9 +37,9 @@ def test_the_depths_of_two_woods_add_up():
     assert (one.cover, both.sight) == (True, False)
 
 
-def test_one_figure_in_the_way_blocks_only_by_the_option():
+def test_a_figure_on_the_centre_line_blocks_unless_any_clear_line_will_do():
     things = BLUE, loner("blue-b", 10.2, 8), loner("red", 10, 15)
-    assert (measure(*things).sight, measure(*things, centre_line_blocks=True).sight) == (True, False)
+    assert (measure(*things).sight, measure(*things, centre_line_blocks=False).sight) == (False, True)
 
 
 def test_a_hull_hides_a_figure_or_covers_it():

@@ -6,20 +6,20 @@ from engine.table.arrays import NOTHING, Bools, Floats, Ints
 
 
 class SightCauses:
-    """For each pair, the first cause found, the feature behind it, and how many inches or what share. 0 is no cause."""
+    """For each pair, the first cause found, the hider behind it, and how many inches or what share. 0 is no cause."""
 
     def __init__(self, count: int) -> None:
         self.cause: Ints = np.zeros(count, dtype=int)
-        self.feature: Ints = np.full(count, NOTHING)
+        self.hider: Ints = np.full(count, NOTHING)
         self.amount: Floats = np.zeros(count)
 
     @property
     def found(self) -> Bools:
         return np.asarray(self.cause != 0)
 
-    def note(self, rows: Ints, cause: int, feature: Ints | int, amount: Floats | float = 0) -> None:
+    def note(self, rows: Ints, cause: int, hider: Ints | int, amount: Floats | float = 0) -> None:
         """Record a cause for those of the rows that have none yet."""
         new = self.cause[rows] == 0
-        self.feature[rows[new]] = np.broadcast_to(feature, rows.shape)[new]
+        self.hider[rows[new]] = np.broadcast_to(hider, rows.shape)[new]
         self.amount[rows[new]] = np.broadcast_to(amount, rows.shape)[new]
         self.cause[rows[new]] = cause

@@ -1,0 +1,57 @@
+"""The small changes to a table that must leave a verdict as it is, if it is not to be a close call."""
+
+from functools import lru_cache
+
+import numpy as np
+import shapely
+
+from engine.table.arrays import Floats, unit_vectors
+from engine.table.pieces import Figure, Table
+from engine.table.stances import Stances
+from engine.table.terrain import Terrain
+
+FIGURE_DOUBT = 0.05
+TERRAIN_DOUBT = 0.02
+"""The inches by which any figure, and any edge of a piece, may be out. A piece's own uncertainty is added."""
+
+
+def doubt_about(*figures: Figure) -> float:
+    """Return how far these figures may be from where they are recorded, in relation to each other."""
+    return FIGURE_DOUBT + sum(each.uncertainty for each in figures)
+
+
+def nudges(firer: Figure, target: Figure, directions: int = 16) -> Floats:
+    """Return the steps by which to try moving either figure. Two of each length run along the line of fire."""
+    dx, dy = np.subtract(target.at, firer.at)
+    steps = unit_vectors(directions, float(np.arctan2(dy, dx)))
+    return np.concatenate([size * steps for size in sorted({FIGURE_DOUBT, doubt_about(firer, target)})])
+
+
+def nudged(firer: Stances, target: Stances, steps: Floats) -> tuple[Stances, Stances]:
+    """Pair two figures as they stand, then with the firer moved by each step, and then with the target moved."""
+    firers, targets = (
+        stance.elsewhere(stance.at + np.vstack([[0, 0], *shifts]), np.repeat(stance.feet, 1 + 2 * len(steps)))
+        for stance, shifts in ((firer, (steps, 0 * steps)), (target, (0 * steps, steps)))
+    )
+    return firers, targets
+
+
+def with_terrain_in_doubt(table: Table) -> list[Table]:
+    """Return the table with every piece as large as it may be, and with every piece as small."""
+    return [table.model_copy(update={"terrain": each}) for each in _resized(table.terrain) if each != table.terrain]
+
+
+@lru_cache(maxsize=2)
+def _resized(terrain: tuple[Terrain, ...]) -> list[tuple[Terrain, ...]]:
+    return [tuple(_grown(piece, sign) for piece in terrain) for sign in (1, -1)]
+
+
+def _grown(piece: Terrain, sign: int) -> Terrain:
+    """Move a piece's edges outwards or inwards by its doubt, or as far as it can bear."""
+    footprint = shapely.Polygon(piece.outline)
+    doubt = TERRAIN_DOUBT + piece.uncertainty
+    margin = doubt if sign > 0 else -min(doubt, 0.8 * footprint.area / footprint.length)
+    shape = footprint.buffer(margin, join_style="mitre")
+    if piece.crest or piece.marker or shape.is_empty or not isinstance(shape, shapely.Polygon):
+        return piece
+    return piece.model_copy(update={"outline": tuple(shape.exterior.coords[:-1])})
