@@ -71,9 +71,7 @@ def stretched(piece: Terrain, old: Size, size: Size) -> Terrain:
         return round(point[0] * size[0] / old[0], 4), round(point[1] * size[1] / old[1], 4)
 
     at, heading = piece.pose
-    openings = (gap.model_copy(update={"start": scaled(gap.start), "end": scaled(gap.end)}) for gap in piece.openings)
-    shapes = {field: tuple(map(scaled, getattr(piece, field))) for field in ("outline", "crest", "ladders")}
-    return piece.model_copy(update={**shapes, "openings": tuple(openings), "at": list(scaled(at)), "heading": heading})
+    return piece.reshaped(scaled).model_copy(update={"at": list(scaled(at)), "heading": heading})
 
 
 def _moved(piece: Terrain, by: Floats) -> Terrain:

@@ -99,7 +99,7 @@ class Feature:
             return (self.top,)
         if self.kind != "interior":
             return ()
-        storeys = sorted({0.0, *self.piece.floors, *([self.piece.height] if self.piece.roof else [])})
+        storeys = sorted({0.0, *self.piece.floor_heights, *([self.piece.height] if self.piece.roof else [])})
         return tuple(self.bottom + storey for storey in storeys)
 
     @cached_property

@@ -1,10 +1,12 @@
 """A terrain piece as the table file describes it."""
 
 import math
+from collections.abc import Callable
+from itertools import pairwise
 from typing import Annotated, Any, Literal, Self
 
 import shapely
-from pydantic import Field, field_validator, model_validator
+from pydantic import AfterValidator, Discriminator, Field, Tag, field_validator, model_validator
 
 from engine.table.records import AnyCase, Height, InputError, Name, Point, Record, normalized_word
 
@@ -13,7 +15,25 @@ Kind = Literal["linear", "area", "field", "individual", "block", "interior"]
 Grade = Literal["none", "soft", "moderate", "hard"]
 DEFAULT_HEIGHTS = {"linear": 0.75, "area": 3, "field": 0, "individual": 1.25, "block": 2, "interior": 3}
 MAX_OUTLINE_POINTS = 200
+MAX_TOP_POINTS = 20
 ON_THE_OUTLINE = 0.25
+
+
+def _simple_polygon(outline: tuple[Point, ...]) -> tuple[Point, ...]:
+    if shapely.MultiPoint(outline).convex_hull.area < 1e-6:
+        raise InputError("it encloses no area")
+    polygon = shapely.Polygon(outline)
+    if not polygon.is_valid:
+        spot = str(shapely.is_valid_reason(polygon)).partition("[")[2].rstrip("]").split()
+        near = ", ".join(f"{float(number):.1f}" for number in spot)
+        raise InputError(f"it crosses itself near ({near}); list the corners in order round the piece")
+    return outline
+
+
+Corners = Annotated[
+    tuple[Point, ...], Field(min_length=3, max_length=MAX_OUTLINE_POINTS), AfterValidator(_simple_polygon)
+]
+Share = Annotated[float, Field(ge=0, le=1)]
 
 
 class Opening(Record):
@@ -34,13 +54,48 @@ class Opening(Record):
         return self
 
 
+class Wall(Record):
+    """A straight stretch of wall that is lower than its piece, or broken, or missing."""
+
+    start: Point = Field(alias="from")
+    end: Point = Field(alias="to")
+    top: Annotated[tuple[tuple[Share, Height], ...], Field(min_length=1, max_length=MAX_TOP_POINTS)]
+    """Shares of the way along it, each with the height there. It is level before the first and after the last."""
+
+    @field_validator("top")
+    @classmethod
+    def _runs_forwards(cls, top: tuple[tuple[float, float], ...]) -> tuple[tuple[float, float], ...]:
+        if any(later < share for (share, _), (later, _) in pairwise(top)):
+            raise InputError("its shares must not decrease; list the points in order from 'from' to 'to'")
+        return top
+
+    @model_validator(mode="after")
+    def _has_a_length(self) -> Self:
+        if math.dist(self.start, self.end) < 0.01:
+            raise InputError("the wall has no length: 'from' and 'to' are the same point")
+        return self
+
+
+class PartFloor(Record):
+    """An upper floor that covers only some of its building."""
+
+    height: Height
+    outline: Corners
+
+
+Floor = Annotated[
+    Annotated[Height, Tag("whole")] | Annotated[PartFloor, Tag("part")],
+    Discriminator(lambda floor: "part" if isinstance(floor, dict | PartFloor) else "whole"),
+]
+
+
 class Terrain(Record):
     """A prism from `elevation` up by `height`. A block that nothing holds up is a walkway."""
 
     id: Name
     name: Name | None = None
     kind: Annotated[Kind, AnyCase]
-    outline: Annotated[tuple[Point, ...], Field(min_length=3, max_length=MAX_OUTLINE_POINTS)]
+    outline: Corners
     height: Height = 0
     elevation: Height = 0
     difficult: bool = False
@@ -51,7 +106,8 @@ class Terrain(Record):
     crest: Annotated[tuple[Point, ...], Field(max_length=MAX_OUTLINE_POINTS)] = ()
     ladders: Annotated[tuple[Point, ...], Field(max_length=20)] = ()
     openings: Annotated[tuple[Opening, ...], Field(max_length=60)] = ()
-    floors: Annotated[tuple[Height, ...], Field(max_length=10)] = ()
+    walls: Annotated[tuple[Wall, ...], Field(max_length=40, exclude_if=lambda walls: not walls)] = ()
+    floors: Annotated[tuple[Floor, ...], Field(max_length=10)] = ()
     roof: bool = False
     marker: Literal["cloud", "token", "zone"] | None = None
     """Its kind of marker, if it is something that play has left there and no piece of scenery."""
@@ -63,6 +119,10 @@ class Terrain(Record):
     @property
     def top(self) -> float:
         return self.elevation + self.height
+
+    @property
+    def floor_heights(self) -> tuple[float, ...]:
+        return tuple(floor.height if isinstance(floor, PartFloor) else floor for floor in self.floors)
 
     @property
     def uncertainty(self) -> float:
@@ -89,10 +149,25 @@ class Terrain(Record):
             x, y = point
             return round(at[0] + x * cos - y * sin, 4), round(at[1] + x * sin + y * cos, 4)
 
-        openings = [gap.model_copy(update={"start": moved(gap.start), "end": moved(gap.end)}) for gap in self.openings]
+        return self.reshaped(moved).model_copy(update={"at": list(at), "heading": heading, "elevation": elevation})
+
+    def reshaped(self, moved: Callable[[Point], Point]) -> Self:
+        """Return the piece with every point of its drawing moved."""
         shapes = {field: tuple(map(moved, getattr(self, field))) for field in ("outline", "crest", "ladders")}
-        pose = {"at": list(at), "heading": heading, "elevation": elevation}
-        return self.model_copy(update={**shapes, **pose, "openings": tuple(openings)})
+        stretches = {
+            field: tuple(
+                each.model_copy(update={"start": moved(each.start), "end": moved(each.end)})
+                for each in getattr(self, field)
+            )
+            for field in ("openings", "walls")
+        }
+        floors = tuple(
+            floor.model_copy(update={"outline": tuple(map(moved, floor.outline))})
+            if isinstance(floor, PartFloor)
+            else floor
+            for floor in self.floors
+        )
+        return self.model_copy(update={**shapes, **stretches, "floors": floors})
 
     def shifted(self, by: Point) -> Self:
         """Return the piece moved across the table without turning."""
@@ -109,25 +184,13 @@ class Terrain(Record):
                 return plain | {"height": DEFAULT_HEIGHTS.get(str(normalized_word(plain.get("kind"))), 0)}
         return fields
 
-    @field_validator("outline")
-    @classmethod
-    def _is_a_simple_polygon(cls, outline: tuple[Point, ...]) -> tuple[Point, ...]:
-        if shapely.MultiPoint(outline).convex_hull.area < 1e-6:
-            raise InputError("it encloses no area")
-        polygon = shapely.Polygon(outline)
-        if not polygon.is_valid:
-            spot = str(shapely.is_valid_reason(polygon)).partition("[")[2].rstrip("]").split()
-            near = ", ".join(f"{float(number):.1f}" for number in spot)
-            raise InputError(f"it crosses itself near ({near}); list the corners in order round the piece")
-        return outline
-
     @model_validator(mode="after")
     def _has_parts_that_fit(self) -> Self:
         if self.kind != "interior" and (self.openings or self.floors or self.roof):
             raise InputError(f"only an interior has openings, floors or a roof, and this is a {self.kind}")
         if self.crest and self.kind != "block":
             raise InputError(f"only a block has a crest, and this is a {self.kind}")
-        if any(not 0 < floor < self.height for floor in self.floors):
+        if any(not 0 < floor < self.height for floor in self.floor_heights):
             raise InputError(f"each floor must lie above 0 and below the height of {self.height:g}")
         footprint = shapely.Polygon(self.outline)
         for gap in self.openings:
@@ -136,4 +199,25 @@ class Terrain(Record):
         for part, points in (("crest", self.crest), ("ladder", self.ladders)):
             if any(footprint.distance(shapely.Point(point)) > ON_THE_OUTLINE for point in points):
                 raise InputError(f"the {part} lies outside the outline")
+        for floor in self.floors:
+            if isinstance(floor, PartFloor):
+                shape = shapely.Polygon(floor.outline)
+                if not footprint.buffer(ON_THE_OUTLINE).covers(shape) or not footprint.intersection(shape).area:
+                    raise InputError(f"the floor at {floor.height:g} lies outside the outline")
+        return self
+
+    @model_validator(mode="after")
+    def _has_walls_that_fit(self) -> Self:
+        if self.walls and self.kind not in ("interior", "linear"):
+            raise InputError(f"only an interior or a linear piece has walls, and this is a {self.kind}")
+        footprint = shapely.Polygon(self.outline)
+        for wall in self.walls:
+            name, course = (
+                f"the wall from {wall.start} to {wall.end}",
+                footprint.boundary if self.kind == "interior" else footprint,
+            )
+            if not course.buffer(ON_THE_OUTLINE).covers(shapely.LineString([wall.start, wall.end])):
+                raise InputError(f"{name} is not on the outline; give each straight stretch by itself")
+            if any(height > self.height for _, height in wall.top):
+                raise InputError(f"{name} is higher than the piece's height of {self.height:g}")
         return self
