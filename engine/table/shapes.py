@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from threading import Lock
 from typing import Self
 
 import numpy as np
@@ -79,7 +81,9 @@ class Outline:
 
     def __init__(self, shape: BaseGeometry) -> None:
         self.shape = shapely.orient_polygons(shapely.remove_repeated_points(shape))
-        shapely.prepare(self.shape)
+        # GEOS indexes a prepared shape as it is used, and corrupts memory if two threads use one at once.
+        self._prepared, self._lock = copy(self.shape), Lock()
+        shapely.prepare(self._prepared)
         rings = [shapely.get_coordinates(ring) for ring in shapely.get_rings(shapely.get_parts(self.shape))]
         self.starts: Floats = np.concatenate([ring[:-1] for ring in rings])
         self.ends: Floats = np.concatenate([ring[1:] for ring in rings])
@@ -93,7 +97,8 @@ class Outline:
 
     def contains(self, points: Floats) -> Bools:
         """Tell which points are inside. A point on the boundary is inside."""
-        return np.asarray(shapely.intersects_xy(self.shape, points[..., 0], points[..., 1]))
+        with self._lock:
+            return np.asarray(shapely.intersects_xy(self._prepared, points[..., 0], points[..., 1]))
 
     def rows_within(self, points: Floats) -> Ints:
         near = rows_near(points, self.centre, self.reach + EPSILON)

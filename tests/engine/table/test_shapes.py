@@ -1,3 +1,6 @@
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
+
 import numpy as np
 import pytest
 import shapely
@@ -54,3 +57,20 @@ def test_range_slants_between_levels():
 def test_a_slope_rises_evenly_to_its_crest(crest, at, height):
     slope = Slope(shapely.box(0, 0, 10, 10), crest, 0, 2)
     assert slope.height_at(np.array([at], dtype=float))[0] == pytest.approx(height, abs=0.01)
+
+
+def test_two_threads_can_test_points_against_one_outline_at_once():
+    """Sharing a prepared shape would end the interpreter with a double free."""
+    outlines = [Outline(shapely.Point(0, 0).buffer(1, quad_segs=50)) for _ in range(300)]
+    points, together = np.array([[0, 0], [0.9, 0.9], [0.5, 0.5]] * 200), Barrier(2)
+
+    def count_inside(_):
+        counts = set()
+        for outline in outlines:
+            together.wait()
+            counts.add(outline.contains(points).sum())
+        return counts
+
+    with ThreadPoolExecutor(2) as pool:
+        assert list(pool.map(count_inside, "ab")) == [{400}, {400}]
+    assert not shapely.is_prepared(outlines[0].shape)
