@@ -72,7 +72,7 @@ class Fubar(RuleSet):
         return Profile.of(figure).suppressed
 
     def are_alike(self, one: Figure, other: Figure) -> bool:
-        if one.unit is None or (one.unit, one.base_mm, one.sign) != (other.unit, other.base_mm, other.sign):
+        if one.unit is None or (one.unit, one.upright_base, one.sign) != (other.unit, other.upright_base, other.sign):
             return False
         first, second = (Profile.of(each).model_dump(exclude={"moved", "acted", "scaled"}) for each in (one, other))
         return first == second

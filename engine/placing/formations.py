@@ -73,19 +73,20 @@ class FormationSearch:
                     left[length(self.places.at - self.places.at[place]) < SEEDS_APART] = -np.inf
 
     def _grow(self, first: int, seed: int | None) -> Formation | None:
-        spacing = _Spacing(self.places, self.facing)
+        spacing = _Spacing(self.places, self.bases, self.facing)
         for squadmate in self.company:
             spacing.take(squadmate.base, squadmate.at[0], float(squadmate.feet[0]))
         chosen, strays, value = [0] * len(self.bases), 0, 0.0
         for figure in self._chain(first):
             base = self.bases[figure]
-            scores = np.where(spacing.clear - base.reach >= CLEARANCE, self.values[figure], -np.inf)
-            scores -= CROWDING * (spacing.clear - base.reach < FINGER_ROOM) + spacing.obstruction
-            linked = np.where(spacing.link - base.inradius <= self.link, scores, -np.inf)
+            clear, link = spacing.gaps[base]
+            scores = np.where(clear >= CLEARANCE, self.values[figure], -np.inf)
+            scores -= CROWDING * (clear < FINGER_ROOM) + spacing.obstruction
+            linked = np.where(link <= self.link, scores, -np.inf)
             if figure == first and seed is not None:
                 place = seed
             elif not np.isfinite(linked[place := int(linked.argmax())]):
-                place, strays = int(np.where(np.isfinite(scores), spacing.link, np.inf).argmin()), strays + 1
+                place, strays = int(np.where(np.isfinite(scores), link, np.inf).argmin()), strays + 1
             if not np.isfinite(scores[place]):
                 return None
             chosen[figure], value = place, value + float(scores[place])
@@ -102,16 +103,27 @@ class FormationSearch:
 class _Spacing:
     """How each place lies to the figures that have been placed so far."""
 
-    def __init__(self, places: Stances, facing: Facing | None) -> None:
+    def __init__(self, places: Stances, bases: Sequence[Base], facing: Facing | None) -> None:
         self._places, self._facing = places, facing
-        self.clear, self.link = np.full((2, len(places)), np.inf)
+        self.gaps = {base: np.full((2, len(places)), np.inf) for base in bases}
+        """For each base, the least and the most that its gap to the nearest figure can be."""
         self.obstruction = np.zeros(len(places))
 
     def take(self, base: Base, at: Floats, feet: float) -> None:
         offsets = self._places.at - at
         apart = length(offsets)
-        self.clear = np.minimum(self.clear, apart - base.reach)
-        self.link = np.minimum(self.link, apart - base.inradius + np.abs(self._places.feet - feet))
+        between = apart - _half_widths(base, offsets)
+        between[1] += np.abs(self._places.feet - feet)
+        for other, gaps in self.gaps.items():
+            np.minimum(gaps, between - _half_widths(other, offsets), out=gaps)
         if self._facing is not None:
             is_in_line = np.abs(cross(offsets, direction(self._facing.point - at))) < base.inradius
             self.obstruction[is_in_line] = self._facing.worth
+
+
+def _half_widths(base: Base, offsets: Floats) -> Floats:
+    """Return how far any part of a base reaches towards each offset, and how far its rim is on that very line."""
+    if base.is_round:
+        return np.full((2, 1), base.radius)
+    along = direction(offsets)
+    return np.stack([base.extent(along), base.chord(along, 0.0)[1]])

@@ -90,4 +90,5 @@ def _base(figure: Figure, at: Sequence[float]) -> BaseGeometry:
     if not isinstance(figure.base_mm, tuple):
         return shapely.Point(at).buffer(figure.base_mm / 50.8, quad_segs=32)
     x, y = (side / 50.8 for side in figure.base_mm)
-    return shapely.affinity.translate(shapely.affinity.rotate(shapely.box(-x, -y, x, y), figure.heading), *at)
+    unit = shapely.Point(0, 0).buffer(1, quad_segs=32) if figure.base_shape == "oval" else shapely.box(-1, -1, 1, 1)
+    return shapely.affinity.translate(shapely.affinity.rotate(shapely.affinity.scale(unit, x, y), figure.heading), *at)

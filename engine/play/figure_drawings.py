@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
 from itertools import product
 from typing import Any, NamedTuple
@@ -46,7 +45,7 @@ def draw_figure(figure: Figure, caption: str, state: FigureState) -> FigureDrawi
     notes, reach = tuple(_notes(figure, state)), round(figure.base.reach, 3)
     note = " · ".join(notes if caption else state.badges)
     shapes: list[Shape] = [
-        *_body(_upright(figure), figure.side, is_lying=state.is_lying, is_unseen=state.is_unseen),
+        *_body(figure.upright_base, figure.side, is_lying=state.is_lying, is_unseen=state.is_unseen),
         *_nose_and_sign(figure, Path(part="nose", stroke=figure.side, width=3)),
     ]
     if caption or note:
@@ -69,7 +68,7 @@ def draw_ghost(figure: Figure, role: str, label: str) -> Drawing:
     """Draw a slightly larger outline of a figure, where its miniature should be put."""
     margin = 0.05 if figure.unit else 0.2
     shapes: list[Shape] = [
-        _outline(_upright(figure), GHOST_PENS[role], margin),
+        _outline(figure.upright_base, GHOST_PENS[role], margin),
         *_nose_and_sign(figure, Path(part="nose", stroke="order", width=3)),
     ]
     if label:
@@ -80,7 +79,7 @@ def draw_ghost(figure: Figure, role: str, label: str) -> Drawing:
 def draw_miniature(miniature: str, figure: Figure, label: str = "") -> Drawing:
     """Draw a miniature that is not where a figure is. It has the base and the place of `figure`."""
     pen = Path(part="stray", stroke="text", width=2, fill="quiet", opacity=0.2)
-    shapes: list[Path | Label] = [_outline(_upright(figure), pen)]
+    shapes: list[Path | Label] = [_outline(figure.upright_base, pen)]
     if label:
         shapes.append(Label(text=label, at=(0, 0), below=figure.base.reach))
     return Drawing(kind="miniature", id=miniature, shapes=tuple(shapes), **_frame(figure))
@@ -123,10 +122,6 @@ def _frame(figure: Figure) -> dict[str, Any]:
     return {"at": figure.at, "heading": base.heading, "radius": round(base.reach, 3)}
 
 
-def _upright(figure: Figure) -> Base:
-    return replace(figure.base, heading=0)
-
-
 @lru_cache(maxsize=256)
 def _outline(base: Base, pen: Path, margin: float = 0) -> Path:
     ring = shapely.get_coordinates(base.polygon((0, 0), margin).simplify(OUTLINE_TOLERANCE))
@@ -159,8 +154,8 @@ def _spikes(base: Base) -> Iterator[list[Floats]]:
 
 def _nose_and_sign(figure: Figure, nose_pen: Path) -> Iterator[Path | Label]:
     """Yield the chevron that shows which way a hull faces, and the letters on a base."""
-    base = _upright(figure)
-    if figure.unit and not base.is_round:
+    base = figure.upright_base
+    if figure.unit and base.is_rectangular:
         half, front = base.extent(np.eye(2))
         chevron = np.array([(-0.6, -0.7), (0, -0.1), (0.6, -0.7)]) * half + (0, front)
         yield nose_pen.through(chevron)

@@ -31,7 +31,7 @@ def hulls(vehicle: SquadCombatant, at: Floats, headings: Floats) -> NDArray[np.o
     base, ahead = vehicle.stance.base, forwards(headings)
     if base.is_round:
         return np.asarray(shapely.buffer(shapely.points(at), base.radius, quad_segs=6))
-    across, along = (np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * base.half_sides).T[..., None]
+    across, along = base.upright_corners.T[..., None]
     return np.asarray(shapely.polygons(at[:, None] + along * ahead[:, None] - across * left_of(ahead)[:, None]))
 
 

@@ -1,10 +1,18 @@
 """The table file: what stands where."""
 
 import re
+from dataclasses import replace
 from typing import Annotated, Any, Literal, Self
 
 import shapely
-from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, field_validator, model_validator
+from pydantic import (
+    Field,
+    ValidationError,
+    ValidationInfo,
+    ValidatorFunctionWrapHandler,
+    field_validator,
+    model_validator,
+)
 
 from engine.table.records import (
     MM_PER_INCH,
@@ -43,12 +51,37 @@ class Miniature(Record):
     name: Name | None = None
     side: Side
     base_mm: BaseSide | tuple[BaseSide, BaseSide] = 25
+    base_shape: Literal["oval"] | None = None
     height: Annotated[float, Field(gt=0, le=100)] = 1.25
     unit: Name | None = None
 
     @property
     def label(self) -> str:
         return self.name or self.id
+
+    @property
+    def upright_base(self) -> Base:
+        """Its base at heading 0."""
+        if isinstance(self.base_mm, tuple):
+            width, length = (side / MM_PER_INCH for side in self.base_mm)
+            return Base(half_sides=(width / 2, length / 2), is_oval=self.base_shape == "oval")
+        return Base(radius=self.base_mm / MM_PER_INCH / 2)
+
+    @property
+    def body(self) -> dict[str, Any]:
+        """The fields of its base and height, which a figure takes from the miniature that stands for it."""
+        return self.model_dump(mode="json", include={"base_mm", "base_shape", "height"})
+
+    @field_validator("base_shape", mode="before")
+    @classmethod
+    def _explain_the_shape(cls, value: Any, info: ValidationInfo) -> Any:
+        if value is None:
+            return None
+        if normalized_word(value) != "oval":
+            raise InputError(f"write 'oval', not {str(value)[:40]!r}, or leave it out for a round or rectangular base")
+        if isinstance(info.data.get("base_mm"), int | float):
+            raise InputError("an oval base needs base_mm as [width, length], such as [35, 60]")
+        return "oval"
 
     @field_validator("base_mm", mode="wrap")
     @classmethod
@@ -77,10 +110,8 @@ class Figure(Miniature):
 
     @property
     def base(self) -> Base:
-        if isinstance(self.base_mm, tuple):
-            width, length = (side / MM_PER_INCH for side in self.base_mm)
-            return Base(half_sides=(width / 2, length / 2), heading=self.heading)
-        return Base(radius=self.base_mm / MM_PER_INCH / 2)
+        base = self.upright_base
+        return base if base.is_round else replace(base, heading=self.heading)
 
 
 def shortened(name: str) -> str:

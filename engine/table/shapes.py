@@ -12,28 +12,35 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from engine.table.arrays import EPSILON, Bools, Floats, Ints, left_of, length, rows_near
+from engine.table.arrays import EPSILON, Bools, Floats, Ints, dot, left_of, length, rows_near, unit_vectors
 
 MAX_POINTS_AT_ONCE = 20_000
 """Shapely keeps every other thread waiting while it tests points."""
+OVAL_CORNERS = 48
+"""Gaps are measured to a polygon that lies within 0.005" of an oval 4" long."""
 
 
 @dataclass(frozen=True)
 class Base:
-    """A circle or a rectangle about the origin."""
+    """A circle, a rectangle or an ellipse about the origin."""
 
     radius: float = 0.0
     half_sides: tuple[float, float] = (0.0, 0.0)
     heading: float = 0.0
+    is_oval: bool = False
 
     @property
     def is_round(self) -> bool:
         return self.half_sides == (0.0, 0.0)
 
     @property
+    def is_rectangular(self) -> bool:
+        return not (self.is_round or self.is_oval)
+
+    @property
     def reach(self) -> float:
         """The distance from the centre to the farthest point."""
-        return self.radius + math.hypot(*self.half_sides)
+        return max(self.half_sides) if self.is_oval else self.radius + math.hypot(*self.half_sides)
 
     @property
     def inradius(self) -> float:
@@ -47,10 +54,18 @@ class Base:
 
     @cached_property
     def corners(self) -> Floats:
-        return np.asarray(np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]]) * self.half_sides @ self.axes)
+        return np.asarray(self.upright_corners @ self.axes)
+
+    @property
+    def upright_corners(self) -> Floats:
+        """The corners at heading 0, anticlockwise."""
+        unit = unit_vectors(OVAL_CORNERS) if self.is_oval else np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]])
+        return np.asarray(unit * self.half_sides)
 
     def extent(self, towards: Floats) -> Floats:
         """Return how far the base sticks out along each unit vector."""
+        if self.is_oval:
+            return length(towards @ self.axes.T * self.half_sides)
         return np.asarray(self.radius + np.abs(towards @ self.axes.T) @ np.array(self.half_sides))
 
     def chord(self, along: Floats, aside: Floats | float) -> tuple[Floats, Floats]:
@@ -58,6 +73,13 @@ class Base:
         if self.is_round:
             half = np.sqrt(np.maximum(self.radius**2 - np.square(aside), 0)) + np.zeros(along.shape[:-1])
             return -half, half
+        if self.is_oval:
+            # Squeezed along its axes, the oval is a circle of radius 1.
+            run, left = (each @ self.axes.T / self.half_sides for each in (along, left_of(along)))
+            start, square = np.asarray(aside)[..., None] * left, dot(run, run)
+            middle = -dot(start, run) / square
+            half = np.sqrt(np.maximum(middle**2 + (1 - dot(start, start)) / square, 0))
+            return middle - half, middle + half
         speed = along @ self.axes.T
         speed = np.where(np.abs(speed) < EPSILON, EPSILON, speed)
         middle = -(np.asarray(aside)[..., None] * (left_of(along) @ self.axes.T)) / speed
@@ -139,6 +161,6 @@ def _minkowski_sum(one: Base, other: Base) -> Outline:
 
 @lru_cache(maxsize=512)
 def _swept(outline: Outline, base: Base) -> Outline:
-    """Return every centre at which a rectangular base touches or overlaps the outline."""
+    """Return every centre at which a base that is not round touches or overlaps the outline."""
     corners = np.concatenate([ends[:, None] + base.corners for ends in (outline.starts, outline.ends)], axis=1)
     return Outline(shapely.union_all(shapely.convex_hull(shapely.multipoints(corners))).union(outline.shape))

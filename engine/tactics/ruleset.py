@@ -83,7 +83,7 @@ class Tactics(RuleSet):
         return Profile.of(figure).suppressed
 
     def are_alike(self, one: Figure, other: Figure) -> bool:
-        if one.unit is None or (one.unit, one.base_mm) != (other.unit, other.base_mm):
+        if one.unit is None or (one.unit, one.upright_base) != (other.unit, other.upright_base):
             return False
         fields = {*Sheet.model_fields, "stun", "fired", "overheated"}
         return Profile.of(one).model_dump(include=fields) == Profile.of(other).model_dump(include=fields)

@@ -156,7 +156,7 @@ def _figures_to_stand_up(session: BattleSession) -> Iterator[Chore]:
 
 def _turned(session: BattleSession) -> Iterator[Chore]:
     """Ask for a vehicle's miniature to be turned, after its figure was turned on the tablet."""
-    for figure in (each for each in session.game.shown.table.figures if each.unit and not each.base.is_round):
+    for figure in (each for each in session.game.shown.table.figures if each.unit and each.base.is_rectangular):
         miniature = session.camera_state.miniatures_in_view.get(figure.miniature or "")
         if miniature and is_askew(miniature.heading, figure.heading) and is_near(miniature.position, figure.position):
             ghost = Ghost(figure=figure.id, at=figure.at)

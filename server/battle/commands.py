@@ -338,7 +338,7 @@ def _is_moving_freely(session: BattleSession, figure: Figure) -> bool:
     """Tell whether the game awaits a move on foot, of the player's choosing, by this figure."""
     ask = session.game.ask
     is_awaited = isinstance(ask, Moving) and figure.id in ask.movers and not ask.ghosts
-    return is_awaited and figure.base.is_round and session.has_begun and not session.pause
+    return is_awaited and not figure.base.is_rectangular and session.has_begun and not session.pause
 
 
 def _level(game: Game, figure: Figure, to: Point, wanted: float | None) -> float | None:

@@ -277,9 +277,8 @@ class Reconciler:
         vacant = (figure for figure in table.figures if not figure.miniature)
         nearest = min(vacant, key=lambda figure: math.dist(figure.at, miniature.at), default=None)
         if nearest and math.dist(nearest.at, miniature.at) <= SPARE_REACH:
-            body = miniature.as_figure().model_dump(
-                mode="json", include={"base_mm", "height", "heading", "uncertainty"}
-            )
+            spare = miniature.as_figure()
+            body = spare.body | spare.model_dump(include={"heading", "uncertainty"})
             yield Set(
                 figure=nearest.id,
                 values=body | {"miniature": miniature.id},

@@ -1,7 +1,7 @@
 """One miniature's entry in the collection, as a form or a row of a roster has it."""
 
 from dataclasses import dataclass
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import JsonValue, ValidationError
 
@@ -22,19 +22,24 @@ BODY = "The miniature"
 
 class Body(Frozen):
     side: Side = form_field("player", "Side", "A quick battle can use any miniature for any enemy.")
-    shape: Literal["round", "rectangular"] = form_field("round", "Base shape", group=BODY)
+    shape: Literal["round", "oval", "rectangular"] = form_field("round", "Base shape", group=BODY)
     base_mm: float = form_field(25, "Base width", "In millimetres.", group=BODY, ge=5, le=500)
-    length_mm: float = form_field(25, "Base length", "Of a rectangular base or a hull.", group=BODY, ge=5, le=500)
+    length_mm: float = form_field(25, "Base length", "Of an oval, a rectangle or a hull.", group=BODY, ge=5, le=500)
     height: float = form_field(1.25, "Height", "In inches.", group=BODY, step=0.25, gt=0, le=100)
 
     @classmethod
     def of(cls, figure: KitFigure) -> "Body":
         base = figure.base_mm
         width, length = base if isinstance(base, tuple) else (base, base)
-        shape = "rectangular" if isinstance(base, tuple) else "round"
+        shape = "round" if figure.is_round else figure.base_shape or "rectangular"
         return cls.model_validate(
             {"side": figure.side, "shape": shape, "base_mm": width, "length_mm": length, "height": figure.height}
         )
+
+    def as_fields(self) -> dict[str, Any]:
+        base = self.base_mm if self.shape == "round" else (self.base_mm, self.length_mm)
+        shape = "oval" if self.shape == "oval" else None
+        return {"side": self.side, "base_mm": base, "base_shape": shape, "height": self.height}
 
 
 @dataclass(frozen=True)
@@ -67,8 +72,7 @@ class EntryForm:
         played = KitFigure.model_validate(played.as_json() | sheet)
         fields, profiles = split_profiles(figure, RULE_SETS.values())
         fields.pop("blank", None)
-        base = body.base_mm if body.shape == "round" else (body.base_mm, body.length_mm)
-        fields |= {"name": played.name, "side": body.side, "base_mm": base, "height": body.height}
+        fields |= {"name": played.name, **body.as_fields()}
         profiles[self.rules.name] = profile_in(played, self.rules)
         return on_the_tags_of(figure, KitFigure.model_validate(join_profiles(fields, profiles, RULE_SETS.values())))
 

@@ -179,7 +179,9 @@ def new_miniature() -> KitFigure:
 
 def blank_for(figure: KitFigure, others: Sequence[KitFigure]) -> KitFigure:
     """Return the figure's strip with nobody on it."""
-    return blank(figure.tags, figure.base_mm, others).model_copy(update={"height": figure.height})
+    return blank(figure.tags, figure.base_mm, others).model_copy(
+        update={"base_shape": figure.base_shape, "height": figure.height}
+    )
 
 
 def _controls(entry: EntryForm, figure: KitFigure, *, is_new: bool) -> list[Control]:

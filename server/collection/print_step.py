@@ -153,4 +153,5 @@ def _design_of(figure: KitFigure) -> str:
     if tag.lift_mm:
         return f"{tag.size_mm:g} mm vehicle tags"
     bases = "{:g} x {:g} mm".format(*base) if isinstance(base, tuple) else f"{base:g} mm round"
+    bases += " oval" if figure.base_shape else ""
     return f"{'Twin' if len(figure.tags) > 1 else 'One'}-tab strips for {bases} bases, {tag.size_mm:g} mm tags"

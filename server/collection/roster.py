@@ -134,7 +134,7 @@ def _values(row: Row, columns: Sequence[Control | None]) -> dict[str, Any]:
             isinstance(control.value, list) or (cell if control.field == "name" else cell.lower() not in NOTHING)
         ):
             with about(control.label):
-                values |= _base(cell) if control.field == "base_mm" else {control.field: _value(cell, control)}
+                values |= _base(cell, values) if control.field == "base_mm" else {control.field: _value(cell, control)}
     if "name" not in values:
         raise InputError("it has no name")
     return values
@@ -166,11 +166,15 @@ def _number(cell: str) -> float:
     return float(match[1].replace(",", "."))
 
 
-def _base(cell: str) -> dict[str, Any]:
-    width, *length = (
-        _number(side.strip()) for side in re.split("[x\N{MULTIPLICATION SIGN}]", cell.lower(), maxsplit=1)
-    )
-    return {"base_mm": width} | ({"shape": "rectangular", "length_mm": length[0]} if length else {})
+def _base(cell: str, earlier: dict[str, Any]) -> dict[str, Any]:
+    """Read a base such as 32, 55x90 or 35x60 oval. An earlier column of the row may have said that it is oval."""
+    size = cell.lower().replace("oval", "")
+    width, *length = (_number(side.strip()) for side in re.split("[x\N{MULTIPLICATION SIGN}]", size, maxsplit=1))
+    is_oval = "oval" in cell.lower()
+    if is_oval and not length:
+        raise InputError("an oval base needs a width and a length, such as 35x60 oval")
+    shape = "oval" if is_oval or earlier.get("shape") == "oval" else "rectangular"
+    return {"base_mm": width} | ({"shape": shape, "length_mm": length[0]} if length else {})
 
 
 def _namesake(name: str, figures: Sequence[KitFigure], touched: set[int]) -> int:

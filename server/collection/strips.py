@@ -14,8 +14,8 @@ def on_the_tags_of(old: KitFigure, figure: KitFigure) -> KitFigure:
     def moved(tag: Tag) -> Tag:
         if abs(tag.lift_mm - old.height * MM_PER_INCH) < 1:
             return tag.model_copy(update={"lift_mm": round(figure.height * MM_PER_INCH, 2)})
-        is_on_a_strip = gap(tag, old.base_mm) > 0
-        return fitted(tag, figure.base_mm) if is_on_a_strip and figure.base_mm != old.base_mm else tag
+        is_on_a_strip = gap(tag, old) > 0
+        return fitted(tag, figure) if is_on_a_strip and figure.upright_base != old.upright_base else tag
 
     return figure.model_copy(update={"tags": tuple(map(moved, old.tags))})
 
@@ -30,12 +30,12 @@ def with_tags_uncovered(kit: Kit, original: Kit) -> Kit:
 
     `original` is the kit before any change on the tablet. Tags that it has on a base were meant to be there.
     """
-    on_strips = {each.id for each in original.figures if all(gap(tag, each.base_mm) for tag in each.tags)}
+    on_strips = {each.id for each in original.figures if all(gap(tag, each) for tag in each.tags)}
 
     def uncovered(figure: KitFigure) -> KitFigure:
         if figure.id not in on_strips and not figure.id.startswith(ISSUED_IDS):
             return figure
-        tags = (tag if gap(tag, figure.base_mm) else fitted(tag, figure.base_mm) for tag in figure.tags)
+        tags = (tag if gap(tag, figure) else fitted(tag, figure) for tag in figure.tags)
         return figure.model_copy(update={"tags": tuple(tags)})
 
     return kit.changed(figures=[uncovered(figure) for figure in kit.figures])

@@ -40,10 +40,10 @@ def carry(camera: SimulatedCamera, miniature: str, to: Point, level: float | Non
     figure = camera.table.figure(miniature)
     heading = (figure.heading + turn_into_line(figure.heading, heading_towards(figure.at, to))) % 360
     with camera.locked():
-        if not figure.base.is_round:
+        if figure.base.is_rectangular:
             camera.lay_out(camera.table.including(figure.model_copy(update={"heading": heading})))
         camera.put(miniature, to, level)
-        if figure.base.is_round and obstacle_at(camera.table, to):
+        if not figure.base.is_rectangular and obstacle_at(camera.table, to):
             camera.lay_out(camera.table.including(camera.table.figure(miniature).model_copy(update={"at": to})))
 
 
@@ -85,7 +85,9 @@ def _with_spares(kit: Kit, table: Table) -> Table:
     box = [each for each in kit.figures if each.tags and not figure_of(table, each.id)]
     leads = table.captions
     for figure in (each for each in table.figures if each.id in leads or each.sign):
-        fitting = [each for each in box if each.is_round == figure.base.is_round]
+        fitting = [
+            each for each in box if (each.is_round, each.base_shape) == (figure.base.is_round, figure.base_shape)
+        ]
         if fitting and not figure.miniature:
             spare = min(fitting, key=lambda each: (each.side != figure.side, each.base_mm != figure.base_mm))
             box.remove(spare)

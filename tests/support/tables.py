@@ -46,7 +46,8 @@ def footprint(figure):
     if not isinstance(figure.base_mm, tuple):
         return shapely.Point(figure.at).buffer(figure.base_mm / 50.8, quad_segs=64)
     x, y = (side / 50.8 for side in figure.base_mm)
-    turned = shapely.affinity.rotate(shapely.box(-x, -y, x, y), figure.heading, origin=(0, 0))
+    unit = shapely.Point(0, 0).buffer(1, quad_segs=64) if figure.base_shape else shapely.box(-1, -1, 1, 1)
+    turned = shapely.affinity.rotate(shapely.affinity.scale(unit, x, y), figure.heading, origin=(0, 0))
     return shapely.affinity.translate(turned, *figure.at)
 
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from calibration.estimation import PoseEstimate
+from engine.table.arrays import direction
 from engine.table.records import MM_PER_INCH
 from vision.kit import SQUARE, KitFigure, KitPiece, Tag
 from vision.reading import Detection
@@ -113,8 +114,9 @@ def rectify(detections: Sequence[Detection], estimate: PoseEstimate) -> list[Rec
 def mount_of(tag: Tag, piece: KitPiece) -> Mount:
     side = cmath.rect(tag.size_mm / MM_PER_INCH, math.radians(tag.turn))
     root = centre = complex(*tag.offset_mm) / MM_PER_INCH
-    if isinstance(piece, KitFigure) and not isinstance(piece.base_mm, tuple) and not tag.lift_mm:
-        root *= min(1, piece.base_mm / MM_PER_INCH / 2 / max(abs(centre), 1e-9))
+    if isinstance(piece, KitFigure) and not piece.upright_base.is_rectangular and not tag.lift_mm:
+        _, rim = piece.upright_base.chord(direction(np.array(tag.offset_mm)), 0.0)
+        root *= min(1, float(rim) / max(abs(centre), 1e-9))
     return Mount(tag.tag, side, tag.lift_mm / MM_PER_INCH, root, (root - centre) / side)
 
 

@@ -98,8 +98,7 @@ def _strip(figure: KitFigure, tags: tuple[Tag, ...]) -> Cutout | None:
     """Make the strip that a miniature stands on. Return None if the tags are on the base itself, or too far apart."""
     paper = shapely.union_all([_paper(tag) for tag in tags])
     width, depth = np.broadcast_to(figure.base_mm, 2).tolist()
-    is_square = isinstance(figure.base_mm, tuple)
-    base = outline_of(figure.base_mm)
+    base = outline_of(figure)
     reach = shapely.LineString([tags[0].offset_mm, np.multiply(tags[0].offset_mm, -1)]) & base
     left, bottom, right, top = (paper | reach).bounds
     room = paper.distance(shapely.Point(0, 0))
@@ -109,7 +108,7 @@ def _strip(figure: KitFigure, tags: tuple[Tag, ...]) -> Cutout | None:
     number, across = str(tags[0].tag), min(right - left, 1.5 * room) - 1
     words = [Words(number, (0, 0), min(5.5, room), across), Words(number, (0, bottom - CAPTION / 2), 2.8, across)]
     if room > 9:
-        shape = f"{width:g}x{depth:g}" if is_square else f"{width:g} mm"
+        shape = f"{width:g} mm" if figure.is_round else f"{width:g}x{depth:g}"
         name = "" if figure.is_blank else figure.label
         words += [Words(shape, (0, -5), 2.2, across), Words(name, (0, 5), 2.2, across)]
     rim = (base.buffer(-0.4).boundary & shapely.box(left, bottom, right, top)) - paper

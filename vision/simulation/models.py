@@ -64,11 +64,11 @@ def terrain_faces(feature: Feature) -> Iterator[Face]:
 def figure_faces(figure: Figure, feet: float) -> Iterator[Face]:
     paint, base = _paint(figure, figure.side), figure.base
     outline = shapely.get_coordinates(shapely.orient_polygons(base.polygon(figure.at).simplify(0.01)))[:-1]
-    if not base.is_round:
+    if base.is_rectangular:
         yield from _prism(outline, feet, feet + figure.height, paint)
         return
     yield from _prism(outline, feet, feet + 0.12, DARK)
-    yield _flat(figure.at + unit_vectors(16) * base.radius * 0.86, feet + 0.121, (88, 104, 112))
+    yield _flat(figure.at + unit_vectors(16) * base.inradius * 0.86, feet + 0.121, (88, 104, 112))
     gun = np.array([[0.1, -0.05], [0.18, -0.05], [0.18, 0.46], [0.1, 0.46]])
     parts = (
         (unit_vectors(10) * (0.27, 0.16), 0.1, 0.8, paint),
@@ -76,7 +76,7 @@ def figure_faces(figure: Figure, feet: float) -> Iterator[Face]:
         (unit_vectors(8) * 0.11, 0.8, 1, _lit(paint, 1.3)),
     )
     for shape, low, high, colour in parts:
-        placed = turned(shape * base.radius * 2, figure.heading + 90) + figure.at
+        placed = turned(shape * base.inradius * 2, figure.heading + 90) + figure.at
         yield from _prism(placed, feet + low * figure.height, feet + high * figure.height, colour)
 
 

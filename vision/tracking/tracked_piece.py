@@ -10,7 +10,6 @@ import numpy as np
 from calibration.estimation import PoseEstimate
 from engine.table.arrays import Floats, unit_vectors
 from engine.table.pieces import MAX_UNCERTAINTY
-from engine.table.records import MM_PER_INCH
 from vision.kit import KitFigure, KitPiece, KitTerrain, turned
 from vision.locating.fitting import RectifiedTag
 from vision.locating.locator import Location, Locator
@@ -92,9 +91,8 @@ class TrackedPiece:
         """The footprint in the piece's own frame, (N, 2), in inches."""
         if isinstance(self.piece, KitTerrain):
             return np.array(self.piece.outline)
-        base = self.piece.base_mm
-        unit = np.array([[1, 1], [-1, 1], [-1, -1], [1, -1]]) if isinstance(base, tuple) else unit_vectors(12)
-        return np.asarray(unit * np.array(base) / MM_PER_INCH / 2)
+        base = self.piece.upright_base
+        return base.corners if base.is_rectangular else unit_vectors(12) * base.extent(np.eye(2))
 
     def _has_gone(self, detector: IncrementalDetector, estimate: PoseEstimate) -> bool:
         place = self.track.placement

@@ -39,7 +39,7 @@ def opening(context: FormContext) -> Iterator[Fact]:
         if campaign.friend and campaign.friend.sick_bay:
             calls = [item.name for item in campaign.things.values() if item.calls_a_friend]
             sheet |= figure_fields(gear=[name for name in sheet["gear"] if name not in calls])
-        shape = miniature.model_dump(mode="json", include={"base_mm", "height"}) if miniature else {}
+        shape = miniature.body if miniature else {}
         sheets.append(sheet | shape | figure_fields(id=each.id, miniature=miniature and miniature.id))
     muster = Muster(
         crew=tuple(sheets),

@@ -105,6 +105,6 @@ def _deploy_the_enemy(now: Now, wanted: Muster) -> Procedure[None]:
 def _add_crew_figure(now: Now, sheet: Sheet, predecessor: Figure | None) -> Add:
     """Make the fact that adds a crew figure. It takes over the miniature and place of its predecessor, if any."""
     if predecessor:
-        sheet = sheet | predecessor.model_dump(include={"miniature", "heading", "base_mm", "height"})
+        sheet = sheet | predecessor.body | predecessor.model_dump(include={"miniature", "heading"})
     figure = new_figure(now(), sheet, "player", predecessor.at if predecessor else None)
     return Add(figure=figure, text=f"{figure.label} takes the field.")

@@ -62,7 +62,7 @@ def _start(context: FormContext, values: Values) -> FormResult:
     if Progress.of(context.state).round:
         raise InputError("this battle has begun; start a new one first")
     picked = tuple(library.sheet(Catalogue("profile", library.profiles.values())[name]) for name in wanted.profiles)
-    collection = (_sheet(each, "base_mm", "height") | figure_fields(miniature=each.id) for each in context.crew)
+    collection = (_sheet(each, *each.body) | figure_fields(miniature=each.id) for each in context.crew)
     crews: dict[str, tuple[Sheet, ...] | int] = {
         "five, rolled for": 5,
         "six, rolled for": 6,

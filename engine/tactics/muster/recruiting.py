@@ -45,7 +45,7 @@ def recruit(
     soldiers = design.figures(is_larger - (is_weakened and not is_alone))
     for number, fields in enumerate(soldiers[-most:] if most else soldiers):
         if model := free.get(design.miniatures[number]) if number < len(design.miniatures) else None:
-            fields |= {"miniature": model.id, "base_mm": model.base_mm, "height": model.height}
+            fields |= {"miniature": model.id, **model.body}
         fields |= _as_printed(fields) if options.misprints else {}
         if is_weakened and template.type == "vehicle":
             fields["kill_points"] = max(Profile.model_validate(fields).kill_points - 1, 1)

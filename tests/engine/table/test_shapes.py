@@ -22,6 +22,9 @@ figures = st.builds(
     st.one_of(sides, st.tuples(sides, sides)),
     st.floats(0, 360),
 )
+ovals = figures.filter(lambda each: not each.base.is_round).map(
+    lambda each: each.model_copy(update={"base_shape": "oval"})
+)
 
 
 @given(figures, figures)
@@ -34,6 +37,26 @@ def test_the_gap_between_bases_matches_shapely(one, other):
 def test_the_gap_to_a_concave_outline_matches_shapely(figure):
     gap = Outline(HORSESHOE).gap(figure.base, np.array([figure.at]))[0]
     assert max(gap, 0) == pytest.approx(footprint(figure).distance(HORSESHOE), abs=1e-3)
+
+
+@given(ovals, figures | ovals)
+def test_the_gaps_to_an_oval_match_shapely(oval, other):
+    gap = oval.base.gap(other.base, np.array([other.at]) - oval.at)[0]
+    assert max(gap, 0) == pytest.approx(footprint(oval).distance(footprint(other)), abs=0.012)
+    gap = Outline(HORSESHOE).gap(oval.base, np.array([oval.at]))[0]
+    assert max(gap, 0) == pytest.approx(footprint(oval).distance(HORSESHOE), abs=0.006)
+
+
+@given(ovals, st.floats(0, 6.28), st.floats(-0.9, 0.9))
+def test_a_line_enters_and_leaves_an_oval_at_its_rim(oval, angle, share):
+    along, left = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
+    rim = footprint(oval).exterior
+    extent = oval.base.extent(left)
+    assert extent == pytest.approx(((np.array(rim.coords) - oval.at) @ left).max(), abs=1e-3)
+    enters, leaves = oval.base.chord(along, share * extent)
+    assert enters < leaves
+    for distance in (enters, leaves):
+        assert rim.distance(shapely.Point(oval.at + share * extent * left + distance * along)) < 1e-3
 
 
 def test_range_slants_between_levels():
