@@ -11,7 +11,8 @@ from engine.play.drawings import Caption, ColourName, Drawing, Label, Path
 from engine.table.arrays import Floats
 from engine.table.pieces import Size
 from engine.table.records import Point
-from server.replays.text import Colour, label, stamp
+from server.pictures.colours import Colour
+from server.replays.text import label, stamp
 from vision.frames import Image
 from vision.kit import turned
 

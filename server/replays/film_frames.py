@@ -10,10 +10,12 @@ from PIL import ImageDraw
 from engine.replay.drawings import arrows, outcomes
 from engine.replay.steps import ReplayStep
 from engine.replay.summary import outcome
+from server.pictures.colours import Colour
+from server.pictures.lettering import font
 from server.replays.canvas import PALETTE, Canvas
 from server.replays.maps import RULE, moving_maps, still_map
 from server.replays.recording import Recording
-from server.replays.text import Colour, font, wrapped
+from server.replays.text import wrapped
 from vision.frames import Image
 
 GLIDE_SECONDS, LAST_SECONDS = 0.6, 3.0

@@ -1,29 +1,18 @@
 """Draws text on a picture."""
 
 from collections.abc import Iterator
-from functools import cache, lru_cache
-from importlib.resources import files
+from functools import lru_cache
 
 import numpy as np
 from PIL import Image as Pillow
 from PIL import ImageDraw, ImageFont
 
 from engine.table.arrays import Floats
+from server.pictures.colours import Colour
+from server.pictures.lettering import font
 from vision.frames import Image
 
-Colour = tuple[int, int, int]
-"""Red, green and blue, each from 0 to 255."""
-
 HALO = 2
-
-
-@cache
-def font(size: int, *, is_bold: bool = False) -> ImageFont.FreeTypeFont:
-    """Load DejaVu, or else the Vera that comes with ReportLab, which has fewer alphabets."""
-    try:
-        return ImageFont.truetype("DejaVuSans-Bold.ttf" if is_bold else "DejaVuSans.ttf", size)
-    except OSError:
-        return ImageFont.truetype(str(files("reportlab") / "fonts" / ("VeraBd.ttf" if is_bold else "Vera.ttf")), size)
 
 
 def wrapped(text: str, face: ImageFont.FreeTypeFont, width: float) -> Iterator[str]:

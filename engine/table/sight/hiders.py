@@ -11,6 +11,7 @@ import numpy as np
 
 from engine.table.arrays import EPSILON, Bools, Floats, Ints, length
 from engine.table.features import Feature, Occluders
+from engine.table.pieces import Side
 from engine.table.scene import Scene
 from engine.table.stances import Stances
 
@@ -20,6 +21,9 @@ class Body(Protocol):
 
     @property
     def label(self) -> str: ...
+
+    @property
+    def side(self) -> Side: ...
 
     @property
     def stance(self) -> Stances: ...

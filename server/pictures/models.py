@@ -1,0 +1,139 @@
+"""The faces that terrain and figures are drawn with. Solids are built of the same sheets that block sight."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+import shapely
+
+from engine.table.arrays import EPSILON, Floats
+from engine.table.features import Feature, Occluders
+from engine.table.scene import Scene
+from engine.table.stances import Stances
+from server.pictures import colours, outlines
+from server.pictures.colours import Colour
+from server.pictures.perspective import Perspective
+from server.pictures.raster import Faces
+
+MAT = 0.004
+"""How far a flat thing is drawn above what it lies on."""
+BASE_THICKNESS = 0.07
+TREE_SPACING = 1.5
+MAX_TREES = 40
+LADDER_WIDTH, RUNG_SPACING, RAIL = 0.5, 0.3, 0.05
+
+
+def terrain(scene: Scene, index: int, waist: float = math.inf, head: float = math.inf) -> Iterator[Faces]:
+    """Yield a piece's opaque faces. What ends between a viewer's `waist` and `head` is cut down to the waist."""
+    feature = scene.features[index]
+    colour, outline = colours.TERRAIN[feature.kind], _ring(feature.bulk.shape)
+    if not feature.is_solid:
+        if feature.piece.marker != "cloud":
+            yield Faces(_level(outline, feature.bottom + 2 * MAT), colour, ink=0.15)
+        return
+    first, last = np.searchsorted(scene.occluders.owner, (index, index + 1))
+    sheets = Occluders(*(column[first:last] for column in scene.occluders))
+    if feature.slope:
+        yield Faces(np.dstack([feature.slope.corners, feature.slope.heights]), colours.HILL, ink=0.3)
+        is_a_cliff = ~sheets.faces[:, 1].any(axis=1)
+        yield Faces(_upright(*(column[is_a_cliff] for column in sheets[:5])), colours.FLOOR)
+        return
+    is_cut = (np.maximum(sheets.start_top, sheets.end_top) < head - EPSILON) & (sheets.bottom < waist)
+    tops = (np.minimum(top, np.where(is_cut, waist, np.inf)) for top in (sheets.start_top, sheets.end_top))
+    walls = _upright(sheets.start, sheets.end, sheets.bottom, *tops)
+    yield Faces(walls, colour)
+    if feature.kind == "interior":
+        yield Faces(_level(outline, feature.bottom + MAT), colours.FLOOR, ink=0.15)
+    elif len(walls):
+        yield Faces(_level(outline, walls[..., 2].max()), colour)
+    for z in scene.decks.get(index, ()):
+        yield Faces(_level(outline, z), colours.FLOOR if feature.kind == "interior" else colour)
+    yield from _ladders(feature)
+
+
+def volume(feature: Feature) -> Faces:
+    """Return the faintly tinted sides and top of a wood or a cloud."""
+    colour = colours.WOOD if feature.kind == "area" else colours.SMOKE
+    return Faces(_sides(_ring(feature.footprint.shape), feature.bottom, feature.top), colour, 0.22, ink=0)
+
+
+def growth(feature: Feature, view: Perspective) -> Iterator[Faces]:
+    """Yield trees or puffs of smoke that fill an area. They only suggest it, so none is let fill the picture."""
+    shape, height = feature.footprint.shape, feature.top - feature.bottom
+    spacing = max(TREE_SPACING * min(height / 3, 1), math.sqrt(shape.envelope.area / MAX_TREES))
+    left, low, right, high = shape.bounds
+    counts = np.maximum(np.rint([(right - left) / spacing, (high - low) / spacing]), 1).astype(int)
+    random, cells = np.random.default_rng(0), np.indices(counts).reshape(2, -1).T
+    spots = (cells + random.uniform(0.25, 0.75, cells.shape)) / counts * (right - left, high - low) + (left, low)
+    heights = height * random.uniform(0.7, 1, len(spots))
+    widths = np.minimum(0.75 * heights, np.maximum(-2.4 * feature.footprint.distance(spots), 0.4 * heights))
+    feet = np.column_stack([spots, np.full(len(spots), feature.bottom)])
+    is_drawn = feature.footprint.contains(spots)
+    is_drawn &= view.focal_length * widths < 0.9 * view.size[0] * view.relative(feet)[:, 2]
+    feet, sizes = feet[is_drawn], np.column_stack([widths, heights])[is_drawn]
+    if feature.kind != "area":
+        yield Faces(_facing(view, outlines.PUFF, feet, sizes * (1.5, 1)), colours.SMOKE, 0.6, ink=0.05)
+        return
+    for number, colour in enumerate(colours.LEAVES):
+        some = slice(number, None, len(colours.LEAVES))
+        yield Faces(_facing(view, outlines.CROWN, feet[some], sizes[some]), colour, 0.8, ink=0.25)
+    yield Faces(_facing(view, outlines.TRUNK, feet + np.append(MAT * view.ahead, 0), sizes), colours.TRUNK, 0.8, 0.25)
+
+
+def figure(stance: Stances, colour: Colour, view: Perspective) -> Iterator[Faces]:
+    """Yield a trooper on its base, or the box of a hull."""
+    outline, feet = _ring(stance.base.polygon(stance.at[0].tolist()).simplify(0.004)), float(stance.feet[0])
+    is_a_hull = not stance.base.is_round
+    top, solid = (feet + stance.height, colour) if is_a_hull else (feet + BASE_THICKNESS, colours.BASE)
+    yield Faces(_sides(outline, feet, top), solid)
+    yield Faces(_level(outline, top), solid)
+    if not is_a_hull:
+        size = np.array([[min(2 * stance.base.reach, stance.height), stance.height]])
+        yield Faces(_facing(view, outlines.TROOPER, np.array([stance.position()]), size), colour)
+
+
+def bulk(stance: Stances, colour: Colour) -> Faces:
+    """Return the faintly tinted prism that a figure counts as."""
+    outline = _ring(stance.base.polygon(stance.at[0].tolist()).simplify(0.004))
+    return Faces(_sides(outline, stance.feet[0], stance.heads[0]), colour, 0.35, ink=0)
+
+
+def _ladders(feature: Feature) -> Iterator[Faces]:
+    """Yield each ladder's rails and rungs, just outside the wall that it is nearest to."""
+    outline = feature.footprint
+    for spot in feature.piece.ladders:
+        edges = shapely.linestrings(np.stack([outline.starts, outline.ends], axis=1))
+        edge = edges[shapely.distance(edges, shapely.Point(spot)).argmin()]
+        start, end = shapely.get_coordinates(edge)
+        along = (end - start) / edge.length
+        middle = start + along * edge.project(shapely.Point(spot)) + RAIL * np.array([along[1], -along[0]])
+        half, top = LADDER_WIDTH / 2, feature.top
+        bars = [(side - RAIL / 2, side + RAIL / 2, feature.bottom, top) for side in (-half, half)]
+        bars += [(-half, half, z, z + RAIL) for z in np.arange(feature.bottom, top - RAIL, RUNG_SPACING)[1:]]
+        left, right, low, high = np.array(bars).T
+        ends = middle + left[:, None] * along, middle + right[:, None] * along
+        yield Faces(_upright(*ends, low, high, high), colours.LADDER, ink=0)
+
+
+def _ring(shape: shapely.Geometry) -> Floats:
+    return shapely.get_coordinates(shapely.get_exterior_ring(shape))[:-1]
+
+
+def _level(outline: Floats, z: float) -> Floats:
+    return np.column_stack([outline, np.full(len(outline), z)])[None]
+
+
+def _sides(outline: Floats, bottom: float, top: float) -> Floats:
+    tops = np.full(len(outline), top)
+    return _upright(outline, np.roll(outline, -1, axis=0), np.full(len(outline), bottom), tops, tops)
+
+
+def _upright(start: Floats, end: Floats, bottom: Floats, start_top: Floats, end_top: Floats) -> Floats:
+    corners = (start, bottom), (end, bottom), (end, end_top), (start, start_top)
+    return np.stack([np.column_stack(corner) for corner in corners], axis=1)
+
+
+def _facing(view: Perspective, outline: Floats, feet: Floats, sizes: Floats) -> Floats:
+    """Stand an outline at each place, square to the view, with that width and height."""
+    axes = np.array([[*view.right, 0], [0, 0, 1]])
+    return np.asarray(feet[:, None] + (outline * sizes[:, None]) @ axes)
