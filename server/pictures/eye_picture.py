@@ -74,7 +74,7 @@ def staged(view: EyeView, perspective: Perspective) -> Stage:
         else:
             body = hiders.bodies[hider - hiders.first_body]
             model = models.figure(body.stance, colours.SIDES[body.side], perspective)
-            if hider in view.hidden_by and body.stance.base.is_round:
+            if hider in view.hidden_by and not body.stance.base.is_rectangular:
                 stage.add_volume(models.bulk(body.stance, colours.SIDES[body.side]), hider)
         for faces in model:
             stage.solids.draw(faces, hider)

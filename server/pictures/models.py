@@ -32,7 +32,7 @@ def terrain(scene: Scene, index: int, waist: float = math.inf, head: float = mat
             yield Faces(_level(outline, feature.bottom + 2 * MAT), colour, ink=0.15)
         return
     first, last = np.searchsorted(scene.occluders.owner, (index, index + 1))
-    sheets = Occluders(*(column[first:last] for column in scene.occluders))
+    sheets = Occluders._make(column[first:last] for column in scene.occluders)
     if feature.slope:
         yield Faces(np.dstack([feature.slope.corners, feature.slope.heights]), colours.HILL, ink=0.3)
         is_a_cliff = ~sheets.faces[:, 1].any(axis=1)
@@ -63,7 +63,7 @@ def growth(feature: Feature, view: Perspective) -> Iterator[Faces]:
     spacing = max(TREE_SPACING * min(height / 3, 1), math.sqrt(shape.envelope.area / MAX_TREES))
     left, low, right, high = shape.bounds
     counts = np.maximum(np.rint([(right - left) / spacing, (high - low) / spacing]), 1).astype(int)
-    random, cells = np.random.default_rng(0), np.indices(counts).reshape(2, -1).T
+    random, cells = np.random.default_rng(0), np.indices(counts.tolist()).reshape(2, -1).T
     spots = (cells + random.uniform(0.25, 0.75, cells.shape)) / counts * (right - left, high - low) + (left, low)
     heights = height * random.uniform(0.7, 1, len(spots))
     widths = np.minimum(0.75 * heights, np.maximum(-2.4 * feature.footprint.distance(spots), 0.4 * heights))
@@ -83,7 +83,7 @@ def growth(feature: Feature, view: Perspective) -> Iterator[Faces]:
 def figure(stance: Stances, colour: Colour, view: Perspective) -> Iterator[Faces]:
     """Yield a trooper on its base, or the box of a hull."""
     outline, feet = _ring(stance.base.polygon(stance.at[0].tolist()).simplify(0.004)), float(stance.feet[0])
-    is_a_hull = not stance.base.is_round
+    is_a_hull = stance.base.is_rectangular
     top, solid = (feet + stance.height, colour) if is_a_hull else (feet + BASE_THICKNESS, colours.BASE)
     yield Faces(_sides(outline, feet, top), solid)
     yield Faces(_level(outline, top), solid)
@@ -102,7 +102,7 @@ def _ladders(feature: Feature) -> Iterator[Faces]:
     """Yield each ladder's rails and rungs, just outside the wall that it is nearest to."""
     outline = feature.footprint
     for spot in feature.piece.ladders:
-        edges = shapely.linestrings(np.stack([outline.starts, outline.ends], axis=1))
+        edges = np.asarray(shapely.linestrings(np.stack([outline.starts, outline.ends], axis=1)))
         edge = edges[shapely.distance(edges, shapely.Point(spot)).argmin()]
         start, end = shapely.get_coordinates(edge)
         along = (end - start) / edge.length

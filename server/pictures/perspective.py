@@ -43,7 +43,7 @@ class Perspective:
         depth = relative[..., 2:]
         scaled = self.focal_length * relative[..., :2] + depth * self.vanishing_point
         beyond = np.concatenate([scaled < 0, scaled > depth * self.size, depth < NEAR], axis=-1)
-        return np.asarray(~beyond.all(axis=1).any(axis=1))
+        return np.asarray(~np.any(beyond.all(axis=1), axis=1))
 
     def framing(self, points: Floats, width: int, share: float, drop: float = 0) -> Self:
         """Zoom so that the points fill a share of the frame. Their middle is `drop` of its height below its own."""

@@ -85,6 +85,6 @@ def silhouette(view: EyeView, perspective: Perspective) -> Silhouette:
 
     left, right, middle = across.min(), across.max(), width // 2
     tall = bottom[middle] - top[middle]
-    outline, widest = (outlines.TROOPER, tall) if view.target.base.is_round else (outlines.VEHICLE, 3 * tall)
+    outline, widest = (outlines.VEHICLE, 3 * tall) if view.target.base.is_rectangular else (outlines.TROOPER, tall)
     size = min(right - left, widest), -tall
     return Silhouette((int(corner[0]), int(corner[1])), drawn, outline * size + ((left + right) / 2, bottom[middle]))
