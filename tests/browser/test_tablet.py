@@ -44,7 +44,7 @@ def test_measuring_and_a_restart_on_the_demo(tablet, tmp_path):
         pill = tablet.locator('.pill[data-target="gunner"]')
         expect(pill).to_have_text(f'{distance:.1f}" in cover · 5+')
         touch(tablet, middle(pill))
-        expect(tablet.locator("#figure")).to_contain_text("Cover: the depot hides")
+        expect(tablet.locator("#figure")).to_contain_text("hidden by the depot")
         tap(tablet, "Close")
 
         drag(tablet, middle(base(tablet, "ash")), pixel(tablet, 12, 3))

@@ -127,7 +127,7 @@ def test_without_picamera2_it_says_how_to_get_it():
 def test_the_set_up_offers_it_and_goes_back_to_the_focus_that_it_was_calibrated_at(device, tmp_path):
     room = FreshApp(tmp_path)
     with closing(room.app):
-        assert room.run("list-cameras")["cameras"][0] == {"source": "picamera", "label": "Camera Module 3 Wide"}
+        assert room.run("list-cameras")["cameras"]["picamera"] == "Camera Module 3 Wide"
         calibration = Calibration(lens=Lens.ideal((WIDTH, HEIGHT), 2000), coverage=0.6, focus=1.3)
         room.app.camera.change_rig(calibrations={"picamera": calibration})
         room.run("choose-camera", source="picamera")
