@@ -10,6 +10,7 @@ from pydantic import Field
 from engine.play.display_list import draw_piece
 from engine.play.drawings import Shape
 from engine.play.facts import Set
+from engine.play.piece_fields import PieceFields
 from engine.play.wording import counted
 from engine.table.arranging import WIDEST_GAP, LayoutMeasures, arrange, features_wanted
 from engine.table.pieces import MAX_TERRAIN, Size
@@ -59,8 +60,8 @@ class DrawnTerrain(Frozen):
     heading: float
 
     @classmethod
-    def of(cls, piece: Terrain) -> Self:
-        (at, heading), shapes = piece.pose, draw_piece(piece).shapes
+    def of(cls, piece: Terrain, chemical: type[PieceFields] | None = None) -> Self:
+        (at, heading), shapes = piece.pose, draw_piece(piece, chemical).shapes
         return cls(id=piece.id, name=piece.label, shapes=shapes, outline=piece.outline, at=at, heading=heading)
 
 

@@ -146,7 +146,9 @@ def terrain_view(app: App) -> TerrainView:
         **dict(_overview(app)),
         owned=app.collection.kit.terrain,
         with_pictures=sorted(ids_with_portraits(app, "terrain")),
-        on_the_table=[DrawnTerrain.of(piece) for piece in latest.states[-1].table.terrain],
+        on_the_table=[
+            DrawnTerrain.of(piece, latest.rules.chemical_fields) for piece in latest.states[-1].table.terrain
+        ],
         templates=TEMPLATES,
         in_view={name: each.piece.outline for name, each in in_view.items()},
         has_bare_picture=BARE_TABLE in app.settings.picture_names(),

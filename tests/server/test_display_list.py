@@ -6,6 +6,7 @@ import math
 import pytest
 
 from engine.play.display_list import display_list
+from engine.play.facts import Add
 from server.web.changes import changes_between, compact
 from tests.support.app import VEX, RunningApp
 from tests.support.tables import box, crew, foe, piece, table_of
@@ -46,3 +47,11 @@ def test_a_base_has_the_figures_outline_and_a_squad_is_tied_by_the_shortest_line
     (outline,) = shown.figures[0].shapes[0].lines
     assert [math.hypot(*corner) for corner in outline] == pytest.approx([1] * len(outline), abs=0.001)
     assert shown.ties[0].shapes[0].lines == (((6, 5), (7, 5)), ((9, 5), (14, 5)))
+
+
+def test_the_terrain_page_tints_a_chemical_spill_as_the_battle_does(running):
+    running.view_after("change-game", rules="tactics")
+    spill = table_of(piece("field", OUTLINE, marker="zone", hazard="chemical")).terrain[0]
+    with running.session.acting() as game:
+        game.edit([Add(terrain=spill)])
+    assert running.client.get("/api/views/terrain").json["on_the_table"][-1]["shapes"][0]["fill"] == "chemical"
