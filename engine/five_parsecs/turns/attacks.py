@@ -16,8 +16,11 @@ from engine.play.asks import Dice, Option, Place, Placement, Procedure, Rank
 from engine.play.dice import break_tie
 from engine.play.facts import Move, Note
 from engine.play.game import Now
+from engine.play.thinking import think
 from engine.play.wording import inches
+from engine.table.pieces import Table
 from engine.table.resting import why_shifted
+from engine.table.routes import Route
 
 FOLLOW_UP = 2
 
@@ -66,9 +69,15 @@ def _follow_up(now: Now, figure: str) -> Procedure[None]:
         return
     if winner.is_player_controlled:
         yield from _offer_follow_up(now, field, winner)
-    elif (choice := choose_follow_up(field, winner, FOLLOW_UP)) and choice.route:
-        text = f"{winner.label} has won, and moves on {inches(choice.route.total)}."
-        yield Move(figure=figure, path=choice.route.path, kind="forced", text=text)
+    elif route := (yield from think(_follow_up_route, field.table, figure)):
+        text = f"{winner.label} has won, and moves on {inches(route.total)}."
+        yield Move(figure=figure, path=route.path, kind="forced", text=text)
+
+
+def _follow_up_route(table: Table, figure: str) -> Route | None:
+    field = Battlefield(table)
+    choice = choose_follow_up(field, field.combatant(figure), FOLLOW_UP)
+    return choice.route if choice else None
 
 
 def _offer_follow_up(now: Now, field: Battlefield, winner: Combatant) -> Procedure[None]:

@@ -99,7 +99,8 @@ def defend_in_place(now: Now, field: Battlefield) -> Procedure[None]:
 
 def sniper(now: Now, field: Battlefield) -> Procedure[None]:
     for mark in (yield from _any_of(_on_foot(field, "player"))):
-        for feature, worth in vantage_points(field, mark)[:1] if has_room_for(now(), ["Sharpshooter"]) else []:
+        if has_room_for(now(), ["Sharpshooter"]) and (points := (yield from vantage_points(field, mark))):
+            feature, worth = points[0]
             yield from arrive(now, "Sharpshooter", placement_in(feature)[0], worth)
 
 

@@ -7,10 +7,12 @@ import shapely
 from engine.play.asks import Procedure
 from engine.play.game import Now
 from engine.play.state import State
+from engine.play.thinking import think
 from engine.squads.arrivals import enter
 from engine.squads.setting_down import PlaceScore
 from engine.table.arrays import Floats
 from engine.table.features import Feature
+from engine.table.pieces import Table
 from engine.table.records import Point
 from engine.table.stances import Stances, spot_at
 from engine.tactics.ai.place_ratings import exposure
@@ -58,8 +60,14 @@ def arrive(
     return unit
 
 
-def vantage_points(field: Battlefield, target: Unit) -> list[tuple[Feature, PlaceScore]]:
+def vantage_points(field: Battlefield, target: Unit) -> Procedure[list[tuple[Feature, PlaceScore]]]:
     """Return the features that have sight of a target, furthest first, each with a scoring of the places in it."""
+    return think(_vantage_points_on, field.table, target.id)
+
+
+def _vantage_points_on(table: Table, target_id: str) -> list[tuple[Feature, PlaceScore]]:
+    field = Battlefield.on(table)
+    target = field.unit(target_id)
 
     def sees(places: Stances) -> Floats:
         return exposure(field, target.lead, places)[0].astype(float)

@@ -121,6 +121,7 @@ def _on_a_flank(now: Now, field: Battlefield) -> Procedure[Feature | None]:
 
 def _overlooking(field: Battlefield) -> Procedure[Place | None]:
     marks = [each for each in field.units("player") if not each.is_an_individual]
-    points = vantage_points(field, (yield from break_tie(marks, "arrival", "Facing which unit"))) if marks else []
+    mark = (yield from break_tie(marks, "arrival", "Facing which unit")) if marks else None
+    points = (yield from vantage_points(field, mark)) if mark else []
     own_half = ((feature, worth) for feature, worth in points if feature.footprint.centre[1] > field.table.size[1] / 2)
     return next(((placement_in(feature)[0], worth) for feature, worth in own_half), None)
