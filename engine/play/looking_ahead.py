@@ -12,7 +12,10 @@ MAX_ANSWERS = 30
 
 
 def look_ahead(fork: Game, is_wanted: Callable[[], bool]) -> None:
-    """Play on to the next order or choice of a move. Real dice are guessed twice: all lowest, and all highest."""
+    """Play on to the next order or choice of a move.
+
+    One roll of real dice is guessed, as all lowest and as all highest. Guesses beyond it are seldom right.
+    """
     version = fork.version
     with suppress(InputError):
         if _play_on(fork.fork(), version, is_wanted, guesses_high=False) and is_wanted():
@@ -32,6 +35,8 @@ def _play_on(fork: Game, version: int, is_wanted: Callable[[], bool], *, guesses
         elif isinstance(ask, Moving) and any(entry.cause == "begin" for entry in fork.log[version:]):
             break
         elif isinstance(ask, Rolling) and are_entered(fork.state.table, ask.side):
+            if has_guessed:
+                break
             has_guessed = True
             fork.answer([ask.sides if guesses_high else 1] * ask.count)
         elif isinstance(ask, Rolling) or ask.ghosts or any(option.rank == "main" for option in ask.options):

@@ -35,6 +35,8 @@ class Done(Frozen):
 class BattleCommand(Command):
     version: str
     """The version that the player was looking at, so that a double tap or a tablet that just woke does no harm."""
+    waits_for_order: bool = True
+    """Whether it is answered only after any order that it leads to. A page is pushed the order, and need not wait."""
 
     works_while_paused: ClassVar[bool] = False
     works_while_checking: ClassVar[bool] = False
@@ -42,7 +44,6 @@ class BattleCommand(Command):
     works_while_thinking: ClassVar[bool] = False
 
     def run(self, app: App) -> Done:
-        """Carry it out, and wait for any order of the AI that it leads to."""
         session = app.session
         with session.acting(self.version) as game:
             if session.pause and not (self.works_while_paused or (session.is_checking and self.works_while_checking)):
@@ -52,7 +53,7 @@ class BattleCommand(Command):
             if not (audience := session.audience(self._seat_key)).may_hide_things:
                 self.check_for_a_player(audience, session)
             self.play(game, session)
-        if not was_thinking:
+        if self.waits_for_order and not was_thinking:
             session.wait_for_order()
         latest = app.publisher.latest
         return Done(revision=latest.revision, version=latest.version)
@@ -280,6 +281,11 @@ class ChangeGame(BattleCommand):
 
     rules: Name
     works_while_paused = works_while_thinking = True
+
+    def run(self, app: App) -> Done:
+        if self.version == app.publisher.latest.version:
+            app.session.prepare_to_change_to(rule_set(self.rules))
+        return super().run(app)
 
     def play(self, game: Game, session: BattleSession) -> None:
         session.change_game(rule_set(self.rules))

@@ -1,6 +1,5 @@
 """Remembers the AI's latest plans, so that one made ahead, or before an undo, is not worked out again."""
 
-from collections import deque
 from concurrent.futures import Future
 from threading import Lock
 from typing import Any, TypeVar
@@ -17,7 +16,8 @@ class PlanCache(Plans):
     def __init__(self, *, in_background: bool) -> None:
         super().__init__(in_background=in_background)
         self._lock = Lock()
-        self._plans: deque[tuple[object, Future[Any]]] = deque(maxlen=MAX_PLANS)
+        self._plans: list[tuple[object, Future[Any]]] = []
+        """Each question with its plan, the last used last."""
 
     def is_ready(self, thought: Thought[Any]) -> bool:
         with self._lock:
@@ -26,8 +26,10 @@ class PlanCache(Plans):
     def result(self, thought: Thought[T]) -> T:
         plan: Future[T] = Future()
         with self._lock:
-            if not (known := self._find(thought)):
-                self._plans.append((thought.question, plan))
+            known = self._find(thought)
+            # The plan in use is asked for again by each look ahead, so guesses do not push it out.
+            others = (each for each in self._plans if each[1] is not known)
+            self._plans = [*others, (thought.question, known or plan)][-MAX_PLANS:]
         if known:
             return known.result()
         try:

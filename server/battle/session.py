@@ -67,7 +67,7 @@ class BattleSession:
         self.setup, self._store, self._settings, self._kits = setup, store, store.settings, kits
         self.camera_state, self._photographer, self.idle_detector = camera_state, photographer, IdleDetector()
         self._lock, self._listeners = Condition(), list[Callable[[], None]]()
-        self._plans = plans
+        self.plans = plans
         self._failed_at: str | None = None
         """The version to which the game went back when the AI failed."""
         self._changing_since: float | None = None
@@ -177,25 +177,42 @@ class BattleSession:
     def take_order(self, thought: Thought[Any]) -> None:
         """Carry on from a thought whose plan is ready, if the game is still waiting at it."""
         with self._lock:
-            if self.is_closed or self.game.ask is not thought:
-                return
-            with self._saving():
+            if self._is_waiting_at(thought):
                 before = self.game.version - 1
-                try:
-                    self.reconciler.think_on()
-                except Exception:
-                    if not self.game.is_broken:
-                        raise
-                    logger.exception("The AI's order failed")
-                    self.go_to(before)
-                    self._failed_at = self.version
+                with self._saving():
+                    try:
+                        self.reconciler.think_on()
+                    except Exception:
+                        if not self.game.is_broken:
+                            raise
+                        logger.exception("The AI's order could not be carried out")
+                        self._take_back_to(before)
+
+    def give_up_order(self, thought: Thought[Any]) -> None:
+        """Take back the action that led to a thought whose planner failed, if the game is still waiting at it."""
+        with self._lock:
+            if self._is_waiting_at(thought):
+                with self._saving():
+                    self._take_back_to(self.game.version - 1)
+
+    def _is_waiting_at(self, thought: Thought[Any]) -> bool:
+        return not self.is_closed and self.game.is_thinking and self.game.ask is thought
+
+    def _take_back_to(self, moment: int) -> None:
+        self.go_to(moment)
+        self._failed_at = self.version
 
     def prepare_to_go_to(self, moment: int) -> None:
         """Work out, without holding the lock, the plans that an undo or redo to that moment will need."""
-        if self._plans.in_background:
+        if self.plans.in_background:
             with self._lock:
                 fork = self.game.fork()
             fork.go_to(moment)
+
+    def prepare_to_change_to(self, rules: RuleSet) -> None:
+        """Work out, without holding the lock, the plans that opening that game's last battle will need."""
+        if self.plans.in_background and (battle := self._battle_to_resume(rules)):
+            Game(rules.next_step, battle.start, battle.seed, battle.history, battle.head, plans=self.plans)
 
     @contextmanager
     def _saving(self) -> Iterator[None]:
@@ -271,15 +288,18 @@ class BattleSession:
 
     def change_game(self, rules: RuleSet) -> None:
         """Change to another game, and resume its last battle unless that was only being set up or is over."""
+        if battle := self._battle_to_resume(rules):
+            self.take_up(battle)
+        else:
+            self.start_afresh(rules=rules)
+
+    def _battle_to_resume(self, rules: RuleSet) -> Battle | None:
         battle = self._store.battles.latest(rules.name, self.setup.source)
         standings = [entry.standing for entry in battle.replay.log if entry.standing] if battle else []
         is_under_way = (
             standings and (standings[-1].round or not standings[-1].is_setting_up) and not standings[-1].result
         )
-        if battle and is_under_way and self.fits(battle.start):
-            self.take_up(battle)
-        else:
-            self.start_afresh(rules=rules)
+        return battle if battle and is_under_way and self.fits(battle.start) else None
 
     def fits(self, table: Table) -> bool:
         return not self.camera_state.camera or table.size == self.kit.size
@@ -365,7 +385,7 @@ class BattleSession:
         self.idle_detector.note_activity()
 
     def _open(self, battle: Battle) -> None:
-        self._recorder = Recorder(self.rules, self._store, self.seats, battle, self._plans)
+        self._recorder = Recorder(self.rules, self._store, self.seats, battle, self.plans)
         self._footage = PlayedFootage(self._settings, battle.id, self._frames_shown)
         self.game = self._recorder.game
         self.reconciler = Reconciler(self.rules, self.game)

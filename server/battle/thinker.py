@@ -1,7 +1,8 @@
 """The threads on which the AI thinks: for the order that the game is waiting for, and ahead, for the next one."""
 
 import logging
-from contextlib import suppress
+import time
+from collections.abc import Callable
 from threading import Condition, Thread
 from typing import Any
 
@@ -13,13 +14,34 @@ from server.battle.session import BattleSession
 
 QUIET_SECONDS = 0.2
 """Looking ahead begins this long after a change, when its views have been sent and no other change has followed."""
+MAX_SHARE = 0.2
+"""The share of one core's time that looking ahead may take, so that a Pi stays cool and its camera keeps up."""
+SAVED_UP_SECONDS = 60
+"""The share of this much idle time can be spent at once."""
 
 logger = logging.getLogger(__name__)
+
+
+class TimeBudget:
+    """Keeps some work to `MAX_SHARE` of the time, by a rest after it."""
+
+    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+        self._clock = clock
+        self._rested_at = clock() - SAVED_UP_SECONDS
+
+    @property
+    def seconds_to_rest(self) -> float:
+        return max(0, self._rested_at - self._clock())
+
+    def spend(self, seconds: float) -> None:
+        began = self._clock() - seconds
+        self._rested_at = max(self._rested_at, began - SAVED_UP_SECONDS) + seconds / MAX_SHARE
 
 
 class Thinker:
     def __init__(self, session: BattleSession, plans: PlanCache) -> None:
         self._session, self._plans, self._condition = session, plans, Condition()
+        self._budget = TimeBudget()
         self._followed: tuple[object, object] = None, None
         """The ask and the state that work was last started for."""
         self._fork: Game | None = None
@@ -47,29 +69,32 @@ class Thinker:
             self._condition.notify_all()
 
     def _think(self, thought: Thought[Any]) -> None:
-        with suppress(Exception):  # The session meets the same failure, and reports it.
-            self._plans.result(thought)
         try:
-            self._session.take_order(thought)
+            self._plans.result(thought)
         except Exception:
-            logger.exception("The AI's order could not be carried out")
+            logger.exception("The AI's order failed")
+            self._session.give_up_order(thought)
+        else:
+            self._session.take_order(thought)
 
     def _look_ahead(self) -> None:
         while fork := self._next_fork():
+            began = time.thread_time()
             try:
                 look_ahead(fork, lambda: self._fork is fork)
             except Exception:
                 logger.exception("Looking ahead failed")
+            self._budget.spend(time.thread_time() - began)
             with self._condition:
                 if self._fork is fork:
                     self._fork = None
-                    self._condition.notify_all()
+            del fork  # Or the planner's grids that it holds would stay through a pause.
 
     def _next_fork(self) -> Game | None:
-        """Wait for a game that has been quiet for a moment. Return None once the session is closed."""
+        """Wait for a game that has been quiet for a moment, and for the budget. Return None once the session closes."""
         with self._condition:
             while not self._session.is_closed:
-                fork = self._fork
-                if not self._condition.wait(QUIET_SECONDS if fork else None) and fork is self._fork:
+                fork, seconds = self._fork, max(QUIET_SECONDS, self._budget.seconds_to_rest)
+                if not self._condition.wait(seconds if fork else None) and fork is self._fork:
                     return fork
         return None

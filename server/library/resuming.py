@@ -37,21 +37,23 @@ class Branch(Command):
         seed = whole.seed if log and log[-1].waiting else secrets.randbits(48)
         replay = whole.model_copy(update={"log": log, "seed": seed})
         number = next((entry.standing.round for entry in reversed(log) if entry.standing), 0)
-        with app.setup_lock, session.acting():
+        suffix = f"from round {number}" if number else "from the start"
+        with app.setup_lock:
             _check_playable(session, replay)
-            suffix = f"from round {number}" if number else "from the start"
-            _put_on_table(session, create_branch(store, session.seats, self.battle, replay, suffix))
+            with session.acting():
+                _put_on_table(session, create_branch(store, session.seats, self.battle, replay, suffix))
 
 
 def resume(app: App, number: int) -> None:
     session = app.session
-    with app.setup_lock, session.acting():
-        if session.battle_id == number:
-            session.wake()
-        else:
-            battle = app.store.battles.get(number)
-            _check_playable(session, battle.replay)
-            _put_on_table(session, battle)
+    with app.setup_lock:
+        if session.battle_id != number:
+            _check_playable(session, app.store.battles.get(number).replay)
+        with session.acting():
+            if session.battle_id == number:
+                session.wake()
+            else:
+                _put_on_table(session, app.store.battles.get(number))
 
 
 def _put_on_table(session: BattleSession, battle: Battle) -> None:
@@ -64,13 +66,18 @@ def _put_on_table(session: BattleSession, battle: Battle) -> None:
 
 
 def _check_playable(session: BattleSession, replay: Replay) -> None:
-    """Refuse a battle that does not fit this table, or holds values that the rules cannot use."""
+    """Refuse a battle that does not fit this table, or holds values that the rules cannot use.
+
+    This works out any order that it had on show, so call it outside a change.
+    """
     rules, (width, depth) = rule_set(replay.rules), replay.start.size
     if not session.fits(replay.start):
         raise InputError(f"it was played on a {width:g} x {depth:g} inch table; change yours to that in the set-up")
     with about("it can be watched, but not played on"):
         try:
-            state = Game(rules.next_step, replay.start, replay.seed, replay.log, narrator=rules).state
+            state = Game(
+                rules.next_step, replay.start, replay.seed, replay.log, narrator=rules, plans=session.plans
+            ).state
             for figure in (*state.table.figures, *state.removed):
                 check_figure(figure, rules)
             rules.options.model_validate(state.table.options)

@@ -1,39 +1,18 @@
 """Whatever is done while the AI thinks, on real threads and with its planner held up."""
 
 from concurrent.futures import ThreadPoolExecutor
-from threading import Event, current_thread
-from threading import enumerate as threads
 
 import pytest
 
 from engine.five_parsecs.ai import orders
 from engine.play.asks import obvious_answer
+from engine.play.thinking import Thought
 from server.battle import thinker
+from server.battle.plan_cache import MAX_PLANS, PlanCache
 from server.battle.session import ORDER_FAILED
 from tests.support.app import THUG, VEX, RunningApp
+from tests.support.held_planner import Planner, ThinkingApp
 from tests.support.servers import eventually
-
-
-class Planner:
-    """Stands in front of the AI's choice of a move, and holds it up while `may_run` is clear."""
-
-    def __init__(self):
-        self.may_run, self.threads, self.fails, self._choose = Event(), [], False, orders.choose_move
-
-    def __call__(self, *arguments):
-        self.threads.append(current_thread().name)
-        assert self.may_run.wait(60)
-        if self.fails:
-            raise ArithmeticError
-        return self._choose(*arguments)
-
-    def finish(self):
-        self.may_run.set()
-        eventually(lambda: not any(each.name == "thinker" for each in threads()))
-
-
-class ThinkingApp(RunningApp):
-    thinks_in_background = True
 
 
 @pytest.fixture
@@ -149,6 +128,7 @@ def test_when_the_ai_fails_the_answer_is_taken_back_and_the_player_is_told(think
     planner.fails = True
     planner.finish()
     assert (thinking.view["notice"], bool(thinking.prompt["dice"])) == (ORDER_FAILED, True)
+    assert len(planner.threads) == 1
     planner.fails = False
     assert (thinking.view_after("answer", answer=[6])["notice"], thinking.prompt["key"]) == (None, "order")
 
@@ -171,3 +151,44 @@ def test_nothing_is_worked_out_ahead_in_a_pause(waiting):
     assert waiting.app.thinker._fork
     waiting.view_after("pause")
     assert not waiting.app.thinker._fork
+
+
+def test_a_page_is_answered_without_waiting_for_the_order(waiting):
+    assert waiting.act("answer", answer=[6], waits_for_order=False).json["version"].endswith(".thinking")
+
+
+@pytest.mark.parametrize("by_changing_game", [True, False])
+def test_a_reopened_battles_order_is_worked_out_once_and_outside_the_lock(waiting, planner, by_changing_game):
+    planner.may_run.set()
+    waiting.answer([6])
+    battle, seconds_locked = waiting.session.battle_id, []
+    waiting.view_after("change-game", rules="fubar")
+    waiting.session.plans._plans.clear()
+    planner.on_call = lambda: seconds_locked.append(waiting.session.seconds_changing)
+    if by_changing_game:
+        waiting.act("change-game", rules="five-parsecs")
+    else:
+        waiting.client.post("/api/commands/library/resume", json={"battle": battle})
+    assert (waiting.prompt["key"], seconds_locked) == ("order", [0])
+
+
+def test_guesses_do_not_push_out_the_plan_that_is_in_use():
+    plans, in_use = PlanCache(in_background=True), Thought(question=("in use",), work=object)
+    plan = plans.result(in_use)
+    guesses = [Thought(question=(number,), work=object) for number in range(MAX_PLANS)]
+    for guess in guesses:
+        plans.result(guess)
+        assert plans.result(in_use) is plan
+    assert [plans.is_ready(each) for each in guesses[:2]] == [False, True]
+
+
+def test_looking_ahead_keeps_to_its_share_of_the_time_however_long_it_was_idle():
+    now = 0
+    budget, rests = thinker.TimeBudget(lambda: now), []
+    now = 10_000
+    for _ in range(5):
+        now += 5
+        budget.spend(5)
+        rests.append(budget.seconds_to_rest)
+        now += rests[-1]
+    assert rests == pytest.approx([0, 0, 0, 20, 20])

@@ -2,9 +2,11 @@
 
 import pytest
 
+from engine.play.asks import Roll
 from engine.play.game import Game
 from engine.play.log import Entry
 from engine.play.looking_ahead import look_ahead
+from engine.play.thinking import think
 from engine.rulesets import RULE_SETS
 from engine.table.layouts import generated_table
 from engine.table.resting import with_elevations
@@ -30,3 +32,15 @@ def test_a_game_that_stops_restarts_and_looks_ahead_has_the_log_of_one_that_thin
         answer = rules.stand_in(plain.state, plain.ask)
         for each in plain, game:
             each.answer(answer)
+
+
+def test_only_the_next_roll_of_real_dice_is_guessed():
+    planned_for = []
+
+    def step(now):
+        dice = yield from Roll(key="die", prompt="Roll", side="player", count=1, sides=6)
+        yield from think(planned_for.append, dice)
+
+    table = generated_table(1).model_copy(update={"options": {"player_dice": "my own dice"}})
+    look_ahead(Game(step, table, 1).fork(), lambda: True)
+    assert planned_for == [(1,), (6,)]

@@ -15,6 +15,9 @@ import { readOrder } from "./voice.js";
 /** @import { BattleView } from "views" */
 
 const NOTICE_MS = 5000;
+// The server refuses these while the AI thinks, so they are held back until it has given its order.
+const EDITS = ["drag", "drag-objective", "leave-at", "take-off", "put-back", "enlist", "clear-away", "accept", "offer"];
+const HELD_BACK = "Your change will be made when the AI has given its order.";
 
 const page = {
   /** @type {BattleView} */
@@ -27,12 +30,13 @@ const page = {
   connected: true,
   notice: null,
   isThinking: false,
+  queuedEdits: 0,
 };
 const unfocused = { selected: null, weapon: null, target: null, point: null };
 const afterUpdate = [];
 let noticeTimer = null;
 let turn = null;
-let lastAdjustment = Promise.resolve();
+let lastEdit = Promise.resolve();
 
 const on = {
   tapFigure(id) {
@@ -79,7 +83,7 @@ const on = {
     // It is sent with the newest version, as the camera may note a nudge while it is open.
     const file = server.formSender(
       () => page.live.version,
-      (values, version) => server.act("file", { version, form, subject, values }).then(shown),
+      (values, version) => server.act("file", { version, waits_for_order: false, form, subject, values }).then(shown),
     );
     const revise = (values) => server.revise(form, { subject, values });
     const printout = (values) => server.printout(form, { subject, values });
@@ -96,20 +100,42 @@ const on = {
   },
   // Sends a command with the version that is on show, so that it is refused if the battle has moved on.
   act(name, fields = {}) {
-    send(name, fields);
+    if (EDITS.includes(name) && (awaitsOrder() || page.queuedEdits > 0)) queueEdit(() => send(name, fields));
+    else send(name, fields);
   },
   // Changes a figure's field. Changes are queued, so that two taps on "+" add two.
   adjust(figure, field, change) {
-    lastAdjustment = lastAdjustment.then(() => {
+    queueEdit(() => {
       const control = page.live.figures[figure]?.controls.find((each) => each.field === field);
       return control && send("adjust", { figure, field, value: change(control.value) });
     });
   },
 };
 
+const awaitsOrder = () => page.live.prompt.key === "thinking";
+
+// Resolves when the page has been updated so that the condition holds.
+const until = (condition) =>
+  new Promise((resolve) => {
+    const check = () => (condition() ? resolve(null) : afterUpdate.push(check));
+    check();
+  });
+
+// Makes an edit after those before it, and after any order that the AI is working out.
+function queueEdit(edit) {
+  const { battle, moment } = page.live;
+  update({ queuedEdits: page.queuedEdits + 1 });
+  lastEdit = lastEdit.then(async () => {
+    await until(() => !awaitsOrder());
+    if (page.live.battle === battle && page.live.moment >= moment) await edit();
+    else notify({ message: "The battle was taken back or changed, so your change was not made." });
+    update({ queuedEdits: page.queuedEdits - 1 });
+  });
+}
+
 async function send(name, fields) {
   try {
-    const done = await server.act(name, { version: page.live.version, ...fields });
+    const done = await server.act(name, { version: page.live.version, waits_for_order: false, ...fields });
     if (name === "answer") update(unfocused);
     await shown(done);
   } catch (error) {
@@ -123,12 +149,7 @@ function shown({ revision }) {
   // A server that has restarted counts its revisions afresh.
   const before = page.live.revision;
   const isSettled = () => page.live.revision >= revision || page.live.revision < before || !page.connected;
-  return whileRunning(
-    new Promise((resolve) => {
-      const check = () => (isSettled() ? resolve(null) : afterUpdate.push(check));
-      check();
-    }),
-  );
+  return whileRunning(until(isSettled));
 }
 
 const board = new Board(on);
@@ -212,7 +233,8 @@ function marksOnShow() {
 function drawAlert() {
   const lost = !page.connected && CONNECTION_LOST;
   const trouble = page.live?.camera?.trouble && `Camera: ${page.live.camera.trouble}`;
-  showAlert(lost || page.notice || trouble);
+  const heldBack = page.queuedEdits > 0 && awaitsOrder() && HELD_BACK;
+  showAlert(lost || page.notice || heldBack || trouble);
 }
 
 server.listen(
