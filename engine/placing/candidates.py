@@ -9,7 +9,6 @@ import numpy as np
 from engine.table.approach import approach
 from engine.table.arrays import EPSILON, Bools, Floats, Ints, length
 from engine.table.footing import GRID
-from engine.table.nav_grid import NavGrid
 from engine.table.routes import DECIMALS, Route
 from engine.table.stances import Stances
 from engine.table.steps import Walker
@@ -60,9 +59,9 @@ class Candidates:
 
     def __init__(self, walker: Walker, goal: Stances) -> None:
         self.allowance = walker.allowance
-        mover, nav_grid = walker.floor_finder.mover, NavGrid(walker)
+        way = approach(walker, goal)
+        mover, nav_grid = walker.floor_finder.mover, way.nav_grid
         self._reach = nav_grid.reach(walker.allowance)
-        way = approach(nav_grid, goal)
         self._course = course = way.route
         self.can_arrive = way.arrives
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.table.arrays import Floats
+from engine.table.arrays import Floats, direction, length
 from engine.table.contact import CONTACT_STEP, spots_touching, touching
-from engine.table.nav_grid import NavGrid
+from engine.table.nav_grid import MAX_EXTENT, NavGrid
 from engine.table.records import Position
 from engine.table.routes import DECIMALS, Route, straighten, tighten, walk
 from engine.table.stances import Stances
@@ -14,20 +14,45 @@ from engine.table.steps import Walker
 
 DETOUR_PER_INCH_NEARER = 50
 """Inches of walking that are worth one inch nearer a figure that cannot be reached."""
+HORIZON = 36
+"""The way to a figure that is further off is worked out only this far. The rest is taken to be open."""
+SIDEWAYS = 12
+"""A way is first looked for within this distance of the straight line."""
 
 
 @dataclass(frozen=True, eq=False)
 class Approach:
+    nav_grid: NavGrid
     route: Route | None
     remaining: Floats
-    """The effort left from each of the network's nodes."""
+    """The effort left from each of the grid's nodes."""
     arrives: bool
-    """Whether the route ends in contact. If there is no way, it only goes as near as it can."""
+    """Whether the route ends in contact, or at the horizon. If there is no way, it only goes as near as it can."""
 
 
-def approach(nav_grid: NavGrid, target: Stances) -> Approach:
+def approach(walker: Walker, target: Stances) -> Approach:
+    """Find the way on a grid that holds the whole of one move. The grid is widened only if there is no way on it."""
+    start, spots = walker.floor_finder.mover.at[0], _contact_spots(walker, target)
+    offset = target.at[0] - start
+    ahead = direction(offset) * min(float(length(offset)), HORIZON)
+    room = max(SIDEWAYS, walker.allowance + 1)
+    nav_grid = NavGrid(walker, np.maximum([-ahead, ahead], 0) + room)
+    if way := _all_the_way(nav_grid, target, spots):
+        return way
+    if (nav_grid.extent < np.minimum([start, walker.floor_finder.size - start], MAX_EXTENT)).any():
+        nav_grid = NavGrid(walker)
+        way = _all_the_way(nav_grid, target, spots)
+    return way or _as_near_as_can_be(nav_grid, target)
+
+
+def _all_the_way(nav_grid: NavGrid, target: Stances, spots: Stances) -> Approach | None:
     walker = nav_grid.walker
-    spots = _contact_spots(walker, target)
+    if not nav_grid.covers(target.at[0]):
+        gaps = nav_grid.stances(nav_grid.stops).gap_to(target)
+        is_beyond = gaps <= walker.floor_finder.mover.gap_to(target)[0] - HORIZON
+        remaining, waypoints = nav_grid.way_to(nav_grid.stops[is_beyond])
+        return None if waypoints is None else Approach(nav_grid, straighten(walker, waypoints), remaining, True)
+
     remaining, waypoints = nav_grid.way_to(nav_grid.nodes_beside(spots))
     # The grid misses narrow gaps and charges for every bit of difficult ground, so a straight line may do better.
     routes = [_ending_at(walker, nav_grid.waypoints(np.array([nav_grid.start])), spots)] if len(spots) else []
@@ -35,12 +60,15 @@ def approach(nav_grid: NavGrid, target: Stances) -> Approach:
         routes.append(_by_way_of(walker, waypoints, spots))
     possible = [route for route in routes if route and route.longest_stretch <= walker.allowance]
     if possible or (waypoints is not None and routes[-1]):
-        return Approach(min(possible, key=lambda route: route.total, default=routes[-1]), remaining, True)
+        return Approach(nav_grid, min(possible, key=lambda route: route.total, default=routes[-1]), remaining, True)
+    return None
 
+
+def _as_near_as_can_be(nav_grid: NavGrid, target: Stances) -> Approach:
     nodes, efforts = nav_grid.reachable()
     nearest = (nav_grid.stances(nodes).range_to(target) + efforts / DETOUR_PER_INCH_NEARER).argmin()
     remaining, waypoints = nav_grid.way_to(nodes[[nearest]])
-    return Approach(None if waypoints is None else straighten(walker, waypoints), remaining, False)
+    return Approach(nav_grid, None if waypoints is None else straighten(nav_grid.walker, waypoints), remaining, False)
 
 
 def nearest_contact(walker: Walker, target: Stances, point: Floats) -> Position | None:

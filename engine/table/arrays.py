@@ -1,7 +1,7 @@
 """Array types, and plane vectors held in an array's last axis."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -34,6 +34,13 @@ def rows_near(points: Floats, centre: Floats, reach: float) -> Ints:
     """Return the rows of the points in a square round the centre. It is far quicker than measuring them all."""
     rows = np.flatnonzero(np.abs(points[:, 0] - centre[0]) <= reach)
     return np.asarray(rows[np.abs(points[:, 1][rows] - centre[1]) <= reach])
+
+
+def batches(costs: Floats | Ints, budget: int) -> Iterator[slice]:
+    """Cut a run of things into slices, each of which costs about the budget."""
+    spent = np.cumsum(costs) // budget
+    cuts = [0, *(np.flatnonzero(np.diff(spent)) + 1).tolist(), len(costs)]
+    return (slice(start, stop) for start, stop in pairwise(cuts) if stop > start)
 
 
 def ground_length(path: Sequence[Sequence[float]]) -> float:

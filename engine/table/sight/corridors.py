@@ -1,12 +1,10 @@
 """The strip of table between a viewer and a target, and which sheets, floors and areas can matter in it."""
 
-from collections.abc import Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from engine.table.arrays import EPSILON, NOTHING, Bools, Floats, Ints, direction, length
+from engine.table.arrays import EPSILON, NOTHING, Bools, Floats, Ints, batches, direction, length
 from engine.table.sight.hiders import Hiders
 from engine.table.stances import Stances
 
@@ -59,13 +57,6 @@ def corridors(hiders: Hiders, viewers: Stances, targets: Stances, ignored: Bools
         Passes(*map(np.concatenate, zip((none, none), *others, strict=True))),
         shut_by,
     )
-
-
-def batches(costs: Floats | Ints, budget: int) -> Iterator[slice]:
-    """Cut a run of things into slices, each of which costs about the budget."""
-    spent = np.cumsum(costs) // budget
-    cuts = [0, *(np.flatnonzero(np.diff(spent)) + 1).tolist(), len(costs)]
-    return (slice(start, stop) for start, stop in pairwise(cuts) if stop > start)
 
 
 class Strips:

@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.table.arrays import NOTHING, Bools, Floats, Ints
+from engine.table.arrays import NOTHING, Bools, Floats, Ints, batches
 from engine.table.lines import Lines
 from engine.table.scene import Scene
 from engine.table.sight.areas import area_shadows, shut_by_areas, touched
-from engine.table.sight.corridors import Passes, Sheets, Strips, batches, corridors
+from engine.table.sight.corridors import Passes, Sheets, Strips, corridors
 from engine.table.sight.hiders import Blocking, Hiders
 from engine.table.sight.rays import CENTRE_LINE, EVERY_LINE, FROM_THE_CENTRE, HEAD, Bits, Pattern, Rays, Walls
 from engine.table.sight.shadows import Shadows, cylinder_shadows, deck_shadows, is_parted_by, merged, sheet_shadows

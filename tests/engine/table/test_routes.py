@@ -30,7 +30,7 @@ def cost_north(distance, *things, **mover):
 
 def way(*things, **mover):
     mover, quarry = walker(*things, **mover)
-    return approach(NavGrid(mover), quarry.stance).route
+    return approach(mover, quarry.stance).route
 
 
 def house(*openings, **fields):
