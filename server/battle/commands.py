@@ -45,7 +45,7 @@ class BattleCommand(Command):
 
     def run(self, app: App) -> Done:
         session = app.session
-        with session.acting(self.version) as game:
+        with session.acting(self.version, despite_order=self.works_while_thinking) as game:
             if session.pause and not (self.works_while_paused or (session.is_checking and self.works_while_checking)):
                 raise InputError(f"the battle is paused; tap {'Carry on' if session.is_checking else 'Resume'} first")
             if (was_thinking := game.is_thinking) and not self.works_while_thinking:

@@ -70,6 +70,8 @@ class BattleSession:
         self.plans = plans
         self._failed_at: str | None = None
         """The version to which the game went back when the AI failed."""
+        self._arrived_at: dict[str, str] = {}
+        """For each version at which the AI was thinking of its last order, the version that the order came at."""
         self._changing_since: float | None = None
         self.revision = self._undos = self.wakings = 0
         self.pause: Pause | None = None
@@ -158,11 +160,16 @@ class BattleSession:
                 self._lock.notify_all()
 
     @contextmanager
-    def acting(self, version: str | None = None) -> Iterator[Game]:
-        """Change the game, if it is at that version. Without a version, wait first for any order under way."""
+    def acting(self, version: str | None = None, *, despite_order: bool = False) -> Iterator[Game]:
+        """Change the game, if it is at that version. Without a version, wait first for any order under way.
+
+        With `despite_order`, a version is not stale if all that has happened since is that the AI gave its order.
+        """
         with self._lock:
             if version is None:
                 self.wait_for_order()
+            elif despite_order and self._arrived_at.get(version) == self.version:
+                version = self.version
             with self._saving():
                 if version not in (None, self.version):
                     raise StaleError("the table changed just then; have another look")
@@ -178,10 +185,12 @@ class BattleSession:
         """Carry on from a thought whose plan is ready, if the game is still waiting at it."""
         with self._lock:
             if self._is_waiting_at(thought):
-                before = self.game.version - 1
+                before, version = self.game.version - 1, self.version
+                thinking_at = [version, *(old for old, new in self._arrived_at.items() if new == version)]
                 with self._saving():
                     try:
                         self.reconciler.think_on()
+                        self._arrived_at = dict.fromkeys(thinking_at, self.version)
                     except Exception:
                         if not self.game.is_broken:
                             raise

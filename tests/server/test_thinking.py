@@ -82,6 +82,14 @@ def test_an_undo_drops_the_order_and_a_redo_brings_it_back(usual_log, thinking, 
     assert (len(planner.threads), log_of(thinking)) == (1, usual_log)
 
 
+def test_an_undo_that_is_tapped_just_as_the_order_comes_works_once(thinking, planner):
+    seen = thinking.view
+    planner.finish()
+    assert thinking.act("answer", answer="overrule", version=seen["version"]).status_code == 409
+    taps = [thinking.act("go-to", moment=seen["undo"], version=seen["version"]).status_code for _ in range(2)]
+    assert (taps, bool(thinking.prompt["dice"])) == ([200, 409], True)
+
+
 def test_a_pause_holds_and_the_order_is_there_afterwards(thinking, planner):
     assert thinking.view_after("pause")["pause"]
     planner.finish()
