@@ -8,8 +8,9 @@ from typing import Any
 
 from engine.play.drawings import ColourName, Drawing, Label, Path, Vertex
 from engine.play.figure_drawings import FigureDrawing, FigureState, draw_figure, draw_ties
+from engine.play.model_cache import ByIdentity
 from engine.play.piece_fields import PieceFields
-from engine.table.pieces import Figure, Objective, Table, truncated
+from engine.table.pieces import MAX_FIGURES, Figure, Objective, Table, truncated
 from engine.table.records import Frozen
 from engine.table.terrain import Terrain
 
@@ -23,6 +24,15 @@ class DisplayList(Frozen):
     ties: tuple[Drawing, ...]
     objectives: tuple[Drawing, ...]
     figures: tuple[FigureDrawing, ...]
+
+    def as_json(self) -> dict[str, Any]:
+        """Dump the layers. A drawing that is drawn again gives the very same value, which must not be changed."""
+        return {name: [_dumped(ByIdentity(drawing)) for drawing in layer] for name, layer in self}
+
+
+@lru_cache(maxsize=4 * MAX_FIGURES)
+def _dumped(drawing: ByIdentity[Drawing]) -> dict[str, Any]:
+    return drawing.thing.model_dump()
 
 
 def _scenery(colour: ColourName, **fields: Any) -> Path:

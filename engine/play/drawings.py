@@ -4,7 +4,9 @@ The pages draw them in `static/shapes.js`, and films and reports in `server/repl
 """
 
 from collections.abc import Iterable, Sequence
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
+
+from pydantic import PlainSerializer
 
 from engine.table.arrays import Floats
 from engine.table.records import Frozen
@@ -23,6 +25,8 @@ class Path(Frozen):
     shape: Literal["path"] = "path"
     part: str
     lines: tuple[tuple[Vertex, ...], ...] = ()
+    circle: float | None = None
+    """The radius of a circle about the drawing's centre, which counts as one more line."""
     at: Vertex | None = None
     """For a symbol. Its lines are then offsets from here, with +y towards the top of the screen."""
     is_closed: bool = False
@@ -78,7 +82,11 @@ class Caption(Frozen):
     """The colour of a rounded box behind it."""
 
 
-Shape = Path | Label | Caption
+Shape = Annotated[
+    Path | Label | Caption,
+    PlainSerializer(lambda shape: {"shape": shape.shape, **shape.model_dump(exclude_defaults=True)}),
+]
+"""It is written without its defaults, which the pages fill in."""
 
 
 class Drawing(Frozen):

@@ -124,6 +124,8 @@ def _frame(figure: Figure) -> dict[str, Any]:
 
 @lru_cache(maxsize=256)
 def _outline(base: Base, pen: Path, margin: float = 0) -> Path:
+    if base.is_round:
+        return pen.model_copy(update={"circle": round(base.radius + margin, 3)})
     ring = shapely.get_coordinates(base.polygon((0, 0), margin).simplify(OUTLINE_TOLERANCE))
     return pen.model_copy(update={"is_closed": True}).through(ring[:-1])
 

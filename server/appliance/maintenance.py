@@ -1,5 +1,6 @@
-"""Runs the periodic tasks: pausing a battle that has been left, checkpoints and automatic backups."""
+"""Runs the periodic tasks: pausing a battle that has been left, freeing memory, checkpoints and automatic backups."""
 
+import gc
 import logging
 import time
 from threading import Event, Thread
@@ -10,6 +11,7 @@ from server.battle.session import BattleSession
 from server.storage.store import Store
 
 INTERVAL_SECONDS = 2
+COLLECTION_SECONDS = 60
 BACKUP_SECONDS = 15 * 60
 
 logger = logging.getLogger(__name__)
@@ -20,6 +22,7 @@ class Maintenance:
         self._session, self._store = session, store
         self.trouble: str | None = None
         self._due = time.monotonic() + BACKUP_SECONDS
+        self._collected = time.monotonic()
         self._was_at_rest, self._notice = False, store.notice
         self._stopped = Event()
         self._thread = Thread(target=self._run, name="maintenance", daemon=True)
@@ -36,7 +39,7 @@ class Maintenance:
     def run_due_tasks(self) -> None:
         """Run the tasks that are due. A pause or a battle's end makes a backup due, as the power may soon be cut."""
         session = self._session
-        release_free_memory()
+        self._free_memory()
         session.pause_if_left()
         if (notice := self._store.notice) != self._notice:
             # The notice is part of the battle's view, which is published only after a change.
@@ -57,6 +60,14 @@ class Maintenance:
         is_recent = newest and 0 <= time.time() - newest.stat().st_mtime < BACKUP_SECONDS
         if self._store.backups.was_behind_at_start and not is_recent:
             self._back_up()
+
+    def _free_memory(self) -> None:
+        """Collect the old garbage if that is due and nobody is waiting for the game, and give back what is free."""
+        is_busy = self._session.seconds_changing or self._session.game.is_thinking
+        if not is_busy and time.monotonic() - self._collected >= COLLECTION_SECONDS:
+            gc.collect()
+            self._collected = time.monotonic()
+        release_free_memory()
 
     def _back_up(self) -> None:
         self._due = time.monotonic() + BACKUP_SECONDS

@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
+from pydantic import Field
+
 from engine.play.facts import Move
 from engine.play.marks import Area, Ghost, Line, Mark, Trail
 from engine.play.state import State
@@ -36,7 +38,8 @@ class Button(Frozen):
 class Chore(Frozen):
     text: str
     figure: str | None = None
-    marks: tuple[Mark, ...] = ()
+    marks: tuple[Mark, ...] = Field(default=(), exclude=True)
+    """The pages are sent them as drawings."""
     buttons: tuple[Button, ...] = ()
     is_a_question: bool = False
 

@@ -119,5 +119,5 @@ def _snapshot_of(session: BattleSession, *, is_watched: bool) -> Snapshot:
         ask=game.ask,
         form_context=session.form_context(),
         camera=copy(session.camera_state),
-        views={role: view.model_dump() for role, view in views.items()},
+        views={role: view.as_json() for role, view in views.items()},
     )

@@ -8,7 +8,6 @@ from engine.play.drawings import Drawing
 from engine.play.forms import Control, Link
 from engine.play.log import Standing
 from engine.play.mark_drawings import draw_marks
-from engine.play.marks import Mark
 from engine.play.ruleset import Inspection, Overlay, RuleSet
 from engine.table.pieces import Table
 from engine.table.records import Frozen
@@ -42,7 +41,6 @@ class BasePrompt(Frozen):
 
 class Prompt(BasePrompt):
     figure: str | None
-    marks: tuple[Mark, ...]
     wants_a_point: bool
     movers: tuple[str, ...]
     ghosts: tuple[Placement, ...]
@@ -126,6 +124,11 @@ class BattleView(Frozen):
     links: tuple[Link, ...]
     seat: SeatStatus | None
     camera: CameraStatus | None
+
+    def as_json(self) -> dict[str, Any]:
+        """Dump the view, without copying its two largest parts."""
+        shared = {"table": self.table, "display_list": self.display_list.as_json()}
+        return self.model_dump(exclude=set(shared)) | shared
 
 
 class FigureInspection(Inspection):

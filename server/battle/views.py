@@ -207,7 +207,6 @@ def _prompt(session: BattleSession, ask: Ask[Any]) -> Prompt:
     return Prompt(
         **dict(base_prompt(ask, by_hand=by_hand)),
         figure=ask.figure,
-        marks=ask.marks,
         wants_a_point=isinstance(ask, Spot),
         movers=ask.movers if isinstance(ask, Moving) else (),
         ghosts=ask.ghosts,

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 
 import cv2
 import numpy as np
+import shapely
 from numpy.typing import ArrayLike
 
-from engine.play.drawings import Caption, ColourName, Drawing, Label, Path
+from engine.play.drawings import Caption, ColourName, Drawing, Label, Path, vertex
 from engine.table.arrays import Floats
 from engine.table.pieces import Size
 from engine.table.records import Point
@@ -111,6 +112,8 @@ class Canvas:
 
     def _path(self, picture: Image, drawing: Drawing, path: Path, *, is_photo: bool) -> None:
         lines = [(*line, line[0]) if path.is_closed else line for line in path.lines]
+        if path.circle:
+            lines.append(tuple(map(vertex, shapely.Point(0, 0).buffer(path.circle).exterior.coords)))
         placed = [_on_table(drawing, path.at) + line if path.at else _on_table(drawing, line) for line in lines]
         if placed and path.fill and not (is_photo and path.is_in_photo):
             self._fill(picture, placed, PALETTE[path.fill], path.opacity)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date
-from typing import Any
+from itertools import chain, pairwise, starmap
 
 from engine.play.drawings import Drawing, Vertex, vertex
 from engine.play.figure_drawings import FigureDrawing
@@ -13,10 +13,8 @@ from engine.replay.steps import ReplayStep
 from engine.replay.summary import Tally, outcome, summary_of
 from engine.table.pieces import Size
 from engine.table.records import Frozen
+from server.formats.changes import Change, change_between
 from server.replays.recording import Photo, Recording
-
-Changes = dict[str, list[dict[str, Any]]]
-"""The display list's layers that have changed. Each drawing in them has only its id and its changed fields."""
 
 
 class ReplayMove(Frozen):
@@ -42,7 +40,8 @@ class PlaybackStep(Frozen):
     reasons: Sequence[str]
     moves: list[ReplayMove]
     dice: list[ReplayRoll]
-    display_list: Changes
+    display_list: Change
+    """The change from the step before."""
     arrows: list[Drawing]
     outcomes: list[Drawing]
     casualties: list[FigureDrawing]
@@ -95,8 +94,8 @@ def playback_data(recording: Recording, url_of: Callable[[Photo], str | None], v
         version=version,
         size=recording.replay.start.size,
         steps=[
-            _step(step, changes, recording.replay.log, numbers[photo] if photo else None)
-            for step, changes, photo in zip(steps, _changes(recording), shown, strict=True)
+            _step(step, change, recording.replay.log, numbers[photo] if photo else None)
+            for step, change, photo in zip(steps, _changes(recording), shown, strict=True)
         ],
         photos=[url_of(photo) for photo in numbers],
         notes=[StepNote(id=note.id, step=recording.step_for(note.moment), text=note.text) for note in recording.notes],
@@ -109,7 +108,7 @@ def playback_data(recording: Recording, url_of: Callable[[Photo], str | None], v
     )
 
 
-def _step(step: ReplayStep, changes: Changes, log: Sequence[Entry], photo: int | None) -> PlaybackStep:
+def _step(step: ReplayStep, change: Change, log: Sequence[Entry], photo: int | None) -> PlaybackStep:
     names = {name: figure.label for name, figure in step.figures.items()}
     return PlaybackStep(
         moment=step.moment,
@@ -124,7 +123,7 @@ def _step(step: ReplayStep, changes: Changes, log: Sequence[Entry], photo: int |
             ReplayRoll(key=roll.key, needs=roll.needs, dice=roll.dice, name=names.get(roll.figure or ""))
             for roll in step.dice
         ],
-        display_list=changes,
+        display_list=change,
         arrows=list(arrows(step)),
         outcomes=list(outcomes(step)),
         casualties=about_to_fall(step),
@@ -132,19 +131,6 @@ def _step(step: ReplayStep, changes: Changes, log: Sequence[Entry], photo: int |
     )
 
 
-def _changes(recording: Recording) -> Iterator[Changes]:
-    before: dict[str, tuple[Drawing, ...]] = {}
-    for step in recording.steps:
-        layers = dict(recording.display_list_after(step))
-        yield {
-            name: _changed(before.get(name, ()), layer) for name, layer in layers.items() if layer != before.get(name)
-        }
-        before = layers
-
-
-def _changed(before: Sequence[Drawing], after: Sequence[Drawing]) -> list[dict[str, Any]]:
-    old = {drawing.id: dict(drawing) for drawing in before}
-    return [
-        {name: value for name, value in drawing if name == "id" or value != old.get(drawing.id, {}).get(name)}
-        for drawing in after
-    ]
+def _changes(recording: Recording) -> Iterator[Change]:
+    display_lists = (recording.display_list_after(step).as_json() for step in recording.steps)
+    return starmap(change_between, pairwise(chain([None], display_lists)))

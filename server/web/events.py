@@ -18,8 +18,8 @@ from server.app import App
 from server.appliance.machine import check_machine
 from server.auth.devices import Role
 from server.battle.views import Json
+from server.formats.changes import change_between, compact
 from server.web.access import Visitor, visitor
-from server.web.changes import changes_between, compact
 
 MAX_STREAMS: dict[Role | None, int] = {"player": 10, "spectator": 10}
 """Each role has its own limit, so that a crowd of spectators cannot push the player out."""
@@ -142,7 +142,7 @@ def _topic_events(app: App, topic: Topic) -> Events:
 def _view_event(old: ByIdentity[Json] | None, new: ByIdentity[Json]) -> str:
     """Write the event that takes a page from one view to the next, once for all the streams that need it."""
     if old:
-        return _event("changes", compact(changes_between(old.thing, new.thing)))
+        return _event("changes", compact(change_between(old.thing, new.thing)))
     return _event("view", compact(new.thing))
 
 

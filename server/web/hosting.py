@@ -1,7 +1,6 @@
 """Opens the port, and serves the app with waitress."""
 
 import errno
-import gc
 import logging
 import os
 import signal
@@ -14,6 +13,7 @@ from flask import Flask
 from waitress.server import create_server
 
 from engine.table.records import InputError
+from server.appliance.memory import stop_full_collections
 from server.storage.uploads import CHUNK_BYTES
 from server.web.events import MAX_STREAMS
 
@@ -67,8 +67,7 @@ def run(flask: Flask, listener: socket.socket, stopping: Callable[[], None]) -> 
 
     for interruption in (signal.SIGINT, signal.SIGTERM):
         signal.signal(interruption, stop)
-    # Requests share the interpreter with the AI. Shorter turns, and collections that skip all that the start
-    # loaded, keep them from waiting for it.
+    # Requests share the interpreter with the AI, and shorter turns keep them from waiting for it.
     sys.setswitchinterval(SWITCH_SECONDS)
-    gc.freeze()
+    stop_full_collections()
     web_server(flask, listener).run()

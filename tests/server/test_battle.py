@@ -119,7 +119,7 @@ def test_a_miniature_that_is_put_where_snap_fire_catches_it_waits_for_the_shot(r
     running.move(VEX, 6, vex_at)
     running.begin(1)
     running.answer("pass")
-    (caught,) = (mark["at"] for mark in running.prompt["marks"] if mark["shape"] == "ghost")
+    (caught,) = (each["at"] for each in running.view["drawings"] if each["kind"] == "ghost")
     running.move(THUG, *caught)
     version = running.session.version
     running.loop.read_frame()

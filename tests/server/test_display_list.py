@@ -1,13 +1,13 @@
 """The display list, as the pages are sent it."""
 
 import json
-import math
 
 import pytest
 
 from engine.play.display_list import display_list
+from engine.play.drawings import Path
 from engine.play.facts import Add
-from server.web.changes import changes_between, compact
+from server.formats.changes import change_between, compact
 from tests.support.app import VEX, RunningApp
 from tests.support.tables import box, crew, foe, piece, table_of
 
@@ -28,24 +28,22 @@ def test_the_battle_and_the_terrain_page_are_sent_the_same_shapes(running):
     assert (footprint["lines"], ladder["at"], name["text"]) == ([OUTLINE], [20, 22], "block")
     listing = running.client.get("/api/views/terrain").json
     assert [each["shapes"] for each in listing["on_the_table"]] == [block["shapes"]]
-    assert listing["templates"]["ladder"] | {"at": [20, 22]} == ladder
+    assert Path(**listing["templates"]["ladder"]).placed((20, 22)) == Path(**ladder)
+    assert set(name) == {"shape", "text", "at", "room"}
 
 
 def test_a_move_sends_a_figures_place_and_none_of_its_shapes(running):
     before = running.view
     running.act("drag", figure=VEX, to=[7, 4])
-    changes = changes_between(before, running.view)
-    assert [change for change in changes if change[0][0] == "display_list"] == [
-        (("display_list", "figures", 0, "at", 0), 7)
-    ]
-    assert len(compact(changes)) < 5000
+    change = change_between(before, running.view)
+    assert change["display_list"] == {"figures": {"0": {"at": {"0": [7]}}}}
+    assert len(compact(change)) < 5000
 
 
 def test_a_base_has_the_figures_outline_and_a_squad_is_tied_by_the_shortest_lines():
     squad = (crew(name, x, 5, unit="squad", base_mm=50.8) for name, x in (("a", 5), ("b", 15), ("c", 8)))
     shown = display_list(table_of(*squad), {}, None)
-    (outline,) = shown.figures[0].shapes[0].lines
-    assert [math.hypot(*corner) for corner in outline] == pytest.approx([1] * len(outline), abs=0.001)
+    assert shown.figures[0].shapes[0].circle == 1
     assert shown.ties[0].shapes[0].lines == (((6, 5), (7, 5)), ((9, 5), (14, 5)))
 
 

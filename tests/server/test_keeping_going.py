@@ -136,3 +136,15 @@ def test_nor_can_a_backup_that_it_restores(no_camera, tmp_path):
     assert no_camera.app.camera.loop is None
     no_camera.restart()
     assert no_camera.app.camera.source is None
+
+
+def test_old_garbage_is_collected_when_due_but_not_during_a_change(no_camera, monkeypatch):
+    collections = []
+    monkeypatch.setattr("gc.collect", lambda: collections.append("full"))
+    no_camera.app.maintenance.run_due_tasks()
+    monkeypatch.setattr("server.appliance.maintenance.COLLECTION_SECONDS", 0)
+    with no_camera.session.changing():
+        no_camera.app.maintenance.run_due_tasks()
+    assert collections == []
+    no_camera.app.maintenance.run_due_tasks()
+    assert collections == ["full"]

@@ -4,10 +4,8 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from copy import deepcopy
-from functools import reduce
 from importlib import import_module
 from itertools import islice
-from operator import getitem
 from threading import Event
 
 import numpy as np
@@ -16,22 +14,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from server.auth.audience import Audience
-from server.web.changes import changes_between, compact
+from server.formats.changes import change_between, compact
 from tests.support.app import VEX
+from tests.support.changes import with_change
 from vision.frames import Frame
 
+named_items = st.lists(st.fixed_dictionaries({"id": st.sampled_from("abcde"), "n": st.integers(2, 3)}), max_size=8)
 json_values = st.recursive(
-    st.none() | st.integers(2, 4) | st.sampled_from("ab"),
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from("xy"), inner, max_size=2),
+    st.none() | st.integers(2, 4) | st.sampled_from(["a", "a long text, which is worth leaving out"]) | named_items,
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from("xyz"), inner, max_size=3),
 )
-
-
-def with_changes(value, changes):
-    root = [deepcopy(value)]
-    for path, new in json.loads(compact(changes)):
-        *parents, last = 0, *path
-        reduce(getitem, parents, root)[last] = new
-    return root[0]
 
 
 @contextmanager
@@ -42,9 +34,18 @@ def listening(running, topic=""):
         yield lambda: [line.partition(": ")[2] for line in next(texts).split("\n")[:2]]
 
 
-@given(json_values, json_values)
-def test_the_changes_between_two_values_turn_one_into_the_other(old, new):
-    assert with_changes(old, changes_between(old, new)) == new
+@given(st.tuples(json_values, json_values) | st.tuples(named_items, named_items))
+def test_the_changes_between_two_values_turn_one_into_the_other(values):
+    old, new = values
+    assert with_change(old, json.loads(compact(change_between(old, new)))) == new
+
+
+def test_a_casualty_does_not_send_the_other_figures_again():
+    before = {"list": [{"id": name, "at": [1, 2]} for name in "abcdef"], "by_id": dict.fromkeys("abcdef", "status")}
+    after = deepcopy(before)
+    del after["list"][1], after["by_id"]["b"]
+    after["list"][3]["at"][0] = 5
+    assert change_between(before, after) == {"list": [[[1, 1]], {"3": {"at": [[5, 2]]}}], "by_id": {"b": []}}
 
 
 def test_a_stream_sends_the_whole_view_once_and_then_changes_that_keep_it_true(no_camera):
@@ -54,7 +55,7 @@ def test_a_stream_sends_the_whole_view_once_and_then_changes_that_keep_it_true(n
         no_camera.act("drag", figure=VEX, to=[7, 4])
         name, changes = next_event()
     assert (name, len(changes) < len(whole) / 3) == ("changes", True)
-    assert with_changes(json.loads(whole), json.loads(changes)) == json.loads(compact(no_camera.view))
+    assert with_change(json.loads(whole), json.loads(changes)) == json.loads(compact(no_camera.view))
 
 
 def test_while_a_change_is_worked_out_other_tablets_are_answered_and_told(no_camera):

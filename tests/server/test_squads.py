@@ -58,7 +58,7 @@ def test_like_armed_miniatures_can_stand_on_each_others_ghosts(squads):
 def test_the_gunner_cannot_take_a_troopers_ghost(squads):
     squads.turn_of("enemy")
     squads.move(GUNNER, *squads.ghosts[TWO])
-    assert [each["role"] for each in squads.prompt["marks"] if each["shape"] == "ghost"] == ["awaited"] * 3
+    assert [each["roles"] for each in squads.view["drawings"] if each["kind"] == "ghost"] == [("awaited",)] * 3
 
 
 def test_a_squad_is_put_freely_in_its_zone_and_confirmed_with_one_tap(squads):

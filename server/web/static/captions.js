@@ -3,6 +3,10 @@
 
 import { svg } from "./dom.js";
 
+/** @import { Caption, Drawing } from "views" */
+
+/** @type {Partial<Caption>} */
+const DEFAULTS = { note: "", spots: [[0, 0]], clearance: 0, size: 1, colour: "text" };
 const LETTER_WIDTH = 0.58;
 const NOTE_SIZE = 0.8;
 
@@ -11,15 +15,18 @@ const overlap = (one, other) =>
   Math.max(0, (one.height + other.height) / 2 - Math.abs(one.at[1] - other.at[1]));
 
 // Gives a box round each drawing that captions must keep clear of.
+/** @param {Drawing[]} drawings */
 export const baseBoxes = (plan, drawings) =>
   drawings
     .filter(({ radius }) => radius > 0)
     .map(({ at, radius }) => ({ at: plan.toScreen(at), width: 2 * radius, height: 2 * radius }));
 
 // Gives a drawing's caption with the least crowded box for it, which joins `taken`. Gives null if it has no caption.
+/** @param {Drawing} drawing */
 export function placeCaption(plan, drawing, taken) {
-  const caption = drawing.shapes.find(({ shape }) => shape === "caption");
-  if (!caption) return null;
+  const written = drawing.shapes.find((each) => each.shape === "caption");
+  if (!written) return null;
+  const caption = { ...DEFAULTS, ...written };
   const { text, note, spots, clearance, size, fill } = caption;
   const font = size * plan.fontSize;
   const width = LETTER_WIDTH * font * (Math.max(text.length, NOTE_SIZE * note.length) + (fill ? 1.5 : 1));
@@ -41,7 +48,9 @@ export function placeCaption(plan, drawing, taken) {
 }
 
 // Draws a caption that has been placed, in a group whose origin is at `origin` on the screen.
-export function drawCaption(plan, { text, note, size, colour, fill, at, width, height }, origin = [0, 0]) {
+/** @param {ReturnType<typeof placeCaption>} caption */
+export function drawCaption(plan, caption, origin = [0, 0]) {
+  const { text, note, size, colour, fill, at, width, height } = caption;
   const [x, y] = [at[0] - origin[0], at[1] - origin[1]];
   const apart = text && note ? 0.5 * size * plan.fontSize : 0;
   const box = { x: x - width / 2, y: y - height / 2, width, height, rx: height / 2, fill: `var(--${fill})` };

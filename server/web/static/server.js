@@ -1,5 +1,6 @@
 // Requests to the server, and the live stream from it.
 
+import { withChange } from "./changes.js";
 import { guardAcrossPages, whileRunning } from "./taps.js";
 
 /** @import { Api, Backdrop, BattleList, BattleView, CampaignList, CampaignView, DevicesView } from "views" */
@@ -163,19 +164,12 @@ export const revise = (name, draft) => post(`/api/forms/${name}/revise`, draft);
 
 export const printout = (name, draft) => urlOf(`forms/${name}/printout.pdf`, { draft: JSON.stringify(draft) });
 
-// Returns a copy in which the value at the end of that path is replaced. What has not changed is shared.
-function withChange(old, [path, value]) {
-  const [key, ...rest] = path;
-  if (key === undefined) return value;
-  return Object.assign(Array.isArray(old) ? [...old] : { ...old }, { [key]: withChange(old[key], [rest, value]) });
-}
-
 /** @param {(view: BattleView) => void} onView */
 export function listen(onView, onConnection, onThinking) {
   let latest = null;
   subscribe("/api/events", onConnection, {
     view: (data) => onView((latest = JSON.parse(data))),
-    changes: (data) => onView((latest = JSON.parse(data).reduce(withChange, latest))),
+    changes: (data) => onView((latest = withChange(latest, JSON.parse(data)))),
     thinking: onThinking,
   });
 }

@@ -1,13 +1,17 @@
-// Draws the display list's paths and labels as SVG. They are defined in engine/play/drawings.py.
+// Draws the display list's paths and labels as SVG. They are defined in engine/play/drawings.py,
+// and come without their defaults.
 
 import { classes, svg } from "./dom.js";
 import { distance } from "./plan.js";
+
+/** @import { Drawing, Label, Path } from "views" */
 
 const LABEL_SIZE = 0.8;
 const HALO_PIXELS = 3;
 
 // Draws a drawing's paths and labels, but not its caption. A label that names a piece keeps clear of the points in
 // `occupied`, and without that list it is left out.
+/** @param {Pick<Drawing, "at" | "heading" | "shapes">} drawing */
 export function drawShapes(plan, drawing, occupied = null) {
   const toScreen = plan.frameOf(drawing);
   return drawing.shapes.map((shape) => {
@@ -16,12 +20,15 @@ export function drawShapes(plan, drawing, occupied = null) {
   });
 }
 
+/** @param {Path} path */
 function drawPath(path, toScreen) {
-  const { part, lines, at, is_closed, stroke, width, dashes, has_halo, fill, opacity, is_in_photo } = path;
+  const { part, lines = [], circle, at, is_closed } = path;
+  const { stroke, width = 1.5, dashes, has_halo, fill, opacity = 1, is_in_photo } = path;
   const origin = at && toScreen(at);
   const place = ([x, y]) => (origin ? [origin[0] + x, origin[1] - y] : toScreen([x, y]));
-  const d = lines.map((line) => `M${line.map(place).join("L")}${is_closed ? "Z" : ""}`).join("");
-  const pen = { d, "stroke-dasharray": dashes?.join(" ") };
+  const parts = lines.map((line) => `M${line.map(place).join("L")}${is_closed ? "Z" : ""}`);
+  if (circle) parts.push(circlePath(toScreen([0, 0]), circle));
+  const pen = { d: parts.join(""), "stroke-dasharray": dashes?.join(" ") };
   return [
     has_halo && svg("path", { ...pen, class: "halo", "stroke-width": width + HALO_PIXELS }),
     svg("path", {
@@ -36,7 +43,11 @@ function drawPath(path, toScreen) {
   ];
 }
 
-function drawLabel(plan, { text, at, is_bold, max_height, below, room }, toScreen, occupied) {
+const circlePath = ([x, y], r) => `M${x - r},${y}A${r},${r} 0 0 0 ${x + r},${y}A${r},${r} 0 0 0 ${x - r},${y}Z`;
+
+/** @param {Label} label */
+function drawLabel(plan, label, toScreen, occupied) {
+  const { text, at, is_bold, max_height, below = null, room = null } = label;
   const isClear = (point) => distance(point, at) > 3 * plan.fontSize;
   if (room !== null && !(room > 2 * plan.fontSize && occupied?.every(isClear))) return null;
   const [x, y] = toScreen(at);

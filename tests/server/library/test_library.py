@@ -129,7 +129,8 @@ def test_a_branch_guides_the_miniatures_back_with_ghosts(running):
     running.library.ask("branch", battle=1, moment=moment)
     running.loop.read_frame()
     (chore,) = running.view["chores"]
-    assert (chore["text"], chore["marks"][-1]["at"]) == (f"Move {VEX} onto its ghost.", pytest.approx((5, 4), abs=0.05))
+    ghost = running.view["drawings"][-1]
+    assert (chore["text"], ghost["at"]) == (f"Move {VEX} onto its ghost.", pytest.approx((5, 4), abs=0.05))
     running.move(VEX, 5, 4)
     assert (running.chores, running.view["moment"]) == ([], moment)
 

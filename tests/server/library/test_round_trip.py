@@ -9,6 +9,7 @@ from engine.play.state import State
 from server.library.transfers import add_to_library
 from server.replays.recording import Recording
 from tests.support.app import RunningApp
+from tests.support.changes import with_change
 from tests.support.five_parsecs_battle import played_out, replay_of
 from tests.support.tables import table_of
 
@@ -50,9 +51,8 @@ def test_export_import_and_replay_give_the_same_state_at_every_step_without_the_
     assert (calls, bool(calls_of_a_live_view)) == (set(), True)
     assert states == game.states
 
-    shown = {}
+    shown = None
     for step in playback["steps"]:
-        changed = step["display_list"].get("figures", shown.values())
-        shown = {each["id"]: shown.get(each["id"], {}) | each for each in changed}
+        shown = with_change(shown, step["display_list"])
         truth = {figure.id: list(figure.at) for figure in game.states[step["moment"]].table.figures}
-        assert {name: figure["at"] for name, figure in shown.items()} == truth
+        assert {figure["id"]: figure["at"] for figure in shown["figures"]} == truth

@@ -7,12 +7,13 @@ import { distance } from "../plan.js";
 import { drawShapes } from "../shapes.js";
 import { Stage } from "../stage.js";
 
-/** @import { BattleView } from "views" */
+/** @import { BattleView, DisplayList, Drawing } from "views" */
+/** @typedef {{ live?: BattleView, displayList: DisplayList, marks: Drawing[], [more: string]: any }} Shown */
 
 const LAYERS = ["terrain", "ground-marks", "line-marks", "loose", "figures", "labels", "dragging"];
 
 export class Board {
-  /** @type {{ live?: BattleView, [more: string]: any }} */
+  /** @type {Shown} */
   #shown = null;
   #stage = new Stage("The table", LAYERS, {
     redraw: () => this.draw(this.#shown),
@@ -26,6 +27,7 @@ export class Board {
     byId("ground-marks").setAttribute("clip-path", "url(#table-edge)");
   }
 
+  /** @param {Shown} shown */
   draw(shown) {
     if (shown.tool !== this.#shown?.tool) {
       this.#stage.letGo();
@@ -94,7 +96,7 @@ export class Board {
     const { figure, loose } = this.#touched(from, element);
     const load = loose ? { miniature: loose.id } : this.#loadAt(element, figure);
     const { displayList, live } = this.#shown;
-    const isLoaded = ({ kind, id }) => id === load?.[kind];
+    const isLoaded = (drawing) => drawing.id === load?.[drawing.kind];
     const carried = figure ?? [...displayList.objectives, ...(live?.loose_miniatures ?? [])].find(isLoaded);
     return (
       load && {

@@ -2,6 +2,13 @@
 
 import { bullets, button, html, repeating } from "../dom.js";
 
+/** @import { Control, FigureDrawing, FigureInspection, FigureStatus, Line } from "views" */
+
+/**
+ * @param {{
+ *   figure: FigureDrawing, figures: FigureDrawing[], inspection: FigureInspection, status: FigureStatus, target: string
+ * }} shown
+ */
 export function drawCard({ figure, figures, inspection, status, target }, on) {
   const close = button("✕", () => on.select(null), { "aria-label": "Close" });
   const name = html("h2", { class: figure.side }, figure.name);
@@ -22,7 +29,9 @@ export function drawCard({ figure, figures, inspection, status, target }, on) {
   ];
 }
 
+/** @param {FigureInspection} inspection @param {FigureDrawing[]} figures */
 function drawShots(inspection, figures, target, on) {
+  /** @param {Line} line */
   const shot = (line) => {
     const isChosen = line.target === target;
     const name = figures.find(({ id }) => id === line.target)?.name ?? line.target;
@@ -31,7 +40,7 @@ function drawShots(inspection, figures, target, on) {
     const row = button([name, detail, html("b", {}, line.label || "–")], () => on.tapLine(line.target), attributes);
     return [row, isChosen && bullets(line.reasons)];
   };
-  const lines = inspection.marks.filter(({ shape }) => shape === "line");
+  const lines = inspection.marks.filter((mark) => mark.shape === "line");
   const chosenFirst = [
     ...lines.filter((line) => line.target === target),
     ...lines.filter((line) => line.target !== target),
@@ -39,7 +48,9 @@ function drawShots(inspection, figures, target, on) {
   return html("div", { class: "shots" }, chosenFirst.map(shot));
 }
 
+/** @param {FigureDrawing} figure @param {FigureStatus} status */
 function drawControls(figure, { controls, storeys }, on) {
+  /** @param {Control} control */
   const control = ({ field, label, value, choices }) => {
     const adjust = (change) => on.adjust(figure.id, field, change);
     if (typeof value === "boolean") return button(label, () => adjust((old) => !old), { "aria-pressed": value });

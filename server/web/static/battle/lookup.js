@@ -1,6 +1,8 @@
 // Fetches something that the server works out on request, and holds the latest answer.
 
+/** @template Answer */
 export class Lookup {
+  /** @type {Answer} */
   value = null;
   #subject = null;
   #wanted = null;
@@ -11,6 +13,7 @@ export class Lookup {
   }
 
   // Fetches an answer if the question has changed. The old one stays meanwhile, unless the subject is new or null.
+  /** @param {() => Promise<Answer>} fetch */
   async want(subject, details, fetch) {
     const wanted = subject ? JSON.stringify([subject, details]) : null;
     if (wanted === this.#wanted) return;

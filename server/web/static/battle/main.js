@@ -12,7 +12,7 @@ import { tablePicture } from "../stage.js";
 import { whileRunning } from "../taps.js";
 import { readOrder } from "./voice.js";
 
-/** @import { BattleView } from "views" */
+/** @import { Backdrop, BattleView, DrawnOverlay, FigureInspection } from "views" */
 
 const NOTICE_MS = 5000;
 // The server refuses these while the AI thinks, so they are held back until it has given its order.
@@ -153,7 +153,9 @@ function shown({ revision }) {
 }
 
 const board = new Board(on);
-const [inspection, overlay, backdrop] = [0, 1, 2].map(() => new Lookup(() => update({}), notify));
+const lookup = () => new Lookup(() => update({}), notify);
+/** @type {[Lookup<FigureInspection>, Lookup<DrawnOverlay>, Lookup<Backdrop>]} */
+const [inspection, overlay, backdrop] = [lookup(), lookup(), lookup()];
 
 byId("undo").addEventListener("click", () => on.goTo(page.live.undo));
 byId("redo").addEventListener("click", () => on.goTo(page.live.redo));
@@ -172,6 +174,7 @@ function notify(error) {
 }
 
 // A card that was left open must not hide the next prompt. It stays open while the AI revises the same order.
+/** @param {BattleView["prompt"]} prompt */
 function closeCardOnNewTurn({ key, figure }) {
   if (key === "thinking" || turn === `${key} ${figure}`) return;
   turn = `${key} ${figure}`;

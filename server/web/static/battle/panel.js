@@ -6,12 +6,14 @@ import { drawPause } from "./pause.js";
 import { labelOf } from "../plan.js";
 import { drawMiniaturePhoto, drawPrompt } from "./prompt.js";
 
-/** @import { BattleView } from "views" */
+/** @import { BattleView, Chore, DrawnOverlay, FigureInspection } from "views" */
+
+/** @typedef {{ live: BattleView, inspection: FigureInspection, overlay: DrawnOverlay, [more: string]: any }} Page */
 
 const SETTLING_MS = 400;
 const TOOLS = { ruler: "Ruler", "what-if": "What if", threats: "Threats", preview: "Preview" };
 
-/** @param {{ live: BattleView, [more: string]: any }} page */
+/** @param {Page} page */
 export function drawPanel(page, on) {
   const { live, inspection, target, tool } = page;
   const { table, standing, prompt, pause } = live;
@@ -32,7 +34,7 @@ export function drawPanel(page, on) {
   const actor = table.figures.find(({ id }) => id === prompt.figure);
   byId("prompt").className = classes(
     !pause && actor?.side,
-    !pause && prompt.marks.some(({ role }) => role === "arrived") && "arrived",
+    !pause && live.drawings.some(({ roles }) => roles.includes("arrived")) && "arrived",
   );
   const isNew = show(byId("prompt"), pause ? [pause, live.chores, live.camera?.frame > 0] : [prompt], () =>
     pause ? drawPause(live, on) : drawPrompt(live, on),
@@ -103,6 +105,7 @@ function drawPreparing() {
   );
 }
 
+/** @param {Page} page */
 function drawOverlay(page) {
   const { tool, overlay, mover } = page;
   if (overlay) return [html("h2", {}, overlay.title), bullets(overlay.lines)];
@@ -118,6 +121,7 @@ function drawOverlay(page) {
 /** @param {BattleView} live */
 function drawChores(live, on) {
   const figures = [...live.table.figures, ...live.removed];
+  /** @param {Chore} chore */
   const chore = ({ text, figure, buttons, is_a_question }) =>
     html(
       "div",

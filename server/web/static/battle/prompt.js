@@ -18,7 +18,7 @@ export function drawPrompt(live, on) {
   const [words, arrival] = ghosts.length > 1 ? ["They are in place", "arrived"] : ["It is on the ghost", ghosts[0]];
   const onTheGhost = isOrdered && button(words, () => on.answer(arrival), mainIf(!isWatched));
   // Tabs can keep a miniature from touching its opponent, and a squad need not stand on its ghosts.
-  const mayMissIt = ghosts.length > 1 || prompt.marks.some(({ role }) => role === "melee");
+  const mayMissIt = ghosts.length > 1 || live.drawings.some(({ roles }) => roles.includes("melee"));
   const more = [dice && (dice.by_hand ? roll : byHand), isWatched && !mayMissIt && onTheGhost, ranked("more")]
     .flat()
     .filter(Boolean);
@@ -45,9 +45,11 @@ export function drawPrompt(live, on) {
 }
 
 // Draws the camera's close-up of a miniature, so that it can be told from similar ones.
-export function drawMiniaturePhoto(figure, { tabs, camera }) {
+/** @param {BattleView} live */
+export function drawMiniaturePhoto(figure, live) {
+  const { tabs, camera } = live;
   if (isSpectator || !(figure.id in tabs && camera?.frame)) return null;
-  const src = `/api/miniature.jpg?${new URLSearchParams({ id: figure.miniature, frame: camera.frame })}`;
+  const src = `/api/miniature.jpg?${new URLSearchParams({ id: figure.miniature, frame: String(camera.frame) })}`;
   const picture = html("img", { src, alt: "", error: () => picture.remove() });
   return html("figure", {}, picture, html("figcaption", {}, `tab ${tabs[figure.id]}`));
 }

@@ -1,5 +1,7 @@
 // Reads the enemy's orders aloud. The choice belongs to this tablet alone.
 
+/** @import { BattleView } from "views" */
+
 const KEY = "tablesight-read-aloud";
 let lastRead = null;
 
@@ -13,6 +15,7 @@ export function setReadingAloud(isOn) {
   say(isOn ? "Orders will be read aloud." : "");
 }
 
+/** @param {BattleView} live */
 export function readOrder({ prompt, table }) {
   const isAnOrder = table.figures.some(({ id, side }) => id === prompt.figure && side === "enemy");
   if (prompt.text === lastRead || prompt.key === "thinking") return;

@@ -1,17 +1,15 @@
 // Gives each step of a battle its whole display list, so that the player can seek to any of them without delay.
 
+import { withChange } from "../changes.js";
+
 /** @import { DisplayList, Playback, PlaybackStep } from "views" */
 
 /** @param {Playback} playback */
 export function stepsOf({ steps: changes, photos, notes, snapshots }) {
   /** @type {DisplayList} */
-  let displayList = { terrain: [], ties: [], objectives: [], figures: [] };
+  let displayList = null;
   const steps = changes.map((step) => {
-    displayList = { ...displayList };
-    for (const [layer, changed] of Object.entries(step.display_list)) {
-      const before = new Map(displayList[layer].map((drawing) => [drawing.id, drawing]));
-      displayList[layer] = changed.map((fields) => ({ ...before.get(fields.id), ...fields }));
-    }
+    displayList = withChange(displayList, step.display_list);
     return { ...step, displayList, photoUrl: photos[step.photo] ?? null, notes: [], snapshots: [] };
   });
   for (const note of notes) steps[note.step].notes.push(note);
