@@ -8,7 +8,7 @@ from engine.fubar.audit import audit
 from engine.fubar.battlefield import Battlefield
 from engine.fubar.firing.damage import destroyed
 from engine.fubar.firing.measuring import measurement
-from engine.fubar.muster.recruiting import raise_an_army
+from engine.fubar.muster.recruiting import hull, raise_an_army
 from engine.fubar.muster.setting_up import BOOK
 from engine.fubar.options import Options
 from engine.fubar.orders import Action
@@ -47,6 +47,7 @@ class Fubar(RuleSet):
     badges = staticmethod(inspection.badges)
     controls = staticmethod(inspection.controls)
     inspect = staticmethod(inspection.inspect)
+    hull = staticmethod(hull)
     sheet = staticmethod(unit_forms.sheet)
     filled_in = staticmethod(unit_forms.filled_in)
     links = staticmethod(links)

@@ -17,7 +17,7 @@ from engine.play.model_cache import read, read_cached
 from engine.play.piece_fields import PieceFields
 from engine.play.settings import Settings
 from engine.play.state import State
-from engine.table.pieces import Figure, Miniature, Table
+from engine.table.pieces import Figure, Miniature, Table, Unit
 from engine.table.records import Frozen, InputError, Point, Position
 from engine.table.sight.eye_view import EyeView
 
@@ -143,6 +143,10 @@ class RuleSet(ABC):
     def check(self, figure: Miniature) -> None:
         """Raise a pydantic ValidationError if the figure cannot play this game."""
         read_cached(self.profile, figure.extras)
+
+    def hull(self, figure: Miniature, unit: Unit | None) -> dict[str, Any]:
+        """Return the usual `base_mm` and `height` of a figure that is a vehicle, and otherwise nothing."""
+        return {}
 
     def badges(self, table: Table) -> Badges:
         return {}

@@ -3,12 +3,15 @@
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any
 
+from pydantic_core import to_jsonable_python
+
 from engine.play.facts import Set
 from engine.play.forms import Control, Form, FormContext, FormHandler, FormResult, Link, Values, form_field
 from engine.play.objectives import objective_links
+from engine.play.vehicle_bodies import ORDINARY
 from engine.squads.field import Field, FieldOf, U_co
 from engine.squads.troops import SquadCombatant
-from engine.table.pieces import Miniature
+from engine.table.pieces import Figure, Miniature, Unit
 from engine.table.records import Frozen, InputError, Name
 
 
@@ -33,8 +36,12 @@ def figure_form(
     game: type[Field],
     sheet: Callable[[Miniature, Values], tuple[Control, ...]],
     filled_in: Callable[[Miniature, Values, Values], dict[str, Any]],
+    hull: Callable[[Miniature, Unit | None], dict[str, Any]],
 ) -> FormHandler:
-    """Build the form that edits a figure. It refuses an edit that would make the figure's unit invalid."""
+    """Build the form that edits a figure. It refuses an edit that would make the figure's unit invalid.
+
+    A figure with no miniature, and the usual base for what it was, gets the usual base for what it becomes.
+    """
 
     def form(context: FormContext) -> Form:
         figure = context.state.table.figure(context.subject or "")
@@ -43,6 +50,9 @@ def figure_form(
     def submit(context: FormContext, values: Values) -> FormResult:
         figure = context.state.table.figure(context.subject or "")
         fields = filled_in(figure, context.library, values)
+        was, now = (ORDINARY | hull(each, None) for each in (figure, Figure.model_validate(figure.as_json() | fields)))
+        if was != now and not figure.miniature and figure.base_mm == was["base_mm"]:
+            fields |= to_jsonable_python(now)
         edit = Set(figure=figure.id, values=fields, text=f"{fields['name']} has been edited.")
         game.on(context.state.table).after([edit])
         return FormResult(facts=(edit,), interrupts=fields["unit"] != figure.unit)

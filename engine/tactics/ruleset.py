@@ -24,6 +24,7 @@ from engine.tactics.components import redaction
 from engine.tactics.components.secrets import secrets
 from engine.tactics.firing.casualties import casualty
 from engine.tactics.firing.measuring import measurement, nearest_pair, shot_at
+from engine.tactics.muster.recruiting import hull
 from engine.tactics.muster.setting_up import ANY, BY_COUNT, ON_THE_TABLE
 from engine.tactics.options import Options
 from engine.tactics.progress import Muster
@@ -54,6 +55,7 @@ class Tactics(RuleSet):
     badges = staticmethod(inspection.badges)
     controls = staticmethod(inspection.controls)
     inspect = staticmethod(inspection.inspect)
+    hull = staticmethod(hull)
     sheet = staticmethod(unit_forms.sheet)
     filled_in = staticmethod(unit_forms.filled_in)
     links = staticmethod(links)

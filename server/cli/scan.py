@@ -11,7 +11,7 @@ from calibration.optics import Optics
 from engine.table.records import Position
 from server.cli.optics import optics_options, read_optics
 from server.cli.options import FILE, json_option, warn
-from server.formats.files import read, warn_of_misspellings
+from server.formats.files import read, warn_of_misspellings, with_vehicles_sized
 from vision.cameras.photos import photos_in
 from vision.footprints import BareTable
 from vision.footprints.covering import flattened
@@ -36,7 +36,7 @@ def scan(
     as_json: bool,
 ) -> None:
     """Turn overhead photos into tables. Several photos, or a folder, are one camera's frames in order."""
-    kit = read(kit_file, Kit)
+    kit = with_vehicles_sized(read(kit_file, Kit), None)
     warn_of_misspellings(kit_file, kit, warn)
     optics = read_optics(lens, camera_height_mm)
     scanner, bare = Scanner(kit, optics), _bare_table(empty, kit, optics) if empty else None

@@ -18,7 +18,7 @@ from server.cli.optics import optics_options, read_optics
 from server.cli.options import FILE, warn
 from server.cli.rules import first_game_option
 from server.collection.file_links import fingerprint
-from server.formats.files import check_kit, check_table, read
+from server.formats.files import check_kit, check_table, read, with_vehicles_sized
 from server.storage.setup_settings import OWN_COLLECTION
 from vision.cameras.choosing import PiSettings
 from vision.kit import Kit
@@ -78,10 +78,11 @@ def _setup(rules: RuleSet | None, kit_file: Path | None, table_file: Path | None
     if table_file:
         table = read(table_file, Table)
         check_table(table_file, table, rules or DEFAULT_RULES, warn)
-        setup = Setup(rules, fingerprint(table), new_kit(table.size), lambda _: with_elevations(table))
+        start = with_elevations(with_vehicles_sized(table, rules))
+        setup = Setup(rules, fingerprint(table), new_kit(table.size), lambda _: start)
         return setup, (table_file, table)
     if kit_file:
         kit = read(kit_file, Kit)
         check_kit(kit_file, kit, kit.figures, rules or DEFAULT_RULES, warn)
-        return Setup(rules, fingerprint(kit), kit), (kit_file, kit)
+        return Setup(rules, fingerprint(kit), with_vehicles_sized(kit, rules)), (kit_file, kit)
     return Setup(rules, OWN_COLLECTION, new_kit(DEFAULT_SIZE)), None

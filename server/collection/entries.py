@@ -8,6 +8,7 @@ from pydantic import JsonValue, ValidationError
 from engine.play.forms import Control, Values, controls_of, form_field
 from engine.play.profiles import as_played, join_profiles, profile_in, split_profiles
 from engine.play.ruleset import RuleSet
+from engine.play.vehicle_bodies import ORDINARY
 from engine.rulesets import RULE_SETS, rule_set
 from engine.table.pieces import Side
 from engine.table.records import Frozen, InputError
@@ -69,10 +70,14 @@ class EntryForm:
             sheet = self.rules.filled_in(played, self.library, {key: values[key] for key in values.keys() - own})
         except ValidationError as failure:
             raise InputError(explain_form(failure, values, self.controls(figure))) from None
-        played = KitFigure.model_validate(played.as_json() | sheet)
+        was, played = played, KitFigure.model_validate(played.as_json() | sheet)
         fields, profiles = split_profiles(figure, RULE_SETS.values())
         fields.pop("blank", None)
         fields |= {"name": played.name, **body.as_fields()}
+        if fields["base_mm"] == ORDINARY["base_mm"] and "base_mm" not in own and not self.rules.hull(was, None):
+            fields |= self.rules.hull(played, None)
+            if "height" in own or body.height != ORDINARY["height"]:
+                fields["height"] = body.height
         profiles[self.rules.name] = profile_in(played, self.rules)
         return on_the_tags_of(figure, KitFigure.model_validate(join_profiles(fields, profiles, RULE_SETS.values())))
 

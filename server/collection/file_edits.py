@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from engine.play.facts import Add, Fact, Set
 from engine.play.profiles import as_played
 from engine.play.ruleset import RuleSet
+from engine.play.vehicle_bodies import ORDINARY
 from engine.play.wording import listed
 from engine.table.pieces import Figure, Miniature, Table
 from engine.table.records import Record
@@ -19,6 +20,7 @@ from server.collection.file_links import FileLink
 from server.collection.kit_file import remember_current_kit
 from server.collection.merging import by_id, merge, merge_by_id, merge_miniature
 from server.formats.errors import explain_briefly
+from server.formats.files import File, with_vehicles_sized
 from vision.kit import Kit, KitFigure, KitPiece, KitTerrain
 from vision.reframing import carried_over, resized, spread_figures
 
@@ -35,8 +37,9 @@ def apply_file_edits(app: App, link: FileLink) -> None:
         old = _guess_earlier_kit(new, app.collection.kit)
     if old is not None and old.as_json() != new.as_json():
         if isinstance(old, Kit) and isinstance(new, Kit):
+            was, now = _sized_alike(old, new, app.session.rules)
             try:
-                kit, untagged = _merged_kit(old, new, app.collection.kit)
+                kit, untagged = _merged_kit(was, now, app.collection.kit)
             except ValidationError as failure:
                 app.store.add_notice(
                     f"The edits in {link.path.name} have been left out, as they clash with those on the tablet:"
@@ -44,10 +47,26 @@ def apply_file_edits(app: App, link: FileLink) -> None:
                 )
                 link = replace(link, contents=old)
             else:
-                _apply_kit_edits(app, old, new, kit, untagged, link.path.name)
+                _apply_kit_edits(app, was, now, kit, untagged, link.path.name)
         elif isinstance(old, Table) and isinstance(new, Table):
-            _apply_table_edits(app, old, new, link.path.name)
+            _apply_table_edits(app, *_sized_alike(old, new, app.session.rules), link.path.name)
     link.save(app.store)
+
+
+def _sized_alike(old: File, new: File, rules: RuleSet) -> tuple[File, File]:
+    """Give both versions of a file their hulls, so that a vehicle which has not been edited shows no change.
+
+    The earlier one was stored with every default written out, so those that the file still leaves out are taken off.
+    """
+    given = {each.id: each.model_fields_set for each in new.figures}
+
+    def as_written(figure: Miniature) -> Miniature:
+        defaults = {field for field, value in figure.body.items() if value == ORDINARY[field]}
+        left_out = defaults - given.get(figure.id, defaults)
+        return figure.model_validate({key: value for key, value in figure.as_json().items() if key not in left_out})
+
+    old = old.model_copy(update={"figures": tuple(map(as_written, old.figures))})
+    return with_vehicles_sized(old, rules), with_vehicles_sized(new, rules)
 
 
 def _guess_earlier_kit(file: Kit, stored: Kit) -> Kit:

@@ -19,7 +19,7 @@ from server.collection.layouts import Place, Places, placed_terrain
 from server.collection.merging import by_id
 from server.command import SetupCommand
 from server.formats.decoding import decode
-from server.formats.files import about, check_kit, parse
+from server.formats.files import about, check_kit, parse, with_vehicles_sized
 from vision.kit import Kit
 from vision.reframing import carried_over, spread
 
@@ -45,7 +45,7 @@ def export_kit(app: App) -> bytes:
 
 def plan_kit_import(app: App, contents: bytes, name: str) -> ImportPlan:
     with about(name):
-        kit = parse(decode(contents), Kit)
+        kit = with_vehicles_sized(parse(decode(contents), Kit), app.session.rules)
     warnings: list[str] = []
     check_kit(name, kit, kit.figures, app.session.rules, warnings.append)
     changes = list(_changes(app, kit)) if kit.as_json() != app.collection.kit.as_json() else []

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ValidationError
 
 from engine.play.profiles import PROFILE_FOR, PROFILES, as_played, as_written, can_play, listed_profiles
 from engine.play.ruleset import RuleSet
+from engine.play.vehicle_bodies import with_hulls
 from engine.play.wording import listed
 from engine.rulesets import RULE_SETS, rule_set
 from engine.table.pieces import Miniature, Table
@@ -16,8 +17,10 @@ from engine.table.records import InputError, Record, misspellings, suggestion
 from server.formats.atomic import atomic_write
 from server.formats.decoding import decode
 from server.formats.errors import explain
+from vision.kit import Kit
 
 Model = TypeVar("Model", bound=BaseModel)
+File = TypeVar("File", Kit, Table)
 Explain = Callable[[ValidationError, Any], str]
 Warn = Callable[[str], None]
 
@@ -43,7 +46,14 @@ def read_table(path: Path, rules: RuleSet, warn: Warn) -> Table:
     """Read a table file, with each figure as this game plays it."""
     table = read(path, Table)
     check_table(path, table, rules, warn)
-    return table.model_copy(update={"figures": tuple(as_played(figure, rules) for figure in table.figures)})
+    figures = with_hulls(table.figures, table.units, [rules])
+    return table.model_copy(update={"figures": tuple(as_played(figure, rules) for figure in figures)})
+
+
+def with_vehicles_sized(file: File, rules: RuleSet | None) -> File:
+    """Give a hull to each vehicle that a kit or table has no base for, in any game but first in this one."""
+    games = sorted(RULE_SETS.values(), key=lambda each: each is not rules)
+    return file.model_copy(update={"figures": with_hulls(file.figures, file.units, games)})
 
 
 def check_table(path: Path, table: Table, rules: RuleSet, warn: Warn) -> None:

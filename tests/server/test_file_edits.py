@@ -228,3 +228,24 @@ def test_a_folder_that_knows_a_file_only_by_its_contents_keeps_its_link(serve, t
     collection, now, battle_now, _ = serve(file(name=name), stored)
     assert (battle_now, collection.figures[-1].name, now.figures[0].name) == (battle, "Bram", name)
     assert file is table or collection.figures[0].extras["toughness"] == 6
+
+
+def bases(fresh):
+    return {each.id: each.base_mm for each in fresh.app.session.game.state.table.figures}
+
+
+def test_a_files_vehicles_get_hulls_and_a_stored_battle_keeps_its_bases(serve, monkeypatch):
+    def file(*more, **vex):
+        units = [{"id": name, "type": "vehicle"} for name in ("old", "new")]
+        return table({"id": "old", "side": "enemy", "at": [12, 20]}, *more, **vex) | {"units": units}
+
+    with monkeypatch.context() as earlier_release:
+        earlier_release.setattr("server.cli.serve.with_vehicles_sized", lambda contents, _: contents)
+        assert serve(file(), bases)["old"] == 25
+    assert serve(file(), bases)["old"] == 25
+    edited = serve(file({"id": "new", "side": "enemy", "at": [20, 20]}, speed=6), bases)
+    assert (edited["old"], edited["new"]) == (25, (55, 90))
+
+
+def test_a_kits_vehicle_gets_its_hull(serve):
+    assert serve(kit(vehicle="APC"), lambda fresh: fresh.kit.figures[0].base_mm) == (55, 90)

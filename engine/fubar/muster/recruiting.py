@@ -6,12 +6,13 @@ from typing import Any
 from engine.fubar.armies.catalogue import ArmyCatalogue
 from engine.fubar.armies.designs import OWN, Army, Design, name_in
 from engine.fubar.progress import Progress
-from engine.fubar.troops.profile import Sheet
+from engine.fubar.troops.profile import Profile, Sheet
 from engine.fubar.troops.units import SIDE_OF, Colour, Markers
 from engine.play.facts import Fact, Set
 from engine.play.state import State
 from engine.squads.arrivals import NewUnit, check_room, unused_id
-from engine.table.pieces import Figure
+from engine.table.pieces import Figure, Miniature, Unit
+from engine.table.records import normalized_word
 
 SMALL = 0.6
 """The size of 15 mm miniatures relative to 28 mm ones."""
@@ -60,6 +61,14 @@ def recruit(state: State, catalogue: ArmyCatalogue, key: str, colour: Colour, *,
         "members": [each.id for each in figures],
     }
     return NewUnit(label, Set.model_validate({"unit": label, "values": record}), figures)
+
+
+def hull(figure: Miniature, unit: Unit | None) -> dict[str, Any]:
+    profile = Profile.of(figure)
+    if profile.chassis == "none" and not (unit and normalized_word(unit.extras.get("type")) == "vehicle"):
+        return {}
+    base, height = HULLS[profile.weight]
+    return {"base_mm": base, "height": height}
 
 
 def _base_and_height(design: Design, *, is_small: bool) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from engine.fubar.armies.catalogue import ArmyCatalogue
 from engine.fubar.armies.designs import Keys
 from engine.fubar.battlefield import Battlefield
+from engine.fubar.muster.recruiting import hull
 from engine.fubar.troops.levels import Level
 from engine.fubar.troops.profile import Damage, Profile, Sheet
 from engine.fubar.troops.units import COLOURS, SIDE_OF, Colour, Unit
@@ -104,5 +105,5 @@ def _submit_unit(context: FormContext, values: Values) -> FormResult:
     return FormResult(facts=facts)
 
 
-EDIT_FIGURE = figure_form(Battlefield, sheet, filled_in)
+EDIT_FIGURE = figure_form(Battlefield, sheet, filled_in, hull)
 EDIT_UNIT = FormHandler(_unit_form, _submit_unit)

@@ -9,12 +9,15 @@ from engine.play.wording import that_hold
 from engine.squads.arrivals import NewUnit, unused_id
 from engine.squads.troops import Away
 from engine.table.pieces import Figure, Miniature, Side
+from engine.table.pieces import Unit as UnitRecord
+from engine.table.records import normalized_word
 from engine.tactics.armies.designs import Design, Fields
 from engine.tactics.options import Options
 from engine.tactics.troops.lists import LIFEFORMS, VEHICLES, of_rank
-from engine.tactics.troops.profile import Profile
+from engine.tactics.troops.profile import NO_VEHICLE, Profile
 from engine.tactics.troops.units import Deployment, Markers, Unit
 
+ORDINARY_VEHICLE = "APC"
 COLOURS: dict[Side, str] = {"player": "Blue", "enemy": "Red"}
 WAITING: dict[Deployment, Away] = {
     "conventional": "in reserve",
@@ -63,6 +66,13 @@ def recruit(
     }
     traits = {"is_a_specialist": template.element == "specialist", "hidden": "deploy hidden" in rules}
     return NewUnit(label, Markers.set(label, "", **record, **dict.fromkeys(that_hold(traits), True)), figures)
+
+
+def hull(figure: Miniature, unit: UnitRecord | None) -> dict[str, Any]:
+    name = Profile.of(figure).vehicle
+    if name == NO_VEHICLE and not (unit and normalized_word(unit.extras.get("type")) == "vehicle"):
+        return {}
+    return VEHICLES[ORDINARY_VEHICLE if name == NO_VEHICLE else name].model_dump(include={"base_mm", "height"})
 
 
 def waiting(new_unit: NewUnit, method: Deployment, **markers: Any) -> Iterator[Set]:

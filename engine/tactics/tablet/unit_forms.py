@@ -25,7 +25,7 @@ from engine.tactics.armies.kinds import SPECIES
 from engine.tactics.armies.library import Library
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.concealment import is_hidden_by_the_ai
-from engine.tactics.muster.recruiting import recruit, waiting
+from engine.tactics.muster.recruiting import hull, recruit, waiting
 from engine.tactics.progress import Progress
 from engine.tactics.tablet.builder import KIND_LABELS
 from engine.tactics.tablet.labels import Labels, as_they_are, labelled, unlabelled
@@ -142,5 +142,5 @@ def _submit_unit(context: FormContext, values: Values) -> FormResult:
 
 
 ADD_UNIT = FormHandler(_new_unit_form, _submit_new_unit)
-EDIT_FIGURE = figure_form(Battlefield, sheet, filled_in)
+EDIT_FIGURE = figure_form(Battlefield, sheet, filled_in, hull)
 EDIT_UNIT = FormHandler(_unit_form, _submit_unit)
