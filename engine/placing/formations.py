@@ -14,6 +14,8 @@ CLEARANCE = 0.03
 FINGER_ROOM = 0.45
 """The gap left between bases for fingers and tabs. A squad stands closer only for a reason."""
 CROWDING = 0.3
+BESIDE_A_LINE = 0.15
+"""The gap kept between a base and a squadmate's line of fire."""
 SEEDS_APART = 1.5
 
 
@@ -117,7 +119,7 @@ class _Spacing:
         for other, gaps in self.gaps.items():
             np.minimum(gaps, between - _half_widths(other, offsets), out=gaps)
         if self._facing is not None:
-            is_in_line = np.abs(cross(offsets, direction(self._facing.point - at))) < base.inradius
+            is_in_line = np.abs(cross(offsets, direction(self._facing.point - at))) < base.inradius + BESIDE_A_LINE
             self.obstruction[is_in_line] = self._facing.worth
 
 

@@ -37,6 +37,8 @@ SUPPORT = 1.5
 """Cover matters this many times more for the support weapon."""
 COVER_ON_THE_WAY = 0.75
 """A figure gives up this many inches of progress to end in cover."""
+CLEAR_LINE = 3
+"""And this many to stay out of its squadmates' lines of fire."""
 
 
 class Position(NamedTuple):
@@ -114,7 +116,7 @@ class InfantryPlanner:
         march = march_of(field, self._figures, spot_at(goal))
         values = COVER_ON_THE_WAY * self._cover_from(march, focus.target) - march.way_left
         if focus.target and not _is_for_melee(self._unit):
-            trips, _ = march.best(values, may_run=False, facing=Facing(focus.target.centre, COVER_ON_THE_WAY))
+            trips, _ = march.best(values, may_run=False, facing=Facing(focus.target.centre, CLEAR_LINE))
             after, moved = self._field.after_moving(self._unit, trips)
             if fire := self._fire_after(trips):
                 holds_it = focus.objective is not None and is_on(after, fire.target, focus.objective)
@@ -134,7 +136,7 @@ class InfantryPlanner:
             facing = Facing(target.centre, 2 * SECONDARY_WEIGHT)
             best, rolls = yield from self._firing_position(march, shots, cover, facing)
         else:
-            best, rolls = _position(march, approach, cover, facing=Facing(target.centre, COVER_ON_THE_WAY)), []
+            best, rolls = _position(march, approach, cover, facing=Facing(target.centre, CLEAR_LINE)), []
         fire = self._fire_after(best.trips)
         if assault := self._charge(target, (reason,), fire.worth if fire else 0):
             return assault

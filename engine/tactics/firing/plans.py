@@ -5,8 +5,6 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-import numpy as np
-
 from engine.table.records import Position
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.areas import best_point, best_stream
@@ -93,7 +91,7 @@ def _worth_of_markers(shot: Shot) -> float:
 
 
 class FirePlan:
-    """The shots of one volley. A figure with no useful shot at the unit's target takes its own best one."""
+    """The shots of one volley. Only a figure that cannot see or target the unit's target may fire at another."""
 
     def __init__(self, field: Battlefield, unit: Unit, target: Unit, fire_options: FireOptions | None = None) -> None:
         self.field, self.unit, self.target, self.fire_options = field, unit, target, fire_options or FireOptions()
@@ -154,13 +152,18 @@ class FirePlan:
 
     def _choices(self, firer: Combatant, arms: Sequence[Arm]) -> list[Firing]:
         """Return a figure's possible firings, best first."""
-        wanted = self.fire_options.weapons.get(firer.id)
+        wanted, carried = self.fire_options.weapons.get(firer.id), arms
         arms = [] if wanted == HOLD_FIRE else [arm for arm in arms if arm.name == wanted] or arms
         firings = self._firings(firer, arms, [self.target], is_wanted=bool(wanted))
-        if not any(firing.shot.hit.can_harm or wanted for firing in firings) and not self.fire_options.is_on_overwatch:
-            others = [unit for unit in legal_targets(self.field, [firer]) if unit.id != self.target.id] if arms else []
-            firings = [each for each in self._firings(firer, arms, others) if each.shot.hit.can_harm] or firings
+        if arms and not firings and self._may_fire_elsewhere(firer, carried):
+            others = [unit for unit in legal_targets(self.field, [firer]) if unit.id != self.target.id]
+            firings = [each for each in self._firings(firer, arms, others) if each.shot.hit.can_harm]
         return sorted(firings, key=lambda firing: -firing.worth)
+
+    def _may_fire_elsewhere(self, firer: Combatant, arms: Sequence[Arm]) -> bool:
+        """Tell whether none of its guns has a shot at the unit's target, even one that could do no harm."""
+        shots = (shots_at(self.field, firer, arm, self.target, self.fire_options) for arm in arms if not arm.is_thrown)
+        return not (self.fire_options.is_on_overwatch or self.unit.markers.away or any(shots))
 
     def _firings(
         self, firer: Combatant, arms: Sequence[Arm], targets: Sequence[Unit], *, is_wanted: bool = False
@@ -195,21 +198,13 @@ class FirePlan:
         """Limit the fire through a door or window to two rifles, or one support weapon or grenade (page 32)."""
         taken: Counter[object] = Counter()
         for firing in sorted(firings, key=lambda firing: -firing.worth):
-            opening = self._opening(firing.shot)
+            gap = firing.shot.sighting.opening()
+            opening = gap and (gap.start, gap.end, gap.sill)
             taken[opening] += (room := 1 if firing.order == 1 else AT_AN_OPENING)
             if opening is None or taken[opening] <= AT_AN_OPENING:
                 yield firing
             else:
                 taken[opening] -= room
-
-    def _opening(self, shot: Shot) -> object:
-        firer, target = shot.firer.stance, shot.target.stance
-        for building in self.field.land.of_kind("interior"):
-            if building.encloses(firer.at, firer.feet)[0] and not building.encloses(target.at, target.feet)[0]:
-                line = firer.at + np.linspace(0, 1, 200)[:, None] * (target.at - firer.at)
-                doorways = (gap for _, gap in building.doorways)
-                return min(doorways, key=lambda gap: gap.distance(line).min(), default=None)
-        return None
 
     def _suppress(self, firings: Sequence[Firing]) -> Iterator[Firing]:
         """Assign Suppression to marked figures, then to those with no shot, and then to the weakest."""

@@ -14,6 +14,7 @@ from engine.table.grouping import grouped
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.blasts import blast, fire_stream, indirect_fire_test
 from engine.tactics.firing.damage import VolleyEffects, roll_for_wounds
+from engine.tactics.firing.flanking import is_flanked
 from engine.tactics.firing.hits import Hit
 from engine.tactics.firing.luck import ask_who_uses_luck, with_luck
 from engine.tactics.firing.plans import FirePlan, Firing, shots_at
@@ -30,7 +31,8 @@ def volley(now: Now, plan: FirePlan) -> Procedure[list[str]]:
     """Resolve a plan's fire, and return the ids of the units that were fired at."""
     field, effects = plan.field, VolleyEffects()
     targets = field.still_in_play(dict.fromkeys(firing.unit for firing in plan.firings))
-    flanked = [unit.id for unit in targets if _is_flanked(plan, unit)]
+    direct = {firing.unit for firing in plan.firings if not firing.is_indirect}
+    flanked = [unit.id for unit in targets if unit.id in direct and is_flanked(field, plan.unit, unit)]
     attacked = list({each.id: each for unit in targets for each in target_group(field, unit)}.values())
     yield Note(text=f"{plan.unit.label} fires at {plan.target.label}.")
     yield from (unit.attacked(plan.unit) for unit in attacked)
@@ -168,20 +170,3 @@ def use_up(now: Now, shots: Sequence[Shot]) -> Procedure[None]:
         is_at_risk = firer.has("unreliable weapon") and not firer.has("tech-savvy") and slot == 0
         if is_at_risk and (yield from d6(now, "malfunction", "The weapon breaks on a 1.", firer, 2)) == 1:
             yield firer.set(f"{firer.label}'s {shot.weapon.name.lower()} is defective.", defective=[slot])
-
-
-def _is_flanked(plan: FirePlan, target: Unit) -> bool:
-    """Return whether most of the target has a wall against another enemy, and none against this one (page 37)."""
-    field = plan.field
-    walls = field.land.of_kind("linear")
-    gaps = (wall.footprint.gap(target.lead.stance.base, target.centre[None])[0] for wall in walls)
-    if plan.unit.markers.away or not any(gap < 5 for gap in gaps):
-        return False
-
-    def walled(enemy: Unit) -> int:
-        field.survey([firer := field.nearest(enemy, target)], target.combatants)
-        return sum(field.sighting(firer, each).has_a_wall for each in target.combatants)
-
-    is_direct = any(firing.unit == target.id and not firing.is_indirect for firing in plan.firings)
-    friends = field.friends(plan.unit)
-    return is_direct and not walled(plan.unit) and any(2 * walled(each) > len(target) for each in friends)

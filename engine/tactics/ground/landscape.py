@@ -15,7 +15,7 @@ ON_FOOT_ONLY = "area", "interior"
 
 def is_rough(piece: Terrain) -> bool:
     """Return whether a piece is rough ground, where there is no Dash bonus."""
-    return piece.difficult or (piece.kind in ("area", "field") and not piece.marker)
+    return piece.difficult or (piece.kind == "area" and not piece.marker)
 
 
 class Landscape:

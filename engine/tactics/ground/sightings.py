@@ -11,6 +11,7 @@ from engine.table.arrays import NOTHING, Floats
 from engine.table.sight.eye_view import EyeView
 from engine.table.sight.hiders import Hiders
 from engine.table.stances import Stances
+from engine.table.terrain import Opening
 from engine.tactics.ground.view import View
 from engine.tactics.options import Options
 from engine.tactics.troops.combatant import Combatant
@@ -32,6 +33,8 @@ class Sighting(NamedTuple):
     scatter: str | None
     """The piece that would deflect a shot."""
     eye_view: Callable[[], EyeView]
+    opening: Callable[[], Opening | None] = lambda: None
+    """Finds the door or window that the shot leaves by."""
 
 
 def range_between(one: Stances, two: Stances, options: Options) -> Floats:
@@ -64,4 +67,5 @@ def sightings(
             bool(cover and view.has_a_wall[row]),
             hiders.scene.features[view.scatter[row]].piece.id if is_deflected else None,
             partial(view.eye_view, row),
+            partial(view.opening, row),
         )

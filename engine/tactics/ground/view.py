@@ -6,6 +6,7 @@ from enum import IntEnum, auto
 from functools import partial
 
 import numpy as np
+import shapely
 
 from engine.play.wording import how_hidden
 from engine.table.arrays import EPSILON, NOTHING, Bools, Floats, Ints
@@ -17,6 +18,8 @@ from engine.table.sight.eye_view import EyeView, eye_view
 from engine.table.sight.hiders import AreaRule, Blocking, Hiders
 from engine.table.sight.visibility import SLIVER, Sight
 from engine.table.stances import Stances
+from engine.table.terrain import Opening
+from engine.tactics.ground.openings import opening_on
 from engine.tactics.options import Options
 from engine.tactics.terrain_fields import Fog
 from engine.tactics.troops.combatant import Combatant
@@ -104,6 +107,11 @@ class View:
 
     def eye_view(self, row: int) -> EyeView:
         return eye_view(self._sight, row, self._counted(np.array([row]))[0])
+
+    def opening(self, row: int) -> Opening | None:
+        """Return the door or window of the firer's building that its clear line passes through."""
+        firer, lines = self._firers[row : row + 1], self._sight.clear_line
+        return opening_on(self._scene, firer, shapely.LineString([lines.start[row], lines.end[row]]))
 
     def _judge_standing(self, rows: Ints) -> None:
         firers, targets = self._firers[rows], self._targets[rows]

@@ -16,6 +16,7 @@ from engine.table.features import Feature
 from engine.table.headings import heading_towards, turn_between
 from engine.table.records import Position
 from engine.tactics.battlefield import Battlefield
+from engine.tactics.ground.landscape import is_rough
 from engine.tactics.terrain_fields import AbandonedGun, VehicleAccess
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.lists import Drive
@@ -43,7 +44,8 @@ def is_barrier(feature: Feature, vehicle: Combatant) -> bool:
 
 def slows(feature: Feature, vehicle: Combatant) -> bool:
     """Return whether a feature slows the vehicle. Only a walker is slowed, by low rough ground such as rubble."""
-    is_low_and_rough = feature.kind in ("area", "field") and feature.piece.height < 2 and not feature.piece.marker
+    piece = feature.piece
+    is_low_and_rough = is_rough(piece) and not feature.is_solid and piece.height < 2 and not piece.marker
     return vehicle.profile.drive == "walker" and is_low_and_rough
 
 

@@ -177,3 +177,10 @@ def test_a_sniper_obeys_an_order_to_move():
         return bool(order(sniper, loner("blue", 10, 20), units={"red": markers}).moves)
 
     assert (moves(), moves(orders="go", goal=[30, 40])) == (False, True)
+
+
+@pytest.mark.parametrize(("is_difficult", "inches"), [(False, 6), (True, 4)])
+def test_a_road_does_not_stop_a_dash(is_difficult, inches):
+    road = piece("field", box(8, 20, 12, 48), difficult=is_difficult)
+    (move,) = order(loner("blue", 10, 2), loner("red", 10, 45), road).moves
+    assert math.dist(move.path[0], move.path[-1]) == pytest.approx(inches, abs=0.25)

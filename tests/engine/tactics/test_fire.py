@@ -6,6 +6,9 @@ import math
 import pytest
 
 from engine.table.records import InputError
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.firing.plans import FireOptions, FirePlan
+from engine.tactics.options import Options
 from tests.support.squad_battle import field_of, loner, north, squad
 from tests.support.tables import box, opening, piece
 from tests.support.tactics_battle import RULES, Battle, measure, vehicle
@@ -126,10 +129,69 @@ def test_shedding_suppression(action, training, left):
     assert battle.act("blue", action)["blue"].suppression == left
 
 
-@pytest.mark.parametrize(("friends", "markers"), [([], 0), ([loner("blue-front", 10, 5)], 1)])
-def test_fire_along_a_wall_that_is_cover_from_another_unit_flanks(friends, markers):
-    battle = Battle(loner("blue", 25, 16), squad("red", 9, 16, 3), wall(15), *friends, spares=False)
+@pytest.mark.parametrize(
+    ("firer", "y", "friends", "markers"),
+    [
+        (loner("blue", 25, 16), 16, [], 1),
+        (loner("blue", 10, 25), 16, [], 1),
+        (loner("blue", 10, 5), 16, [], 0),
+        (loner("blue", 10, 5, elevation=3), 17.5, [], 0),
+        (loner("blue", 25, 19), 19, [], 0),
+        (loner("blue", 25, 14), 14, [], 0),
+        (loner("blue", 25, 14), 14, [loner("blue-other", 10, 25)], 1),
+    ],
+    ids=["along", "behind", "in front", "from above", "far from it", "on the near side", "against another unit"],
+)
+def test_fire_past_a_wall_that_is_cover_from_elsewhere_flanks(firer, y, friends, markers):
+    battle = Battle(firer, squad("red", 9, y, 3), wall(15), *friends, spares=False)
     assert battle.fire()["red"].suppression == markers
+
+
+@pytest.mark.parametrize(
+    ("fields", "dice"),
+    [
+        ({"height": 0.75, "openings": [opening("door", (10, 2), (11, 2))]}, 5),
+        ({"height": 0.75, "openings": [opening("door", (7.2, 6), (13.8, 6))]}, 5),
+        ({"openings": [opening("window", (7.2, 6), (13.8, 6))]}, 2),
+        ({"openings": [opening("window", (7.2, 6), (9.9, 6)), opening("window", (10.1, 6), (13.8, 6))]}, 4),
+    ],
+    ids=["a door behind", "a gap in a low wall", "one window", "two windows"],
+)
+def test_only_shots_through_an_opening_count_towards_its_two(fields, dice):
+    ruin = piece("interior", box(7, 2, 14, 6), **fields)
+    assert len(Battle(squad("blue", 7.6, 5.3, 5), loner("red", 10.5, 20), ruin).fire().needs("hit")) == dice
+
+
+def targets_of(*things, target, **choices):
+    field = Battlefield.on(field_of(*things))
+    plan = FirePlan(field, field.unit("blue"), field.unit(target), FireOptions(**choices))
+    return {each.shot.firer.id: each.unit for each in plan.firings}
+
+
+def test_rifles_that_can_target_the_units_tank_do_not_fire_at_infantry_instead():
+    blue = squad("blue", 10, 5, 3, first={"weapons": ["Fury rifle"]})
+    found = targets_of(blue, vehicle("red-tank", 10, 15, "Medium tank"), loner("red", 18, 15), target="red-tank")
+    assert found == {"blue1": "red-tank"}
+
+
+def test_only_a_figure_that_cannot_see_the_units_target_fires_at_another():
+    things = squad("blue", 10, 5, 3), piece("block", box(11.8, 6, 12.2, 9), height=3), loner("red-far", 20, 20)
+    assert targets_of(*things, loner("red", 9, 12), target="red") == {
+        "blue1": "red",
+        "blue2": "red",
+        "blue3": "red-far",
+    }
+
+
+def test_picking_a_weapon_that_falls_short_does_not_free_a_figure_to_fire_elsewhere():
+    blue = squad("blue", 10, 5, 2, weapons=["Military rifle", "Service pistol"])
+    things = blue, vehicle("red-bike", 10, 22, "Nomad bike"), loner("red", 16, 9)
+    assert targets_of(*things, target="red-bike", weapons={"blue2": "Service pistol"}) == {"blue1": "red-bike"}
+
+
+def test_options_saved_before_take_the_default_for_what_was_not_chosen():
+    assert Options().changed(close_walls=True).values == {"options": {"close_walls": True}}
+    assert Options.of(field_of(close_walls=True)).centre_line_blocks
 
 
 def test_a_window_has_room_for_two_rifles_or_one_support_weapon():
