@@ -8,7 +8,15 @@ import shapely
 
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.figures.profile import Profile
-from engine.play.audit import STEP, facts_with_states, find_collisions, ground_covered, track_of
+from engine.play.audit import (
+    STEP,
+    facts_with_states,
+    find_collisions,
+    ground_covered,
+    solid_walls,
+    tallest_part,
+    track_of,
+)
 from engine.play.facts import Move, Rolled, Set
 from engine.play.log import Entry
 from engine.table.pieces import Table
@@ -86,11 +94,15 @@ def _min_terrain_cost(table: Table, move: Move) -> float:
         if piece.kind == "block":
             summit = max(summit, piece.top)
         if piece.kind == "linear":
-            walls.append(piece.top)
+            walls.append(piece.elevation + tallest_part(piece, shape.intersection(track)))
+        elif piece.walls:
+            walls.append(piece.elevation + tallest_part(piece, solid_walls(piece).intersection(track)))
         if piece.difficult and piece.kind in ("area", "field"):
             difficult.append(shape)
         for gap in piece.openings:
-            if shapely.LineString([gap.start, gap.end]).crosses(track):
+            doorway = shapely.LineString([gap.start, gap.end])
+            is_downstairs = gap.sill < min(piece.floor_heights, default=piece.height)
+            if is_downstairs and doorway.crosses(track) and tallest_part(piece, doorway.centroid) > gap.sill + STEP:
                 doors += 1 if gap.kind == "door" else 2
     on_a_hill = any(piece.crest and shapely.Polygon(piece.outline).distance(track) < 1 for piece in table.terrain)
     climb = 0 if on_a_hill else max(summit, max(walls, default=0)) - start

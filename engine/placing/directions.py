@@ -19,7 +19,9 @@ def directions(scene: Scene, route: Route, reach: float) -> list[str]:
     for step, (left, reached) in enumerate(pairwise(surfaces)):
         if reached != NOTHING:
             way = "onto" if step == len(surfaces) - 2 else "over"
-            phrases.append(f"{way} the {scene.label(reached)}")
+            feature, heights = scene.features[reached], route.z[route.owner == reached]
+            is_its_wall = feature.is_a_ruin and not np.isin(heights, feature.levels[1:]).any()
+            phrases.append(f"{way} {'a low wall of ' if is_its_wall else ''}the {scene.label(reached)}")
         elif step == 0:
             phrases.append(f"down from the {scene.label(left)}")
     for feature in scene.features:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+import numpy as np
 import shapely
 import shapely.affinity
 from shapely.geometry.base import BaseGeometry
@@ -18,6 +19,7 @@ GRAZE = 0.1
 """How far a base may cut into something in passing."""
 OVERLAP = 0.02
 STEP = 0.2
+LOW_WALL = 2
 
 
 def facts_with_states(start: Table, log: Sequence[Entry]) -> Iterator[tuple[State, Fact]]:
@@ -58,11 +60,32 @@ def find_collisions(table: Table, move: Move) -> Iterator[str]:
             continue
         if (piece.impassable or piece.kind == "individual") and shape.distance(track) < clearance:
             yield f"passes through the {piece.label}"
-        if piece.kind == "interior" and not _walls(piece).intersection(track).is_empty:
+        climbed = min(max(LOW_WALL, max(heights) - piece.elevation) + STEP, piece.height)
+        if piece.kind == "interior" and tallest_part(piece, solid_walls(piece).intersection(track)) >= climbed:
             yield f"passes through a wall of the {piece.label}"
         is_sheer = piece.kind in ("linear", "block") and not piece.crest
-        if is_sheer and piece.top > end[2] + STEP and shape.buffer(-GRAZE / 2).intersects(standing):
+        body = shape.buffer(-GRAZE / 2) if is_sheer else solid_walls(piece) if piece.walls else shapely.Point()
+        base = standing if is_sheer else standing.buffer(-GRAZE)
+        if piece.elevation + tallest_part(piece, body.intersection(base)) > end[2] + STEP:
             yield f"ends inside the {piece.label}"
+
+
+def tallest_part(piece: Terrain, where: BaseGeometry) -> float:
+    """Return the greatest height of a piece's wall over some part of it, or minus infinity if that is empty.
+
+    Near the end of a stretch, or a step in it, the lower height is taken.
+    """
+    if not piece.walls:
+        return -math.inf if where.is_empty else piece.height
+    points = shapely.get_parts(shapely.extract_unique_points(where.segmentize(GRAZE)))
+    heights = np.full(len(points), float(piece.height))
+    thickness = 0 if piece.kind == "interior" else 2 * (shape := shapely.Polygon(piece.outline)).area / shape.length
+    for wall in piece.walls:
+        line, (shares, tops) = shapely.LineString([wall.start, wall.end]), zip(*wall.top, strict=True)
+        along, is_on_it = shapely.line_locate_point(line, points), shapely.dwithin(line, points, thickness + 0.3)
+        for slip in (-GRAZE, GRAZE):
+            heights[is_on_it] = np.minimum(heights, np.interp((along + slip) / line.length, shares, tops))[is_on_it]
+    return float(heights.max(initial=-math.inf))
 
 
 def _is_over_its_head(table: Table, other: Figure, track: BaseGeometry, clearance: float) -> bool:
@@ -81,7 +104,7 @@ def ground_covered(move: Move) -> float:
     return sum(math.dist(start[:2], end[:2]) for start, end in pairwise(move.path))
 
 
-def _walls(piece: Terrain) -> BaseGeometry:
+def solid_walls(piece: Terrain) -> BaseGeometry:
     gaps = [shapely.LineString([gap.start, gap.end]).buffer(0.3) for gap in piece.openings]
     return shapely.Polygon(piece.outline).boundary.difference(shapely.union_all(gaps))
 

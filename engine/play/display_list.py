@@ -6,16 +6,25 @@ from functools import lru_cache
 from statistics import fmean
 from typing import Any
 
+import numpy as np
+import shapely
+
 from engine.play.drawings import ColourName, Drawing, Label, Path, Vertex
 from engine.play.figure_drawings import FigureDrawing, FigureState, draw_figure, draw_ties
 from engine.play.model_cache import ByIdentity
 from engine.play.piece_fields import PieceFields
+from engine.table.arrays import EPSILON, Floats, direction, left_of
+from engine.table.features import Feature
 from engine.table.pieces import MAX_FIGURES, Figure, Objective, Table, truncated
 from engine.table.records import Frozen
-from engine.table.terrain import Terrain
+from engine.table.shapes import Outline
+from engine.table.terrain import Opening, PartFloor, Terrain
+from engine.table.walls import HAIR, LOW_WALL
 
 OBJECTIVE_RADIUS = 0.4
 TOKEN_LABEL_GAP = 0.6
+STOREY_INSET = 0.3
+FULL_HEIGHT_OPACITY = 0.6
 
 
 class DisplayList(Frozen):
@@ -57,10 +66,19 @@ TEMPLATES: dict[str, Path] = {
     "chemical": _footprint("chemical", opacity=0.4, dashes=(5, 5)),
     "zone": _footprint("enemy", opacity=0.3, dashes=(5, 5)),
     "token": _footprint("cover", opacity=0.8, stroke="black"),
+    "ruin": _scenery("text", stroke=None, opacity=0.07),
+    "floor": Path(
+        part="floor", is_closed=True, stroke="text", width=1, dashes=(2, 3), fill="text", opacity=0.2, is_in_photo=True
+    ),
+    "wall": Path(part="wall", stroke="text", width=4),
+    "broken-wall": Path(part="wall", stroke="text", width=3, dashes=(8, 5)),
+    "low-wall": Path(part="wall", stroke="text", width=1.25),
     "crest": Path(part="crest", is_closed=True, stroke="text", dashes=(2, 4)),
     "ridge": Path(part="ridge", stroke="open", width=6),
     "door": Path(part="door", stroke="door", width=8),
     "window": Path(part="window", stroke="window", width=4),
+    "upper-door": Path(part="door", stroke="door", width=3, dashes=(4, 5)),
+    "upper-window": Path(part="window", stroke="window", width=2, dashes=(4, 5)),
     "ladder": Path(part="ladder", stroke="door", width=2, lines=(*_RAILS, *_RUNGS)),
 }
 """The path for each kind of footprint and each part, not yet placed. The terrain editor places them itself."""
@@ -93,13 +111,50 @@ def draw_piece(piece: Terrain, chemical: type[PieceFields] | None = None) -> Dra
 
 
 def _paths(piece: Terrain, footprint: str) -> Iterator[Path]:
-    yield TEMPLATES[footprint].through(piece.outline)
+    feature = Feature(piece, [])
+    if feature.is_uneven and piece.kind == "linear":
+        yield from _uneven_wall(feature)
+    else:
+        yield TEMPLATES["ruin" if feature.is_uneven else footprint].through(piece.outline)
+    yield from (TEMPLATES["floor"].through(floor.outline) for floor in piece.floors if isinstance(floor, PartFloor))
+    if feature.is_uneven and piece.kind == "interior":
+        yield from _ruined_walls(feature)
     if piece.crest:
         yield TEMPLATES["ridge" if len(piece.crest) == 2 else "crest"].through(piece.crest)
-    for opening in piece.openings:
-        yield TEMPLATES[opening.kind].through((opening.start, opening.end))
+    yield from (_opening(feature, opening) for opening in feature.openings)
     for ladder in piece.ladders:
         yield TEMPLATES["ladder"].placed(ladder)
+
+
+def _ruined_walls(ruin: Feature) -> Iterator[Path]:
+    """Draw each standing wall as whole, as broken, or as low enough to climb over."""
+    low = ruin.bottom + LOW_WALL
+    for run in (part for each in ruin.runs for part in each.cut(each.shares_at([low]))):
+        lowered = "low-wall" if run.highest <= low + EPSILON else "broken-wall"
+        yield TEMPLATES[lowered if run.lowest < ruin.top - EPSILON else "wall"].through((run.start, run.end))
+
+
+def _uneven_wall(wall: Feature) -> Iterator[Path]:
+    """Draw what stands of a linear piece, paler where it is lower."""
+    yield _scenery("text", opacity=0).through(*_rings(wall.footprint))
+    for part in wall.plain_parts:
+        opacity = round(FULL_HEIGHT_OPACITY * part.piece.height / (wall.piece.height or 1), 2)
+        yield Path(part="wall", is_closed=True, fill="text", opacity=opacity).through(*_rings(part.footprint))
+
+
+def _rings(outline: Outline) -> Iterator[Floats]:
+    rings = shapely.get_rings(shapely.get_parts(outline.shape.simplify(HAIR)))
+    return (shapely.get_coordinates(ring)[:-1] for ring in rings)
+
+
+def _opening(building: Feature, opening: Opening) -> Path:
+    """Draw a door or window. One upstairs is dashed, and set in from the wall so that it hides none below it."""
+    ends = np.array([opening.start, opening.end])
+    if not (storey := sum(floor <= opening.sill + EPSILON for floor in {*building.piece.floor_heights})):
+        return TEMPLATES[opening.kind].through(ends)
+    step = STOREY_INSET * left_of(direction(ends[1] - ends[0]))
+    inwards = min(step, -step, key=lambda way: building.footprint.distance(ends + way).sum())
+    return TEMPLATES[f"upper-{opening.kind}"].through(ends + storey * inwards)
 
 
 def _label(piece: Terrain) -> Label:

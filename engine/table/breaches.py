@@ -8,6 +8,7 @@ from engine.table.arrays import Floats, direction, length, nearest_share, segmen
 from engine.table.features import Feature
 from engine.table.records import Point
 from engine.table.terrain import Opening, Terrain
+from engine.table.walls import Run, runs_along, walls_on
 
 
 def breached(feature: Feature, at: Floats, feet: float, width: float) -> list[Terrain]:
@@ -16,8 +17,7 @@ def breached(feature: Feature, at: Floats, feet: float, width: float) -> list[Te
     A building gets a hole in its wall. Any other piece is cut through, and its first part keeps the id.
     """
     piece, outline = feature.piece, feature.footprint
-    wall = int(segment_distance(at, outline.starts, outline.ends).argmin())
-    start, end = outline.starts[wall], outline.ends[wall]
+    start, end = min(outline.edges, key=lambda edge: _distance_to_wall(feature, at, *edge))
     along, span = direction(end - start), float(length(end - start))
     half = min(width, span) / 2
     middle = start + along * np.clip(nearest_share(at, start, end) * span, half, span - half)
@@ -31,6 +31,12 @@ def breached(feature: Feature, at: Floats, feet: float, width: float) -> list[Te
     inwards = 2 * outline.reach * np.array([-along[1], along[0]])
     slot = shapely.LineString([middle - 0.01 * inwards, middle + inwards]).buffer(width / 2, cap_style="flat")
     return _pieces(piece, outline.shape.difference(slot), middle[0])
+
+
+def _distance_to_wall(feature: Feature, at: Floats, start: Floats, end: Floats) -> float:
+    """Return the distance to what stands along one edge of a piece."""
+    standing = runs_along(feature.piece, start, end) if feature.kind == "interior" else [Run(start, end, 0, 0)]
+    return min((float(segment_distance(at, run.start, run.end)) for run in standing), default=np.inf)
 
 
 def cut_through(piece: Terrain, at: Point, span: float, width: float) -> list[Terrain]:
@@ -55,6 +61,7 @@ def _pieces(piece: Terrain, shape: BaseGeometry, x: float) -> list[Terrain]:
                 "id": f"{piece.id[:60]} part {number + 1} at {x:.0f}" if number else piece.id,
                 "name": piece.label,
                 "outline": shapely.get_coordinates(part.exterior)[:-1].round(4).tolist(),
+                "walls": list(walls_on(part, piece.walls)),
                 "ladders": [ladder for ladder in piece.ladders if part.distance(shapely.Point(ladder)) < 0.1],
             }
         )

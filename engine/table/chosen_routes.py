@@ -51,7 +51,7 @@ def in_the_way_of_flight(scene: Scene, mover: Stances, path: Sequence[Position],
     """
     line = shapely.LineString([point[:2] for point in path])
     highest = mover.feet[0] + ceiling + KERB
-    for feature in scene.features:
+    for feature in scene.plain_parts:
         if feature.is_solid and feature.bottom < highest:
             is_roofed = feature.piece.roof and min(path[0][2], path[-1][2]) < feature.top - KERB
             is_indoors = feature.encloses(np.array(path)[:, :2], np.array(path)[:, 2]).any()

@@ -7,6 +7,7 @@ base, and a figure is on a wall or roof from the moment that its base overlaps i
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,9 @@ import numpy as np
 from engine.table.arrays import EPSILON, NOTHING, Bools, Floats, Ints, cross, direction, dot, length, rows_near
 from engine.table.features import SAME_LEVEL, Feature
 from engine.table.scene import Scene
+from engine.table.shapes import Base
 from engine.table.stances import Stances
+from engine.table.walls import LOW_WALL
 
 GRID = 0.25
 KERB = 0.1
@@ -24,6 +27,8 @@ BRUSH = 0.03
 BALANCE = 0.1
 """How far in from a roof's edge the centre of a base must be to stay there."""
 LADDER_REACH = 0.4
+LEDGE = 0.35
+"""A ruin's floor is climbed to with the centre of the base this near to its edge."""
 NARROWEST_LANE = 0.2
 TOUCH = 0.005
 NEARBY = 0.5
@@ -44,6 +49,8 @@ class Footing(NamedTuple):
     ladder: Bools
     opening: Ints
     """A code that is 1 in a doorway and 2 in a window, and negative on the outer side of the wall."""
+    is_a_wall: Bools
+    """Whether it is the top of a wall, which is climbed over."""
 
     def take(self, rows: Ints | slice | tuple[Ints, Ints]) -> "Footing":
         columns = (column.take(rows, axis=0) if isinstance(rows, np.ndarray) else column[rows] for column in self)
@@ -55,6 +62,7 @@ class _Floor(NamedTuple):
     z: Floats
     owner: int
     stable: Bools
+    is_a_wall: bool = False
 
 
 class _Obstacle(NamedTuple):
@@ -150,26 +158,61 @@ class FloorFinder:
         piece, base = feature.piece, self.mover.base
         if not feature.is_solid and not piece.impassable:
             return
-        gap = feature.footprint.gap(base, points, within=NEARBY)
-        rows = np.flatnonzero(gap < NEARBY)
         if piece.impassable or feature.kind == "individual":
+            gap = feature.footprint.gap(base, points, within=NEARBY)
             yield _obstacle(gap, feature.bottom, max(feature.top, feature.bottom + 2 * KERB))
             return
-        inward = -(gap[rows] + base.radius if base.is_round else feature.footprint.distance(points[rows]))
-        if feature.kind == "interior":
+        if feature.is_uneven:
+            yield from self._uneven_walls(index, feature, points, slack)
+        elif feature.kind == "interior":
             yield from self._walls(feature, points, slack)
-            for z in feature.levels[1:]:
-                over = gap[rows] < self.margin + slack if z == feature.top else inward >= 0
-                yield _Floor(rows[over], np.full(over.sum(), z), index, inward[over] >= BALANCE)
-                overhead = gap[rows[over]] if z == feature.top else np.full(over.sum(), -np.inf)
-                yield _Obstacle(rows[over], overhead, z, np.full(over.sum(), z))
+        if feature.is_uneven or feature.kind == "interior":
+            yield from self._upper_floors(index, feature, points, slack)
             return
+        gap = feature.footprint.gap(base, points, within=NEARBY)
+        rows = np.flatnonzero(gap < NEARBY)
+        inward = -(gap[rows] + base.radius if base.is_round else feature.footprint.distance(points[rows]))
         top = feature.top_at(points[rows])
         solid = _Obstacle(rows, gap[rows], feature.bottom, top)
         over = solid.gap < self._gap_to_keep(solid) + slack
         stable = (inward >= BALANCE) | (top <= feature.bottom + SAME_LEVEL)
         yield solid
-        yield _Floor(rows[over], top[over], index, stable[over] & (feature.kind == "block"))
+        yield _Floor(rows[over], top[over], index, stable[over] & (feature.kind == "block"), feature.kind == "linear")
+
+    def _upper_floors(self, index: int, feature: Feature, points: Floats, slack: float) -> Iterator[_Floor | _Obstacle]:
+        """Yield a building's floors and roof. Those of a ruin have edges, as a roof has."""
+        base = self.mover.base
+        for outline, levels in groupby(feature.levels[1:], feature.deck):
+            gap = outline.gap(base, points, within=NEARBY)
+            rows = np.flatnonzero(gap < NEARBY)
+            inward = -(gap[rows] + base.radius if base.is_round else outline.distance(points[rows]))
+            for z in levels:
+                has_edges = z == feature.top or feature.is_a_ruin
+                over = gap[rows] < self.margin + slack if has_edges else inward >= 0
+                yield _Floor(rows[over], np.full(over.sum(), z), index, inward[over] >= BALANCE)
+                overhead = gap[rows[over]] if has_edges else np.full(over.sum(), -np.inf)
+                yield _Obstacle(rows[over], overhead, z, np.full(over.sum(), z))
+
+    def _uneven_walls(self, index: int, feature: Feature, points: Floats, slack: float) -> Iterator[_Floor | _Obstacle]:
+        """Yield each section as an obstacle, and its top as a floor where it can be climbed over."""
+        base, storeys = self.mover.base, _storeys(feature) or [(feature.bottom, feature.top)]
+        is_walled = np.ones((len(storeys), len(points)), dtype=bool)
+        for number, (storey, ceiling) in enumerate(storeys):
+            for lane, _, _ in self._lanes(feature, storey, ceiling, points, slack):
+                is_walled[number, lane] = False
+        highest = min(feature.bottom + LOW_WALL, feature.top - 2 * EPSILON) if feature.levels else feature.top
+        for outline, run, _ in feature.sections:
+            gap = outline.gap(base, points, within=NEARBY)
+            if not len(rows := np.flatnonzero(gap < NEARBY)):
+                continue
+            along = direction(run.end - run.start)
+            top = np.maximum(*(run.top_at(points[rows] + side * base.extent(along) * along) for side in (1, -1)))
+            for (storey, ceiling), stands in zip(storeys, is_walled[:, rows], strict=True):
+                stands &= top > storey
+                yield _Obstacle(rows[stands], gap[rows[stands]], storey, np.minimum(top[stands], ceiling))
+            over = gap[rows] < self._gap_to_keep(_Obstacle(rows, gap[rows], feature.bottom, top)) + slack
+            over &= is_walled[0, rows] & (top > feature.bottom + KERB) & (top <= highest + EPSILON)
+            yield _Floor(rows[over], top[over], index, np.zeros(over.sum(), dtype=bool), is_a_wall=True)
 
     def _walls(self, feature: Feature, points: Floats, slack: float) -> Iterator[_Obstacle]:
         gap = feature.walls.gap(self.mover.base, points, within=NEARBY)
@@ -187,7 +230,7 @@ class FloorFinder:
         However narrow the opening, its lane is wide enough to hold a row of grid points. Off the grid it flares to
         either side of the wall, as a step into it from one grid point to the next cuts the corner.
         """
-        for gap in feature.piece.openings:
+        for gap in feature.openings:
             if storey - EPSILON <= feature.bottom + gap.sill < ceiling - EPSILON:
                 start, end = np.array(gap.start), np.array(gap.end)
                 near = rows_near(points, (start + end) / 2, float(length(end - start)) / 2 + self._reach + GRID)
@@ -210,7 +253,9 @@ class FloorFinder:
         overhead = obstacle.low >= z + self.mover.height
         level = ~overhead & (obstacle.high[:, None] > z + KERB)
         if obstacle.bars_climbers:
-            level |= ~overhead & (self.scene.wall_feet[footing.owner[rows]] < obstacle.high[:, None])
+            level |= (
+                ~overhead & footing.is_a_wall[rows] & (self.scene.bottoms[footing.owner[rows]] < obstacle.high[:, None])
+            )
         overlaps = (obstacle.gap < self._gap_to_keep(obstacle) - slack)[:, None]
         footing.z[rows] = np.where(level & overlaps, np.inf, z)
         footing.ceiling[rows] = np.minimum(footing.ceiling[rows], np.where(overhead & overlaps, obstacle.low, np.inf))
@@ -227,7 +272,9 @@ class FloorFinder:
             footing.difficult[rows] |= (z >= feature.bottom - KERB) & (z <= highest)
         for ladder in np.array(feature.piece.ladders):
             footing.ladder[length(points - ladder) <= self.mover.base.reach + LADDER_REACH] = True
-        for storey, ceiling in _storeys(feature) if feature.piece.openings else ():
+        for storey, _ in _storeys(feature)[1:] if feature.is_a_ruin and feature.piece.climbable else ():
+            footing.ladder[np.abs(feature.deck(storey).gap(Base(), points, within=LEDGE)) <= LEDGE] = True
+        for storey, ceiling in _storeys(feature) if feature.openings else ():
             for rows, code, fits in self._lanes(feature, storey, ceiling, points, slack):
                 here = np.abs(footing.z[rows] - storey) <= SAME_LEVEL
                 side = np.where(feature.footprint.contains(points[rows]), code, -code)[:, None]
@@ -260,7 +307,7 @@ def _obstacle(gap: Floats, low: float, high: float) -> _Obstacle:
 
 def _stack(count: int, floors: list[_Floor]) -> Footing:
     shape = count, int(np.bincount(np.concatenate([floor.rows for floor in floors])).max())
-    flags = np.zeros((3, *shape), dtype=bool)
+    flags = np.zeros((4, *shape), dtype=bool)
     footing = Footing(
         np.full(shape, np.inf),
         np.full(shape, np.inf),
@@ -269,11 +316,13 @@ def _stack(count: int, floors: list[_Floor]) -> Footing:
         flags[1],
         flags[2],
         np.zeros(shape, dtype=np.int8),
+        flags[3],
     )
     used = np.zeros(count, dtype=int)
     for floor in floors:
         footing.z[floor.rows, used[floor.rows]] = floor.z
         footing.owner[floor.rows, used[floor.rows]] = floor.owner
+        footing.is_a_wall[floor.rows, used[floor.rows]] = floor.is_a_wall
         used[floor.rows] += 1
     # Where two roofs of one height meet, a base that is stable on either is stable on both.
     footing.can_stop[:] = footing.z <= KERB

@@ -1,6 +1,6 @@
 """Straight lines across the table, and what they pass through."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -8,10 +8,11 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from engine.table.arrays import EPSILON, Bools, Floats, Ints, cross, direction, dot, length
-from engine.table.features import Feature
+from engine.table.features import SEAM, Feature
 from engine.table.shapes import Outline
 from engine.table.slopes import Slope
 from engine.table.stances import Stances
+from engine.table.walls import Section
 
 ANY_HEIGHT = -1000, 1000
 
@@ -30,6 +31,21 @@ class Passage(NamedTuple):
 
     def of(self, rows: Ints) -> "Passage":
         return Passage(*(column[rows] for column in self))
+
+    def only(self, chosen: Bools) -> "Passage":
+        """Return the passage with only the chosen lines passing through."""
+        enters, leaves, boundary = np.where(chosen, self[:3], np.inf)
+        return Passage(enters, leaves, boundary, np.where(chosen, self.inside, 0))
+
+    @classmethod
+    def in_a_row(cls, passages: Sequence["Passage"], count: int) -> "Passage":
+        """Join the passages through several parts. A line leaves at the far side of those that it meets in a row."""
+        never = np.repeat([[np.inf], [np.inf], [np.inf], [0]], count, axis=1)
+        enters, leaves, boundaries, inside = np.array([never, *passages]).swapaxes(0, 1)
+        last = enters.min(axis=0)
+        while (further := (enters <= last + SEAM) & np.isfinite(leaves) & (leaves > last)).any():
+            last = np.where(further, leaves, last).max(axis=0)
+        return cls(enters.min(axis=0), last, boundaries.min(axis=0), inside.sum(axis=0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,12 +120,18 @@ class Lines:
 
     def across(self, feature: Feature) -> Passage:
         """Find how each ribbon passes through a feature. It passes over one that its lower edge stays above."""
+        if feature.is_uneven:
+            return Passage.in_a_row(
+                [self._across_section(each, feature.bottom) for each in feature.sections], len(self.start)
+            )
         passage = self.through(feature.bulk, feature.bottom, feature.top)
-        if feature.slope is None:
-            return passage
-        dips = self._dip_under(feature.slope)
-        enters, leaves, boundary = np.where(dips, passage[:3], np.inf)
-        return Passage(enters, leaves, boundary, np.where(dips, passage.inside, 0))
+        return passage.only(self._dip_under(feature.slope)) if feature.slope else passage
+
+    def top_crossed(self, section: Section) -> Floats:
+        """Return the height of a wall where each line runs across it, as seen from above, or else minus infinity."""
+        passage = self.through(section.outline, *ANY_HEIGHT)
+        tops = (section.run.top_at(self.point(np.minimum(inches, self.length))) for inches in passage[:2])
+        return np.where(passage.happens, np.maximum(*tops), -np.inf)
 
     def meet(self, body: Stances) -> Bools:
         """Tell whether each ribbon passes through a figure that stands in one place."""
@@ -127,6 +149,13 @@ class Lines:
             first = np.maximum(first, np.where(at_start > 0, 0, np.where(at_end > 0, zero, 1)))
             last = np.minimum(last, np.where(at_end > 0, 1, np.where(at_start > 0, zero, 0)))
         return first, np.maximum(first, last)
+
+    def _across_section(self, section: Section, bottom: float) -> Passage:
+        passage, is_under = self.through(section.outline, bottom, section.run.highest), np.zeros(len(self.start), bool)
+        for inches in np.minimum(passage[:2], self.length):
+            lower = self.lower[:, 0] + inches / np.maximum(self.length, EPSILON) * np.diff(self.lower)[:, 0]
+            is_under |= lower < section.run.top_at(self.point(inches))
+        return passage.only(is_under)
 
     def _dip_under(self, slope: Slope) -> Bools:
         """Tell whether the lower edge is ever below a sloping top."""

@@ -40,6 +40,7 @@ class Shelter(NamedTuple):
     feature: Ints
     gap: Floats
     """The distance from the piece to the target's base."""
+    top: Floats
 
 
 class Obstacle:
@@ -49,6 +50,8 @@ class Obstacle:
         self.kind = members[self.indices[0]].kind
         batches = grouped(members, lambda index: _merge_key(index, members[index]))
         self.parts = tuple(_part({index: members[index] for index in batch}) for batch in batches)
+        self.is_uneven = any(each.is_uneven for each in members.values())
+        self.is_open_sided = any(each.is_open_sided for each in members.values())
 
     @cached_property
     def outline(self) -> Outline:
@@ -60,9 +63,31 @@ class Obstacle:
         return _nearest(self._members, points)
 
     def is_within(self, distance: Floats | float, places: Stances) -> Bools:
-        """Tell whether each base is within that distance of the obstacle, as seen from above. The limit counts."""
-        gap = self.outline.gap(places.base, places.at, within=float(np.max(distance, initial=0)) + EPSILON)
+        """Tell whether each base is within that distance of the obstacle, as seen from above. The limit counts.
+
+        Of a building with uneven walls, only those that stand are measured to.
+        """
+        limit = float(np.max(distance, initial=0)) + EPSILON
+        is_a_ruin = self.is_uneven and self.kind == "interior"
+        outlines = [part.feature.walls for part in self.parts] if is_a_ruin else [self.outline]
+        gap = reduce(np.minimum, (each.gap(places.base, places.at, within=limit) for each in outlines))
         return np.asarray(gap <= distance + EPSILON)
+
+    def walls_in(self, places: Stances, lines: Lines) -> Bools:
+        """Tell whether each line crosses a building's wall where it is whole, or as tall as the figure inside."""
+        is_walled = np.full(len(places), not self.is_uneven)
+        for feature in (part.feature for part in self.parts if self.is_uneven):
+            for section in feature.sections:
+                is_walled |= lines.top_crossed(section) >= np.minimum(feature.top, places.heads) - EPSILON
+        return is_walled
+
+    def covers_inside(self, firers: Stances, targets: Stances) -> Bools:
+        """Tell whether each target is in the building, with a high wall between it and a firer outside."""
+        is_inside = self.encloses(targets) & ~self.encloses(firers)
+        if self.is_uneven and is_inside.any():
+            firers, targets = firers[is_inside], targets[is_inside]
+            is_inside[is_inside] = self.walls_in(targets, Lines.of(firers.at, targets.at, firers, targets))
+        return is_inside
 
     def encloses(self, places: Stances) -> Bools:
         """Tell whether the centre of each base is inside it."""
@@ -85,24 +110,23 @@ class Obstacle:
         first, *others = passages = [lines.across(part.feature) for part in self.parts]
         if not others:
             return first
-        enters, leaves, boundaries, inside = np.array(passages).swapaxes(0, 1)
-        last = enters.min(axis=0)
-        for _ in passages:
-            last = np.where((enters <= last + SEAM) & np.isfinite(leaves), leaves, last).max(axis=0)
-        starts_inside = (boundaries > enters + EPSILON).any(axis=0)
-        boundary = np.where(starts_inside & (last <= lines.length), last, boundaries.min(axis=0))
+        enters, last, boundary, inside = Passage.in_a_row(passages, len(lines.start))
+        starts_inside = np.any([each.boundary > each.enters + EPSILON for each in passages], axis=0)
         whole = lines.through(self.outline, *ANY_HEIGHT).inside
-        return Passage(enters.min(axis=0), last, boundary, np.minimum(inside.sum(axis=0), whole))
+        boundary = np.where(starts_inside & (last <= lines.length), last, boundary)
+        return Passage(enters, last, boundary, np.minimum(inside, whole))
 
     def shelters(self, lines: Lines, targets: Stances, distance: Floats | float) -> Iterator[Shelter]:
         """Yield the targets that are within the distance of a part which their lines run across, at any height."""
         for part in self.parts:
             feature = part.feature
-            gap = feature.footprint.gap(targets.base, targets.at, within=float(np.max(distance)) + EPSILON)
-            is_level = (feature.top > targets.feet + SAME_LEVEL) & (feature.bottom < targets.heads)
-            if len(rows := np.flatnonzero(is_level & (gap <= distance + EPSILON))):
-                rows = rows[lines[rows].through(feature.bulk, *ANY_HEIGHT).happens]
-                yield Shelter(rows, part.nearest(targets.at[rows]), gap[rows])
+            is_under_the_head = feature.bottom < targets.heads
+            for section in feature.standing:
+                gap = section.side.gap(targets.base, targets.at, within=float(np.max(distance)) + EPSILON)
+                if len(rows := np.flatnonzero(is_under_the_head & (gap <= distance + EPSILON))):
+                    top = lines[rows].top_crossed(section)
+                    rows, top = rows[is_behind := top > targets.feet[rows] + SAME_LEVEL], top[is_behind]
+                    yield Shelter(rows, part.nearest(targets.at[rows]), gap[rows], top)
 
 
 def obstacles_among(features: Sequence[Feature]) -> tuple[Obstacle, ...]:
@@ -134,8 +158,8 @@ def _nearest(members: dict[int, Feature], points: Floats) -> Ints:
 
 
 def _merge_key(index: int, feature: Feature) -> object:
-    """Return what pieces must share to be merged. Buildings keep their own walls, and hills their own slopes."""
-    if feature.kind == "interior" or feature.slope:
+    """Return what pieces must share to be merged. Buildings and uneven walls keep their own tops, as hills do."""
+    if feature.kind == "interior" or feature.slope or feature.is_uneven:
         return index
     return round(feature.bottom, 2), round(feature.top, 2), feature.piece.cover
 

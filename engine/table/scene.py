@@ -57,6 +57,11 @@ class Scene:
         return Stances(figure.base, figure.height, at, feet)
 
     @cached_property
+    def plain_parts(self) -> tuple[Feature, ...]:
+        """The features, with each uneven one as parts that have one height."""
+        return tuple(part for feature in self.features for part in feature.plain_parts)
+
+    @cached_property
     def occluders(self) -> Occluders:
         """The occluders of all the features, in the features' order."""
         return Occluders.joined(feature.occluders(index) for index, feature in enumerate(self.features))
@@ -99,12 +104,9 @@ class Scene:
         return places.may_come_within(distance, self.centres, self.reaches)
 
     @cached_property
-    def wall_feet(self) -> Floats:
-        """The height of the foot of each linear feature.
-
-        It is infinite for the others, and for the table, which comes last.
-        """
-        return np.array([*(each.bottom if each.kind == "linear" else np.inf for each in self.features), np.inf])
+    def bottoms(self) -> Floats:
+        """The height of the foot of each feature, and lastly of the table."""
+        return np.array([*(each.bottom for each in self.features), 0])
 
     @cached_property
     def hanging(self) -> frozenset[int]:
@@ -143,9 +145,10 @@ class Scene:
 
     def _is_held_up(self, feature: Feature) -> bool:
         under = [
-            other.footprint.shape
+            other.deck(z).shape
             for other in self.features
-            if other is not feature and any(abs(z - feature.bottom) <= SAME_LEVEL for z in other.levels)
+            for z in other.levels
+            if other is not feature and abs(z - feature.bottom) <= SAME_LEVEL
         ]
         footprint = feature.footprint.shape
         return bool(footprint.intersection(shapely.union_all(under)).area > 0.9 * footprint.area)

@@ -1,7 +1,7 @@
 """Bases and outlines seen from above, measured against many points at once."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -111,6 +111,10 @@ class Outline:
         self.ends: Floats = np.concatenate([ring[1:] for ring in rings])
         self.centre: Floats = (self.starts.min(axis=0) + self.starts.max(axis=0)) / 2
         self.reach = float(length(self.starts - self.centre).max())
+
+    @property
+    def edges(self) -> Iterator[tuple[Floats, Floats]]:
+        return zip(self.starts, self.ends, strict=True)
 
     @classmethod
     def along(cls, line: BaseGeometry) -> Self:

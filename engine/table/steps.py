@@ -70,15 +70,21 @@ class Walker:
         )
         owner_from, owner_to = here.owner[:, :, None], there.owner[:, None, :]
         rise, run = z_to - z_from, run[:, None, None]
-        sloping, is_a_wall, climbable = self._surfaces
+        sloping, highest_holds = self._surfaces
+        from_a_wall, onto_a_wall = here.is_a_wall[:, :, None], there.is_a_wall[:, None, :]
 
         on_a_slope = sloping[owner_from] | sloping[owner_to]
         # A roof takes over from the ramp to it as soon as the base's edge is over the roof.
         walked = np.abs(rise) <= KERB + on_a_slope * STEEPEST_WALK * (run + self.floor_finder.mover.base.reach)
         walked |= sloping[owner_from] & (owner_from == owner_to)
-        dropped = (rise < 0) & (is_a_wall[owner_from] | (-rise <= self.move_costs.free_drop + EPSILON))
+        dropped = (rise < 0) & (from_a_wall | (-rise <= self.move_costs.free_drop + EPSILON))
         climb = self.move_costs.climbing(np.where(walked | dropped, 0, np.abs(rise)))
-        has_holds = climbable[np.where(rise > 0, owner_to, owner_from)] | here.ladder[:, :, None]
+        # Going up along the top of a broken wall costs the height gained, as part of one climb.
+        if (scrambled := from_a_wall & onto_a_wall & (owner_from == owner_to) & (rise > 0)).any():
+            is_too_high = z_to - self.floor_finder.scene.bottoms[owner_to] > self.move_costs.tallest_climb + EPSILON
+            climb = np.where(scrambled, np.where(is_too_high, np.inf, rise), climb)
+        has_holds = np.maximum(z_from, z_to) < highest_holds[np.where(rise > 0, owner_to, owner_from)]
+        has_holds |= here.ladder[:, :, None]
         headroom = np.minimum(here.ceiling[:, :, None], there.ceiling[:, None, :]) - np.maximum(z_from, z_to)
         possible = exists & (headroom >= self.floor_finder.mover.height)
         possible &= (climb == 0) | has_holds
@@ -88,37 +94,31 @@ class Walker:
         toll = tolls[np.abs(opening_from)] * (opening_from * opening_to < 0)
         slant = np.where(walked & on_a_slope, np.hypot(run, rise), run)
         prices = np.where(possible, slant + climb + toll, np.inf)
-        crossings = _crossings(self.floor_finder.scene, self.floor_finder.mover.base.inradius)
-        is_too_long = (climb > 0) & (climb + crossings[owner_to] + CLIMB_MARGIN > self.allowance)
+        inradius = self.floor_finder.mover.base.inradius
+        crossing = np.where(onto_a_wall, _crossings(self.floor_finder.scene, inradius)[owner_to], inradius + BALANCE)
+        is_too_long = (climb > 0) & (climb + crossing + CLIMB_MARGIN > self.allowance)
         landing = np.where(possible, np.abs(rise), np.inf).argmin(axis=2)
         taken = *np.indices(landing.shape, sparse=True), landing
         return Steps(prices[taken], landing, is_too_long[taken])
 
     @cached_property
-    def _surfaces(self) -> tuple[Bools, Bools, Bools]:
-        """Whether each feature, with the table last, is a slope, is a wall, and can be climbed."""
-        scene = self.floor_finder.scene
-        rows = [
-            (
-                feature.slope is not None,
-                feature.kind == "linear",
-                feature.piece.climbable
-                and feature.kind != "interior"
-                and (index not in scene.hanging or feature.top <= self.floor_finder.mover.height),
-            )
-            for index, feature in enumerate(scene.features)
-        ]
-        sloping, is_a_wall, climbable = np.array([*rows, (False, False, False)]).T
-        return sloping, is_a_wall, climbable
+    def _surfaces(self) -> tuple[Bools, Floats]:
+        """Whether each feature, with the table last, is a slope, and the height below which it can be climbed."""
+        scene, height = self.floor_finder.scene, self.floor_finder.mover.height
+        holds = np.zeros(len(scene.features) + 1)
+        for index, feature in enumerate(scene.features):
+            if feature.piece.climbable and (index not in scene.hanging or feature.top <= height):
+                holds[index] = feature.top if feature.is_a_ruin else 0 if feature.kind == "interior" else np.inf
+        return np.array([*(feature.slope is not None for feature in scene.features), False]), holds
 
 
 @lru_cache(maxsize=16)
 def _crossings(scene: Scene, inradius: float) -> Floats:
-    """Return, for each feature, the distance from the start of a climb onto it to the next stop.
+    """Return, for each feature, the distance from the start of a climb onto its wall to the next stop.
 
     Walls close together count as one.
     """
-    crossings = np.full(len(scene.features) + 1, inradius + BALANCE)
+    crossings = np.full(len(scene.features) + 1, 2 * inradius)
     walls = {index: feature.footprint.shape for index, feature in enumerate(scene.features) if feature.kind == "linear"}
     for zone in shapely.get_parts(shapely.union_all([wall.buffer(inradius, quad_segs=2) for wall in walls.values()])):
         width = 2 * shapely.maximum_inscribed_circle(zone, 0.05).length

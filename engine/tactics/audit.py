@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import shapely
+from shapely.geometry.base import BaseGeometry
 
-from engine.play.audit import track_of
+from engine.play.audit import tallest_part, track_of
 from engine.play.facts import Fact, Move, Note, Set
 from engine.play.log import Entry
 from engine.play.state import State
@@ -68,12 +69,16 @@ def _collisions(table: Table, figure: Figure, move: Move, is_a_vehicle: bool) ->
     terrain = tuple(each for each in table.terrain if each.kind != "individual")
     yield from collisions(table.model_copy(update={"terrain": terrain}), figure, move)
     for piece in terrain if is_a_vehicle else ():
-        if _stops_a_vehicle(piece, Profile.of(figure)) and shapely.Polygon(piece.outline).crosses(track_of(move)):
+        if _stops_a_vehicle(piece, Profile.of(figure), track_of(move)):
             yield f"drives through the {piece.label}"
 
 
-def _stops_a_vehicle(piece: Terrain, profile: Profile) -> bool:
-    is_too_high = piece.kind in ("linear", "block", "interior") and not piece.crest and piece.height > 1
+def _stops_a_vehicle(piece: Terrain, profile: Profile, track: BaseGeometry) -> bool:
+    shape = shapely.Polygon(piece.outline)
+    if not shape.crosses(track):
+        return False
+    height = tallest_part(piece, (shape.boundary if piece.walls else shape).intersection(track))
+    is_too_high = piece.kind in ("linear", "block", "interior") and not piece.crest and height > 1
     is_too_rough = piece.kind == "area" and profile.drive != "walker"
     return not VehicleAccess.of(piece).vehicles and (is_too_high or is_too_rough)
 
@@ -81,5 +86,5 @@ def _stops_a_vehicle(piece: Terrain, profile: Profile) -> bool:
 def _wall_cost(table: Table, move: Move, is_agile: bool) -> float:
     """Return the least that walls add to a move at ground level."""
     walls = (each for each in table.terrain if each.kind == "linear" and each.elevation < TOLERANCE < each.height)
-    crosses = any(shapely.Polygon(each.outline).intersects(track_of(move)) for each in walls)
+    crosses = any(not each.walls and shapely.Polygon(each.outline).intersects(track_of(move)) for each in walls)
     return Battlefield.on(table).far(1 if is_agile else 2) if crosses and keeps_to_the_ground(move) else 0

@@ -9,7 +9,9 @@ import shapely
 from engine.table.arrays import EPSILON, Floats
 from engine.table.features import Feature, Occluders
 from engine.table.scene import Scene
+from engine.table.shapes import Outline
 from engine.table.stances import Stances
+from engine.table.walls import Run
 from server.pictures import colours, outlines
 from server.pictures.colours import Colour
 from server.pictures.perspective import Perspective
@@ -26,10 +28,10 @@ LADDER_WIDTH, RUNG_SPACING, RAIL = 0.5, 0.3, 0.05
 def terrain(scene: Scene, index: int, waist: float = math.inf, head: float = math.inf) -> Iterator[Faces]:
     """Yield a piece's opaque faces. What ends between a viewer's `waist` and `head` is cut down to the waist."""
     feature = scene.features[index]
-    colour, outline = colours.TERRAIN[feature.kind], _ring(feature.bulk.shape)
+    colour = colours.TERRAIN[feature.kind]
     if not feature.is_solid:
         if feature.piece.marker != "cloud":
-            yield Faces(_level(outline, feature.bottom + 2 * MAT), colour, ink=0.15)
+            yield from _flat(feature.bulk, feature.bottom + 2 * MAT, colour, ink=0.15)
         return
     first, last = np.searchsorted(scene.occluders.owner, (index, index + 1))
     sheets = Occluders._make(column[first:last] for column in scene.occluders)
@@ -38,16 +40,26 @@ def terrain(scene: Scene, index: int, waist: float = math.inf, head: float = mat
         is_a_cliff = ~sheets.faces[:, 1].any(axis=1)
         yield Faces(_upright(*(column[is_a_cliff] for column in sheets[:5])), colours.FLOOR)
         return
-    is_cut = (np.maximum(sheets.start_top, sheets.end_top) < head - EPSILON) & (sheets.bottom < waist)
-    tops = (np.minimum(top, np.where(is_cut, waist, np.inf)) for top in (sheets.start_top, sheets.end_top))
-    walls = _upright(sheets.start, sheets.end, sheets.bottom, *tops)
-    yield Faces(walls, colour)
+
+    def lowered(run: Run, bottom: float) -> Run:
+        is_cut = run.start_top + run.end_top < 2 * head - EPSILON and bottom < waist
+        return Run(run.start, run.end, min(run.start_top, waist), min(run.end_top, waist)) if is_cut else run
+
+    walls = []
+    for start, end, bottom, *tops in zip(*sheets[:5], strict=True):
+        run = Run(start, end, *tops)
+        parts = (lowered(part, bottom) for part in run.cut(run.shares_at([waist, head])))
+        walls += [(each.start, each.end, bottom, each.start_top, each.end_top) for each in parts]
+    if walls:
+        yield Faces(_upright(*map(np.array, zip(*walls, strict=True))), colour)
     if feature.kind == "interior":
-        yield Faces(_level(outline, feature.bottom + MAT), colours.FLOOR, ink=0.15)
-    elif len(walls):
-        yield Faces(_level(outline, walls[..., 2].max()), colour)
+        yield from _flat(feature.bulk, feature.bottom + MAT, colours.FLOOR, ink=0.15)
+    else:
+        for section in (part for each in feature.standing for part in each.cut([waist, head])):
+            for ring in map(_ring, shapely.get_parts(section.outline.shape)):
+                yield Faces(np.column_stack([ring, lowered(section.run, feature.bottom).top_at(ring)])[None], colour)
     for z in scene.decks.get(index, ()):
-        yield Faces(_level(outline, z), colours.FLOOR if feature.kind == "interior" else colour)
+        yield from _flat(feature.deck(z), z, colours.FLOOR if feature.kind == "interior" else colour)
     yield from _ladders(feature)
 
 
@@ -99,15 +111,15 @@ def bulk(stance: Stances, colour: Colour) -> Faces:
 
 
 def _ladders(feature: Feature) -> Iterator[Faces]:
-    """Yield each ladder's rails and rungs, just outside the wall that it is nearest to."""
-    outline = feature.footprint
+    """Yield each ladder's rails and rungs, just outside the wall or the edge of a floor that it is nearest to."""
+    heights = feature.levels[1:] if feature.is_a_ruin else ()
+    ledges = [(shapely.LineString(edge), z) for z in heights[::-1] or [feature.top] for edge in feature.deck(z).edges]
     for spot in feature.piece.ladders:
-        edges = np.asarray(shapely.linestrings(np.stack([outline.starts, outline.ends], axis=1)))
-        edge = edges[shapely.distance(edges, shapely.Point(spot)).argmin()]
+        edge, top = min(ledges, key=lambda ledge: round(ledge[0].distance(shapely.Point(spot)), 1))
         start, end = shapely.get_coordinates(edge)
         along = (end - start) / edge.length
         middle = start + along * edge.project(shapely.Point(spot)) + RAIL * np.array([along[1], -along[0]])
-        half, top = LADDER_WIDTH / 2, feature.top
+        half = LADDER_WIDTH / 2
         bars = [(side - RAIL / 2, side + RAIL / 2, feature.bottom, top) for side in (-half, half)]
         bars += [(-half, half, z, z + RAIL) for z in np.arange(feature.bottom, top - RAIL, RUNG_SPACING)[1:]]
         left, right, low, high = np.array(bars).T
@@ -117,6 +129,10 @@ def _ladders(feature: Feature) -> Iterator[Faces]:
 
 def _ring(shape: shapely.Geometry) -> Floats:
     return shapely.get_coordinates(shapely.get_exterior_ring(shape))[:-1]
+
+
+def _flat(outline: Outline, z: float, colour: Colour, ink: float = 0.5) -> Iterator[Faces]:
+    return (Faces(_level(_ring(part), z), colour, ink=ink) for part in shapely.get_parts(outline.shape))
 
 
 def _level(outline: Floats, z: float) -> Floats:

@@ -20,30 +20,45 @@ class Support:
         self.feature, self.sheet = Feature(terrain, []), sheet
         self.centre, self.reach = complex(*self.feature.footprint.centre), self.feature.footprint.reach
 
-    def distance(self, at: complex) -> float:
-        return float(self.feature.footprint.shape.distance(shapely.Point(at.real, at.imag)))
+    def distance(self, at: complex, level: float | None = None) -> float:
+        """Return the distance to the piece, or to its floor at that level."""
+        outline = self.feature.footprint if level is None else self.feature.deck(level)
+        return float(outline.shape.distance(shapely.Point(at.real, at.imag)))
 
     def top_at(self, at: complex) -> float:
         return float(self.feature.top_at(np.array([[at.real, at.imag]]))[0])
 
     def holds_up(self, fit: Fit) -> bool:
         levels = [self.top_at(fit.at)] if self.feature.slope else self.feature.levels
-        return any(abs(level - fit.z) <= SAME_LEVEL for level in levels) and self.distance(fit.at) <= EDGE
+        return any(abs(level - fit.z) <= SAME_LEVEL and self.distance(fit.at, level) <= EDGE for level in levels)
 
     def leaves_no_room_for(self, other: "Support", fit: Fit) -> bool:
         """Say whether the other piece, placed by this fit, would be impossibly inside this one.
 
         A crate can stand inside a ruin, but nothing stands inside a block, nor one building inside another.
+        Open-sided ruins may overlap.
         """
-        feature = self.feature
-        excludes = (feature.kind == "block" and not feature.slope) or feature.kind == other.feature.kind == "interior"
+        feature, its = self.feature, other.feature
+        may_interlock = (feature.is_open_sided or its.is_open_sided) and not its.piece.roof
+        excludes = (feature.kind == "block" and not feature.slope) or (
+            feature.kind == its.kind == "interior" and not may_interlock
+        )
         is_level_with_it = feature.bottom - SAME_LEVEL <= fit.z < feature.top - SAME_LEVEL
         return excludes and is_level_with_it and self.distance(fit.at) == 0
 
     def would_hide(self, fit: Fit, estimate: PoseEstimate) -> bool:
         if self.feature.slope:
             return self.distance(fit.at) == 0 and self.top_at(fit.at) > fit.z + SAME_LEVEL
+        if self.feature.is_open_sided and not self.feature.piece.roof:
+            return any(self._has_a_floor_over(pair, estimate) for pair in fit.pairs)
         return self.feature.kind == "block" and any(self._is_in_front_of(pair, estimate) for pair in fit.pairs)
+
+    def _has_a_floor_over(self, pair: Pair, estimate: PoseEstimate) -> bool:
+        """Say whether the camera's ray to a tag passes well inside a floor. An open ruin's floors do not lift off."""
+        x, y, height = estimate.pose.position.tolist()
+        above = (z for z in self.feature.levels[1:] if z > height - pair.drop + SAME_LEVEL)
+        spots = ((z, complex(x, y) + pair.rectified.centre * (height - z)) for z in above)
+        return any(self.feature.deck(z).distance(np.array([[at.real, at.imag]]))[0] < -EDGE for z, at in spots)
 
     def _is_in_front_of(self, pair: Pair, estimate: PoseEstimate) -> bool:
         block, height = self.feature, float(estimate.pose.position[2])

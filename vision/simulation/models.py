@@ -11,6 +11,8 @@ from engine.table.arrays import Floats, direction, left_of, unit_vectors
 from engine.table.features import Feature
 from engine.table.pieces import Figure
 from engine.table.records import Record
+from engine.table.shapes import Outline
+from engine.table.walls import Run
 from vision.kit import turned
 
 Colour = tuple[float, ...]
@@ -47,10 +49,18 @@ def terrain_faces(feature: Feature) -> Iterator[Face]:
             yield Face(points, _lit(paint, 1 + 0.5 * normal[:2] @ SUN * np.sign(normal[2]) / np.linalg.norm(normal)))
     elif feature.kind == "interior":
         for z in feature.levels:
-            yield _flat(outline, z, _lit(paint, 0.9 if z == feature.top else 0.55))
-        for start, end, bottom, top, *_ in zip(*feature.occluders(0), strict=True):
-            inward = 0.2 * left_of(direction(end - start))
-            yield from _prism(np.array([start, end, end + inward, start + inward]), bottom, top, paint)
+            for part in shapely.get_parts(feature.deck(z).shape):
+                shade = 0.9 if z == feature.top else 0.55 if feature.deck(z) is feature.footprint else 0.75
+                yield _flat(Outline(part).starts, z, _lit(paint, shade))
+        for start, end, bottom, start_top, end_top, *_ in zip(*feature.occluders(0), strict=True):
+            sheet, inward = Run(start, end, start_top, end_top), 0.2 * left_of(direction(end - start))
+            for step in sheet.cut(sheet.shares_at(np.arange(bottom, sheet.highest, BAND).tolist())):
+                corners = np.array([step.start, step.end, step.end + inward, step.start + inward])
+                yield from _prism(corners, bottom, (step.start_top + step.end_top) / 2, paint)
+    elif feature.is_uneven:
+        for wall in feature.plain_parts:
+            for part in shapely.get_parts(wall.footprint.shape):
+                yield from _prism(Outline(part).starts, wall.bottom, wall.top, paint)
     elif feature.is_solid:
         yield from _prism(outline, feature.bottom, feature.top, paint)
         panel = feature.footprint.shape.buffer(-0.14, join_style="mitre")

@@ -86,8 +86,8 @@ class Painter:
             things += terrain_faces(feature)
             if tags.get(piece.id):
                 things += _prints(tags[piece.id], piece.extras["at"], piece.extras["heading"], piece.elevation)
-            if feature.is_solid and not feature.slope:
-                cast = [feature.footprint.starts - SUN * SHADOW_LENGTH * z for z in (feature.bottom, feature.top)]
+            for part in feature.plain_parts if feature.is_solid and not feature.slope else ():
+                cast = [part.footprint.starts - SUN * SHADOW_LENGTH * z for z in (part.bottom, part.top)]
                 hull = shapely.get_coordinates(shapely.MultiPoint(np.concatenate(cast)).convex_hull)
                 pixels = self._pose.image_from_table(np.column_stack([hull, np.zeros(len(hull))]))
                 cv2.fillPoly(light, [np.rint(pixels / 4).astype(np.int32)], 165)

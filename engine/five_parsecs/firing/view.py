@@ -82,9 +82,10 @@ class View:
     def _judge_standing(self, obstacle: Obstacle, rows: Ints) -> None:
         """Record the cover that targets get from standing in a piece or at its corner."""
         if obstacle.kind in ("area", "interior"):
-            rows = rows[obstacle.encloses(self._targets[rows])]
-            if obstacle.kind == "interior":
-                rows = rows[~obstacle.encloses(self._firers[rows])]
+            firers, targets = self._firers[rows], self._targets[rows]
+            rows = rows[
+                obstacle.encloses(targets) if obstacle.kind == "area" else obstacle.covers_inside(firers, targets)
+            ]
             self.covered.note(rows, Cause.STANDS_IN, obstacle.nearest(self._targets.at[rows]))
         for part in obstacle.parts if obstacle.kind == "block" else ():
             block, targets = part.feature, self._targets[rows]
@@ -126,11 +127,14 @@ class View:
         self.ignored.note(rows[ignored := crosses & gives_no_cover], Cause.OWN_TERRAIN, piece[ignored])
 
     def _at_the_opening(self, building: Obstacle, firers: Stances, lines: Lines, crossing: Floats) -> Bools:
-        """Say whether each firer indoors is close to the place where its line leaves the building."""
+        """Say whether each firer indoors is close to the opening or low wall by which its line leaves the building."""
         limit = self.sight_rules.own_terrain + EPSILON
         at_it, exits = crossing <= limit, lines.point(np.where(np.isfinite(crossing), crossing, 0))
-        for _, opening in (doorway for part in building.parts for doorway in part.feature.doorways):
-            at_it |= (opening.distance(exits) <= SAME_LEVEL) & (opening.gap(firers.base, firers.at, limit) <= limit)
+        ways = [(gap, gap) for part in building.parts for _, gap in part.feature.doorways]
+        for feature in (part.feature for part in building.parts if part.feature.is_uneven):
+            ways += [(each.outline, each.side) for each in feature.sections if each.run.lowest < feature.top]
+        for opening, edge in ways:
+            at_it |= (opening.distance(exits) <= SAME_LEVEL) & (edge.gap(firers.base, firers.at, limit) <= limit)
         return at_it
 
 

@@ -121,8 +121,15 @@ class View:
         return np.array([hider]) if hider >= self._hiders.first_body else self._hiders.scene.obstacle_of(hider).indices
 
     def _judge_inside(self, obstacle: Obstacle, firer_in: Bools, target_in: Bools) -> None:
-        """Apply the limits on sight into, out of and within an area or a building."""
-        rows = np.flatnonzero(target_in)
+        """Apply the limits on sight into, out of and within an area or a building.
+
+        In a ruin they hold only across a high wall, or within one that has no side missing.
+        """
+        is_sheltered = target_in
+        if obstacle.is_uneven:
+            is_sheltered = obstacle.covers_inside(self._firers, self._targets)
+            is_sheltered |= firer_in & target_in & (not obstacle.is_open_sided)
+        rows = np.flatnonzero(is_sheltered)
         self._cover(rows, piece := obstacle.nearest(self._targets.at[rows]))
         too_far = firer_in[rows] & (self.range[rows] > INSIDE + ROUNDING)
         self._blocked.note(rows[too_far], Cause.TOO_FAR_INSIDE, piece[too_far])
@@ -132,7 +139,7 @@ class View:
         for places, is_inside, outside in ends:
             if len(rows := np.flatnonzero(is_inside & ~self._blocked.found)):
                 depth = _depth(obstacle, places[rows], lines[rows], outside[rows])
-                deep = depth > EDGE + ROUNDING
+                deep = (depth > EDGE + ROUNDING) & obstacle.walls_in(places[rows], lines[rows])
                 self._blocked.note(rows[deep], Cause.TOO_DEEP, obstacle.nearest(places.at[rows[deep]]), depth[deep])
 
     def _judge_behind(self, obstacle: Obstacle, rows: Ints) -> None:
@@ -140,7 +147,7 @@ class View:
         is_own = obstacle.is_within(OWN + ROUNDING, self._firers[rows])
         if len(rows := rows[~is_own | obstacle.is_within(SHARED + ROUNDING, self._targets[rows])]):
             lines, targets = self._sight.centre_line[rows], self._targets[rows]
-            for behind, piece, _ in obstacle.shelters(lines, targets, BEHIND + ROUNDING):
+            for behind, piece, *_ in obstacle.shelters(lines, targets, BEHIND + ROUNDING):
                 self._cover(rows[behind], piece)
 
     def _judge_hull(self, index: int, hull: Stances) -> None:

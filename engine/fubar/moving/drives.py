@@ -31,7 +31,7 @@ class Drives(VehiclePoses):
     """The poses that a vehicle reaches by turning and then going straight, or by reversing."""
 
     def __init__(self, field: Battlefield, vehicle: Combatant, moves: int) -> None:
-        super().__init__(field, vehicle, (each for each in field.scene.features if is_barrier(each, vehicle)))
+        super().__init__(field, vehicle, (each for each in field.scene.plain_parts if is_barrier(each, vehicle)))
         self._field, self._vehicle, self._pace = field, vehicle, pace(field, vehicle, moves)
         self._passing, self._stopping, self._rough = self._obstacles()
         start, old = np.array(vehicle.figure.at), vehicle.figure.heading
@@ -74,7 +74,7 @@ class Drives(VehiclePoses):
 
     def _obstacles(self) -> list[BaseGeometry]:
         """Return the regions that the vehicle cannot pass, cannot stop on, and is slowed by."""
-        field, vehicle, features = self._field, self._vehicle, self._field.scene.features
+        field, vehicle, features = self._field, self._vehicle, self._field.scene.plain_parts
         others = (each for each in field.combatants if each is not vehicle)
         bodies = {each: each.outline(ROOM + field.clearance(vehicle, each)) for each in others}
         grounded = {each for each in bodies if not (vehicle.altitude or each.altitude)}

@@ -62,7 +62,7 @@ def march_of(
     rings = ((places_around(widest, victims), victims) for unit in targets for victims in unit.combatants)
     contacts = [places[touching(field.scene, places, victims.stance)] for places, victims in rings if places]
     link = None if not targets else LOOSE_LINK if len(combatants) == len(field.unit_of(combatants[0])) else np.inf
-    features = field.scene.features if widest.scene is not field.scene else ()
+    features = field.scene.plain_parts if widest.scene is not field.scene else ()
     flown_over = [each for each in features if (each.is_solid and not each.slope) or each.piece.impassable]
     return March(field, movers, goal, contacts, partial(lands_clear_of, flown_over), link)
 

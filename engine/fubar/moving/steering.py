@@ -70,7 +70,7 @@ def path_through(field: Battlefield, vehicle: Combatant, points: list[Floats]) -
 
 def ground_under(field: Battlefield, at: Floats) -> Floats:
     heights = np.zeros(len(at))
-    for hill in (each for each in field.scene.features if each.slope):
+    for hill in (each for each in field.scene.plain_parts if each.slope):
         over = hill.footprint.rows_within(at)
         heights[over] = np.maximum(heights[over], hill.top_at(at[over]))
     return heights.round(4)
@@ -95,7 +95,7 @@ def drive_to(field: Battlefield, vehicle: Combatant, put: Placement) -> Trip:
         f"cannot stop on {perch}": perch and not crash,
         f"would run into {crash and crash.name}": crash,
     }
-    is_slowed = any(slows(each, vehicle) and each.footprint.shape.intersects(track) for each in field.scene.features)
+    is_slowed = any(slows(each, vehicle) and each.footprint.shape.intersects(track) for each in field.scene.plain_parts)
     warnings = tuple(f"{vehicle.label} {fault}." for fault in that_hold(faults))
     return replace(trip, is_slowed=is_slowed, warnings=warnings)
 
@@ -103,7 +103,7 @@ def drive_to(field: Battlefield, vehicle: Combatant, put: Placement) -> Trip:
 def obstruction_at(field: Battlefield, vehicle: Combatant, at: Point, heading: float) -> str | None:
     """Name what leaves a vehicle no room at a pose. Infantry count only if it is airborne, as it pushes them aside."""
     (hull,) = shapely.buffer(hulls(vehicle, np.array([at]), np.array([heading])), -LINE_TOLERANCE / 2)
-    no_stopping = (each for each in field.scene.features if is_no_place_to_stop(each))
+    no_stopping = (each for each in field.scene.plain_parts if is_no_place_to_stop(each))
     others = (each for each in field.combatants if each.id != vehicle.id and (vehicle.altitude or each.altitude))
     for feature in no_stopping:
         if feature.bottom < vehicle.figure.height and feature.footprint.shape.intersects(hull):
@@ -157,7 +157,7 @@ class Crash(NamedTuple):
 def first_in_the_way(field: Battlefield, vehicle: Combatant, trip: Trip) -> Crash | None:
     """Return the first obstacle that a trip runs into. The vehicle may leave one that it already touches."""
     obstacles: dict[Combatant | Feature, BaseGeometry] = {
-        **{each: each.footprint.shape for each in field.scene.features if is_barrier(each, vehicle)},
+        **{each: each.footprint.shape for each in field.scene.plain_parts if is_barrier(each, vehicle)},
         **{each: each.outline() for each in field.combatants if meets_hull(vehicle, each)},
     }
     track, own = swept_area(vehicle, trip), vehicle.outline(HULL_MARGIN)

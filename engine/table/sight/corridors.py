@@ -112,7 +112,7 @@ def _sheets(hiders: Hiders, strips: Strips, passes: Passes, shut_by: Ints) -> Sh
     lowest, owner = np.minimum(eyes, targets.feet[pair]), occluders.owner[occluder]
     bottom, start_top, end_top = occluders.bottom[occluder], occluders.start_top[occluder], occluders.end_top[occluder]
     low, high = np.minimum(start_top, end_top), np.maximum(start_top, end_top)
-    is_looked_over = _is_looked_over(hiders, viewers, pair, owner, bottom, high)
+    is_looked_over = _is_looked_over(hiders, viewers, pair, owner, bottom, (low, high))
     may_shut = hiders.blocks[owner] & (bottom <= lowest) & ~is_looked_over
 
     def bars_the_side(off: float) -> Bools:
@@ -136,10 +136,13 @@ def _sheets(hiders: Hiders, strips: Strips, passes: Passes, shut_by: Ints) -> Sh
     return Sheets(pair[rows], occluder[rows], is_looked_over[rows])
 
 
-def _is_looked_over(hiders: Hiders, viewers: Stances, pair: Ints, owner: Ints, bottom: Floats, top: Floats) -> Bools:
-    """Tell which sheets are lower than the viewer, yet above its waist, and belong to an obstacle that it touches."""
+def _is_looked_over(
+    hiders: Hiders, viewers: Stances, pair: Ints, owner: Ints, bottom: Floats, tops: tuple[Floats, Floats]
+) -> Bools:
+    """Tell which sheets come between the viewer's waist and head, and belong to an obstacle that it touches."""
     scene, feet = hiders.scene, viewers.feet[pair]
-    is_so = (top < feet + viewers.height - EPSILON) & (top > feet + WAIST * viewers.height + EPSILON)
+    low, high = tops
+    is_so = (low < feet + viewers.height - EPSILON) & (high > feet + WAIST * viewers.height + EPSILON)
     is_so &= (owner < hiders.first_body) & (bottom < feet + WAIST * viewers.height)
     rows = np.flatnonzero(is_so)
     obstacles = scene.obstacle_numbers[owner[rows]] if len(rows) else rows

@@ -1,14 +1,16 @@
 """The small changes to a table that must leave a verdict as it is, if it is not to be a close call."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 import shapely
 
 from engine.table.arrays import Floats, unit_vectors
 from engine.table.pieces import Figure, Table
+from engine.table.records import Point
 from engine.table.stances import Stances
 from engine.table.terrain import Terrain
+from engine.table.walls import SNAP
 
 FIGURE_DOUBT = 0.05
 TERRAIN_DOUBT = 0.02
@@ -54,4 +56,17 @@ def _grown(piece: Terrain, sign: int) -> Terrain:
     shape = footprint.buffer(margin, join_style="mitre")
     if piece.crest or piece.marker or shape.is_empty or not isinstance(shape, shapely.Polygon):
         return piece
-    return piece.model_copy(update={"outline": tuple(shape.exterior.coords[:-1])})
+    corners = tuple(shape.exterior.coords[:-1])
+    if piece.kind == "interior" and (piece.walls or piece.floors != piece.floor_heights):
+        piece = piece.reshaped(partial(_carried, footprint, shape))
+    return piece.model_copy(update={"outline": corners})
+
+
+def _carried(old: shapely.Polygon, new: shapely.Polygon, point: Point) -> Point:
+    """Move a point that lies on an outline along with it, so that walls and floors still meet."""
+    spot = shapely.Point(point)
+    for one, other in (shapely.extract_unique_points([old, new]), (old.exterior, new.exterior)):
+        if one.distance(spot) <= SNAP:
+            x, y = shapely.shortest_line(other, spot).coords[0]
+            return x, y
+    return point

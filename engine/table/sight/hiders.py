@@ -108,6 +108,12 @@ class Hiders:
         return Occluders.joined([self.scene.occluders, *hulls]) if hulls else self.scene.occluders
 
     @cached_property
+    def sheet_tops(self) -> Floats:
+        """The height of each sheet. That of a thin wall which slopes is its greatest."""
+        sheets = self.occluders
+        return np.where(sheets.faces.any(axis=(1, 2)), sheets.start_top, np.maximum(sheets.start_top, sheets.end_top))
+
+    @cached_property
     def has_more_than_sheets(self) -> Bools:
         """Whether each hider is an area or a round body, or has decks."""
         return self.mask(self.scene.has_more_than_sheets, [each.stance.base.is_round for each in self.bodies])

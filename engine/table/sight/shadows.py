@@ -53,7 +53,11 @@ def sheet_shadows(rays: Rays, hiders: Hiders, sheets: Sheets) -> Shadows:
     (rows, occluder, is_looked_over), occluders = sheets, hiders.occluders
     viewers, targets, shape = rays.viewers, rays.targets, rays.pattern.shape
     ceiling = np.where(is_looked_over, viewers.feet[rows] + WAIST * viewers.height, np.inf)
-    start_top, end_top = (np.minimum(top[occluder], ceiling) for top in (occluders.start_top, occluders.end_top))
+    is_level = occluders.start_top[occluder] == occluders.end_top[occluder]
+    start_top, end_top = (
+        np.minimum(top[occluder], np.where(is_level, ceiling, np.inf))
+        for top in (occluders.start_top, occluders.end_top)
+    )
     eyes, bottom = viewers.eyes[rows], occluders.bottom[occluder]
     is_plain = (start_top == end_top) & (bottom < np.minimum(eyes, targets.feet[rows]) + EPSILON)
     is_tall = is_plain & (start_top > np.maximum(eyes, targets.heads[rows]) + EPSILON)
@@ -65,6 +69,7 @@ def sheet_shadows(rays: Rays, hiders: Hiders, sheets: Sheets) -> Shadows:
             top, cast = start_top[batch], WHOLE
             if not is_plain[batch[0]]:
                 top = top + across * (end_top[batch] - top)
+                top = np.where(top < viewers.feet[these] + viewers.height, np.minimum(top, ceiling[batch]), top)
                 cast = rays.below(these, top, share) & ~rays.below(these, bottom[batch], share)
             elif not is_tall[batch[0]]:
                 cast = rays.below(these, top, share)
@@ -89,13 +94,13 @@ def deck_shadows(rays: Rays, hiders: Hiders, passes: Passes) -> Iterator[Shadows
     A ray meets one if it has crossed the outline an odd number of times on reaching its height.
     """
     for index in sorted(hiders.scene.decks.keys() & passes.hider.tolist()):
-        outline, near = hiders.scene.features[index].footprint, passes.pair[passes.hider == index]
+        feature, near = hiders.scene.features[index], passes.pair[passes.hider == index]
         for z in hiders.scene.decks[index]:
             if len(
                 rows := near[is_parted_by(z, rays.viewers.eyes[near], rays.targets[near].feet, rays.targets.height)]
             ):
                 bits, beyond = np.zeros((*rays.pattern.shape, len(rows)), dtype=np.uint32), rays.below(rows, z, 1.0)
-                for start, end in zip(outline.starts, outline.ends, strict=True):
+                for start, end in feature.deck(z).edges:
                     hits, share, *_ = rays.crossings(rows, start, end)
                     bits ^= (rays.below(rows, z, share) ^ beyond) * (hits & (share < 1))
                 yield Shadows.of(rows, index, bits.transpose(2, 0, 1))

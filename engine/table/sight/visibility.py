@@ -178,7 +178,7 @@ class Cast:
         hiders, occluders = sight.hiders, sight.hiders.occluders
         owner = occluders.owner[sheets.occluder]
         is_a_wall = hiders.blocks[owner] & (owner < hiders.first_body)
-        edges = (occluders.start, occluders.end, occluders.bottom, occluders.start_top)
+        edges = (occluders.start, occluders.end, occluders.bottom, hiders.sheet_tops)
         walls = Walls(sheets.pair[is_a_wall], *(column[sheets.occluder[is_a_wall]] for column in edges))
         self.rays = rays = Rays(sight.viewers[rows], sight.targets[rows], pattern, walls)
         more = (shadows(rays, hiders, others) for shadows in (cylinder_shadows, deck_shadows, area_shadows))

@@ -38,7 +38,7 @@ def in_the_blast(field: Battlefield, point: Position, radius: float = BLAST) -> 
 
 
 def is_indoors(field: Battlefield, point: Position) -> bool:
-    return any(each.encloses(np.array([point[:2]]), np.array([point[2]]))[0] for each in field.land.of_kind("interior"))
+    return any(each.encloses(np.array([point[:2]]), np.array([point[2]]))[0] for each in field.land.rooms)
 
 
 def best_point(shots: Sequence[Shot]) -> tuple[Position, float] | None:
@@ -84,11 +84,16 @@ def stream(shot: Shot) -> tuple[tuple[Point, Point], list[Combatant]]:
     feet = np.stack([firer.stance.feet, shot.target.stance.feet], axis=1)
     lines = Lines(start, start + along * shot.reach, feet, feet + HUMAN_HEIGHT)
     reach = shot.reach
-    for feature in field.land.features:
+    for whole, feature in ((each, part) for each in field.land.features for part in each.plain_parts):
         passage = lines.through(feature.footprint, feature.bottom, feature.top)
-        if feature.is_solid and not feature.slope and feature.top - feet.max() >= HUMAN_HEIGHT - EPSILON:
+        is_a_floor = whole.is_uneven and feature.kind == "block"
+        if (
+            feature.is_solid
+            and not (feature.slope or is_a_floor)
+            and feature.top - feet.max() >= HUMAN_HEIGHT - EPSILON
+        ):
             stop = float(passage.boundary[0])
-            gaps = [opening for _, opening in feature.doorways]
+            gaps = [opening for _, opening in whole.doorways]
             if np.isfinite(stop) and not any(gap.distance(lines.point(np.array([stop])))[0] < 0.15 for gap in gaps):
                 reach = min(reach, stop)
     (x, y), (end_x, end_y) = start[0].tolist(), (start + along * reach)[0].tolist()

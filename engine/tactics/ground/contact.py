@@ -34,7 +34,7 @@ def across_a_wall(land: Landscape, one: Stances, two: Stances) -> Bools:
     """Return whether each pair stand opposite each other at a narrow barricade."""
     one, two = one.paired_with(two)
     lines, walled = Lines.between(one, two), np.zeros(len(one))
-    for wall in land.of_kind("linear"):
+    for wall in land.walls:
         walled += lines.through(wall.footprint, wall.bottom, wall.top).inside * (wall.top < one.heads)
     is_level = np.abs(one.feet - two.feet) <= CONTACT_STEP
     return is_level & (walled > EPSILON) & (walled <= WIDEST_BARRICADE) & (lines.length - walled <= MAX_WALL_GAP)

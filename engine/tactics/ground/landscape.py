@@ -28,6 +28,20 @@ class Landscape:
         return [each for each in self.features if each.kind in kinds]
 
     @cached_property
+    def plain_parts(self) -> list[Feature]:
+        return [part for each in self.features for part in each.plain_parts]
+
+    @cached_property
+    def walls(self) -> list[Feature]:
+        """The linear pieces and the walls of ruins, in parts that have one height."""
+        return [each for each in self.plain_parts if each.kind == "linear"]
+
+    @cached_property
+    def rooms(self) -> list[Feature]:
+        """The buildings that have no side missing."""
+        return [each for each in self.of_kind("interior") if not each.is_open_sided]
+
+    @cached_property
     def features(self) -> list[Feature]:
         return [each for each in self.scene.features if not each.piece.marker]
 

@@ -9,13 +9,14 @@ import numpy as np
 import shapely
 
 from engine.play.wording import how_hidden
-from engine.table.arrays import EPSILON, NOTHING, Bools, Floats, Ints
+from engine.table.arrays import EPSILON, NOTHING, Bools, Floats, Ints, direction, left_of, segment_distance
 from engine.table.features import Feature
-from engine.table.lines import ANY_HEIGHT
+from engine.table.lines import ANY_HEIGHT, Lines
 from engine.table.scene import Scene
 from engine.table.sight.causes import SightCauses
 from engine.table.sight.eye_view import EyeView, eye_view
 from engine.table.sight.hiders import AreaRule, Blocking, Hiders
+from engine.table.sight.shadows import is_parted_by
 from engine.table.sight.visibility import SLIVER, Sight
 from engine.table.stances import Stances
 from engine.table.terrain import Opening
@@ -27,6 +28,7 @@ from engine.tactics.troops.combatant import Combatant
 SIGHT_DEPTH = 2
 WALL_COVER = 3
 CLOSE = 1
+ACROSS_A_BASE = np.linspace(-1, 1, 5)
 HIGHER = 1
 """The difference in height that makes high ground."""
 
@@ -119,7 +121,7 @@ class View:
             if obstacle.kind == "area":
                 inside = obstacle.outline.contains(targets.at)
             elif obstacle.kind == "interior":
-                inside = obstacle.encloses(targets) & ~obstacle.encloses(firers)
+                inside = obstacle.covers_inside(firers, targets)
             else:
                 continue
             self._sheltered.note(rows[inside], Cause.INSIDE, obstacle.nearest(targets.at[inside]))
@@ -133,11 +135,13 @@ class View:
                 rows = rows[lines[near].through(obstacle.outline, *ANY_HEIGHT).happens]
                 rows = rows[~obstacle.is_within(0, self._firers[rows])]
                 self._sheltered.note(rows, Cause.THROUGH, obstacle.nearest(self._targets.at[rows]))
-            elif obstacle.kind == "linear":
-                for behind, wall, gap in obstacle.shelters(lines[near], self._targets[rows], self._wall_cover(rows)):
+            elif obstacle.kind == "linear" or obstacle.is_uneven:
+                for behind, wall, gap, top in obstacle.shelters(
+                    lines[near], self._targets[rows], self._wall_cover(rows)
+                ):
                     self._sheltered.note(rows[behind], Cause.BEHIND_A_WALL, wall, gap)
                     self.has_a_wall[rows[behind]] = True
-                    height = self._scene.tops[wall] - self._targets.feet[rows[behind]]
+                    height = top - self._targets.feet[rows[behind]]
                     self.hides_legs[rows[behind]] |= height >= self._targets.height / 2
 
     def _judge_hiding(self, seen: Ints) -> None:
@@ -168,6 +172,9 @@ class View:
                 counts[:, obstacle.indices] |= obstacle.is_within(self._wall_cover(rows), targets)[:, None]
             elif obstacle.kind == "individual":
                 counts[:, obstacle.indices] = obstacle.is_within(CLOSE * self._options.scale, targets)[:, None]
+        for number, feature in enumerate(scene.features):
+            if feature.is_uneven:
+                counts[:, number] = _is_cover(feature, firers, targets, self._wall_cover(rows))
         for obstacle in scene.obstacles_near(firers, 0):
             if obstacle.kind == "area":
                 counts[:, obstacle.indices] = ~obstacle.is_within(0, firers)[:, None]
@@ -179,3 +186,26 @@ class View:
         """Return how near a wall each target must be to have its cover."""
         is_from_above = self._firers.feet[rows] - self._targets.feet[rows] >= HIGHER - EPSILON
         return np.asarray(np.where(is_from_above | self._options.close_walls, CLOSE, WALL_COVER) * self._options.scale)
+
+
+def _is_cover(ruin: Feature, firers: Stances, targets: Stances, near: Floats) -> Bools:
+    """Tell whether an uneven piece is cover if it hides part of the target.
+
+    It is by a floor, by a wall between the two that is too tall to see across, or by a lower one near the target.
+    """
+    counts, width = np.zeros(len(firers), dtype=bool), max(firers.base.reach, targets.base.reach)
+    rows = np.flatnonzero(segment_distance(ruin.bulk.centre, firers.at, targets.at) <= ruin.bulk.reach + width)
+    for z in ruin.levels[1:]:
+        counts[rows] |= is_parted_by(z, firers.eyes[rows], targets.feet[rows], targets.height)
+    rows = np.repeat(rows, len(ACROSS_A_BASE))
+    firers, targets = firers[rows], targets[rows]
+    left = left_of(direction(targets.at - firers.at))
+    aside = np.resize(ACROSS_A_BASE, len(rows))[:, None] * left
+    start, end = (each.at + aside * each.base.extent(left)[:, None] for each in (firers, targets))
+    lines, tall = Lines.of(start, end, firers, targets), np.maximum(firers.eyes, targets.heads) - EPSILON
+    for section in ruin.sections if len(rows) else ():
+        top = lines.top_crossed(section)
+        crossed = np.flatnonzero(np.isfinite(top))
+        is_near = section.side.gap(targets.base, targets.at[crossed]) <= near[rows[crossed]] + EPSILON
+        counts[rows[crossed[is_near | (top >= tall)[crossed]]]] = True
+    return counts

@@ -41,7 +41,7 @@ def token(table: Table, point: Point, name: str, **fields: Any) -> Terrain:
 def cloud(field: Battlefield, point: Point, name: str, radius: float = CLOUD, **fields: Any) -> Terrain:
     """Build a cloud that blocks sight. Indoors it stops at the walls."""
     shape = disc(point, field.far(radius))
-    for building in (each.footprint.shape for each in field.land.of_kind("interior")):
+    for building in (each.footprint.shape for each in field.land.rooms):
         if building.contains(shapely.Point(point)):
             shape = max(shapely.get_parts(shape.intersection(building)), key=lambda part: part.area)
     return Fog(fog=True).on(zone(field.table, shape, name, "cloud", **fields))

@@ -22,7 +22,7 @@ class Drives(VehiclePoses):
     """The poses that a vehicle can reach without touching anything."""
 
     def __init__(self, field: Battlefield, vehicle: Combatant) -> None:
-        super().__init__(field, vehicle, (each for each in field.scene.features if is_barrier(each, vehicle)))
+        super().__init__(field, vehicle, (each for each in field.scene.plain_parts if is_barrier(each, vehicle)))
         self._field, self._vehicle = field, vehicle
         speed = pace(field, vehicle).walk
         step = speed / min(8, max(1, math.ceil(speed)))
@@ -74,7 +74,7 @@ class Drives(VehiclePoses):
 
     def _obstacles(self) -> list[BaseGeometry]:
         field, vehicle, drive = self._field, self._vehicle, self._vehicle.profile.drive
-        features, others = field.land.scene.features, [each for each in field.combatants if each is not vehicle]
+        features, others = field.land.scene.plain_parts, [each for each in field.combatants if each is not vehicle]
         barriers = [each.footprint.shape for each in self._barriers]
         bodies = [] if drive == "drifter" else [each.outline(HULL_MARGIN) for each in others]
         clearances = [each.outline(HULL_MARGIN + field.clearance(vehicle, each)) for each in others]

@@ -52,7 +52,7 @@ def slows(feature: Feature, vehicle: Combatant) -> bool:
 def elevation(field: Battlefield, vehicle: Combatant, at: Floats) -> Floats:
     """Return the vehicle's height above the table at each point. A drifter hovers above whatever it stops on."""
     z, is_a_drifter = np.zeros(len(at)), vehicle.profile.drive == "drifter"
-    for feature in field.land.features:
+    for feature in field.land.plain_parts:
         over = feature.footprint.rows_within(at)
         is_driven_onto = feature.kind == "block" and not (is_a_drifter or is_barrier(feature, vehicle))
         if feature.slope or is_driven_onto:
@@ -96,9 +96,9 @@ def drive_to(field: Battlefield, vehicle: Combatant, put: Placement) -> Trip:
     path = path_of(field, vehicle, start + corner, end)
     trip = Trip(vehicle.id, path, round(cost, 2), heading, put.uncertainty)
     track = swept_area(vehicle, trip)
-    crossed = [each for each in field.land.scene.features if each.footprint.shape.intersects(track)]
+    crossed = [each for each in field.land.scene.plain_parts if each.footprint.shape.intersects(track)]
     others = [each for each in field.combatants if (each.is_a_vehicle or each.crewed_gun) and each is not vehicle]
-    in_the_way = [f"the {each.piece.label}" for each in crossed if is_barrier(each, vehicle)]
+    in_the_way = [*dict.fromkeys(f"the {each.piece.label}" for each in crossed if is_barrier(each, vehicle))]
     on_the_ground = hulls(vehicle, end[None], np.array([heading]))[0] if vehicle.profile.drive == "drifter" else track
     in_the_way += [each.label for each in others if each.outline().intersects(on_the_ground)]
     faults = {

@@ -34,14 +34,14 @@ def march_of(
 
 
 def _may_stop(field: Battlefield, combatant: Combatant, places: Stances) -> Bools:
-    features = field.land.features if combatant.has("flying") else ()
+    features = field.land.plain_parts if combatant.has("flying") else ()
     flown_over = (each for each in features if each.is_solid or each.piece.impassable)
     return field.land.is_clear_of_scatter(places) & lands_clear_of(flown_over, places)
 
 
 def _contacts(field: Battlefield, mover: Combatant, targets: Collection[Unit]) -> Iterator[Stances]:
     for victims in (each for unit in targets for each in unit.combatants):
-        walls, body = field.land.of_kind("linear"), victims.stance
+        walls, body = field.land.walls, victims.stance
         is_at_a_wall = any(wall.footprint.gap(body.base, body.at, 1)[0] < MAX_WALL_GAP for wall in walls)
         gaps = (0, 0.3, 0.5, 0.7) if is_at_a_wall else (0,)
         if places := places_around(floor_finder(field, mover, [each.id for each in targets]), victims, gaps):

@@ -77,7 +77,7 @@ def _smash(now: Now, beast: Combatant, trip: Trip) -> Procedure[Trip]:
     """Move a creature in a straight line through walls, and return its trip. It stops at one that holds (page 170)."""
     line, radius = shapely.LineString([trip.path[0][:2], trip.end[:2]]), beast.stance.base.reach
     features = Battlefield.of(now).land.features
-    walls = [(each, each.footprint.shape.boundary.intersection(line)) for each in features if each.kind in SMASHES_ON]
+    walls = [(each, each.walls.shape.intersection(line)) for each in features if each.kind in SMASHES_ON]
     met = [
         (line.project(shapely.shortest_line(crossing, shapely.Point(line.coords[0])).boundary.geoms[0]), each)
         for each, crossing in walls
