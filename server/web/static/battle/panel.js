@@ -26,7 +26,7 @@ export function drawPanel(page, on) {
   byId("undo").disabled = live.undo === null || Boolean(pause);
   byId("redo").disabled = live.redo === null || Boolean(pause);
   byId("pause").disabled = Boolean(pause && !pause.is_checking);
-  byId("thinking").hidden = !page.isThinking;
+  byId("thinking").hidden = !page.isThinking || live.prompt.key === "thinking";
   byId("prompt").setAttribute("aria-busy", page.isThinking || live.prompt.key === "thinking");
   byId("news").hidden = Boolean(pause);
   if (show(byId("news"), [live.news], () => drawNews(live.news))) byId("news").scrollTop = byId("news").scrollHeight;
