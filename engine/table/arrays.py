@@ -36,11 +36,23 @@ def rows_near(points: Floats, centre: Floats, reach: float) -> Ints:
     return np.asarray(rows[np.abs(points[:, 1][rows] - centre[1]) <= reach])
 
 
+def circles_near(points: Floats, centres: Floats, reaches: Floats) -> Ints:
+    """Return the circles that reach into the box round the points."""
+    x, y = points.T
+    low, high = (x.min(initial=np.inf), y.min(initial=np.inf)), (x.max(initial=-np.inf), y.max(initial=-np.inf))
+    return np.flatnonzero(length(np.minimum(np.maximum(centres, low), high) - centres) <= reaches + EPSILON)
+
+
 def batches(costs: Floats | Ints, budget: int) -> Iterator[slice]:
     """Cut a run of things into slices, each of which costs about the budget."""
     spent = np.cumsum(costs) // budget
     cuts = [0, *(np.flatnonzero(np.diff(spent)) + 1).tolist(), len(costs)]
     return (slice(start, stop) for start, stop in pairwise(cuts) if stop > start)
+
+
+def ranges(firsts: Ints, counts: Ints) -> Ints:
+    """Return that many consecutive numbers from each of the firsts, all in one array."""
+    return np.asarray(np.arange(counts.sum()) + np.repeat(firsts - np.cumsum(counts) + counts, counts))
 
 
 def ground_length(path: Sequence[Sequence[float]]) -> float:
@@ -49,7 +61,9 @@ def ground_length(path: Sequence[Sequence[float]]) -> float:
 
 
 def left_of(vectors: Floats) -> Floats:
-    return np.stack([-vectors[..., 1], vectors[..., 0]], axis=-1)
+    turned = np.empty_like(vectors)
+    turned[..., 0], turned[..., 1] = -vectors[..., 1], vectors[..., 0]
+    return turned
 
 
 def direction(vectors: Floats) -> Floats:

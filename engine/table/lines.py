@@ -15,6 +15,8 @@ from engine.table.stances import Stances
 from engine.table.walls import Section
 
 ANY_HEIGHT = -1000, 1000
+MAX_AT_ONCE = 100_000
+"""The most tests of a line against an edge or a circle in one batch."""
 
 
 class Passage(NamedTuple):
@@ -72,23 +74,28 @@ class Lines:
         return cls(start, end, np.stack([one.feet, other.feet], axis=1), np.stack([one.heads, other.heads], axis=1))
 
     def __getitem__(self, rows: Ints) -> "Lines":
-        return Lines(self.start[rows], self.end[rows], self.lower[rows], self.upper[rows])
+        return Lines(*(each.take(rows, axis=0) for each in (self.start, self.end, self.lower, self.upper)))
 
     @cached_property
     def length(self) -> Floats:
         return length(self.end - self.start)
 
+    @cached_property
+    def heading(self) -> Floats:
+        return direction(self.end - self.start)
+
     def point(self, distance: Floats) -> Floats:
-        return self.start + distance[:, None] * direction(self.end - self.start)
+        return self.start + distance[:, None] * self.heading
 
     def near(self, centres: Floats, reaches: Floats) -> Iterator[tuple[int, Ints]]:
         """Yield each circle that some of the lines may touch, with the rows of those lines."""
-        cos, sin = direction(self.end - self.start).T
-        dx, dy = (centres[:, axis, None] - self.start[:, axis] for axis in (0, 1))
-        on, room = cos * dx + sin * dy, reaches[:, None]
-        touched = (np.abs(cos * dy - sin * dx) <= room) & (on >= -room) & (on <= self.length + room)
-        for index in np.flatnonzero(touched.any(axis=1)):
-            yield int(index), np.flatnonzero(touched[index])
+        (cos, sin), step = self.heading.T, MAX_AT_ONCE // max(len(self.start), 1) + 1
+        for first in range(0, len(centres), step):
+            dx, dy = (centres[first : first + step, axis, None] - self.start[:, axis] for axis in (0, 1))
+            on, room = cos * dx + sin * dy, reaches[first : first + step, None]
+            touched = (np.abs(cos * dy - sin * dx) <= room) & (on >= -room) & (on <= self.length + room)
+            for index in np.flatnonzero(touched.any(axis=1)):
+                yield first + int(index), np.flatnonzero(touched[index])
 
     def through(self, outline: Outline, bottom: float, top: float) -> Passage:
         """Find the stretch of each ribbon that is over the outline and between the heights `bottom` and `top`.
@@ -97,18 +104,18 @@ class Lines:
         that share that edge.
         """
         first, last = (share * self.length for share in self.shares_between(bottom, top))
-        along = direction(self.end - self.start)[:, None]
-        starts, ends = outline.starts - self.start[:, None], outline.ends - self.start[:, None]
+        row, edge = self._across_edges(outline.starts, outline.ends)
+        along, start = self.heading[row], self.start[row]
+        starts, ends = outline.starts[edge] - start, outline.ends[edge] - start
         start_side, end_side = cross(along, starts), cross(along, ends)
-        entering, leaving = (start_side > 0) & (end_side <= 0), (start_side <= 0) & (end_side > 0)
-        share = start_side / np.where(entering | leaving, start_side - end_side, 1)
-        met = dot(along, starts) + share * dot(along, ends - starts)
-        clipped = np.clip(met, first[:, None], last[:, None])
-        inside = (clipped * leaving).sum(axis=1) - (clipped * entering).sum(axis=1)
+        met = dot(along, starts) + start_side / (start_side - end_side) * dot(along, ends - starts)
+        clipped, entering = np.minimum(np.maximum(met, first[row]), last[row]), start_side > 0
+        inside = np.bincount(row, np.where(entering, -clipped, clipped), len(first)).astype(float)
 
-        ahead = met > first[:, None]
-        next_entry = np.where(entering & ahead, met, np.inf).min(axis=1)
-        next_exit = np.where(leaving & ahead, met, np.inf).min(axis=1)
+        next_entry, next_exit = np.full((2, len(first)), np.inf)
+        ahead = np.where(met > first[row], met, np.inf)
+        np.minimum.at(next_entry, row[entering], ahead[entering])
+        np.minimum.at(next_exit, row[~entering], ahead[~entering])
         boundary = np.minimum(next_entry, next_exit)
         passes = inside > EPSILON
         return Passage(
@@ -135,7 +142,7 @@ class Lines:
 
     def meet(self, body: Stances) -> Bools:
         """Tell whether each ribbon passes through a figure that stands in one place."""
-        along, offset = direction(self.end - self.start), body.at[0] - self.start
+        along, offset = self.heading, body.at[0] - self.start
         first, last = (share * self.length for share in self.shares_between(body.feet[0], body.heads[0]))
         enters, leaves = (dot(along, offset) + each for each in body.base.chord(along, -cross(along, offset)))
         return np.minimum(leaves, last) - np.maximum(enters, first) > EPSILON
@@ -144,6 +151,8 @@ class Lines:
         """Return the shares of the way at which each ribbon comes between two heights, and leaves them."""
         first, last = np.zeros(len(self.start)), np.ones(len(self.start))
         for clearance in (top - EPSILON - self.lower, self.upper - bottom - EPSILON):
+            if clearance.min(initial=1) > 0:
+                continue
             at_start, at_end = clearance[:, 0], clearance[:, 1]
             zero = at_start / np.where(at_start == at_end, 1, at_start - at_end)
             first = np.maximum(first, np.where(at_start > 0, 0, np.where(at_end > 0, zero, 1)))
@@ -157,16 +166,27 @@ class Lines:
             is_under |= lower < section.run.top_at(self.point(inches))
         return passage.only(is_under)
 
+    def _across_edges(self, starts: Floats, ends: Floats) -> tuple[Ints, Ints]:
+        """List each row with each edge that has its ends on either side of that line, however far along."""
+        found, step = [], MAX_AT_ONCE // len(starts) + 1
+        for first in range(0, max(len(self.start), 1), step):
+            (cos, sin), (x, y) = (each[first : first + step].T for each in (self.heading, self.start))
+            one, other = (cos * (each[:, 1:] - y) > sin * (each[:, :1] - x) for each in (starts, ends))
+            edge, row = np.nonzero(one != other)
+            found.append((first + row, edge))
+        rows, edges = zip(*found, strict=True)
+        return np.concatenate(rows), np.concatenate(edges)
+
     def _dip_under(self, slope: Slope) -> Bools:
         """Tell whether the lower edge is ever below a sloping top."""
-        ridges, run = slope.ridges, (self.end - self.start)[:, None]
-        start, end = ridges.start - self.start[:, None], ridges.end - self.start[:, None]
-        start_side, end_side = cross(run, start), cross(run, end)
-        meets = (start_side > 0) != (end_side > 0)
-        spread = np.where(meets, end_side - start_side, 1)
-        share, top = (
-            cross(start, end) / spread,
-            ridges.start_top - start_side / spread * (ridges.end_top - ridges.start_top),
-        )
-        lower = self.lower[:, :1] + share * (self.lower[:, 1:] - self.lower[:, :1])
-        return np.asarray((meets & (share >= 0) & (share <= 1) & (lower < top - EPSILON)).any(axis=1))
+        ridges = slope.ridges
+        row, ridge = self._across_edges(ridges.start, ridges.end)
+        start, end = ridges.start[ridge] - self.start[row], ridges.end[ridge] - self.start[row]
+        start_side, end_side = cross(self.heading[row], start), cross(self.heading[row], end)
+        spread = end_side - start_side
+        share = cross(start, end) / spread / np.maximum(self.length[row], EPSILON)
+        top = ridges.start_top[ridge] - start_side / spread * (ridges.end_top - ridges.start_top)[ridge]
+        lower = self.lower[row, 0] + share * (self.lower[row, 1] - self.lower[row, 0])
+        dips = np.zeros(len(self.start), dtype=bool)
+        dips[row[(share >= 0) & (share <= 1) & (lower < top - EPSILON)]] = True
+        return dips

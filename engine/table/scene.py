@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from engine.table.arrays import EPSILON, Bools, Floats, Ints
+from engine.table.arrays import EPSILON, Bools, Floats, Ints, circles_near
 from engine.table.features import SAME_LEVEL, SEAM, Feature, Occluders
 from engine.table.lines import Lines
 from engine.table.obstacles import Obstacle, obstacles_among
@@ -45,10 +45,10 @@ class Scene:
     def surface_at(self, points: Floats) -> Floats:
         """Return the height of the highest block over each point, or 0 where there is none."""
         heights = np.zeros(len(points))
-        for feature in self.features:
-            if feature.kind == "block":
-                over = feature.footprint.rows_within(points)
-                heights[over] = np.maximum(heights[over], feature.top_at(points[over]))
+        near = circles_near(points, self.centres, self.reaches)
+        for feature in (self.features[index] for index in near[self.kinds[near] == "block"]):
+            over = feature.footprint.rows_within(points)
+            heights[over] = np.maximum(heights[over], feature.top_at(points[over]))
         return heights
 
     def stance(self, figure: Figure) -> Stances:

@@ -16,6 +16,10 @@ from engine.table.arrays import EPSILON, Bools, Floats, Ints, dot, left_of, leng
 
 MAX_POINTS_AT_ONCE = 20_000
 """Shapely keeps every other thread waiting while it tests points."""
+MAX_GAPS_AT_ONCE = 100_000
+"""The most distances from a point to an edge that are measured in one batch."""
+RUN = 12
+"""A long outline is searched in runs of this many edges."""
 OVAL_CORNERS = 48
 """Gaps are measured to a polygon that lies within 0.005" of an oval 4" long."""
 
@@ -135,14 +139,36 @@ class Outline:
 
     def distance(self, points: Floats) -> Floats:
         """Return the distance from each point to the boundary, which is negative inside."""
-        # By edge and then by point, as numpy is quickest along the last axis.
-        (run_x, run_y), flat = (self.ends - self.starts).T[..., None], points.reshape(-1, 2)
-        dx, dy = (flat[:, axis] - self.starts[:, axis, None] for axis in (0, 1))
-        share = np.minimum(np.maximum((dx * run_x + dy * run_y) / (run_x**2 + run_y**2), 0), 1)
-        to_edge = np.sqrt(((dx - share * run_x) ** 2 + (dy - share * run_y) ** 2).min(axis=0)).reshape(
-            points.shape[:-1]
-        )
+        flat, edges = points.reshape(-1, 2), len(self.starts)
+        measure = self._to_the_nearest_run if edges > 3 * RUN and len(flat) > RUN else self._to_every_edge
+        step = MAX_GAPS_AT_ONCE // edges + 1
+        squares = [measure(flat[first : first + step]) for first in range(0, max(len(flat), 1), step)]
+        to_edge = np.sqrt(np.concatenate(squares)).reshape(points.shape[:-1])
         return np.asarray(np.where(self.contains(points), -to_edge, to_edge))
+
+    @cached_property
+    def _edges(self) -> Floats:
+        """The start's x and y and the run's x and y, by edge."""
+        return np.vstack([self.starts.T, (self.ends - self.starts).T])
+
+    @cached_property
+    def _runs(self) -> tuple[Floats, Floats, Floats]:
+        """The edges by place in their run and then by run, a corner in the middle of each run, and its reach."""
+        count = len(self.starts)
+        edges = np.minimum(np.arange(0, count, RUN) + np.arange(RUN)[:, None], count - 1)
+        middles = self.starts[edges[RUN // 2]]
+        reaches = np.maximum(length(self.starts[edges] - middles), length(self.ends[edges] - middles)).max(axis=0)
+        return self._edges[:, edges], middles, reaches
+
+    def _to_every_edge(self, points: Floats) -> Floats:
+        return _least_square(points, self._edges[..., None])
+
+    def _to_the_nearest_run(self, points: Floats) -> Floats:
+        edges, middles, reaches = self._runs
+        gaps = length(points[:, None] - middles)
+        point, run = np.nonzero(gaps - reaches <= gaps.min(axis=1, keepdims=True))
+        squares = _least_square(points[point], edges.take(run, axis=2))
+        return np.minimum.reduceat(squares, np.searchsorted(point, np.arange(len(points))))
 
     def gap(self, base: Base, centres: Floats, within: float = math.inf) -> Floats:
         """Return the distance from the edge of a base at each centre, which is negative on overlap.
@@ -155,6 +181,14 @@ class Outline:
             swept = self if base.is_round else _swept(self, base)
             gaps[near] = swept.distance(centres[near]) - base.radius
         return gaps
+
+
+def _least_square(points: Floats, edges: Floats) -> Floats:
+    """Return the square of each point's distance to its nearest edge. Points run along the last axis, the quickest."""
+    x, y, run_x, run_y = edges
+    dx, dy = points[:, 0] - x, points[:, 1] - y
+    share = np.minimum(np.maximum((dx * run_x + dy * run_y) / (run_x**2 + run_y**2), 0), 1)
+    return np.asarray(((dx - share * run_x) ** 2 + (dy - share * run_y) ** 2).min(axis=0))
 
 
 @lru_cache(maxsize=512)

@@ -1,12 +1,12 @@
 """One figure's body, standing in any number of places."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from engine.table.arrays import EPSILON, Bools, Floats, Ints, length, rows_near
+from engine.table.arrays import Bools, Floats, Ints, circles_near, rows_near
 from engine.table.records import Position
 from engine.table.shapes import Base
 
@@ -51,23 +51,22 @@ class Stances:
         return float(self.at[row, 0]), float(self.at[row, 1]), float(self.feet[row])
 
     def elsewhere(self, at: Floats, feet: Floats) -> Self:
-        return replace(self, at=at, feet=feet)
+        return type(self)(self.base, self.height, at, feet)
 
     def paired_with(self, other: Self) -> tuple[Self, Self]:
         """Return both, with a single place repeated so that they have as many rows as each other."""
-        (count,) = np.broadcast_shapes(self.feet.shape, other.feet.shape)
-        one, two = (
-            side.elsewhere(np.broadcast_to(side.at, (count, 2)), np.broadcast_to(side.feet, count))
-            for side in (self, other)
-        )
-        return one, two
+        if len(self) == len(other):
+            return self, other
+        if len(self) == 1:
+            return self._repeated(len(other)), other
+        return self, other._repeated(len(self))
+
+    def _repeated(self, count: int) -> Self:
+        return self.elsewhere(self.at.repeat(count, axis=0), self.feet.repeat(count))
 
     def may_come_within(self, distance: float, centres: Floats, reaches: Floats) -> Ints:
         """Return the circles within that distance of the base at some place, and perhaps a few more."""
-        x, y = self.at.T
-        low, high = (x.min(initial=np.inf), y.min(initial=np.inf)), (x.max(initial=-np.inf), y.max(initial=-np.inf))
-        gaps = length(np.clip(centres, low, high) - centres) - reaches - self.base.reach
-        return np.flatnonzero(gaps <= distance + EPSILON)
+        return circles_near(self.at, centres, reaches + self.base.reach + distance)
 
     def rows_within(self, distance: float, places: Self) -> Ints:
         """Return the rows of the places that are within that distance of this one, as seen from above."""

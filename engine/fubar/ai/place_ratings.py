@@ -23,7 +23,7 @@ WORST_COVER = 8
 def exposure(field: Battlefield, watcher: Combatant, places: Stances) -> tuple[Bools, Bools]:
     """Return whether a watcher would see a figure at each place, and whether in the open."""
     view = field.sight_cache.view(watcher.stance, places, watcher.id)
-    return view.sight, view.sight & (view.cover == 0)
+    return view.sight, view.is_in_the_open
 
 
 class PlaceRatings:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import IntEnum, auto
+from functools import cached_property
 
 import numpy as np
 
@@ -60,7 +61,7 @@ class View:
     """The sight and cover of each pair of firer and target."""
 
     def __init__(self, hiders: Hiders, firers: Stances, targets: Stances, *, best_only: bool) -> None:
-        self._hiders, scene = hiders, hiders.scene
+        self._hiders, self._best_only, scene = hiders, best_only, hiders.scene
         self._firers, self._targets = firers, targets = firers.paired_with(targets)
         self.range = firers.range_to(targets)
         self._blocked = SightCauses(len(firers))
@@ -87,20 +88,34 @@ class View:
                 self._judge_behind(obstacle, rows)
         for index, hull in enumerate(hiders.bodies, hiders.first_body):
             self._judge_hull(index, hull.stance)
-        self._judge_hiding(np.flatnonzero(~self._blocked.found))
+        self.sight: Bools = ~self._blocked.found
+
+    @cached_property
+    def cover(self) -> Ints:
+        """The amount that cover adds to the number to hit. For a target out of sight, what hides it counts."""
+        each = self._all_covers * self._grades.astype(np.int8)
+        return np.asarray(each.max(axis=1, initial=0).astype(int) if self._best_only else each.sum(axis=1))
+
+    @cached_property
+    def is_in_the_open(self) -> Bools:
+        """Whether each target is seen and has no cover. This is far quicker to find than how much cover it has."""
+        is_open = self.sight & ~self._covers[:, self._grades > 0].any(axis=1)
+        share, hider, _ = self._sight.hidden(np.flatnonzero(is_open), self._grades > 0)
+        is_open[is_open] = (share < SLIVER) | (hider == NOTHING)
+        return np.asarray(is_open)
+
+    @cached_property
+    def _all_covers(self) -> Bools:
+        self._judge_hiding(np.flatnonzero(self.sight))
         hidden = np.flatnonzero(self._blocked.hider != NOTHING)
         self._cover(hidden, self._blocked.hider[hidden])
-
-        self.sight: Bools = ~self._blocked.found
-        each = self._covers * self._grades.astype(np.int8)
-        self.cover: Ints = each.max(axis=1, initial=0).astype(int) if best_only else each.sum(axis=1)
-        """The amount that cover adds to the number to hit. For a target out of sight, what hides it counts."""
+        return np.asarray(self._covers)
 
     def why(self, row: int) -> str:
         if not self.sight[row]:
             hider = self._hiders.name(int(self._blocked.hider[row]))
             return WORDINGS[Cause(self._blocked.cause[row])].format(hider=hider, amount=self._blocked.amount[row])
-        pieces = np.flatnonzero(self._covers[row] * self._grades).tolist()
+        pieces = np.flatnonzero(self._all_covers[row] * self._grades).tolist()
         words = [f"{self._hiders.name(each)} ({[*GRADES][self._grades[each]]})" for each in pieces]
         return f"Cover from {listed(words)}." if words else "In the open."
 
@@ -143,7 +158,8 @@ class View:
                 self._blocked.note(rows[deep], Cause.TOO_DEEP, obstacle.nearest(places.at[rows[deep]]), depth[deep])
 
     def _judge_behind(self, obstacle: Obstacle, rows: Ints) -> None:
-        rows = rows[obstacle.is_within(BEHIND + ROUNDING, self._targets[rows])]
+        if not len(rows := rows[obstacle.is_within(BEHIND + ROUNDING, self._targets[rows])]):
+            return
         is_own = obstacle.is_within(OWN + ROUNDING, self._firers[rows])
         if len(rows := rows[~is_own | obstacle.is_within(SHARED + ROUNDING, self._targets[rows])]):
             lines, targets = self._sight.centre_line[rows], self._targets[rows]

@@ -23,7 +23,7 @@ OFF_THE_EDGE = np.array([3.1e-4, 1.7e-4])
 
 
 class _Stretch(NamedTuple):
-    """How the lines of some rows run through one area. The arrays are by eye spot, column and row."""
+    """How the lines of some rows run through one area. The arrays are by row, eye spot and column."""
 
     rows: Ints
     part: Part
@@ -64,19 +64,21 @@ def shut_by_areas(hiders: Hiders, strips: Strips, passes: Passes) -> Ints:
 
 def area_shadows(rays: Rays, hiders: Hiders, passes: Passes) -> Iterator[Shadows]:
     """Yield for each area the lines that it helps to stop, and as a faint shadow those that pass right through."""
-    rule, areas = hiders.areas, _areas(hiders, passes)
-    stretches = [_stretch(rays, hiders, part, np.unique(passes.pair[chosen])) for part, chosen in areas]
-    used = np.zeros((*rays.pattern.shape, len(rays.viewers) if stretches else 0), dtype=np.float32)
+    if not (areas := list(_areas(hiders, passes))):
+        return
+    rule, strips = hiders.areas, Strips(rays.viewers, rays.targets)
+    stretches = [_stretch(rays, strips, hiders, part, np.unique(passes.pair[chosen])) for part, chosen in areas]
+    used = np.zeros((len(rays.viewers), *rays.pattern.shape), dtype=np.float32)
     for rows, part, inches, _ in stretches:
-        used[..., rows] += inches / (rule.depth(part.feature) + ROUNDING)
+        used[rows] += inches / (rule.depth(part.feature) + ROUNDING)
     for rows, part, inches, ends_inside in stretches:
         is_entered, piece = inches > ROUNDING, part.nearest(rays.targets.at[rows])
         is_through = is_entered & ~ends_inside
-        is_too_deep = is_entered & (used[..., rows] > 1) & (rule.depth(part.feature) < math.inf)
+        is_too_deep = is_entered & (used[rows] > 1) & (rule.depth(part.feature) < math.inf)
         is_stopped = is_too_deep if rule.is_seen_through else is_too_deep | is_through
         for lines, is_faint in ((is_stopped, False), (is_through & ~is_stopped, True)):
             if lines.any():
-                yield Shadows.of(rows, piece, (WHOLE * lines).transpose(2, 0, 1), is_faint=is_faint)
+                yield Shadows.of(rows, piece, WHOLE * lines, is_faint=is_faint)
 
 
 def _areas(hiders: Hiders, passes: Passes) -> Iterator[tuple[Part, Bools]]:
@@ -95,11 +97,15 @@ def _edges_in(strips: Strips, rows: Ints, outline: Outline) -> Bools:
     return strips.holds(pairs, strips.locate(pairs, outline.starts), strips.locate(pairs, outline.ends))
 
 
-def _stretch(rays: Rays, hiders: Hiders, part: Part, rows: Ints) -> _Stretch:
+def _stretch(rays: Rays, strips: Strips, hiders: Hiders, part: Part, rows: Ints) -> _Stretch:
     """Measure each line inside an area: all of it if it starts there, and more or less at each edge that it crosses."""
-    outline, viewers, targets = part.feature.footprint, rays.viewers[rows], rays.targets[rows]
+    outline = part.feature.footprint
     starts, ends = outline.starts + OFF_THE_EDGE, outline.ends + OFF_THE_EDGE
-    row, edge = np.nonzero(_edges_in(Strips(viewers, targets), np.arange(len(rows)), outline))
+    # With the rows that have most edges first, those that have one more to go are always a slice.
+    is_near = _edges_in(strips, rows, outline)
+    order = np.argsort(-is_near.sum(axis=1), kind="stable")
+    rows, (row, edge) = rows[order], np.nonzero(is_near[order])
+    viewers, targets = rays.viewers[rows], rays.targets[rows]
     level = Lines.of(viewers.at, targets.at, viewers, targets).shares_between(*_heights(hiders, part.feature))
     first, last = np.array(level, dtype=np.float32)
     count = np.zeros((*rays.pattern.shape, len(rows)), dtype=np.int8)
@@ -107,12 +113,13 @@ def _stretch(rays: Rays, hiders: Hiders, part: Part, rows: Ints) -> _Stretch:
     inside = count * (last - first)
     ranks = np.arange(len(row)) - np.searchsorted(row, row)
     for rank in range(ranks.max(initial=-1) + 1):
-        these, edges = row[ranks == rank], edge[ranks == rank]
+        edges = edge[ranks == rank]
+        these = slice(len(edges))
         hits, share, _, is_entering = rays.crossings(rows[these], starts[edges], ends[edges])
-        change = (hits & (share > 0) & (share < 1)) * np.where(is_entering, np.int8(1), np.int8(-1))
+        change = (hits & (share > 0) & (share < 1)) * (2 * is_entering.view(np.int8) - 1)
         count[..., these] += change
         inside[..., these] += change * (last[these] - np.minimum(np.maximum(share, first[these]), last[these]))
-    return _Stretch(rows, part, inside * rays.lengths(rows), count > 0)
+    return _Stretch(rows, part, *(each.transpose(2, 0, 1).copy() for each in (inside * rays.lengths(rows), count > 0)))
 
 
 def _heights(hiders: Hiders, feature: Feature) -> tuple[float, float]:

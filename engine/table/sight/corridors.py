@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.table.arrays import EPSILON, NOTHING, Bools, Floats, Ints, batches, direction, length
+from engine.table.arrays import EPSILON, NOTHING, Bools, Floats, Ints, batches, direction, length, ranges
 from engine.table.sight.hiders import Hiders
 from engine.table.stances import Stances
 
@@ -102,7 +102,7 @@ def _sheets(hiders: Hiders, strips: Strips, passes: Passes, shut_by: Ints) -> Sh
     firsts = hiders.first_occluders[passes.hider]
     counts = hiders.first_occluders[passes.hider + 1] - firsts
     pair = np.repeat(passes.pair, counts)
-    occluder = np.arange(len(pair)) + np.repeat(firsts - np.cumsum(counts) + counts, counts)
+    occluder = ranges(firsts, counts)
     start, end = (strips.locate(pair, points.take(occluder, axis=0)) for points in (occluders.start, occluders.end))
     kept = np.flatnonzero(strips.holds(pair, start, end))
     pair, occluder = pair[kept], occluder[kept]
@@ -115,20 +115,24 @@ def _sheets(hiders: Hiders, strips: Strips, passes: Passes, shut_by: Ints) -> Sh
     is_looked_over = _is_looked_over(hiders, viewers, pair, owner, bottom, (low, high))
     may_shut = hiders.blocks[owner] & (bottom <= lowest) & ~is_looked_over
 
+    def bars_the_way(on: Floats) -> Bools:
+        """Tell whether each sheet stops every ray that meets it so far on."""
+        # Of all the rays that pass here, none is higher than this.
+        share = np.minimum(np.maximum((on + np.sign(heads - eyes) * width) / np.maximum(span, EPSILON), 0), 1)
+        is_tall = low > eyes + share * (heads - eyes) + EPSILON
+        return np.asarray((on > width) & (on < span - width) & is_tall & may_shut)
+
     def bars_the_side(off: float) -> Bools:
         crosses = (start_off > off) != (end_off > off)
         across = (off - start_off) / np.where(crosses, end_off - start_off, 1)
-        on = start_on + across * (end_on - start_on)
-        # Of all the rays that pass here, none is higher than this.
-        share = np.clip((on + np.sign(heads - eyes) * width) / np.maximum(span, EPSILON), 0, 1)
-        is_tall = low > eyes + share * (heads - eyes) + EPSILON
-        return np.asarray(crosses & (on > width) & (on < span - width) & is_tall & may_shut)
+        return np.asarray(crosses & bars_the_way(start_on + across * (end_on - start_on)))
 
-    left, right = bars_the_side(width), bars_the_side(-width)
-    shuts, body = left & right, occluders.body[occluder]
-    sides = np.flatnonzero(right & (body != NOTHING))
-    keys = pair * (len(hiders) + 1) + body
-    shuts[sides] |= np.isin(keys[sides], keys[left])
+    # A corridor is shut by a chain of sheets that runs from one side to the other, or by a convex solid that does.
+    left, right, body = bars_the_side(width), bars_the_side(-width), occluders.body[occluder]
+    is_joined = bars_the_way(start_on) & (np.diff(pair, prepend=NOTHING) == 0)
+    is_joined[1:] &= bars_the_way(end_on)[:-1] & (start_on[1:] == end_on[:-1]) & (start_off[1:] == end_off[:-1])
+    keys = np.where(body == NOTHING, -np.cumsum(~is_joined), pair * len(hiders) + body)
+    shuts = np.flatnonzero(right)[np.isin(keys[right], keys[left])]
     shut_by[pair[shuts]] = owner[shuts]
 
     rows = np.flatnonzero((high > lowest) & (bottom < np.maximum(eyes, heads)) & (shut_by[pair] == NOTHING))

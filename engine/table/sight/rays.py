@@ -89,7 +89,7 @@ class Rays:
         self.eye_spots = _spots(viewers, along, pattern.eyes, walls)
         self.columns = _spots(targets, -along, pattern.columns, walls)
         self._eyes, self._columns = (
-            np.ascontiguousarray((points - viewers.at[:, None]).T, dtype=np.float32)
+            (points.T - viewers.at.T.copy()[:, None]).astype(np.float32, order="C")
             for points in (self.eye_spots, self.columns)
         )
 
@@ -133,11 +133,12 @@ class Rays:
 
 
 def _spots(stances: Stances, facing: Floats, pattern: Floats, walls: Walls) -> Floats:
-    facing = facing[:, None]
-    aside = pattern[:, 0] * stances.base.extent(left_of(facing)) * (1 - GRAZE)
-    back, front = stances.base.chord(facing, aside)
-    ahead = (front + back + pattern[:, 1] * (front - back)) / 2
-    offsets = ahead[..., None] * facing + aside[..., None] * left_of(facing)
+    # By axis, spot and row, as numpy is quickest along the last.
+    base, left = stances.base, left_of(facing)
+    aside = pattern[:, :1] * (base.radius if base.is_round else base.extent(left)) * (1 - GRAZE)
+    back, front = base.chord(facing[:1] if base.is_round else facing, aside)
+    ahead = (front + back + pattern[:, 1:] * (front - back)) / 2
+    offsets = (ahead * facing.T.copy()[:, None] + aside * left.T.copy()[:, None]).T
 
     # A base that the camera puts a little way into a wall must not see, or be seen, from the other side.
     beside = (walls.top > stances.feet[walls.rows] + stances.height / 2) & (walls.bottom < stances.heads[walls.rows])
@@ -152,4 +153,4 @@ def _spots(stances: Stances, facing: Floats, pattern: Floats, walls: Walls) -> F
         room = np.ones(offsets.shape[:2])
         np.minimum.at(room, rows, np.where(hits & (share > 0) & (share <= 1), 0.99 * share, 1))
         offsets *= room[..., None]
-    return np.asarray(stances.at[:, None] + offsets)
+    return np.asarray((offsets.T + stances.at.T.copy()[:, None]).T)

@@ -43,7 +43,8 @@ def merged(keys: Ints, bits: Bits, rows: Ints, count: int) -> Bits:
     total = np.zeros((count, *bits.shape[1:]), dtype=np.uint32)
     rows = rows[np.argsort(keys[rows], kind="stable")]
     ranks = np.arange(len(rows)) - np.searchsorted(keys[rows], keys[rows])
-    for rank in range(ranks.max(initial=-1) + 1):
+    total[keys[rows[ranks == 0]]] = bits[rows[ranks == 0]]
+    for rank in range(1, ranks.max(initial=0) + 1):
         layer = rows[ranks == rank]
         total[keys[layer]] |= bits[layer]
     return total

@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -37,6 +37,10 @@ class Hidden(NamedTuple):
     largest: Floats
     """The share that it hides by itself."""
 
+    @classmethod
+    def nothing(cls, count: int) -> Self:
+        return cls(np.zeros(count), np.full(count, NOTHING), np.zeros(count))
+
 
 class Sight:
     """What is seen, for each pair of viewer and target.
@@ -55,6 +59,8 @@ class Sight:
         self.seen: Bools = self.hider == NOTHING
         self._detours: list[tuple[Ints, Floats, Floats]] = []
         self._is_centre_stopped = np.zeros(len(viewers), dtype=bool)
+        self._stopped = Hidden.nothing(len(viewers))
+        """Where the centre line is stopped, what is hidden by all that can stop a line."""
         for cast in self.cast(np.flatnonzero(self.seen), CENTRE_LINE):
             self._try_the_centre_line(cast)
         for cast in self.cast(np.flatnonzero(self.seen & self._is_centre_stopped), EVERY_LINE):
@@ -80,10 +86,18 @@ class Sight:
         `counted` is by hider, or by row and hider. A share below SLIVER may not be the very least.
         """
         counted, is_direct = np.broadcast_to(counted, (len(rows), len(self.hiders))), ~self._is_centre_stopped[rows]
+        result, numbers = Hidden.nothing(len(rows)), _numbering(rows, len(self.seen))
+        near = self._near(rows, counted)[2]
+        if not len(near):
+            return result
         result = self.hidden_from_the_centre(rows, counted & is_direct[:, None])
         again = result.share >= SLIVER
-        again[~is_direct] = np.isin(rows[~is_direct], self._near(rows[~is_direct], counted[~is_direct])[2])
-        numbers = _numbering(rows, len(self.seen))
+        again[numbers[near]] |= ~is_direct[numbers[near]]
+        if len(known := np.flatnonzero(again & ~is_direct & self.seen[rows])):
+            known = np.setdiff1d(known, numbers[self._near(rows[known], counted[known] != self._stoppers)[2]])
+            for column, stopped in zip(result, self._stopped, strict=True):
+                column[known] = stopped[rows[known]]
+            again[known] = False
         for cast in self.cast(rows[again], EVERY_LINE, counted[again] | self._stoppers):
             these = numbers[cast.rows]
             counts = counted[these[cast.shadows.pair], cast.shadows.hider]
@@ -94,7 +108,7 @@ class Sight:
 
     def hidden_from_the_centre(self, rows: Ints, counted: Bools) -> Hidden:
         """Work out how much of each of those targets the counted hiders hide, from over the middle of the base."""
-        result = Hidden(np.zeros(len(rows)), np.full(len(rows), NOTHING), np.zeros(len(rows)))
+        result = Hidden.nothing(len(rows))
         numbers = _numbering(rows, len(self.seen))
         for cast in self.cast(rows, FROM_THE_CENTRE, counted):
             these, counts = numbers[cast.rows], np.ones(len(cast.shadows.pair), dtype=bool)
@@ -111,22 +125,22 @@ class Sight:
             return
         sheets, others, pairs = self._near(rows, self._stoppers if wanted is None else wanted)
         loads = np.bincount(pairs)
-        rows = np.flatnonzero(loads)
+        rows, sheet_pairs, other_pairs = np.flatnonzero(loads), pairs[: len(sheets)], pairs[len(sheets) :]
         for batch in batches(loads[rows] * math.prod(pattern.shape), MAX_LINES_AT_ONCE):
-            numbers = _numbering(rows[batch], len(self.seen))
-            some_sheets = sheets[numbers[self._sheets.pair[sheets]] != NOTHING]
-            some_others = others[numbers[self._others.pair[others]] != NOTHING]
-            pair, occluder, is_looked_over = (column[some_sheets] for column in self._sheets)
-            passes = Passes(numbers[self._others.pair[some_others]], self._others.hider[some_others])
-            yield Cast(self, rows[batch], pattern, Sheets(numbers[pair], occluder, is_looked_over), passes)
+            these, ends = rows[batch], (rows[batch.start], rows[batch.stop - 1] + 1)
+            pair, occluder, is_looked_over = (
+                column[sheets[slice(*np.searchsorted(sheet_pairs, ends))]] for column in self._sheets
+            )
+            some_sheets = Sheets(np.searchsorted(these, pair), occluder, is_looked_over)
+            pair, hider = (column[others[slice(*np.searchsorted(other_pairs, ends))]] for column in self._others)
+            yield Cast(self, these, pattern, some_sheets, Passes(np.searchsorted(these, pair), hider))
 
     def _near(self, rows: Ints, wanted: Bools) -> tuple[Ints, Ints, Ints]:
         """Pick the sheets and the other passes that those rows want, and list the pair of each."""
-        numbers, wanted = _numbering(rows, len(self.seen)), np.broadcast_to(wanted, (len(rows), len(self.hiders)))
-        picked = []
+        numbers, picked = _numbering(rows, len(self.seen)), []
         for pair, hider in ((self._sheets.pair, self._sheet_owners), self._others):
             some = np.flatnonzero(numbers[pair] != NOTHING)
-            picked.append(some[wanted[numbers[pair[some]], hider[some]]])
+            picked.append(some[wanted[hider[some]] if wanted.ndim == 1 else wanted[numbers[pair[some]], hider[some]]])
         sheets, others = picked
         return sheets, others, np.concatenate([self._sheets.pair[sheets], self._others.pair[others]])
 
@@ -144,6 +158,8 @@ class Sight:
 
     def _narrow_down(self) -> None:
         """Drop the floors and areas that no line can meet, and note the corridors that areas shut."""
+        if not len(self._others.pair):
+            return
         decks, strips = self.hiders.scene.decks, Strips(self.viewers, self.targets)
         pair, hider = passes = Passes(*(column[self.hider[self._others.pair] == NOTHING] for column in self._others))
         matters = touched(self.hiders, strips, passes)
@@ -164,8 +180,11 @@ class Sight:
     def _try_every_line(self, cast: "Cast") -> None:
         rows, clear = cast.rows, cast.is_clear.reshape(len(cast.rows), -1)
         self.seen[rows] = seen = np.asarray(clear.any(axis=1))
-        main_hider = cast.main_hider(np.zeros(len(rows), dtype=int), cast.stops & ~seen[cast.shadows.pair])[0]
-        self.hider[rows] = main_hider
+        shares = cast.shares(np.ones_like(cast.stops))
+        hider, largest = cast.main_hider(shares.argmin(axis=1), cast.stops | seen[cast.shadows.pair])
+        self.hider[rows[~seen]] = hider[~seen]
+        for column, found in zip(self._stopped, (np.minimum(shares.min(axis=1), 1), hider, largest), strict=True):
+            column[rows] = found
         eye, column = np.divmod(np.where(clear[seen], DETOUR, np.inf).argmin(axis=1), EVERY_LINE.shape[1])
         self._detours.append((rows[seen], cast.rays.eye_spots[seen, eye], cast.rays.columns[seen, column]))
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from enum import IntEnum, auto
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 import shapely
@@ -83,8 +83,6 @@ class View:
         self._scene, self._options = hiders.scene, options
         self._firers, self._targets, count = sight.viewers, sight.targets, len(sight.seen)
         self._sheltered = SightCauses(count)
-        self.scatter: Ints = np.full(count, NOTHING)
-        """The piece that would deflect a shot."""
         self.has_a_wall: Bools = np.zeros(count, dtype=bool)
         self.hides_legs: Bools = np.zeros(count, dtype=bool)
 
@@ -94,6 +92,18 @@ class View:
         self._judge_hiding(seen)
         self.sight: Bools = sight.seen
         self.cover: Bools = self._sheltered.found
+
+    @cached_property
+    def scatter(self) -> Ints:
+        """The piece that would deflect a shot."""
+        scatter, seen = np.full(len(self.sight), NOTHING), np.flatnonzero(self.sight)
+        share, piece, _ = self._sight.hidden(seen, self._counted(seen) & self._is_scatter)
+        scatter[seen] = np.where(share >= SLIVER, piece, NOTHING)
+        return scatter
+
+    @cached_property
+    def _is_scatter(self) -> Bools:
+        return self._sight.hiders.mask(self._scene.kinds == "individual", False)
 
     def why(self, row: int) -> str:
         if self.sight[row]:
@@ -145,14 +155,9 @@ class View:
                     self.hides_legs[rows[behind]] |= height >= self._targets.height / 2
 
     def _judge_hiding(self, seen: Ints) -> None:
-        """Note cover from being partly hidden, and the scatter that would deflect a shot."""
-        sight, counted = self._sight, self._counted(seen)
-        is_scatter = sight.hiders.mask(self._scene.kinds == "individual", False)
-        share, piece, _ = sight.hidden(seen, counted & is_scatter)
-        self.scatter[seen] = np.where(share >= SLIVER, piece, NOTHING)
-
-        is_open = ~self._sheltered.found[seen]
-        share, hider, _ = sight.hidden(rows := seen[is_open], counted[is_open])
+        """Note cover from being partly hidden."""
+        sight, is_scatter, rows = self._sight, self._is_scatter, seen[~self._sheltered.found[seen]]
+        share, hider, _ = sight.hidden(rows, self._counted(rows))
         self.hides_legs[rows[share >= 0.5]] = True
         rows, hider, share = rows[partly := share >= SLIVER], hider[partly], share[partly]
         self.has_a_wall[rows] = sight.hiders.mask(self._scene.kinds == "linear", False)[hider]
