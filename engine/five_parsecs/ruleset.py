@@ -21,6 +21,7 @@ from engine.play.asks import Procedure
 from engine.play.facts import Fact, Set
 from engine.play.fields import checked_fields
 from engine.play.forms import FormHandler
+from engine.play.looks import Look
 from engine.play.ruleset import Inspection, Measurement, Order, RuleSet
 from engine.table.pieces import Table
 from engine.table.records import InputError
@@ -50,11 +51,10 @@ class FiveParsecs(RuleSet):
     audit = staticmethod(audit)
 
     def measure(self, table: Table, source: str, target: str, weapon: str | None) -> Measurement:
-        field = Battlefield(table)
-        firer = field.combatant(source)
-        if firer is field.combatant(target):
-            raise InputError(f"{source!r} cannot be measured against itself")
-        return Shot(field, firer, field.combatant(target), firer.profile.weapon(weapon)).measurement()
+        return _shot(table, source, target, weapon).measurement()
+
+    def look(self, table: Table, figure: str, target: str) -> Look:
+        return _shot(table, figure, target, None).look()
 
     def inspect(self, table: Table, figure: str, weapon: str | None) -> Inspection:
         field = Battlefield(table)
@@ -76,3 +76,11 @@ class FiveParsecs(RuleSet):
                 crew=None if "player" in sides else 5, opposition=OPPOSITIONS[scenario] if scenario else None
             )
             yield Progress.set(phase="muster", muster=muster)
+
+
+def _shot(table: Table, source: str, target: str, weapon: str | None) -> Shot:
+    field = Battlefield(table)
+    firer = field.combatant(source)
+    if firer is field.combatant(target):
+        raise InputError(f"{source!r} cannot be measured against itself")
+    return Shot(field, firer, field.combatant(target), firer.profile.weapon(weapon))

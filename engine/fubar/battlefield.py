@@ -2,13 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from functools import cached_property
+from typing import Self
 
 from engine.fubar.ground.sightings import SightCache, UnitSighting, unit_sighting
 from engine.fubar.options import Options
 from engine.fubar.troops.combatant import Combatant, altitude_of, training_of
 from engine.fubar.troops.profile import Profile
 from engine.fubar.troops.units import COLOURS, SIDE_OF, Colour, Markers, Unit
+from engine.play.rulings import Ruling
 from engine.squads.field import FieldOf
 from engine.squads.troops import Squad, SquadCombatant
 from engine.table.contact import CONTACT, touching
@@ -19,6 +22,9 @@ PILE_IN = 3
 STEADY_SAVE = 4
 """The save of a piloted vehicle, and of a figure that makes a last stand."""
 NO_MARKERS = Markers()
+
+Rulings = Mapping[tuple[str, str], tuple[Ruling, int]]
+"""The player's own verdicts, each with its grade of cover, by the ids of the firer and the unit that it looks at."""
 
 
 class Battlefield(FieldOf[Combatant, Unit]):
@@ -34,6 +40,7 @@ class Battlefield(FieldOf[Combatant, Unit]):
         """How many figures each unit has, apart from characters."""
         self._sightings: dict[tuple[str, str], UnitSighting] = {}
         self._opponents: dict[str, list[Unit]] = {}
+        self.rulings: Rulings = {}
         super().__init__(table)
 
     @property
@@ -65,7 +72,16 @@ class Battlefield(FieldOf[Combatant, Unit]):
     def sighting(self, firer: Combatant, target: Unit) -> UnitSighting:
         if (firer.id, target.id) not in self._sightings:
             self.survey(self.unit_of(firer).combatants, [target])
-        return self._sightings[firer.id, target.id]
+        sighting, ruling = self._sightings[firer.id, target.id], self.rulings.get((firer.id, target.id))
+        return sighting.ruled(*ruling) if ruling else sighting
+
+    def ruled(self, rulings: Rulings) -> Self:
+        """Return the field with the player's verdicts in place of the rules' own."""
+        if not rulings:
+            return self
+        ruled = copy(self)
+        ruled.rulings = rulings
+        return ruled
 
     def survey(self, firers: Sequence[Combatant], targets: Iterable[Unit]) -> None:
         new = [unit for unit in targets if any((each.id, unit.id) not in self._sightings for each in firers)]

@@ -1,9 +1,9 @@
 """A unit's orders for some of its actions, from a player or the AI (Activation)."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from engine.fubar.battlefield import Battlefield
+from engine.fubar.battlefield import Battlefield, Rulings
 from engine.fubar.firing.plans import FirePlan, WeaponTargets
 from engine.fubar.marks import fire_marks
 from engine.fubar.troops.units import Markers
@@ -49,6 +49,7 @@ class Orders:
     target: str | None = None
     weapon_targets: WeaponTargets = field(default_factory=dict)
     reasons: tuple[str, ...] = ()
+    rulings: Rulings = field(default_factory=dict)
 
     @property
     def key(self) -> str:
@@ -68,9 +69,13 @@ class Orders:
         if "shoot" not in self.actions:
             return None
         aim = [Markers.set(self.unit, aiming=True)] if "aim" in self.actions else []
-        after = field.after([*facts_of(self.trips), *aim])
+        after = field.after([*facts_of(self.trips), *aim]).ruled(self.rulings)
         unit, target = after.still_in_play([self.unit, self.target or ""])
         return FirePlan(after, unit, target, self.weapon_targets)
+
+    def with_fire(self, plan: FirePlan) -> "Orders":
+        """Return the orders with the target and the rulings of that plan."""
+        return replace(self, target=plan.target.id, rulings=plan.field.rulings)
 
     def marks(self, field: Battlefield) -> tuple[Mark, ...]:
         return tuple(fire_marks(plan)) if (plan := self.fire_plan(field)) else ()
@@ -83,5 +88,8 @@ class Orders:
         targets += [shot.target for shot in plan.shots] if plan else []
         words = {"target": listed(list(dict.fromkeys(each.label for each in targets))), "distance": inches(distance)}
         phrases = [f"moves {inches(distance)}" if distance else "turns"] if is_plain else []
-        phrases += [ACTION_PHRASES[each].format(**words) for each in self.actions if each in ACTION_PHRASES]
+        known = (
+            ACTION_PHRASES | {"shoot": "holds its fire"} if self.rulings and plan and not plan.shots else ACTION_PHRASES
+        )
+        phrases += [known[each].format(**words) for each in self.actions if each in known]
         return f"{unit.label} {listed(phrases) or 'holds its position'}."

@@ -7,6 +7,7 @@ from engine.fubar.armies.catalogue import READY_MADE
 from engine.fubar.audit import audit
 from engine.fubar.battlefield import Battlefield
 from engine.fubar.firing.damage import destroyed
+from engine.fubar.firing.declaring import look_between
 from engine.fubar.firing.measuring import measurement
 from engine.fubar.muster.recruiting import hull, raise_an_army
 from engine.fubar.muster.setting_up import BOOK
@@ -24,12 +25,14 @@ from engine.play.asks import Procedure
 from engine.play.catalogue import one_of
 from engine.play.facts import Fact
 from engine.play.forms import FormHandler
+from engine.play.looks import Look
 from engine.play.ruleset import Measurement, Order, RuleSet
 from engine.play.state import State
 from engine.squads.deciding import named_actor
 from engine.squads.trips import as_ordered
 from engine.squads.wrecks import wrecks
 from engine.table.pieces import Figure, Table
+from engine.table.records import InputError
 
 ACTION_WORDS: dict[Action, str] = {"shoot": "fire", "charge": "melee", "move": "none", "done": "none"}
 
@@ -81,6 +84,13 @@ class Fubar(RuleSet):
     def measure(self, table: Table, source: str, target: str, weapon: str | None) -> Measurement:
         field = Battlefield.from_a_file(table)
         return measurement(field, field.named(source), field.named(target), weapon)
+
+    def look(self, table: Table, figure: str, target: str) -> Look:
+        field = Battlefield.on(table)
+        firer, unit = field.combatant(figure), field.unit_with(target)
+        if firer in unit.combatants:
+            raise InputError(f"{firer.label!r} cannot be measured against its own unit")
+        return look_between(field, firer, unit)
 
     def order(self, table: Table, actor: str | None) -> Procedure[Order]:
         """Return the AI's order for a unit, as if it had passed its activation roll on the first turn."""

@@ -12,6 +12,7 @@ from typing import Any, Generic, Literal, Self, TypeAlias, TypeVar, cast
 from pydantic import JsonValue, ValidationError
 
 from engine.play.facts import Fact, Move, MoveKind
+from engine.play.looks import Look
 from engine.play.marks import Mark
 from engine.play.wording import inches
 from engine.table.pieces import Figure, Side, Table, Uncertainty
@@ -35,7 +36,7 @@ class Option(Frozen):
     label: str
     detail: str = ""
     rank: Rank = "plain"
-    """How it is shown: as the main button, in plain view, folded away under More, or only as a figure to tap."""
+    """How it is shown: as the main button, in plain view, folded away under More, or only as something else to tap."""
     figure: str | None = None
     """A tap on this figure picks it too."""
     chosen: bool | None = None
@@ -87,6 +88,8 @@ class Ask(Generic[T]):
     marks: tuple[Mark, ...] = ()
     backdrop: Callable[[], Iterable[Mark]] = field(default=tuple, compare=False)
     """Works out the marks that are slow, and that are needed only if somebody is looking."""
+    look: Callable[[], Look] | None = field(default=None, compare=False)
+    """Shows the shot that is about to be made, from the firer's eye."""
     options: tuple[Option, ...] = ()
     trying: tuple[Fact, ...] = ()
     """Facts that are shown as if they had happened, though they may yet be taken back."""

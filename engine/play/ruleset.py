@@ -12,6 +12,7 @@ from engine.play.facts import Fact, Remove, Set
 from engine.play.forms import Control, Form, FormContext, FormHandler, FormResult, Link, Values, controls_of
 from engine.play.game import Now
 from engine.play.log import Badges, Entry, Standing
+from engine.play.looks import Look
 from engine.play.marks import Mark
 from engine.play.model_cache import read, read_cached
 from engine.play.piece_fields import PieceFields
@@ -196,6 +197,10 @@ class RuleSet(ABC):
     def inspect(self, table: Table, figure: str, weapon: str | None) -> Inspection:
         scores = {each.label: str(each.value) for each in self.sheet(table.figure(figure), {}) if each.field != "name"}
         return Inspection(profile=scores, weapons={}, weapon=None, notes=(), marks=())
+
+    def look(self, table: Table, figure: str, target: str) -> Look:
+        """Show one of the lines of fire that `inspect` draws, from the figure's eye."""
+        raise self._lacks("picture of a shot")
 
     def order(self, table: Table, actor: str | None) -> Procedure[Order]:
         """Work out what the solo AI would do next. It asks for nothing but dice, and changes nothing."""

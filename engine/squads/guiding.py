@@ -22,7 +22,7 @@ from engine.table.headings import is_askew
 GHOST_TOLERANCE = 0.5
 CHARGE_TOLERANCE = 1.3
 """How far short of contact the tabs on its base may hold a miniature."""
-SWITCH, LEAVE = "switch", "leave"
+SWITCH, LEAVE, FIRE = "switch", "leave", "go"
 HINTS = {
     "ghosts": "Like-armed figures can stand on each other's ghosts.",
     "zone": "Put them anywhere in the zone, and tap.",
@@ -90,7 +90,7 @@ def guide(
 
 def confirm_fire(unit: Squad, prompt: str, reasons: tuple[str, ...], marks: tuple[Mark, ...]) -> Procedure[None]:
     """Show the AI's order to fire without moving, and wait for a tap."""
-    yield from choose("order", prompt, {"go": "Fire"}, "go", figure=unit.lead.id, reasons=reasons, marks=marks)
+    yield from choose("order", prompt, {FIRE: "Fire"}, FIRE, figure=unit.lead.id, reasons=reasons, marks=marks)
 
 
 def _ghosts(trips: Sequence[Trip], arrived: set[str]) -> Iterator[Mark]:

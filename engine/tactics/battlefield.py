@@ -1,11 +1,14 @@
 """A table with this game's units, options and lines of sight."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from functools import cached_property
 from itertools import chain, product
+from typing import Self
 
 import numpy as np
 
+from engine.play.rulings import Ruling
 from engine.play.wording import that_hold
 from engine.squads.field import FieldOf, shape_key
 from engine.squads.troops import SquadCombatant
@@ -28,6 +31,9 @@ from engine.tactics.troops.units import Markers, Unit
 COHERENCY = 1
 SEPARATION = 0.5
 """The inches that a figure keeps from enemies, except in an assault (page 29)."""
+
+Rulings = Mapping[tuple[str, str], Ruling]
+"""The player's own verdicts, by the ids of the firer and the figure that it looks at."""
 
 
 class Battlefield(FieldOf[Combatant, Unit]):
@@ -87,6 +93,18 @@ class Battlefield(FieldOf[Combatant, Unit]):
         if (firer.id, target.id) not in self._sightings:
             self.survey([firer], [target])
         return self._sightings[firer.id, target.id]
+
+    def ruled(self, rulings: Rulings) -> Self:
+        """Return the field with the player's verdicts in place of the rules' own."""
+        if not rulings:
+            return self
+        ruled = copy(self)
+        ruled._sightings = self._sightings | {
+            ids: self.sighting(*map(self.combatant, ids)).ruled(ruling)
+            for ids, ruling in rulings.items()
+            if all(map(self.has, ids))
+        }
+        return ruled
 
     def survey(self, firers: Iterable[Combatant], targets: Iterable[Combatant]) -> None:
         """Work out and cache many sightings at once, which is far quicker than one by one."""

@@ -9,6 +9,7 @@ from engine.play.dice import dry_run
 from engine.play.facts import Fact
 from engine.play.forms import HEADING_SEPARATOR, FormHandler
 from engine.play.game import Now
+from engine.play.looks import Look
 from engine.play.ruleset import Measurement, Order, RuleSet
 from engine.play.sides import SIDES
 from engine.play.state import State
@@ -23,6 +24,7 @@ from engine.tactics.battlefield import Battlefield
 from engine.tactics.components import redaction
 from engine.tactics.components.secrets import secrets
 from engine.tactics.firing.casualties import casualty
+from engine.tactics.firing.declaring import look_between
 from engine.tactics.firing.measuring import measurement, nearest_pair, shot_at
 from engine.tactics.muster.recruiting import hull
 from engine.tactics.muster.setting_up import ANY, BY_COUNT, ON_THE_TABLE
@@ -93,6 +95,10 @@ class Tactics(RuleSet):
     def measure(self, table: Table, source: str, target: str, weapon: str | None) -> Measurement:
         field = Battlefield.from_a_file(table)
         return measurement(shot_at(field, *nearest_pair(field, field.named(source), field.named(target)), weapon))
+
+    def look(self, table: Table, figure: str, target: str) -> Look:
+        field = Battlefield.on(table)
+        return look_between(field, field.combatant(figure), field.combatant(target))
 
     def order(self, table: Table, actor: str | None) -> Procedure[Order]:
         return dry_run(partial(_next_order, actor=actor), Battlefield.from_a_file(table).table)

@@ -1,6 +1,6 @@
 """Chooses whom an AI figure attacks once it has moved (pages 14 and 19)."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 
 from engine.five_parsecs.battlefield import Battlefield
@@ -13,6 +13,7 @@ from engine.five_parsecs.firing.aim import numbers_to_hit
 from engine.five_parsecs.firing.shot import Shot
 from engine.play.asks import Procedure
 from engine.play.dice import break_tie, chance_of
+from engine.play.looks import Look
 from engine.play.marks import Line
 from engine.play.wording import listed
 
@@ -41,12 +42,18 @@ class AttackPlan:
     def marks(self) -> tuple[Line, ...]:
         return (self.attack.line,) if self.attack else ()
 
+    @property
+    def look(self) -> Callable[[], Look] | None:
+        return self.attack.look if self.attack else None
 
-def choose_attack(field: Battlefield, actor: Combatant) -> Procedure[AttackPlan]:
+
+def choose_attack(field: Battlefield, actor: Combatant, unseen: Collection[str] = ()) -> Procedure[AttackPlan]:
+    """Choose the attack. `unseen` names the figures that the player has ruled to be out of its sight."""
     if touched := field.in_contact(actor):
         return AttackPlan(Brawl(actor, (yield from break_tie(touched, "opponent", f"Whom {actor.label} fights first"))))
 
-    numbers = numbers_to_hit(field, actor, actor.ready_guns)
+    opponents = [other for other in field.opponents(actor) if other.id not in unseen]
+    numbers = numbers_to_hit(field, actor, actor.ready_guns, opponents)
     if not numbers:
         return AttackPlan(None, no_attack_phrase="has no shot" if actor.profile.guns else "is not in reach of a Brawl")
 

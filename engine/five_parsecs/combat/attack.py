@@ -1,12 +1,14 @@
 """The base class of a volley and a Brawl."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import Any
 
 from engine.five_parsecs.figures.combatant import Combatant
 from engine.play.asks import Attempt, Dice, Procedure
 from engine.play.facts import Note, Strike
 from engine.play.game import Now
+from engine.play.looks import Look
 from engine.play.marks import Line
 
 
@@ -24,6 +26,7 @@ class Attack(ABC):
     odds: str
     reasons: tuple[str, ...]
     line: Line
+    look: Callable[[], Look] | None = None
 
     def attempt(self, **fields: Any) -> Attempt:
         """Make the ask for the attack's first dice."""
@@ -36,6 +39,7 @@ class Attack(ABC):
             "side": self.attacker.side,
             "reasons": self.reasons,
             "marks": (self.line,),
+            "look": self.look,
         }
         return Attempt(**default | self._first_dice() | fields)
 

@@ -33,7 +33,7 @@ class Volley(Attack):
         self.attacker, self.target = shot.firer, shot.target
         self.shots, self.short_phrase = self.weapon.shots, f"fires the {self.weapon.name} at {self.target.label}"
         self.phrase = f"{self.short_phrase}, needing {shot.to_hit}+"
-        self.odds, self.reasons, self.line = shot.odds, shot.reasons(), shot.line()
+        self.odds, self.reasons, self.line, self.look = shot.odds, shot.reasons(), shot.line(), shot.look
         self._endangered = [other.label for other in shot.caught if self.attacker.cares_for(other)]
 
     def _first_dice(self) -> dict[str, Any]:
@@ -119,7 +119,9 @@ class Volley(Attack):
     def _dice(self, shot: Shot, left: int) -> Roll:
         prompt = f"{self.attacker.label} fires at {shot.target.label}, needing {shot.to_hit}+."
         firer, count = self.attacker.figure, self._batch(shot, left)
-        return Roll(key="hit", prompt=prompt, figure=firer.id, side=firer.side, count=count, needs=shot.to_hit)
+        return Roll(
+            key="hit", prompt=prompt, figure=firer.id, side=firer.side, count=count, needs=shot.to_hit, look=shot.look
+        )
 
     def _batch(self, shot: Shot, left: int) -> int:
         """Say how many hit dice to roll at once: one if a spare shot could switch targets, and otherwise all."""

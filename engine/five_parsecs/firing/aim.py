@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.figures.weapons import Weapon
 from engine.five_parsecs.firing.view import View
+from engine.play.rulings import Ruling
 from engine.table.arrays import EPSILON, NOTHING, Bools, Floats, Ints
 from engine.table.contact import touching
 from engine.table.sight.eye_view import EyeView, blocked_view, eye_view
@@ -23,9 +23,6 @@ POINT_BLANK = 3
 CLOSE_RANGE = 6
 AFAR = 12
 OBSCURED = 0.25
-
-Ruling = Literal["in the open", "in cover"]
-"""The player's own verdict on cover, which also allows a shot that the rules would refuse."""
 
 
 class Restriction(Enum):
@@ -97,7 +94,8 @@ class Firer:
 class Aim:
     """The shots from a firer's places to its targets' places, pair by pair.
 
-    A target is a figure's index, or NOTHING for an imagined figure.
+    A target is a figure's index, or NOTHING for an imagined figure. A ruling that it is in the open or in cover also
+    allows a shot that the rules would refuse.
     """
 
     def __init__(
@@ -111,7 +109,8 @@ class Aim:
         self.sight = self.view.sight
         self.cover: Bools = self.view.cover | (self.sight & (self.screen != NOTHING))
         if ruling:
-            self.sight, self.cover = np.full_like(self.sight, True), np.full_like(self.cover, ruling == "in cover")
+            self.sight = np.full_like(self.sight, ruling != "blocked")
+            self.cover = np.full_like(self.cover, ruling == "in cover")
 
     @classmethod
     def at(cls, target: Combatant, firer: Firer) -> "Aim":
@@ -158,7 +157,7 @@ class Aim:
     def restrictions(self, weapon: Weapon | None) -> dict[Restriction, Bools]:
         firer, profile, has_gun = self.firer, self.firer.combatant.profile, bool(weapon and weapon.is_gun)
         if self._ruling:
-            return {Restriction.NO_GUN: np.array([not has_gun])}
+            return {Restriction.NO_SIGHT: ~self.sight, Restriction.NO_GUN: np.array([not has_gun])}
         balked = [other.index for other in firer.field.combatants if other.id in profile.balked]
         is_hit_and_run = bool(weapon and "hit and run" in weapon.traits)
         return {

@@ -1,18 +1,20 @@
 """Measures one shot and explains it."""
 
-from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Iterator
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.figures.weapons import Weapon
-from engine.five_parsecs.firing.aim import AFAR, CLOSE_RANGE, POINT_BLANK, Aim, Firer, Restriction, Ruling
+from engine.five_parsecs.firing.aim import AFAR, CLOSE_RANGE, POINT_BLANK, Aim, Firer, Restriction
 from engine.five_parsecs.firing.odds import HitEffect, HitRoll, hit_kind_of
 from engine.five_parsecs.firing.view import Cause
+from engine.play.looks import Look, Sightline
 from engine.play.marks import Line
 from engine.play.ruleset import Measurement
+from engine.play.rulings import Ruling, verdict_of
 from engine.play.wording import counted, how_hidden, inches, listed, percent
 from engine.table.arrays import EPSILON, NOTHING, Floats
 from engine.table.pieces import Side
@@ -80,9 +82,25 @@ class Shot:
         """Whether the verdict would change with either figure, or the terrain's edges, a little way off."""
         if self._is_close_by_figures or self.ruling:
             return self._is_close_by_figures
+        return any(
+            (each != self._verdicts[0]).any() for each in self._on_other_terrain(partial(_verdicts, weapon=self.weapon))
+        )
+
+    def _is_sight_in_doubt(self) -> bool:
+        own = _sight_verdicts(self._aim)
+        return not self.ruling and any(
+            (each != own[0]).any() for each in (own, *self._on_other_terrain(_sight_verdicts))
+        )
+
+    def _on_other_terrain(self, verdicts: Callable[[Aim], Floats]) -> Iterator[Floats]:
         aims = _aims_in_doubt(self.field, self.firer, self.target.side)
-        rows = (_verdicts(aim, self.weapon)[aim.targets == self.target.index] for aim in aims)
-        return any((each != self._verdicts[0]).any() for each in rows)
+        return (verdicts(aim)[aim.targets == self.target.index] for aim in aims)
+
+    def look(self) -> Look:
+        aim = self._aim
+        verdict = verdict_of(aim.sight[0] and Restriction.FRIEND_IN_THE_WAY not in self.restrictions, aim.cover[0])
+        sightline = Sightline(self.firer.label, self.target.label, verdict, self.reasons(), partial(aim.eye_view, 0))
+        return Look((sightline,), self._is_sight_in_doubt, self.ruling)
 
     def ruled(self, ruling: Ruling) -> "Shot":
         return Shot(self.field, self.firer, self.target, self.weapon, ruling)
@@ -192,7 +210,8 @@ class Shot:
     def _sight(self) -> Iterator[str]:
         view = self._aim.view
         if self.ruling:
-            yield f"You rule that {self.target.label} can be shot at, and is {self.ruling}."
+            finding = "cannot be seen" if self.ruling == "blocked" else f"can be shot at, and is {self.ruling}"
+            yield f"You rule that {self.target.label} {finding}."
             return
         if not view.sight[0]:
             yield self._explain(view.blocked)
@@ -272,6 +291,11 @@ class Shot:
 def _verdicts(aim: Aim, weapon: Weapon | None) -> Floats:
     """Return for each row whether it is in range, in sight and in cover, and the number to hit."""
     return np.column_stack([aim.in_range(weapon), aim.sight, aim.cover, aim.to_hit(weapon)])
+
+
+def _sight_verdicts(aim: Aim) -> Floats:
+    """Return for each row whether it is in sight, in cover and behind a friend."""
+    return np.column_stack([aim.sight, aim.cover, aim.friend != NOTHING])
 
 
 @lru_cache(maxsize=4)

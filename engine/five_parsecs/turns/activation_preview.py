@@ -11,12 +11,13 @@ from engine.five_parsecs.combat.attack import Attack
 from engine.five_parsecs.combat.brawl import Brawl
 from engine.five_parsecs.combat.volley import Volley
 from engine.five_parsecs.figures.combatant import Combatant
-from engine.five_parsecs.firing.aim import Ruling, numbers_to_hit
+from engine.five_parsecs.firing.aim import numbers_to_hit
 from engine.five_parsecs.firing.shot import Shot
 from engine.five_parsecs.turns.movement import MOVE_TOLERANCE, Movement, MoveMode, infer_movement
 from engine.five_parsecs.turns.snap_fire import snap_shots
 from engine.play.asks import Placement
 from engine.play.facts import Fact
+from engine.play.rulings import Ruling
 from engine.play.state import State
 from engine.play.wording import inches
 from engine.table.arrays import EPSILON

@@ -56,6 +56,7 @@ class ActivationPrompt:
             "movers": (mover.id, *others) if mover.may_move else others,
             "marks": tuple(self._marks()),
             "backdrop": self._reach,
+            "look": preview.attack.look if preview.attack else preview.shot.look if preview.shot else None,
             "options": self.menu.options,
             "trying": preview.move,
         }

@@ -2,20 +2,19 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import get_args
 
 from engine.five_parsecs.ai.behaviours import choose_follow_up
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.combat.attack import Attack
 from engine.five_parsecs.combat.brawl import Brawl
 from engine.five_parsecs.figures.combatant import Combatant
-from engine.five_parsecs.firing.aim import Ruling
 from engine.five_parsecs.firing.shot import Shot
 from engine.five_parsecs.turns.movement import MOVE_TOLERANCE, infer_movement, reach_areas
 from engine.play.asks import Dice, Option, Place, Placement, Procedure, Rank
 from engine.play.dice import break_tie
 from engine.play.facts import Move, Note
 from engine.play.game import Now
+from engine.play.rulings import RULINGS, Ruling
 from engine.play.thinking import think
 from engine.play.wording import inches
 from engine.table.pieces import Table
@@ -26,11 +25,13 @@ FOLLOW_UP = 2
 
 
 def rulings(shot: Shot) -> Iterator[tuple[Ruling, str, Rank]]:
-    """List the ways to overrule a shot's verdict. The buttons are prominent for a close call or a refused shot."""
-    rank: Rank = "plain" if shot.close_call or shot.to_hit is None else "more"
-    for ruling in get_args(Ruling):
-        if shot.verdict != ruling:
-            yield ruling, f"{'Allow it' if shot.to_hit is None else 'Count it as'} {ruling}", rank
+    """List the ways to overrule a shot's verdict. Those that allow a refused shot are in plain view."""
+    for ruling in RULINGS:
+        if shot.to_hit is None and ruling != "blocked":
+            yield ruling, f"Allow it {ruling}", "plain"
+        else:
+            changes_nothing = shot.to_hit is None or shot.verdict == ruling
+            yield ruling, f"Count it as {ruling}", "tap" if changes_nothing else "more"
 
 
 def resolve_attack(now: Now, attack: Attack, reply: Dice | Placement | str | None = None) -> Procedure[None]:

@@ -28,6 +28,7 @@ from engine.play.facts import Note, Set
 from engine.play.game import Now
 from engine.play.kept_dice import keeping_dice, rolling_once
 from engine.play.marks import Ghost, Mark
+from engine.play.rulings import RULINGS, ruling_note
 from engine.play.thinking import think_with_dice
 from engine.table.routes import Route
 
@@ -95,6 +96,7 @@ def _move_ask(plan: Plan, route: Route, tried: Placement | None) -> Place:
         figure=actor.id,
         reasons=plan.reasons,
         marks=replace(plan, route=route).marks,
+        look=plan.attack.look,
         movers=(actor.id,),
         ghosts=(Placement(figure=actor.id, at=end),),
         trying=(tried.adjustment(actor),) if tried else (),
@@ -106,10 +108,10 @@ def _attack(now: Now, plan: Plan, moved: Moved | None) -> Procedure[None]:
     """Make the planned attack. If the table has changed, choose again from where the figure really stands."""
     actor, skips_confirmation = plan.actor, moved in ("as ordered", "stopped")
     attack_plan = plan.attack if plan.table_after == now().table else None
-    logged = plan
+    logged, unseen = plan, set[str]()
     while now().table.has(actor.id) and not Profile.of(now().table.figure(actor.id)).attacked_with:
         field = Battlefield.of(now)
-        attack_plan = attack_plan or (yield from choose_attack(field, field.combatant(actor.id)))
+        attack_plan = attack_plan or (yield from choose_attack(field, field.combatant(actor.id), unseen))
         attack, order = attack_plan.attack, replace(plan, attack=attack_plan)
         if order.summary != logged.summary:
             yield _order_note(logged := order)
@@ -120,6 +122,7 @@ def _attack(now: Now, plan: Plan, moved: Moved | None) -> Procedure[None]:
             "prompt": f"{actor.label} {attack_plan.phrase}." if moved else order.summary,
             "reasons": attack_plan.reasons if moved else order.reasons,
             "marks": (*_arrival(plan, field), *attack_plan.marks),
+            "look": attack_plan.look,
         }
         done = Option(key="done", label="Done" if attack else "Next", rank="main")
         ask: Ask[Any] = Choose(key="done", figure=actor.id, options=(done, *menu.options), **shown)
@@ -138,7 +141,12 @@ def _attack(now: Now, plan: Plan, moved: Moved | None) -> Procedure[None]:
             if not (overruled := menu[reply]):
                 yield Note(text=f"You rule that {actor.label} does not attack.")
                 return
-            attack_plan = AttackPlan(Volley(overruled()))
+            shot = overruled()
+            if reply in RULINGS and shot.ruling:
+                yield ruling_note(actor.label, shot.target.label, shot.ruling)
+            if shot.ruling == "blocked":
+                unseen.add(shot.target.id)
+            attack_plan = None if shot.ruling == "blocked" else AttackPlan(Volley(shot))
             continue
         if attack and reply is not None:
             yield from resolve_attack(now, attack, reply)

@@ -17,6 +17,7 @@ from engine.five_parsecs.turns.snap_fire import offer_snap_fire
 from engine.play.asks import Choose, Dice, Option, Placement, Procedure, unless_edited
 from engine.play.facts import Fact
 from engine.play.game import Now
+from engine.play.rulings import ruling_note
 from engine.table.resting import obstacle_at
 
 ReadyFigures = Callable[[Battlefield], Sequence[Combatant]]
@@ -75,6 +76,8 @@ class PlayerActivation:
         put, movement = self._draft.put, preview.movement
         match meaning:
             case Draft():
+                if meaning.ruling and meaning.ruling != self._draft.ruling and preview.shot:
+                    yield ruling_note(preview.mover.label, preview.shot.target.label, meaning.ruling)
                 self._draft = meaning
             case FigureAction(commits_move=False):
                 yield from meaning.run(self._now)

@@ -12,7 +12,7 @@ from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.combat.volley import Volley
 from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.figures.weapons import Weapon
-from engine.five_parsecs.firing.aim import Aim, Firer, Ruling
+from engine.five_parsecs.firing.aim import Aim, Firer
 from engine.five_parsecs.firing.shot import Shot
 from engine.five_parsecs.turns.activations import finish_activation
 from engine.five_parsecs.turns.attacks import rulings
@@ -20,6 +20,7 @@ from engine.five_parsecs.turns.picking_points import pick_point
 from engine.play.asks import Dice, Menu, Placement, Procedure
 from engine.play.game import Now
 from engine.play.marks import Ghost, Trail
+from engine.play.rulings import Ruling, ruling_note
 from engine.play.state import State
 from engine.table.arrays import EPSILON, Ints, length
 from engine.table.chosen_routes import route_through
@@ -160,7 +161,12 @@ def _offer(
         if meaning == "elsewhere":
             meaning = yield from _at_another_point(table, route, snap)
         elif isinstance(meaning, str):
-            meaning = SnapShot(snap.step, shot.ruled(meaning))
+            yield ruling_note(shot.firer.label, mover.label, meaning)
+            if meaning == "blocked":
+                offered = [other for other in offered if other.shot.firer.id != shot.firer.id]
+                if not offered:
+                    return None, put or reply
+            meaning = offered[0] if meaning == "blocked" else SnapShot(snap.step, shot.ruled(meaning))
         snap = meaning
 
 

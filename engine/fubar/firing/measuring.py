@@ -1,18 +1,18 @@
 """The measurement of a shot, with its reasons."""
 
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 from engine.fubar.battlefield import Battlefield
 from engine.fubar.firing.shot import Shot
-from engine.fubar.ground.sightings import unit_sighting
+from engine.fubar.ground.sightings import UnitSighting, unit_sighting
 from engine.fubar.troops.combatant import Combatant
+from engine.fubar.troops.units import Unit
 from engine.fubar.troops.weapons import Arm, Weapon, weapon_called
 from engine.play.catalogue import lookup_key
 from engine.play.ruleset import Measurement
 from engine.play.wording import counted, inches, percent
 from engine.table.arrays import Floats
-from engine.table.pieces import Table
 from engine.table.records import InputError
 from engine.table.sight.doubt import nudges, with_terrain_in_doubt
 
@@ -25,6 +25,12 @@ def shot_at(field: Battlefield, firers: Sequence[Combatant], targets: Sequence[C
         raise InputError(f"{firers[0].label!r} cannot be measured against itself")
     unit, rows = field.unit_of(targets[0]), field.sight_cache.sightings(firers, targets)
     views = (unit_sighting(row, any_will_do=field.options.fire_at_those_seen) for row in rows)
+    return _best_shot(field, firers, unit, views, weapon)
+
+
+def _best_shot(
+    field: Battlefield, firers: Sequence[Combatant], unit: Unit, views: Iterable[UnitSighting], weapon: str | None
+) -> Shot:
     shots = (Shot(field, firer, _arm(firer, weapon), unit, view) for firer, view in zip(firers, views, strict=True))
     return min(shots, key=lambda shot: (bool(shot.refusal), not shot.sighting.sight, shot.sighting.range))
 
@@ -87,17 +93,28 @@ def _verdict(shot: Shot) -> tuple[bool, bool, bool, int | None]:
 
 def is_a_close_call(shot: Shot, firers: Sequence[Combatant], targets: Sequence[Combatant], weapon: str | None) -> bool:
     """Tell whether the verdict would change with the firers, the targets or the terrain's edges a little way off."""
-    table, nearest = shot.field.table, min(targets, key=lambda each: shot.field.ranges(shot.firer)[each.index])
-    steps = nudges(shot.firer.figure, nearest.figure, directions=8)
-    moved = (_moved(table, end, step) for end in (firers, targets) for step in steps)
-    for field in map(Battlefield, chain(moved, with_terrain_in_doubt(table))):
-        new_firers, new_targets = ([field.combatants[each.index] for each in some] for some in (firers, targets))
-        if _verdict(shot_at(field, new_firers, new_targets, weapon)) != _verdict(shot):
-            return True
-    return False
+    steps = _steps(shot.field, shot.firer, targets)
+    cases = zip(*(sightings_in_doubt(shot.field, each, targets, steps) for each in firers), strict=True)
+    return any(_verdict(_best_shot(shot.field, firers, shot.target, case, weapon)) != _verdict(shot) for case in cases)
 
 
-def _moved(table: Table, combatants: Sequence[Combatant], step: Floats) -> Table:
-    for each in combatants:
-        table = table.including(each.figure.model_copy(update={"at": tuple((each.figure.at + step).tolist())}))
-    return table
+def is_sight_in_doubt(field: Battlefield, firer: Combatant, target: Unit) -> bool:
+    """Tell whether it is a close call in sight or cover, which the player can settle by looking."""
+    own, others = field.sighting(firer, target), sightings_in_doubt(field, firer, target.combatants)
+    return any(each.sight != own.sight or (own.sight and each.cover != own.cover) for each in others)
+
+
+def sightings_in_doubt(
+    field: Battlefield, firer: Combatant, targets: Sequence[Combatant], steps: Floats | None = None
+) -> Iterator[UnitSighting]:
+    """Yield how the firer sees the targets with either end moved by each step, and then with the terrain resized."""
+    combined = partial(unit_sighting, any_will_do=field.options.fire_at_those_seen)
+    steps = _steps(field, firer, targets) if steps is None else steps
+    yield from map(combined, field.sight_cache.nudged(firer, targets, steps))
+    for other in map(Battlefield, with_terrain_in_doubt(field.table)):
+        yield combined(other.sight_cache.sightings([firer], targets)[0])
+
+
+def _steps(field: Battlefield, firer: Combatant, targets: Sequence[Combatant]) -> Floats:
+    nearest = min(targets, key=lambda each: field.ranges(firer)[each.index])
+    return nudges(firer.figure, nearest.figure, directions=8)

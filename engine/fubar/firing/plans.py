@@ -27,6 +27,7 @@ class FirePlan:
     ) -> None:
         """Choose the shots. With `may_split`, a weapon that has no shot at the target takes its own best one."""
         self.field, self.unit, self.target, self._weapon_targets = field, unit, target, weapon_targets or {}
+        self.may_split, self.keeps_moving = may_split, keeps_moving
         self._others = [each for each in field.enemies(unit) if not field.opponents(each)] if may_split else []
         self.shots: list[Shot] = []
         for firer in unit.combatants:
@@ -36,6 +37,13 @@ class FirePlan:
         if unit.markers.extra_dice and self.at_the_target:
             best = max(self.at_the_target, key=lambda shot: shot.worth / shot.dice)
             self.shots[self.shots.index(best)] = replace(best, extra_dice=unit.markers.extra_dice)
+
+    def on(self, field: Battlefield) -> "FirePlan":
+        """Plan the same volley on another field."""
+        unit, target = field.unit(self.unit.id), field.unit(self.target.id)
+        return FirePlan(
+            field, unit, target, self._weapon_targets, may_split=self.may_split, keeps_moving=self.keeps_moving
+        )
 
     @property
     def at_the_target(self) -> list[Shot]:

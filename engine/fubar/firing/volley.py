@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import cycle, islice
 
 from engine.fubar.battlefield import Battlefield
 from engine.fubar.firing.damage import hit_vehicle
+from engine.fubar.firing.declaring import DeclaredVolley
 from engine.fubar.firing.losses import roll_saves, take_fire
 from engine.fubar.firing.plans import FirePlan
 from engine.fubar.firing.shot import Shot
@@ -18,8 +20,17 @@ from engine.play.wording import counted, faces, that_hold
 from engine.table.grouping import grouped
 
 
-def volley(now: Now, plan: FirePlan) -> Procedure[None]:
-    """Resolve a plan's fire. The plan may be for the table as it will be partway through a move."""
+def volley(now: Now, plan: FirePlan) -> Procedure[bool]:
+    """Resolve a plan's fire, and return whether it was fired, which a ruling may prevent.
+
+    The plan may be for the table as it will be partway through a move.
+    """
+    declared = DeclaredVolley(plan)
+    yield from declared.firing(partial(_resolve, now))
+    return declared.has_shots
+
+
+def _resolve(now: Now, plan: FirePlan) -> Procedure[None]:
     yield from _use_up(plan)
     for shots in grouped(plan.shots, lambda shot: shot.target.id):
         target, scored = shots[0].target, list[Shot]()

@@ -5,10 +5,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from engine.fubar.ground.view import View, hiders_of
+from engine.play.rulings import Ruling
 from engine.squads.field import shape_key
 from engine.squads.troops import SquadCombatant
+from engine.table.arrays import Floats
 from engine.table.grouping import grouped
 from engine.table.scene import Scene
+from engine.table.sight.doubt import nudged
 from engine.table.sight.eye_view import EyeView
 from engine.table.stances import Stances
 
@@ -41,9 +44,15 @@ class UnitSighting(NamedTuple):
     size: int
     typical: Sighting
     """The sighting of a figure that is typical of the unit's sight and cover."""
+    ruling: Ruling | None = None
+
+    def ruled(self, ruling: Ruling, cover: int) -> "UnitSighting":
+        return self._replace(sight=ruling != "blocked", cover=cover, ruling=ruling)
 
     @property
     def why(self) -> str:
+        if self.ruling:
+            return f"{self.ruling.capitalize()}, by your ruling."
         if self.seen == self.size or not self.seen:
             return self.typical.why()
         return f"In sight: {self.seen} of its {self.size} figures. {self.typical.why()}"
@@ -80,11 +89,25 @@ class SightCache:
             starts, ends = (Stances.joined([pairs[key][end].stance for key in keys]) for end in (0, 1))
             view = self.view(starts, ends, *(each.id for each in pairs[keys[0]]))
             for row, key in enumerate(keys):
-                known[key] = Sighting(float(view.range[row]), bool(view.sight[row]), int(view.cover[row]), view, row)
+                known[key] = _sighting(view, row)
         if len(self._known) > MAX_CACHED:
             self._known.clear()
         self._known.update(known)
         return [[known[here, there] for there, _ in columns] for here, _ in rows]
+
+    def nudged(self, firer: SquadCombatant, targets: Iterable[SquadCombatant], steps: Floats) -> list[list[Sighting]]:
+        """Return the sightings of the targets with the firer moved by each step, and then with all of them moved."""
+        rows: list[list[Sighting]] = [[] for _ in range(1 + 2 * len(steps))]
+        for alike in grouped(targets, _kind):
+            starts, ends = zip(*(nudged(firer.stance, each.stance, steps) for each in alike), strict=True)
+            view = self.view(Stances.joined(starts), Stances.joined(ends), firer.id, alike[0].id)
+            for row in range(len(view.range)):
+                rows[row % len(rows)].append(_sighting(view, row))
+        return rows[1:]
+
+
+def _sighting(view: View, row: int) -> Sighting:
+    return Sighting(float(view.range[row]), bool(view.sight[row]), int(view.cover[row]), view, row)
 
 
 def _pose(combatant: SquadCombatant) -> object:

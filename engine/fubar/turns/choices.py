@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from engine.fubar.battlefield import Rulings
 from engine.fubar.firing.odds import odds_of
 from engine.fubar.firing.plans import FirePlan, WeaponTargets, fire_plans
 from engine.fubar.ground.shelter import is_by_cover
@@ -30,9 +31,12 @@ class Choice(NamedTuple):
 
 
 class Choices:
-    def __init__(self, preview: MovePreview, weapon_targets: WeaponTargets, busy: tuple[str, ...]) -> None:
+    def __init__(
+        self, preview: MovePreview, weapon_targets: WeaponTargets, rulings: Rulings, busy: tuple[str, ...]
+    ) -> None:
         """Take the move that is being tried. `busy` names the units that are in the middle of an activation."""
         self._preview, self._weapon_targets, self._busy = preview, weapon_targets, busy
+        self._rulings = rulings
         self._field, self._unit, markers = preview.after, preview.moved, preview.unit.markers
         self._left = markers.actions - preview.moves
         is_climbing = any("scaled" in trip.conditions for trip in preview.trips)
@@ -75,12 +79,26 @@ class Choices:
     ) -> Choice:
         """Build a choice whose actions follow the move, unless they are a kind of move themselves."""
         moves = () if {"sneak", "hide"} & {*actions} else MOVE * self._preview.moves
-        orders = Orders(self._unit.id, (*moves, *actions), self._preview.trips, target, self._weapon_targets)
+        orders = Orders(
+            self._unit.id, (*moves, *actions), self._preview.trips, target, self._weapon_targets, rulings=self._rulings
+        )
         return Choice(orders, label, detail, rank)
+
+    @property
+    def may_fire(self) -> bool:
+        """Whether it has an action left to fire with, whether or not it has a target."""
+        unit, markers = self._unit, self._unit.markers
+        is_bound = (
+            markers.away
+            or markers.must_charge
+            or markers.is_a_second_roll
+            or self._preview.field.opponents(self._preview.unit)
+        )
+        return self._left > 0 and self._may_fight and not (is_bound or unit.markers.weapons_fired)
 
     def _fire(self) -> Iterator[Choice]:
         field, unit = self._field, self._unit
-        if self._left < 1 or unit.markers.weapons_fired or not self._may_fight:
+        if not self.may_fire:
             return
         if self._left > 1:
             snipers = (each for each in unit.combatants if each.has("sniper"))
@@ -92,7 +110,7 @@ class Choices:
             yield from self._volleys(self._preview, "Fire at {}", "shoot")
 
     def _volleys(self, preview: MovePreview, label: str, *actions: Action) -> Iterator[Choice]:
-        field = preview.after
+        field = preview.after.ruled(self._rulings)
         unit = field.unit(self._unit.id)
         if preview.hides_ranges:
             seen = field.in_sight(unit)

@@ -8,6 +8,8 @@ import numpy as np
 import shapely
 
 from engine.fubar.battlefield import Battlefield
+from engine.fubar.firing.declaring import DeclaredVolley
+from engine.fubar.marks import fire_marks
 from engine.fubar.moving.crashes import drive
 from engine.fubar.moving.drives import Drives
 from engine.fubar.moving.infantry import follow
@@ -20,7 +22,6 @@ from engine.fubar.turns.reactions import fire_on, fire_on_the_way
 from engine.play.asks import Procedure
 from engine.play.facts import Fact, Move, Note
 from engine.play.game import Now
-from engine.play.marks import Mark
 from engine.play.wording import faces, inches
 from engine.squads.guiding import guide
 from engine.squads.trips import Trip, facts_of, longest
@@ -29,8 +30,11 @@ from engine.table.records import Position
 from engine.table.resting import resting_place
 
 
-def make_the_move(now: Now, orders: Orders, *, is_ordered: bool, marks: tuple[Mark, ...] = ()) -> Procedure[None]:
-    """Make a unit's move. The AI's is shown as ghosts, and the player's is shown only if it is cut short."""
+def make_the_move(now: Now, orders: Orders, *, is_ordered: bool) -> Procedure[Orders]:
+    """Make a unit's move, and return its orders with any ruling that was given on the fire that follows.
+
+    The AI's move is shown as ghosts, and the player's is shown only if it is cut short.
+    """
     unit = Battlefield.of(now).unit(orders.unit)
     yield from start_moving(unit, sneaking="sneak" in orders.actions)
     trips = yield from _scale(now, orders.trips)
@@ -39,9 +43,11 @@ def make_the_move(now: Now, orders: Orders, *, is_ordered: bool, marks: tuple[Ma
         trips = _cut_short(Battlefield.of(now), trips, orders.moves, keeps_together=is_ordered)
     trips, halted = yield from fire_on_the_way(now, unit.id, trips)
     if shown := [trip for trip in trips if is_ordered or trip not in orders.trips]:
-        summary = replace(orders, trips=tuple(trips)).summary(Battlefield.of(now))
-        prompt = summary if is_ordered else f"{unit.label} does not get that far. Put them where shown."
-        guided = yield from guide(MOVEMENT, now, unit.id, shown, prompt, orders.reasons, marks)
+        if is_ordered:
+            guided, orders = yield from _show_the_order(now, replace(orders, trips=tuple(trips)))
+        else:
+            prompt, orders = f"{unit.label} does not get that far. Put them where shown.", replace(orders, rulings={})
+            guided = yield from guide(MOVEMENT, now, unit.id, shown, prompt, orders.reasons)
         trips = list({trip.figure: trip for trip in (*(each for each in trips if each not in shown), *guided)}.values())
     if trips := [trip for trip in trips if now().table.has(trip.figure)]:
         verb = "sneaks" if "sneak" in orders.actions else "moves"
@@ -52,6 +58,21 @@ def make_the_move(now: Now, orders: Orders, *, is_ordered: bool, marks: tuple[Ma
     moves, gallop = unit.markers.moves + orders.moves, unit.markers.gallop[orders.moves :]
     yield unit.set(moves=moves, gallop=gallop, haste=0, rough=[], leap=None)
     yield from fire_on(now, unit.id, "has moved")
+    return orders
+
+
+def _show_the_order(now: Now, orders: Orders) -> Procedure[tuple[list[Trip], Orders]]:
+    field = Battlefield.of(now)
+    plan = orders.fire_plan(field)
+    marks = tuple(fire_marks(plan)) if plan else ()
+    guiding = guide(MOVEMENT, now, orders.unit, orders.trips, orders.summary(field), orders.reasons, marks)
+    if not plan:
+        return (yield from guiding), orders
+    declared = DeclaredVolley(plan)
+    trips = yield from declared.asking(
+        guiding, reworded=lambda ruled: {"prompt": orders.with_fire(ruled).summary(field)}
+    )
+    return trips, orders.with_fire(declared.plan)
 
 
 def start_moving(unit: Unit, *, sneaking: bool = False) -> Iterator[Fact]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.fubar.battlefield import Battlefield
 from engine.fubar.firing.damage import wreckage
+from engine.fubar.firing.declaring import DeclaredVolley
 from engine.fubar.firing.odds import odds_of
 from engine.fubar.firing.plans import FirePlan
 from engine.fubar.firing.volley import volley
@@ -101,15 +102,25 @@ def _plan(field: Battlefield, watcher_id: str, unit_id: str) -> FirePlan | None:
 
 def _offer(now: Now, plan: FirePlan, phrase: str, trips: Sequence[Trip]) -> Procedure[bool]:
     field, unit = Battlefield.of(now), plan.unit
-    odds, lines = ("", ()) if field.options.declare_first else (f"{odds_of(plan)}. ", fire_marks(plan))
+    lines = () if field.options.declare_first else fire_marks(plan)
+
+    def hint(plan: FirePlan) -> dict[str, str]:
+        return {"hint": "It can react once." if field.options.declare_first else f"{odds_of(plan)}. It can react once."}
+
     ask = {
         "key": "react",
         "prompt": f"{plan.target.label} {phrase}. Does {unit.label} fire On Guard?",
-        "hint": f"{odds}It can react once.",
+        **hint(plan),
         "figure": unit.lead.id,
         "marks": (*(trip.trail(role="forced") for trip in trips), *lines),
     }
-    if fires := (yield from decide_yes_or_no(field, unit.side, "Fire", "Wait", is_advised=True, **ask)):
-        yield unit.set(f"{unit.label} is On Guard.", has_reacted=True)
-        yield from volley(now, plan)
+    declared, deciding = (
+        DeclaredVolley(plan),
+        decide_yes_or_no(field, unit.side, "Fire", "Wait", is_advised=True, **ask),
+    )
+    if not (yield from declared.asking(deciding, "no", hint)):
+        return False
+    yield unit.set(f"{unit.label} is On Guard.", has_reacted=True)
+    if not (fires := (yield from volley(now, declared.plan))):
+        yield unit.set(has_reacted=False)
     return fires

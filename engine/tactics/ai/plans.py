@@ -1,6 +1,6 @@
 """The plan that the AI has chosen for a unit."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -31,6 +31,12 @@ class Plan:
         main = fire.main_shot
         why = f"{main.target.label}: {main.sighting.why[0].lower()}{main.sighting.why[1:]}"
         return cls(unit, "fire", (*reasons, why), trips, fire.target, fire)
+
+    def with_fire(self, fire: FirePlan) -> "Plan":
+        """Return the same move with other fire, or with none if that has no shots."""
+        if fire.at_the_target:
+            return replace(self, target=fire.target, fire=fire)
+        return replace(self, action="none", target=None, fire=None)
 
     @property
     def summary(self) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, product
+from itertools import product
 
 from engine.play.catalogue import lookup_key
 from engine.play.ruleset import Measurement
@@ -12,7 +12,7 @@ from engine.table.sight.doubt import nudged, nudges, with_terrain_in_doubt
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.hits import weak_spot
 from engine.tactics.firing.shot import Shot
-from engine.tactics.ground.sightings import sightings
+from engine.tactics.ground.sightings import Sighting, sightings
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.weapons import BARE_HANDS, Arm, arms_of, mounted
 
@@ -81,11 +81,20 @@ def reasons(shot: Shot) -> Iterator[str]:
 
 def is_a_close_call(shot: Shot) -> bool:
     """Tell whether the verdict would change with either figure, or the terrain's edges, a little way off."""
-    field, firer, target = shot.field, shot.firer, shot.target
+    others = _sightings_in_doubt(shot.field, shot.firer, shot.target)
+    return any(_verdict(replace(shot, sighting=each)) != _verdict(shot) for each in others)
+
+
+def is_sight_in_doubt(field: Battlefield, firer: Combatant, target: Combatant) -> bool:
+    """Tell whether it is a close call in sight or cover, which the player can settle by looking."""
+    own, others = field.sighting(firer, target), _sightings_in_doubt(field, firer, target)
+    return any((each.sight, each.cover) != (own.sight, own.cover) for each in others)
+
+
+def _sightings_in_doubt(field: Battlefield, firer: Combatant, target: Combatant) -> Iterator[Sighting]:
     firers, targets = nudged(firer.stance, target.stance, nudges(firer.figure, target.figure))
-    moved = sightings(field.hiders, field.options, [(firer, target)] * len(firers), firers, targets)
-    resized = (Battlefield(each).sighting(firer, target) for each in with_terrain_in_doubt(field.table))
-    return any(_verdict(replace(shot, sighting=each)) != _verdict(shot) for each in chain(moved, resized))
+    yield from sightings(field.hiders, field.options, [(firer, target)] * len(firers), firers, targets)
+    yield from (Battlefield(each).sighting(firer, target) for each in with_terrain_in_doubt(field.table))
 
 
 def _verdict(shot: Shot) -> tuple[object, ...]:

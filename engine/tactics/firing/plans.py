@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from engine.table.records import Position
-from engine.tactics.battlefield import Battlefield
+from engine.tactics.battlefield import Battlefield, Rulings
 from engine.tactics.firing.areas import best_point, best_stream
 from engine.tactics.firing.shot import Shot
 from engine.tactics.firing.targeting import indirect_sighting, indirect_targets, is_spotted, legal_targets, target_group
@@ -31,6 +31,7 @@ class FireOptions:
     is_dashing: bool = False
     spent: Arm | None = None
     """The weapon that the unit has already fired in this action."""
+    rulings: Rulings = field(default_factory=dict)
 
     def firers_in(self, unit: Unit) -> list[Combatant]:
         return [each for each in unit.combatants if self.firers is None or each.id in self.firers]
@@ -94,7 +95,8 @@ class FirePlan:
     """The shots of one volley. Only a figure that cannot see or target the unit's target may fire at another."""
 
     def __init__(self, field: Battlefield, unit: Unit, target: Unit, fire_options: FireOptions | None = None) -> None:
-        self.field, self.unit, self.target, self.fire_options = field, unit, target, fire_options or FireOptions()
+        self.unit, self.target, self.fire_options = unit, target, fire_options or FireOptions()
+        self.field = field = field.ruled(self.fire_options.rulings)
         self._firers = self.fire_options.firers_in(unit)
         if not unit.markers.away:
             field.survey(self._firers, target.combatants)
@@ -220,7 +222,14 @@ class FirePlan:
 
 def fire_plans(field: Battlefield, unit: Unit, fire_options: FireOptions | None = None) -> list[FirePlan]:
     """Return a plan for each unit that it may fire at, nearest first."""
-    firers = (fire_options or FireOptions()).firers_in(unit)
+    fire_options = fire_options or FireOptions()
+    field, firers = field.ruled(fire_options.rulings), fire_options.firers_in(unit)
     targets = {each.id: each for each in (*legal_targets(field, firers), *indirect_targets(field, unit))}
     plans = (FirePlan(field, unit, target, fire_options) for target in targets.values())
     return [plan for plan in plans if plan.at_the_target]
+
+
+def best_plan(field: Battlefield, unit: Unit, target_id: str, fire_options: FireOptions | None) -> FirePlan | None:
+    """Return the plan for that target, or the best one left if it cannot be fired at."""
+    plans = fire_plans(field, unit, fire_options)
+    return max(plans, key=lambda each: (each.target.id == target_id, each.worth), default=None)

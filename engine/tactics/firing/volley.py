@@ -14,6 +14,7 @@ from engine.table.grouping import grouped
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.blasts import blast, fire_stream, indirect_fire_test
 from engine.tactics.firing.damage import VolleyEffects, roll_for_wounds
+from engine.tactics.firing.declaring import DeclaredVolley
 from engine.tactics.firing.flanking import is_flanked
 from engine.tactics.firing.hits import Hit
 from engine.tactics.firing.luck import ask_who_uses_luck, with_luck
@@ -28,7 +29,11 @@ from engine.tactics.troops.units import Unit
 
 
 def volley(now: Now, plan: FirePlan) -> Procedure[list[str]]:
-    """Resolve a plan's fire, and return the ids of the units that were fired at."""
+    """Resolve a plan's fire, and return the ids of the units that were fired at. A ruling may leave none."""
+    return (yield from DeclaredVolley(plan).firing(partial(_resolve, now))) or []
+
+
+def _resolve(now: Now, plan: FirePlan) -> Procedure[list[str]]:
     field, effects = plan.field, VolleyEffects()
     targets = field.still_in_play(dict.fromkeys(firing.unit for firing in plan.firings))
     direct = {firing.unit for firing in plan.firings if not firing.is_indirect}
@@ -67,7 +72,7 @@ def _once(firing: Firing) -> Firing:
 
 
 def _fire(now: Now, plan: FirePlan, batch: Sequence[Firing], veterans: VeteranSkills) -> Procedure[list[Hit]]:
-    field, first = Battlefield.of(now), batch[0]
+    field, first = Battlefield.of(now).ruled(plan.fire_options.rulings), batch[0]
     if first.point:
         is_ready = not first.is_indirect or (yield from indirect_fire_test(now, first.shot, first.point))
         blasted: list[Hit] = []

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from engine.play.rulings import Ruling
 from engine.squads.hulls import bearings
 from engine.table.arrays import NOTHING, Floats
 from engine.table.sight.eye_view import EyeView
@@ -35,6 +36,14 @@ class Sighting(NamedTuple):
     eye_view: Callable[[], EyeView]
     opening: Callable[[], Opening | None] = lambda: None
     """Finds the door or window that the shot leaves by."""
+
+    def ruled(self, ruling: Ruling) -> "Sighting":
+        seen = self._replace(sight=ruling != "blocked", why=f"{ruling.capitalize()}, by your ruling.")
+        return (
+            seen._replace(cover=True)
+            if ruling == "in cover"
+            else seen._replace(cover=False, has_a_wall=False, scatter=None)
+        )
 
 
 def range_between(one: Stances, two: Stances, options: Options) -> Floats:

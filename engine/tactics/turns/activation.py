@@ -11,7 +11,7 @@ from engine.squads.trips import LEEWAY, Trip
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.hooks import after_a_move
 from engine.tactics.components.items import find_items
-from engine.tactics.firing.plans import FireOptions, FirePlan, fire_plans
+from engine.tactics.firing.plans import FireOptions, FirePlan, best_plan, fire_plans
 from engine.tactics.firing.volley import volley
 from engine.tactics.moving.paces import pace
 from engine.tactics.progress import Progress
@@ -117,8 +117,7 @@ def fire_at(target_id: str, fire_options: FireOptions | None = None) -> ActionHa
     """Build the action that fires at a target, or at the best one left if that has been lost on the way."""
 
     def act(now: Now, unit: Unit) -> Procedure[None]:
-        plans = fire_plans(Battlefield.of(now), unit, fire_options)
-        plan = max(plans, key=lambda each: (each.target.id == target_id, each.worth), default=None)
+        plan = best_plan(Battlefield.of(now), unit, target_id, fire_options)
         yield from open_fire(now, plan) if plan else [Note(text=f"{unit.label} has no shot.")]
 
     return act
@@ -138,8 +137,8 @@ def with_covering_fire(special: SpecialAction, fire_options: FireOptions) -> Act
 
 
 def open_fire(now: Now, plan: FirePlan) -> Procedure[None]:
-    fired_on = yield from volley(now, plan)
-    yield from overwatch.fire_on(now, plan.unit.id, "has fired", fired_on, len(plan.firings))
+    if fired_on := (yield from volley(now, plan)):
+        yield from overwatch.fire_on(now, plan.unit.id, "has fired", fired_on, len(plan.firings))
 
 
 def regroup(now: Now, unit: Unit) -> Procedure[None]:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from engine.play.marks import Mark
 from engine.play.wording import inches
+from engine.squads.inspection import NEAR_TARGETS
 from engine.squads.marks import reach_areas
 from engine.squads.previews import MovePreviewOf
 from engine.squads.trips import LEEWAY, Trip, longest
@@ -37,10 +38,21 @@ class MovePreview(MovePreviewOf[Battlefield, Unit]):
         self.may_act = self.gait <= Gait.WALK and not (self.hauls_a_gun or is_spent)
         self.fire_options = replace(fire_options, is_dashing=self.gait == Gait.DASH)
 
+    @property
+    def _may_fire(self) -> bool:
+        return self.may_act or (self.fire_options.is_dashing and self.unit.has("guerillas"))
+
     @cached_property
     def plans(self) -> list[FirePlan]:
-        may_fire = self.may_act or (self.fire_options.is_dashing and self.unit.has("guerillas"))
-        return fire_plans(self.after, self.moved, self.fire_options) if may_fire else []
+        return fire_plans(self.after, self.moved, self.fire_options) if self._may_fire else []
+
+    @cached_property
+    def enemies_to_look_at(self) -> list[Unit]:
+        """The enemies that it can fire at, and the nearest others, which the player may rule that it sees."""
+        is_armed = any(each.profile.guns for each in self.moved.combatants)
+        enemies = self.after.enemies_if_present(self.moved) if is_armed and self._may_fire else []
+        targets = {plan.target.id for plan in self.plans}
+        return [each for number, each in enumerate(enemies) if number < NEAR_TARGETS or each.id in targets]
 
     @property
     def haste(self) -> str:

@@ -7,7 +7,8 @@ from engine.play.facts import Note
 from engine.play.game import Now
 from engine.squads.deciding import choose
 from engine.squads.trips import Trip, facts_of
-from engine.tactics.battlefield import Battlefield
+from engine.tactics.battlefield import Battlefield, Rulings
+from engine.tactics.firing.declaring import DeclaredVolley
 from engine.tactics.firing.plans import FireOptions, FirePlan
 from engine.tactics.firing.targeting import is_in_the_dark
 from engine.tactics.firing.volley import volley
@@ -28,13 +29,12 @@ def before_a_move(now: Now, unit_id: str, trips: Sequence[Trip]) -> Procedure[bo
         if not (plan := _plan(field, watcher, unit_id)):
             continue
         if field.is_commanded(plan.unit.side):
-            fires = yield from _is_willing(plan, "is about to move", trips)
+            wanted = yield from _offer(plan, "is about to move", trips)
         else:
             later = _plan(field.after(facts_of(trip for trip in trips if field.has(trip.figure))), watcher, unit_id)
-            fires = _ai_would(plan) and plan.worth > (later.worth if later else 0) * 1.1
-        if fires:
+            wanted = plan if _ai_would(plan) and plan.worth > (later.worth if later else 0) * 1.1 else None
+        if wanted and (yield from _fire(now, wanted)):
             has_fired = True
-            yield from _fire(now, plan)
     return has_fired
 
 
@@ -47,9 +47,10 @@ def fire_on(now: Now, unit_id: str, phrase: str, fired_on: Collection[str] = (),
             yield unit.set(f"{unit.label} cannot fire back, and is off Overwatch.", overwatch=False, watchers=[])
         elif plan and watcher in fired_on:
             yield from _fire(now, plan, None if plan.target.is_a_vehicle else firers)
-        elif plan and (
-            (yield from _is_willing(plan, phrase)) if field.is_commanded(plan.unit.side) else _ai_would(plan)
-        ):
+        elif plan and field.is_commanded(plan.unit.side):
+            if wanted := (yield from _offer(plan, phrase)):
+                yield from _fire(now, wanted)
+        elif plan and _ai_would(plan):
             yield from _fire(now, plan)
 
 
@@ -59,7 +60,11 @@ def _watchers(now: Now, unit_id: str) -> list[str]:
 
 
 def _plan(
-    field: Battlefield, watcher_id: str, target_id: str, firers: Collection[str] | None = None
+    field: Battlefield,
+    watcher_id: str,
+    target_id: str,
+    firers: Collection[str] | None = None,
+    rulings: Rulings | None = None,
 ) -> FirePlan | None:
     """Plan a watcher's fire.
 
@@ -70,7 +75,7 @@ def _plan(
     if not (watcher and target):
         return None
     firers = (watcher.markers.watchers or None) if firers is None else firers
-    plan = FirePlan(field, watcher, target, FireOptions(firers=firers, is_on_overwatch=True))
+    plan = FirePlan(field, watcher, target, FireOptions(firers=firers, is_on_overwatch=True, rulings=rulings or {}))
     return plan if plan.firings else None
 
 
@@ -78,16 +83,21 @@ def _ai_would(plan: FirePlan) -> bool:
     return plan.unit.markers.orders != "await" and any(each.is_of_use for each in plan.firings)
 
 
-def _is_willing(plan: FirePlan, phrase: str, trips: Sequence[Trip] = ()) -> Procedure[bool]:
+def _offer(plan: FirePlan, phrase: str, trips: Sequence[Trip] = ()) -> Procedure[FirePlan | None]:
+    """Ask whether the player's unit fires. If so, return the plan with any ruling that they gave."""
     prompt = f"{plan.target.label} {phrase}. Does {plan.unit.label} fire on Overwatch?"
     labels, main = {"fire": "Fire", "wait": "Wait"}, "fire" if any(each.is_of_use for each in plan.firings) else "wait"
     marks = *(trip.trail() for trip in trips), *fire_marks(plan)
-    reply = yield from choose("overwatch", prompt, labels, main, figure=plan.unit.lead.id, marks=marks)
-    return reply == "fire"
+    ask, declared = (
+        choose("overwatch", prompt, labels, main, figure=plan.unit.lead.id, marks=marks),
+        DeclaredVolley(plan),
+    )
+    reply = yield from declared.asking(iter(ask), if_blocked="wait")
+    return declared.plan if reply == "fire" else None
 
 
-def _fire(now: Now, plan: FirePlan, most: int | None = None) -> Procedure[None]:
-    """Resolve Overwatch fire.
+def _fire(now: Now, plan: FirePlan, most: int | None = None) -> Procedure[bool]:
+    """Resolve Overwatch fire, and return whether it was spent. A unit whose shot is ruled blocked keeps watch.
 
     With individual actions, only as many fire back as fired at them, and the rest keep watch.
     """
@@ -100,7 +110,9 @@ def _fire(now: Now, plan: FirePlan, most: int | None = None) -> Procedure[None]:
     if is_in_the_dark(Battlefield.of(now), plan.target):
         yield unit.set(spotted={})
         yield from observe(now, unit.id)
-    if final := _plan(Battlefield.of(now), unit.id, plan.target.id, passed):
-        yield from volley(now, final)
-    else:
+    if not (final := _plan(Battlefield.of(now), unit.id, plan.target.id, passed, plan.fire_options.rulings)):
         yield Note(text="It fires blind, and misses." if passed else "Nobody dares.")
+    elif not (yield from volley(now, final)):
+        yield unit.set(overwatch=True, watchers=list(unit.markers.watchers))
+        return False
+    return True

@@ -4,17 +4,21 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 
-from engine.play.asks import Menu, Place, Placement, Procedure, unless_edited
+from engine.play.asks import Ask, Menu, Placement, Procedure, unless_edited
+from engine.play.facts import Note
 from engine.play.game import Now
+from engine.play.rulings import RULINGS, Ruling
 from engine.play.wording import counted
+from engine.squads.declaring import LOOK_AT, look_options
 from engine.squads.pending_moves import PendingMove, followers_hint
 from engine.squads.trips import Trip
 from engine.squads.wording import turn_label, with_other_fire
 from engine.table.pieces import Figure
 from engine.tactics.ai.orders import think_of_a_plan
 from engine.tactics.battlefield import Battlefield
+from engine.tactics.firing.declaring import DeclaredVolley
 from engine.tactics.firing.plans import FireOptions, FirePlan
 from engine.tactics.marks import fire_marks
 from engine.tactics.moving.paces import Gait
@@ -45,6 +49,8 @@ class PlayerActivation:
         self._advised_key: str | None = None
         self._reasons: tuple[str, ...] = ()
         self._called_from: Figure | None = None
+        self._looked_at: str | None = None
+        """The target that the player wants on the shot's card, in place of the best."""
         if first:
             self._pending.put(first)
 
@@ -52,29 +58,55 @@ class PlayerActivation:
         while unit := (field := Battlefield.of(self._now)).get(self._id):
             preview = MovePreview(field, unit, self._pending.trips(field), self._fire_options)
             menu = self._menu(preview)
-            reply = yield from unless_edited(self._ask(preview, menu))
+            main = self._main(menu)
+            declared = self._declared(preview, main)
+            reply = yield from unless_edited(self._ask(preview, menu, main, declared))
             if isinstance(reply, Placement):
                 self._pending.put(reply)
                 self._advised_key, self._reasons = None, ()
+                self._forget_rulings()
+            elif declared and reply in RULINGS:
+                yield from self._rule(declared, reply)
+            elif reply and reply.startswith(LOOK_AT):
+                self._looked_at = reply.removeprefix(LOOK_AT)
             elif reply and (yield from menu[reply]()):
                 return
         yield from activation.finish(self._now)
 
-    def _ask(self, preview: MovePreview, menu: Menu[Step]) -> Place:
-        unit, keys = preview.unit, [option.key for option in menu.options if option.rank == "plain"]
-        main = self._advised_key if self._advised_key and self._advised_key in menu else next(iter(keys), "done")
-        plan = next((each for each in preview.plans if main == f"fire:{each.target.id}"), None)
+    def _main(self, menu: Menu[Step]) -> str:
+        wanted = (key for key in (f"fire:{self._looked_at}", self._advised_key) if key and key in menu)
+        return next(chain(wanted, (option.key for option in menu.options if option.rank == "plain")), "done")
+
+    def _declared(self, preview: MovePreview, main: str) -> DeclaredVolley | None:
+        """Return the volley for the shot's card: at the target that is looked at, or else the main button's."""
+        if target := next((each for each in preview.enemies_to_look_at if each.id == self._looked_at), None):
+            return DeclaredVolley(FirePlan(preview.after, preview.moved, target, preview.fire_options))
+        return next((DeclaredVolley(each) for each in preview.plans if main == f"fire:{each.target.id}"), None)
+
+    def _rule(self, declared: DeclaredVolley, ruling: Ruling) -> Iterator[Note]:
+        self._looked_at = None if ruling == "blocked" else declared.plan.target.id
+        yield from declared.rule(ruling)
+        self._fire_options = replace(self._fire_options, rulings=declared.plan.fire_options.rulings)
+
+    def _forget_rulings(self) -> None:
+        self._fire_options, self._looked_at = replace(self._fire_options, rulings={}), None
+
+    def _ask(
+        self, preview: MovePreview, menu: Menu[Step], main: str, declared: DeclaredVolley | None
+    ) -> Ask[Placement | str]:
+        unit, plan = preview.unit, next((each for each in preview.plans if main == f"fire:{each.target.id}"), None)
         firsts = (mark for each in preview.plans if each is not plan for mark in islice(fire_marks(each), 1))
         others = (mark.model_copy(update={"chosen": False}) for mark in firsts)
-        return preview.ask(
+        ask = preview.ask(
             "activation",
-            menu.options,
+            (*menu.options, *look_options(preview.enemies_to_look_at, declared)),
             main,
             hint=f"{preview.hint} {'' if preview.trips else followers_hint(unit)}".strip(),
             warnings=(*preview.warnings(), *self._strayed(preview)),
             reasons=self._reasons,
             marks=(*preview.marks(), *(fire_marks(plan) if plan else ()), *others),
         )
+        return declared.shown_on(ask) if declared else ask
 
     def _strayed(self, preview: MovePreview) -> Iterator[str]:
         called, after = self._called_from, preview.after
@@ -164,6 +196,7 @@ class PlayerActivation:
     def _forget_advice(self) -> None:
         if self._advised_key:
             self._pending.take_advice(())
+            self._forget_rulings()
         self._advised_key, self._reasons = None, ()
 
     def _call(self, caller: Caller, asset: Asset) -> Procedure[bool]:
@@ -174,6 +207,7 @@ class PlayerActivation:
         return False
 
     def _advise(self, unit: Unit) -> Procedure[bool]:
+        self._forget_rulings()
         if asset := wanted_by_the_ai(caller_of(self._now, Battlefield.of(self._now), unit)):
             self._pending.take_advice(())
             self._advised_key, self._reasons = f"support:{asset.name}", (f"It would call for {asset.name} first.",)
@@ -197,6 +231,7 @@ class PlayerActivation:
 
     def _turn(self, degrees: float) -> Procedure[bool]:
         self._pending.turn(Battlefield.of(self._now), degrees)
+        self._forget_rulings()
         yield from ()
         return False
 
