@@ -114,6 +114,8 @@ class BattlePlayer(RandomPlayer):
     def look(self):
         rules, table = self.rules, self.game.shown.table
         list(self.game.ask.backdrop())
+        if self.game.ask.look:
+            self.game.ask.look().sightlines[-1].eye_view()
         if table.figures:
             figure = self.rng.choice(table.figures).id
             looks = [
