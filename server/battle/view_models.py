@@ -9,6 +9,7 @@ from engine.play.forms import Control, Link
 from engine.play.log import Standing
 from engine.play.mark_drawings import draw_marks
 from engine.play.ruleset import Inspection, Overlay, RuleSet
+from engine.play.rulings import Ruling
 from engine.table.pieces import Table
 from engine.table.records import Frozen
 from server.battle.chores import Button, Chore
@@ -41,6 +42,8 @@ class BasePrompt(Frozen):
 
 class Prompt(BasePrompt):
     figure: str | None
+    has_a_shot: bool
+    """Whether there is a shot to look at, which the page then fetches."""
     wants_a_point: bool
     movers: tuple[str, ...]
     ghosts: tuple[Placement, ...]
@@ -154,3 +157,21 @@ class Backdrop(Frozen):
     """The prompt's marks that are slow to work out."""
 
     drawings: tuple[Drawing, ...]
+
+
+class LookView(Frozen):
+    """What one firer sees of its target."""
+
+    firers: tuple[str, ...]
+    """All who could fire, each of whom has a view. The verdict rests on the first."""
+    target: str
+    verdict: Ruling
+    is_ruled: bool
+    is_a_close_call: bool
+    seen: str
+    """How much is seen, in words."""
+    shares: tuple[str, ...]
+    """The same in percentages."""
+    reasons: tuple[str, ...]
+    small_picture: str
+    large_picture: str

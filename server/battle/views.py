@@ -207,6 +207,7 @@ def _prompt(session: BattleSession, ask: Ask[Any]) -> Prompt:
     return Prompt(
         **dict(base_prompt(ask, by_hand=by_hand)),
         figure=ask.figure,
+        has_a_shot=ask.look is not None,
         wants_a_point=isinstance(ask, Spot),
         movers=ask.movers if isinstance(ask, Moving) else (),
         ghosts=ask.ghosts,

@@ -18,6 +18,7 @@ from server.web.forms_api import forms_api
 from server.web.health import health
 from server.web.idempotency import run_commands_once
 from server.web.library_api import library_api
+from server.web.looks_api import looks_api
 from server.web.pages import pages
 from server.web.pairing import pairing, pairing_page
 from server.web.setup_api import setup_api
@@ -44,6 +45,7 @@ def create_app(app: App, access: AccessPolicy | None = None) -> Flask:
         pairing(registry),
         pages(app),
         api(app),
+        looks_api(app),
         commands(app),
         forms_api(app),
         events(app),

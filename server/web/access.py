@@ -15,6 +15,8 @@ FOR_SPECTATORS = {
     "static",
     "pages.home",
     "events.listen",
+    "looks.words",
+    "looks.picture",
     *(f"api.{name}" for name in ("table", "picture", "backdrop", "inspect", "preview", "threats", "what_if")),
 }
 SEAT_COOKIE = "tablesight-seat"

@@ -10,7 +10,7 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
 from engine.play.forms import Form
 from engine.table.records import Frozen
-from server.battle.view_models import Backdrop, BattleView, DrawnOverlay, FigureInspection
+from server.battle.view_models import Backdrop, BattleView, DrawnOverlay, FigureInspection, LookView
 from server.campaigns.views import CampaignList, CampaignView, Journal
 from server.collection.questions import Question
 from server.library.views import BattleList, LibraryOverview
@@ -19,7 +19,7 @@ from server.web.commands import GROUPS
 from server.web.devices_api import DevicesView
 from server.web.setup_api import VIEWS
 
-BattleViews = BattleView | Backdrop | DrawnOverlay | FigureInspection | Form
+BattleViews = BattleView | Backdrop | DrawnOverlay | FigureInspection | LookView | Form
 OtherViews = CampaignList | CampaignView | Journal | BattleList | LibraryOverview | Playback | DevicesView | Question
 
 

@@ -1,5 +1,7 @@
 """Looking at a shot, and ruling on it, in each game."""
 
+import math
+
 import pytest
 
 from engine.play.game import RULES_CHANGED, Game
@@ -9,7 +11,6 @@ from tests.support import tactics_battle as tactics
 from tests.support.squad_battle import north, squad
 from tests.support.tables import box, crew, foe, piece
 
-ROLLED = {"player_dice": "rolled for me", "enemy_dice": "rolled for me"}
 SOLO = {"opponent": "solo"}
 
 
@@ -47,7 +48,7 @@ def edge_of_doubt(start):
 
 class TestFiveParsecs:
     def enemy_turn(self, *pieces):
-        thug = foe("thug", 10, 15, speed=0, weapons=["military rifle"])
+        thug = foe("thug", 10, 15, speed=0, weapons=["fury rifle"])
         return parsecs.Battle(crew("vex", 10, 5), thug, *pieces, phase="enemy")
 
     def test_only_doubt_in_sight_asks_for_a_look(self):
@@ -132,17 +133,30 @@ class SquadRulings:
         verdicts = [each.verdict for each in battle.activate("blue").pick("in cover").ask.look().sightlines]
         assert verdicts == ["in cover", "blocked"]
 
-    def ai_order(self, *things, **fields):
+    def ai_order(self, *things):
         units = self.squad("blue", 10, 5, 3), self.squad("red", 10, 15, 3, speed=0)
-        battle = self.game.Battle(*units, *things, **SOLO | ROLLED | fields)
-        return self.activate_the_ai(battle)
+        battle = self.game.Battle(*units, *things, objectives=[{"id": "hill", "at": [11.5, 16]}], **SOLO)
+        return self.first_order(battle)
+
+    def first_order(self, battle):
+        battle.game.edit([self.red_is_next], interrupts=True)
+        while battle.ask.key != "order":
+            battle.game.answer([6] * battle.ask.count)
+        return battle
 
     def test_the_ai_chooses_again_or_holds_its_fire(self):
         battle = self.ai_order(self.squad("blue-far", 22, 3, 3)).pick("blocked")
         assert battle.ask.prompt.endswith("fires at blue-far.")
         restarted(battle, self.game.RULES).pick("blocked")
-        assert "red fires at" not in battle.story.replace("red aims and fires", "").split("You rule")[-1]
-        assert battle["red"].has_acted
+        assert ("fires at" in battle.story.split("You rule")[-1], battle["red"].has_acted) == (False, True)
+
+    def test_an_order_shows_the_shot_from_its_ghosts_and_keeps_a_ruling(self):
+        red, blue = self.squad("red", 10, 33, 3), self.squad("blue", 10, 5, 3)
+        battle = self.game.Battle(red, blue, objectives=[{"id": "hill", "at": [11.5, 27]}], **SOLO)
+        self.first_order(battle)
+        eye = battle.ask.look().sightlines[0].eye_view().eye[:2]
+        assert min(math.dist(eye, ghost.at[:2]) for ghost in battle.ask.ghosts) < 0.01
+        assert battle.pick("in cover").pick("arrived").ask.needs == self.in_the_open + 1
 
     def test_a_blocked_reaction_is_not_spent(self):
         battle = self.game.Battle(
@@ -159,10 +173,8 @@ class SquadRulings:
 class TestTactics(SquadRulings):
     game, squad = tactics, staticmethod(squad)
     fire_at_red = fire_after_moving = "fire:red"
-    in_the_open, watching = 5, {"overwatch": True}
-
-    def activate_the_ai(self, battle):
-        return battle.activate("red")
+    in_the_open, watching = 4, {"overwatch": True}
+    red_is_next = tactics.Progress.set(active=["red"], side="enemy")
 
     def test_doubt_in_range_asks_for_no_look(self):
         battle = tactics.Battle(squad("blue", 10, 5), squad("red", 10, north(23.98))).activate("blue")
@@ -173,10 +185,7 @@ class TestFubar(SquadRulings):
     game, squad = fubar, staticmethod(fubar.squad)
     fire_at_red, fire_after_moving = "shoot:red", "move+shoot:red"
     in_the_open, watching = 4, {"on_guard": True}
-
-    def activate_the_ai(self, battle):
-        battle.game.edit([fubar.Progress.set(active=[], order=["Red", "Blue"])], interrupts=True)
-        return battle
+    red_is_next = fubar.Progress.set(active=[], order=["Red", "Blue"])
 
     def test_a_look_gives_no_range_away_before_declaring(self):
         sightlines = self.battle(declare_first=True).activate("blue").ask.look().sightlines

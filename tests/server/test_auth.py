@@ -113,7 +113,7 @@ def test_a_spectator_sees_the_battle_and_can_change_nothing(app, running, regist
             response = spectator.open(f"{named}?id={VEX}&x=5&y=5", method, json={"version": session.version})
             if response.status_code != 403 and path != "/pair":
                 answered.add((method.replace("HEAD", "GET").replace("OPTIONS", "GET"), path))
-    looks = "table", "picture.jpg", "events", "backdrop"
+    looks = "table", "picture.jpg", "events", "backdrop", "look", "look.png"
     looks += tuple(f"moments/1/{each}" for each in ("figure", "preview", "threats", "what-if"))
     pages = "/", "/battle", "/healthz", "/static/base.css"
     assert answered == {("GET", path) for path in (*pages, *(f"/api/{x}" for x in looks))}

@@ -76,6 +76,7 @@ class Tablet:
         paths = ["/api/table", "/api/backdrop", "/api/library/battles", f"/api/library/battles/{battle}"]
         paths += [f"/api/moments/{moment}/{tool}" for tool in ("preview", "threats", "figure?id=red")]
         paths += [f"/api/library/battles/{battle}/moments/{moment}/figure?id=red"]
+        paths += [f"/api/look?version={self.session.version}{line}" for line in ("", "&figure=blue&target=red")]
         paths += [f"/api/forms/{name}" for name in FORMS if name not in ("support", "battle-support")]
         found |= {path: get(path).text for path in paths}
         for form, subject in (("unit", "Ambushers"), ("armies", "Night Host"), ("scenarios", "Dark Design")):
@@ -186,6 +187,23 @@ def test_a_unit_that_is_concealed_in_mid_battle_leaves_the_data_of_the_others(ma
     master.submit("conceal", unit="lurker", feature="wood")
     assert ["lurker" in json.dumps(each.view) for each in (master, player, spectator)] == [True, False, False]
     assert "not been taken off" in player.post("put-back", figure="lurker").json["error"]
+
+
+def test_a_concealed_figure_is_in_no_picture_of_a_shot(master, player):
+    def picture(target):
+        query = {"version": player.session.version, "figure": "blue", "target": target}
+        return player.client.get("/api/look.png", query_string=query)
+
+    master.answer("start")
+    master.act("drag", figure="red", to=[34, 35])
+    in_company = picture("red").data
+    master.submit("conceal", unit="lurker", feature="wood")
+    concealed = picture("red").data
+    assert picture("lurker").status_code == 400
+    while "lurker" not in master.view["figures"]:
+        master.act("go-to", moment=master.view["undo"])
+    master.act("take-off", figure="lurker", is_a_casualty=False)
+    assert in_company != concealed == picture("red").data
 
 
 def test_only_the_game_master_can_tap_where_it_goes_or_take_it_back(master, player):

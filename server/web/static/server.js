@@ -5,7 +5,7 @@ import { guardAcrossPages, whileRunning } from "./taps.js";
 
 /** @import { Api, Backdrop, BattleList, BattleView, CampaignList, CampaignView, DevicesView } from "views" */
 /** @import { ExportedFile, FigureInspection, JobStatus, Journal, LibraryOverview, DrawnOverlay, Playback } from "views" */
-/** @import { Report, Views } from "views" */
+/** @import { LookView, Report, Views } from "views" */
 
 const SILENCE_MS = 7000;
 const TIMEOUT_MS = 40000;
@@ -157,6 +157,9 @@ export const overlay = (moment, tool, question) => get(`moments/${moment}/${tool
 
 /** @returns {Promise<Backdrop>} */
 export const backdrop = () => get("backdrop");
+
+/** @returns {Promise<LookView>} */
+export const look = (question) => get("look", question);
 
 export const form = (name, subject) => get(`forms/${name}`, { subject });
 

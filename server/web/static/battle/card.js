@@ -6,10 +6,11 @@ import { bullets, button, html, repeating } from "../dom.js";
 
 /**
  * @param {{
- *   figure: FigureDrawing, figures: FigureDrawing[], inspection: FigureInspection, status: FigureStatus, target: string
+ *   figure: FigureDrawing, figures: FigureDrawing[], inspection: FigureInspection, status: FigureStatus, target: string,
+ *   look?: Element
  * }} shown
  */
-export function drawCard({ figure, figures, inspection, status, target }, on) {
+export function drawCard({ figure, figures, inspection, status, target, look = null }, on) {
   const close = button("✕", () => on.select(null), { "aria-label": "Close" });
   const name = html("h2", { class: figure.side }, figure.name);
   const stat = ([name, value]) => html("div", {}, html("dt", {}, name), html("dd", {}, value));
@@ -25,12 +26,12 @@ export function drawCard({ figure, figures, inspection, status, target }, on) {
     inspection.notes.map((note) => html("p", { class: "quiet" }, note)),
     status && drawControls(figure, status, on),
     html("p", { class: "row legend quiet" }, ["open", "cover", "hidden"].map(key)),
-    drawShots(inspection, figures, target, on),
+    drawShots(inspection, figures, target, look, on),
   ];
 }
 
 /** @param {FigureInspection} inspection @param {FigureDrawing[]} figures */
-function drawShots(inspection, figures, target, on) {
+function drawShots(inspection, figures, target, look, on) {
   /** @param {Line} line */
   const shot = (line) => {
     const isChosen = line.target === target;
@@ -38,7 +39,7 @@ function drawShots(inspection, figures, target, on) {
     const detail = html("span", { class: "quiet" }, line.detail, line.close_call && ", close call");
     const attributes = { class: `shot ${line.role}`, "aria-pressed": isChosen };
     const row = button([name, detail, html("b", {}, line.label || "–")], () => on.tapLine(line.target), attributes);
-    return [row, isChosen && bullets(line.reasons)];
+    return [row, isChosen && [look, bullets(line.reasons)]];
   };
   const lines = inspection.marks.filter((mark) => mark.shape === "line");
   const chosenFirst = [

@@ -1,8 +1,9 @@
 // Holds what the page shows, and connects the server, the board and the panel.
 
 import { Board } from "./board.js";
-import { byId, CONNECTION_LOST, isSpectator, showAlert } from "../dom.js";
+import { byId, CONNECTION_LOST, html, isSpectator, showAlert } from "../dom.js";
 import { openForm } from "../forms.js";
+import { LookCard } from "./look.js";
 import { Lookup } from "./lookup.js";
 import { drawPanel } from "./panel.js";
 import { openNote } from "../notes.js";
@@ -39,6 +40,7 @@ let turn = null;
 let lastEdit = Promise.resolve();
 
 const on = {
+  notify,
   tapFigure(id) {
     const isFree = !isSpectator && !page.live.pause && page.tool !== "what-if";
     const option = isFree && page.live.prompt.options.find(({ figure }) => figure === id);
@@ -153,6 +155,7 @@ function shown({ revision }) {
 }
 
 const board = new Board(on);
+const [shotLook, lineLook] = [byId("look"), html("div", { class: "look" })].map((each) => new LookCard(each, on));
 const lookup = () => new Lookup(() => update({}), notify);
 /** @type {[Lookup<FigureInspection>, Lookup<DrawnOverlay>, Lookup<Backdrop>]} */
 const [inspection, overlay, backdrop] = [lookup(), lookup(), lookup()];
@@ -206,7 +209,7 @@ function update(changes) {
     picture: tablePicture(live.camera),
     live,
   });
-  drawPanel({ ...page, inspection: inspection.value, overlay: overlay.value, mover }, on);
+  drawPanel({ ...page, inspection: inspection.value, overlay: overlay.value, mover, look: lineLook.element }, on);
   if (!live.pause) readOrder(live);
 }
 
@@ -223,6 +226,8 @@ function lookUp(table) {
   overlay.want(isReady && tool, [when, question], () => server.overlay(moment, tool, question));
   const { movers, figure, key } = live.prompt;
   backdrop.want(!live.pause && (movers.includes(figure) ? figure : key), when, server.backdrop);
+  shotLook.showPrompt(live);
+  lineLook.showLine(live, selected, page.target);
   return mover;
 }
 

@@ -15,7 +15,7 @@ const TOOLS = { ruler: "Ruler", "what-if": "What if", threats: "Threats", previe
 
 /** @param {Page} page */
 export function drawPanel(page, on) {
-  const { live, inspection, target, tool } = page;
+  const { live, inspection, target, tool, look } = page;
   const { table, standing, prompt, pause } = live;
 
   byId("phase").textContent = [standing.round > 0 && `Round ${standing.round}`, standing.phase]
@@ -46,7 +46,7 @@ export function drawPanel(page, on) {
   const figure = figures.find(({ id }) => id === inspection?.figure);
   const status = figure && !pause && !isSpectator && live.figures[figure.id];
   show(byId("figure"), [inspection, figure?.notes, status, target], () =>
-    figure ? drawCard({ figure, figures, inspection, status, target }, on) : null,
+    figure ? drawCard({ figure, figures, inspection, status, target, look }, on) : null,
   );
   if ((isNew && !figure) || isAnother) byId("details").scrollTop = 0;
 
