@@ -84,8 +84,8 @@ class PartFloor(Record):
 
 
 Floor = Annotated[
-    Annotated[Height, Tag("whole")] | Annotated[PartFloor, Tag("part")],
-    Discriminator(lambda floor: "part" if isinstance(floor, dict | PartFloor) else "whole"),
+    Annotated[Height, Tag("floor")] | Annotated[PartFloor, Tag("part floor")],
+    Discriminator(lambda floor: "part floor" if isinstance(floor, dict | PartFloor) else "floor"),
 ]
 
 

@@ -111,14 +111,16 @@ def bulk(stance: Stances, colour: Colour) -> Faces:
 
 
 def _ladders(feature: Feature) -> Iterator[Faces]:
-    """Yield each ladder's rails and rungs, just outside the wall or the edge of a floor that it is nearest to."""
+    """Yield each ladder's rails and rungs, against the wall or the edge of a floor if it is near one."""
     heights = feature.levels[1:] if feature.is_a_ruin else ()
     ledges = [(shapely.LineString(edge), z) for z in heights[::-1] or [feature.top] for edge in feature.deck(z).edges]
     for spot in feature.piece.ladders:
         edge, top = min(ledges, key=lambda ledge: round(ledge[0].distance(shapely.Point(spot)), 1))
         start, end = shapely.get_coordinates(edge)
         along = (end - start) / edge.length
-        middle = start + along * edge.project(shapely.Point(spot)) + RAIL * np.array([along[1], -along[0]])
+        on_the_edge = start + along * edge.project(shapely.Point(spot))
+        is_at_it = math.dist(spot, on_the_edge) <= LADDER_WIDTH
+        middle = on_the_edge + RAIL * np.array([along[1], -along[0]]) if is_at_it else np.array(spot)
         half = LADDER_WIDTH / 2
         bars = [(side - RAIL / 2, side + RAIL / 2, feature.bottom, top) for side in (-half, half)]
         bars += [(-half, half, z, z + RAIL) for z in np.arange(feature.bottom, top - RAIL, RUNG_SPACING)[1:]]

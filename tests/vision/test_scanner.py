@@ -52,6 +52,19 @@ def test_a_figure_on_a_roof_and_one_on_the_ground_beside_it(height, tabs):
     assert [each.elevation for each in found.miniatures.values()] == [height, 0]
 
 
+@pytest.mark.parametrize("tabs", [2, 1])
+def test_a_figure_on_a_part_floor_and_one_on_the_ground_in_the_same_ruin(tabs):
+    missing = [{"from": [4, -3], "to": end, "top": [[0, 0]]} for end in ([4, 3], [-4, -3])]
+    floor = {"height": 1, "outline": box(-4, -3, 0, 3)}
+    ruin = tower(
+        50, 3, kind="interior", outline=box(-4, -3, 4, 3), walls=missing, floors=[floor], tags=[tag(50, 20, 70, 30)]
+    )
+    places = {"tower-50": (12, 12), "trooper-10": (10, 12, 0, 1), "trooper-11": (14, 10.5, 90, 0)}
+    found = Studio([figure | {"tags": figure["tags"][:tabs]} for figure in SQUAD], [ruin], tilt=10).scan(places)
+    assert error(found, places) < 0.03
+    assert [each.elevation for each in found.miniatures.values()] == [1, 0]
+
+
 def test_a_figure_on_a_hillside_and_a_crate_on_a_roof():
     hill = tower(51, 2, outline=box(-4, -4, 4, 4), crest=box(-2, -2, 2, 2))
     crate = {"id": "crate", "kind": "block", "height": 1, "outline": box(-0.7, -0.7, 0.7, 0.7)}

@@ -8,7 +8,9 @@ from pydantic import ValidationError
 
 from engine.five_parsecs.battlefield import MOVE_COSTS, Battlefield
 from engine.five_parsecs.turns.movement import infer_movement
+from engine.fubar.moving import steering
 from engine.fubar.moving.infantry import TARIFF
+from engine.play.asks import Placement
 from engine.play.audit import find_collisions
 from engine.play.display_list import draw_piece
 from engine.play.facts import Move
@@ -25,6 +27,10 @@ from engine.table.sight.hiders import Hiders
 from engine.table.sight.visibility import Sight
 from engine.table.steps import MoveCosts, Walker
 from engine.table.terrain import Terrain
+from engine.tactics.firing.areas import is_indoors
+from engine.tactics.moving import driving
+from tests.support import fubar_battle, tactics_battle
+from tests.support.squad_battle import loner
 from tests.support.tables import RADIUS, box, crew, foe, opening, piece, stance, table_of
 
 GAMES = pytest.mark.parametrize("game", RULE_SETS)
@@ -270,6 +276,28 @@ def test_a_breach_keeps_the_heights_on_both_sides():
 def test_the_audit_knows_which_walls_can_be_crossed(top, end, faults):
     move = Move(figure="a", path=((14, 8, 0), (14, end, 0)))
     assert len(list(find_collisions(table_of(ruin(south=top), crew("a", 14, 8)), move))) == faults
+
+
+@pytest.mark.parametrize(("x", "top", "is_stopped"), [(16, 0, False), (16, 1.5, True), (12, 0, True)])
+def test_a_vehicle_drives_in_between_the_walls_but_not_under_a_floor(x, top, is_stopped):
+    building, put = ruin(south=top, floors=[FLOOR]), Placement(figure="blue", at=(x, 13, 0), heading=0)
+    field = tactics_battle.Battle(
+        building, tactics_battle.vehicle("blue", x, 6, base_mm=[50, 80]), loner("red", 30, 30)
+    ).field
+    assert bool(driving.drive_to(field, field.combatant("blue"), put).warnings) == is_stopped
+    field = fubar_battle.Battle(
+        building, fubar_battle.vehicle("blue", x, 6, base_mm=[50, 80]), fubar_battle.loner("red", 30, 30)
+    ).field
+    tank = field.combatant("blue")
+    assert bool(steering.first_in_the_way(field, tank, steering.drive_to(field, tank, put))) == is_stopped
+
+
+@pytest.mark.parametrize(("north", "left"), [(0, 0), (0.75, 0), (2, 1)])
+def test_a_stream_stops_only_at_a_high_wall(north, left):
+    flamer, near = loner("blue", 14, 12, weapons=["Flame projector"]), loner("red", 14, 14.5, toughness=6)
+    battle = tactics_battle.Battle(ruin(north=north), flamer, near, loner("red-b", 14.3, 17.5))
+    assert is_indoors(battle.field, (14, 14, 0)) == bool(north)
+    assert len(battle.fire(damage=3).left("red-b")) == left
 
 
 def test_a_ruin_is_drawn_as_it_stands():
