@@ -1,4 +1,4 @@
-"""What a tablet feels, from a real server: how long it waits while the AI thinks, and how much a move sends it.
+"""How long a second tablet waits for a real server while the AI thinks.
 
     python -m benchmarks.tablets [TABLE_FILE]
 
@@ -10,7 +10,6 @@ import statistics
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -19,7 +18,7 @@ from server.bench.timing import timed
 from tests.support.servers import Server
 from tests.support.tables import box
 
-MAX_SECONDS, MAX_ANSWERS, MOVES = 60, 40, 12
+MAX_SECONDS, MAX_ANSWERS = 60, 40
 
 
 def table_at_the_limits():
@@ -69,31 +68,6 @@ def while_the_ai_thinks(rules, table, folder):
     return idle, *max(orders)
 
 
-def bytes_for_each_move(folder):
-    """Drag one figure of the demo about. Give the size of the whole view, and what the stream sends for each move."""
-    with Server("demo", "--seed", 1, "--data", folder) as server:
-        while not server.view()["table"]["figures"][0]["seen"]:
-            time.sleep(0.1)
-        while not ((view := server.view())["standing"]["round"] and view["prompt"]["movers"]):
-            answer(server, view)
-        figure = next(each for each in view["table"]["figures"] if each["id"] in view["prompt"]["movers"])
-        with closing(server.connect()) as connection:
-            connection.request("GET", "/api/events")
-            events, sizes = (line for line in connection.getresponse() if line.startswith(b"data: ")), []
-            whole = len(next(events))
-            for move in range(MOVES):
-                to = [figure["at"][0] + 1 + move % 3, figure["at"][1] + move % 2]
-                server.post(
-                    "/api/commands/battle/handle", version=server.view()["version"], miniature=figure["id"], to=to
-                )
-                sizes.append(0)
-                for event in events:
-                    sizes[-1] += len(event)
-                    if b'["moment"]' in event:
-                        break
-    return whole, sizes
-
-
 def main(table=None):
     with TemporaryDirectory() as name:
         folder = Path(name)
@@ -105,10 +79,6 @@ def main(table=None):
             idle, order, waits = while_the_ai_thinks(rules, table, folder / rules)
             times = order, statistics.median(waits), max(waits), idle
             print(f"| {rules} | {' | '.join(f'{each:,.0f} ms' for each in times)} |", flush=True)
-        whole, sizes = bytes_for_each_move(folder / "demo")
-        usual = statistics.median(sizes)
-        print(f"\nA move in the demo sends {usual / 1000:.1f} kB, and at most {max(sizes) / 1000:.1f} kB.", end=" ")
-        print(f"That is {usual / whole:.2f} of the whole view's {whole / 1000:.1f} kB.")
 
 
 if __name__ == "__main__":

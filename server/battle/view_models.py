@@ -1,6 +1,8 @@
 """The shapes of the battle's views."""
 
-from typing import Any, Self
+from typing import Annotated, Any, Self
+
+from pydantic import PlainSerializer
 
 from engine.play.asks import Option, Placement
 from engine.play.display_list import DisplayList
@@ -58,7 +60,7 @@ class OfferButton(Frozen):
 class FigureStatus(Frozen):
     """What a figure's card can change, and what is known of its miniature."""
 
-    controls: tuple[Control, ...]
+    controls: tuple[Annotated[Control, PlainSerializer(lambda each: each.model_dump(exclude_defaults=True))], ...]
     storeys: tuple[Button, ...]
     is_watched: bool
 

@@ -52,7 +52,7 @@ function drawShots(inspection, figures, target, look, on) {
 /** @param {FigureDrawing} figure @param {FigureStatus} status */
 function drawControls(figure, { controls, storeys }, on) {
   /** @param {Control} control */
-  const control = ({ field, label, value, choices }) => {
+  const control = ({ field, label, value, choices = [] }) => {
     const adjust = (change) => on.adjust(figure.id, field, change);
     if (typeof value === "boolean") return button(label, () => adjust((old) => !old), { "aria-pressed": value });
     if (choices.length > 0) {
