@@ -60,6 +60,7 @@ bench: $(VENV)/.has-test
 	$(BIN)/python -m benchmarks.replays
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.thinking_ahead
 	$(BIN)/python -m benchmarks.tablets $(TABLE)
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.moves
 	$(BIN)/python -m benchmarks.saving
 
 # These three need root and debootstrap, and the machine qemu-system-arm. The Debian roots are kept for the next run.

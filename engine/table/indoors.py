@@ -13,6 +13,7 @@ from engine.table.pieces import Figure, Table
 from engine.table.records import Point
 from engine.table.scene import scene_of
 from engine.table.shapes import Outline
+from engine.table.terrain import Terrain
 
 HEADROOM = 1
 FOOTHOLD = 0.4
@@ -42,11 +43,11 @@ def storeys_behind_doors(table: Table, figure: Figure, reach: float) -> list[Sto
     return [each for each in _storeys(feature, (float(inside[0]), float(inside[1])), reach) if each.level < feature.top]
 
 
-def other_storeys(table: Table, figure: Figure) -> list[Storey]:
+def other_storeys(terrain: tuple[Terrain, ...], figure: Figure) -> list[Storey]:
     """List the storeys straight above and below a figure."""
     return [
         storey
-        for feature in scene_of(table.terrain).features
+        for feature in scene_of(terrain).features
         if _is_over_or_under(feature, figure)
         for storey in _storeys(feature, figure.at, figure.base.reach)
         if abs(storey.level - figure.position[2]) > SAME_LEVEL

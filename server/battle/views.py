@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any
 
 from engine.play.asks import Ask, Attempt, Moving, Roll, Rolling, Spot
@@ -13,11 +14,13 @@ from engine.play.figure_drawings import FigureState, draw_miniature
 from engine.play.game import Game
 from engine.play.log import Entry
 from engine.play.mark_drawings import draw_marks
+from engine.play.model_cache import ByIdentity
 from engine.rulesets import RULE_SETS
 from engine.table.indoors import other_storeys
-from engine.table.pieces import Figure, Table
+from engine.table.pieces import MAX_FIGURES, Figure, Table
+from engine.table.terrain import Terrain
 from server.auth.audience import Audience
-from server.battle.chores import chores, go_to, miniature_position, spares
+from server.battle.chores import Button, chores, go_to, miniature_position, spares
 from server.battle.reconciler import is_near
 from server.battle.session import BattleSession
 from server.battle.view_models import (
@@ -178,9 +181,14 @@ def _loose_miniatures(session: BattleSession, table: Table, of_casualties: set[s
 def _figure_status(session: BattleSession, table: Table, figure: Figure) -> FigureStatus:
     return FigureStatus(
         controls=tuple(session.rules.controls(figure)),
-        storeys=tuple(go_to(figure, storey) for storey in other_storeys(table, figure)),
+        storeys=_storey_buttons(ByIdentity(table.terrain), figure),
         is_watched=session.camera_state.is_watching(figure),
     )
+
+
+@lru_cache(maxsize=2 * MAX_FIGURES)
+def _storey_buttons(terrain: ByIdentity[tuple[Terrain, ...]], figure: Figure) -> tuple[Button, ...]:
+    return tuple(go_to(figure, storey) for storey in other_storeys(terrain.thing, figure))
 
 
 def _seat_status(session: BattleSession, audience: Audience) -> SeatStatus | None:

@@ -255,8 +255,8 @@ def test_the_way_in_is_round_a_high_wall_and_over_a_low_one():
 
 def test_storeys_are_offered_only_near_their_floors():
     table = table_of(ruin(south=0, floors=[FLOOR]), crew("under", 12, 14), crew("out", 16.5, 11), crew("near", 12, 12))
-    assert [(each.at, each.level) for each in other_storeys(table, table.figure("under"))] == [((12, 14), 2.5)]
-    assert not other_storeys(table, table.figure("out"))
+    assert [(each.at, each.level) for each in other_storeys(table.terrain, table.figure("under"))] == [((12, 14), 2.5)]
+    assert not other_storeys(table.terrain, table.figure("out"))
     assert [each.level for each in storeys_behind_doors(table, table.figure("near"), 2)] == [0, 2.5]
     assert not storeys_behind_doors(table, table.figure("out"), 2)
 
