@@ -40,6 +40,8 @@ class PictureQuality(Frozen):
 
 
 class Prefer(SetupCommand):
+    """Changes some of the preferences, and applies those that the camera uses."""
+
     changes: dict[str, Any]
 
     def run(self, app: App) -> None:
@@ -93,6 +95,7 @@ def take_photo(app: App, file: BinaryIO, name: str) -> None:
 
 
 def advice(app: App) -> list[Mounting]:
+    """List the ways to mount a camera over this table, under this ceiling."""
     room, (width, depth) = app.camera.rig.preferences, app.collection.kit.size
     return mountings((width * MM_PER_INCH, depth * MM_PER_INCH), room.ceiling_mm - room.table_top_mm, _cells(app))
 
@@ -120,6 +123,7 @@ def picture_quality(frame: Frame) -> PictureQuality:
 
 
 def _cells(app: App) -> int:
+    """Count the cells along a tag's side, with its border."""
     return int(code_bits(app.collection.kit.dictionary).shape[-1]) + 2
 
 

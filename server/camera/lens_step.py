@@ -23,6 +23,8 @@ class BoardSearch(Frozen):
 
 
 class LookForBoard(SetupCommand):
+    """Looks for the calibration board in the newest frame, and stores the lens once there are enough views."""
+
     starts_again: bool = False
 
     def run(self, app: App) -> BoardSearch:

@@ -40,6 +40,8 @@ class TapeCheck(Frozen):
 
 
 class Preferences(Frozen):
+    """The player's units and paper, and the room's measurements."""
+
     units: Units = "in"
     paper: Paper = "a4"
     mains_hz: Literal[50, 60] = 50
@@ -65,6 +67,8 @@ class Preferences(Frozen):
 
 
 class Rig(Frozen):
+    """The chosen camera, and what the set-up has found out about it."""
+
     format: Literal["tablesight-rig/1"] = "tablesight-rig/1"
     source: str | None = None
     preferences: Preferences = Preferences()

@@ -29,6 +29,8 @@ FAR_ENOUGH = 0.5
 
 
 class MarkCorners(SetupCommand):
+    """Stores the table's corners on a photo that has no anchors, if they make a table."""
+
     corners: Corners
 
     def run(self, app: App) -> None:
@@ -55,6 +57,8 @@ class KeepPrint(SetupCommand):
 
 
 class CheckTape(SetupCommand):
+    """Stores a tape's reading between two miniatures, beside the camera's."""
+
     inches: float
 
     def run(self, app: App) -> None:
@@ -123,6 +127,7 @@ def table_status(app: App, frame: Frame) -> TableStatus:
 
 
 def misprint(app: App, scale: float) -> str | None:
+    """Return a warning if the anchors, at that measured scale, were not printed at the size that the kit says."""
     kit, length = app.collection.kit, app.camera.rig.preferences.length
     if abs(scale - kit.print_scale) <= MISPRINT:
         return None
