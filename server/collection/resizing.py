@@ -85,7 +85,8 @@ def _scenery(app: App) -> list[Terrain]:
 
 def _stretched_in_the_kit(piece: KitTerrain, heading: float, old: Size, size: Size) -> KitTerrain:
     shape = stretched(piece.put_down((0, 0), heading, piece.elevation), old, size).picked_up()
-    return piece.model_copy(update={key: getattr(shape, key) for key in ("outline", "crest", "ladders", "openings")})
+    drawn = ("outline", "crest", "ladders", "openings", "walls", "floors")
+    return piece.model_copy(update={key: getattr(shape, key) for key in drawn})
 
 
 def _battle_warnings(app: App) -> Iterator[str]:

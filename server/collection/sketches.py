@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import Annotated, Self
 
 import shapely
-from pydantic import Field
+from pydantic import Field, ValidationInfo, field_validator
 
 from engine.table.records import Frozen, Point
-from engine.table.terrain import Terrain
+from engine.table.terrain import PartFloor, Terrain
 from vision.footprints.loose_tags import LooseTag
 from vision.kit import KitTerrain
 from vision.observations import without_flags
@@ -18,6 +18,29 @@ TAG_REACH = 1.5
 AROUND_A_TAG = 1.5
 SAME_PIECE = 0.6
 """The share of their area that two outlines must have in common to count as one piece."""
+ROUNDING = 0.01
+"""How far a part floor may stick out of its piece and be left as it is, as the editor rounds its points."""
+
+
+class SketchedPiece(Terrain):
+    """A piece from the editor, where a part floor may be drawn over the walls."""
+
+    @field_validator("floors")
+    @classmethod
+    def _trim_floors(cls, floors: tuple[float | PartFloor, ...], info: ValidationInfo) -> tuple[float | PartFloor, ...]:
+        if "outline" not in info.data:
+            return floors
+        footprint = shapely.Polygon(info.data["outline"])
+        return tuple(part for floor in floors for part in _trimmed(floor, footprint))
+
+
+def _trimmed(floor: float | PartFloor, footprint: shapely.Polygon) -> Sequence[float | PartFloor]:
+    """Return the parts of a floor that lie inside its piece. One that lies wholly outside is left to be refused."""
+    if not isinstance(floor, PartFloor) or footprint.buffer(ROUNDING).covers(shapely.Polygon(floor.outline)):
+        return [floor]
+    inside = shapely.get_parts(footprint & shapely.Polygon(floor.outline))
+    parts = [part.simplify(ROUNDING) for part in inside if not part.buffer(-ROUNDING).is_empty]
+    return [floor.model_copy(update={"outline": tuple(part.exterior.coords[:-1])}) for part in parts] or [floor]
 
 
 class Opened(Frozen):
@@ -29,7 +52,7 @@ class Opened(Frozen):
 
 
 class Sketch(Frozen):
-    piece: Terrain
+    piece: SketchedPiece
     at: Point
     heading: float = 0
     tags: Annotated[tuple[LooseTag, ...], Field(max_length=16)] = ()
@@ -40,7 +63,8 @@ class Sketch(Frozen):
     @classmethod
     def of(cls, piece: Terrain, tags: Sequence[LooseTag] = (), **flags: bool) -> Self:
         at, heading = piece.pose
-        return cls(piece=without_flags(piece), at=at, heading=heading, tags=tuple(tags[:16]), **flags)
+        sketched = SketchedPiece.model_validate(without_flags(piece).as_json())
+        return cls(piece=sketched, at=at, heading=heading, tags=tuple(tags[:16]), **flags)
 
     def opened_from(self, piece: KitTerrain) -> Self:
         return self.model_copy(update={"opened": Opened(piece=piece, at=self.at, heading=self.heading)})

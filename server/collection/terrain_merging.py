@@ -13,6 +13,7 @@ LABELS = {
     "impassable": "passability",
     "climbable": "climbing",
     "openings": "doors or windows",
+    "walls": "tops of the walls",
 }
 
 
@@ -22,8 +23,9 @@ def merge_terrain(opened: KitTerrain, edited: KitTerrain, stored: KitTerrain) ->
     changed_elsewhere = [key for key in KitTerrain.model_fields if base.get(key) != theirs.get(key)]
     taken = {key: theirs.get(key) for key in changed_elsewhere if is_close(mine.get(key), base.get(key))}
     conflicts = [key for key in changed_elsewhere if key not in taken and not is_close(mine.get(key), theirs.get(key))]
+    fields = {key: value for key, value in (edited.as_json() | taken).items() if value is not None}
     try:
-        merged = KitTerrain.model_validate(edited.as_json() | taken)
+        merged = KitTerrain.model_validate(fields)
     except ValidationError:
         # Such as a door that one tablet put in a wall that the other has moved.
         merged, conflicts = edited, changed_elsewhere

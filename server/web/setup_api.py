@@ -12,7 +12,11 @@ from server.appliance import health
 from server.camera import camera_step, table_step
 from server.collection import kit_file, print_step, roster, views
 from server.collection.portraits import PieceKind, portrait
-from server.web.messages import file_response, json_response, picture_response, query
+from server.collection.sketches import SketchedPiece
+from server.formats.errors import explain_briefly
+from server.pictures.perspective import MAX_WIDTH, MIN_WIDTH
+from server.pictures.piece_picture import piece_picture
+from server.web.messages import file_response, json_response, picture_response, posted, query
 from vision.frames import jpeg_of, shrunk
 from vision.printing.sheets import Paper
 from vision.rectification import rectified_level
@@ -66,6 +70,12 @@ class SheetsQuery(Query):
     board: bool = False
 
 
+class PiecePictureRequest(Frozen):
+    piece: SketchedPiece
+    bearing: float
+    width: Annotated[int, Field(ge=MIN_WIDTH, le=MAX_WIDTH)]
+
+
 def setup_api(app: App) -> Blueprint:
     routes = Blueprint("setup", __name__, url_prefix="/api")
 
@@ -97,6 +107,12 @@ def setup_api(app: App) -> Blueprint:
     def picture() -> Response:
         wanted = query(PortraitQuery)
         return picture_response(portrait(app, wanted.kind, wanted.id) or abort(404, "it has no picture"))
+
+    @routes.post("/piece-picture")
+    def draft_picture() -> Response:
+        """Draw the editor's piece in perspective, without saving it."""
+        wanted = posted(PiecePictureRequest, explain_briefly)
+        return Response(piece_picture(wanted.piece, wanted.bearing, wanted.width), mimetype="image/png")
 
     @routes.get("/files/tablesight-tags.pdf")
     def sheets() -> Response:

@@ -60,6 +60,19 @@ def test_a_turned_piece_is_stretched_along_the_table_and_back_again(marked):
         assert worst_gap(outlines(marked)["hut"], np.multiply(piece["outline"], (width / 24, 1))) < 0.001
 
 
+def test_a_ruins_walls_and_floors_are_stretched_with_it(marked):
+    parts = {
+        "walls": [{"from": [4, 4], "to": [8, 4], "top": [[0, 1]]}],
+        "floors": [{"height": 2, "outline": box(4, 4, 6, 8)}],
+    }
+    piece = {"id": "new", "name": "ruin", "kind": "interior", "outline": box(4, 4, 8, 8), **parts}
+    marked.run("save-terrain", sketch={"piece": piece, "at": [6, 6], "is_new": True})
+    marked.agree("resize", width=48)
+    ruin = marked.kit.terrain[-1]
+    assert (ruin.walls[0].start, ruin.walls[0].end) == ((-4, -2), (4, -2))
+    assert worst_gap(ruin.floors[0].outline, box(-4, -2, 0, 2)) < 0.001
+
+
 def test_another_photo_keeps_the_marks_for_checking_unless_it_shows_the_anchors(marked):
     marked.upload("photo", BLANK_PHOTO)
     assert [marked.view("setup")[key] for key in ("corners", "has_new_photo")] == [MARKS, True]

@@ -15,7 +15,7 @@ class NoAnswer extends Error {}
 
 guardAcrossPages();
 
-async function request(path, options) {
+async function request(path, options, read = (response) => response.json()) {
   let response;
   try {
     response = await fetch(path, { ...options, signal: AbortSignal.timeout(TIMEOUT_MS) });
@@ -24,18 +24,19 @@ async function request(path, options) {
   }
   // This device has been revoked, so reloading shows the pairing page.
   if (response.status === 401) location.reload();
-  const body = await response.json().catch(() => undefined);
+  const body = await (response.ok ? read(response) : response.json()).catch(() => undefined);
   if (!response.ok) throw new Error(body?.error ?? `The server answered ${response.status}.`);
   if (body === undefined) throw new NoAnswer("Tablesight's answer was cut off.");
   return body;
 }
 
-const post = (path, fields, headers) =>
-  request(path, {
-    method: "POST",
-    headers: { "Content-Type": "application/json", ...headers },
-    body: JSON.stringify(fields),
-  });
+const posting = (fields, headers) => ({
+  method: "POST",
+  headers: { "Content-Type": "application/json", ...headers },
+  body: JSON.stringify(fields),
+});
+
+const post = (path, fields, headers) => request(path, posting(fields, headers));
 
 // The ids of the commands that have had no answer, by what they say.
 const unanswered = new Map();
@@ -97,6 +98,10 @@ export const fileUrl = (name, query) => urlOf(`files/${name}`, query);
 
 /** @type {<Name extends keyof Views>(name: Name) => Promise<Views[Name]>} */
 export const view = (name) => get(`views/${name}`);
+
+/** @returns {Promise<ImageBitmap>} */
+export const piecePicture = (wanted) =>
+  request("/api/piece-picture", posting(wanted), async (response) => createImageBitmap(await response.blob()));
 
 /** @returns {Promise<DevicesView>} */
 export const devices = () => get("pairing/devices");

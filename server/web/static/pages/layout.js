@@ -8,7 +8,7 @@ import * as server from "../server.js";
 import { Stage, tablePicture } from "../stage.js";
 import { follow, run } from "./commands.js";
 import { nearestOnOutline } from "./terrain/geometry.js";
-import { drawThumbnail } from "./terrain/looks.js";
+import { drawThumbnail } from "./terrain/thumbnail.js";
 import {
   card,
   details,

@@ -13,6 +13,7 @@ export class Units {
   /** @param {Preferences} preferences */
   constructor({ units }) {
     this.name = units;
+    this.label = units === "cm" ? "cm" : "inches";
     this.perInch = units === "cm" ? CM_PER_INCH : 1;
   }
 
@@ -32,7 +33,7 @@ export class Units {
   }
 
   field(label, inches, set, help) {
-    return drawField(`${label} (${this.name === "cm" ? "cm" : "inches"})`, help, this.input(inches, set));
+    return drawField(`${label} (${this.label})`, help, this.input(inches, set));
   }
 }
 

@@ -5,8 +5,10 @@ import { FINGER_PIXELS } from "../../pieces.js";
 import { distance, middleOf } from "../../plan.js";
 import { notify } from "../commands.js";
 import { card, row } from "../widgets.js";
+import { TerrainDraft } from "./draft.js";
 import { circle, plus, rectangle, wall } from "./geometry.js";
 import { LOOKS } from "./looks.js";
+import { ruinOn, RUINS } from "./presets.js";
 
 const SMALLEST = 0.2;
 
@@ -42,14 +44,51 @@ export const SHAPES = {
   Polygon: { look: "wood", hint: "Tap each corner in turn, and the first again to finish." },
 };
 
+// Gives the rectangle between two corners, anticlockwise from the near left one.
+function uprightRectangle(one, other) {
+  const corner = (pick) => [0, 1].map((axis) => pick(one[axis], other[axis]));
+  return rectangle(corner(Math.min), corner(Math.max));
+}
+
+// Gives one of the usual ruins in the form of a shape.
+function ruinShape(ruin) {
+  const [width, depth] = ruin.size;
+  if (ruin.kind === "linear") return { ...SHAPES.Wall, ruin };
+  const usual = [-0.5, 0.5].map((side) => [side * width, side * depth]);
+  return { ...SHAPES.Rectangle, outline: uprightRectangle, look: "ruin", usual, ruin };
+}
+
+/** @returns {any} */
+function sketchOf(outline, { look, ruin }) {
+  const { kind, height } = LOOKS[look];
+  const bare = {
+    elevation: 0,
+    impassable: false,
+    climbable: true,
+    roof: false,
+    crest: [],
+    ladders: [],
+    openings: [],
+    floors: [],
+  };
+  const piece = { id: "new", kind, height, outline, ...bare, ...(ruin && ruinOn(outline, ruin)) };
+  return { piece, at: middleOf(outline), heading: 0, tags: [], is_new: true, is_on_the_table: true };
+}
+
+// Gives the draft of one of the usual ruins, at its usual size.
+export function usualRuin(name) {
+  const shape = ruinShape(RUINS[name]);
+  return new TerrainDraft(sketchOf(shape.outline(...shape.usual), shape), false);
+}
+
 export class Drawing {
   points = [];
 
-  // `on` has `change()`, and `finish(sketch)`, which gets nothing if the drawing is given up.
+  // `on` has `change()`, and `finish(draft)`, which gets nothing if the drawing is given up.
   constructor(name, on) {
     this.name = name;
     this.on = on;
-    this.shape = SHAPES[name];
+    this.shape = SHAPES[name] ?? ruinShape(RUINS[name]);
   }
 
   grab(from) {
@@ -76,7 +115,7 @@ export class Drawing {
   drawPanel([width, depth]) {
     const { outline, hint } = this.shape;
     return card(
-      `Draw a ${this.name.toLowerCase()}`,
+      this.shape.ruin ? this.name : `Draw a ${this.name.toLowerCase()}`,
       html("p", { class: "hint" }, hint),
       row(
         button("Put one in the middle", () => this.#putDown([width / 2, depth / 2])),
@@ -100,18 +139,7 @@ export class Drawing {
       (axis) => Math.max(...outline.map((at) => at[axis])) - Math.min(...outline.map((at) => at[axis])),
     );
     if (outline.length < 3 || Math.min(...spans) < SMALLEST) return notify("That encloses no ground yet.");
-    const { kind, height } = LOOKS[this.shape.look];
-    const bare = {
-      elevation: 0,
-      impassable: false,
-      climbable: true,
-      roof: false,
-      crest: [],
-      ladders: [],
-      openings: [],
-      floors: [],
-    };
-    const piece = { id: "new", kind, height, outline, ...bare };
-    this.on.finish({ piece, at: middleOf(outline), heading: 0, tags: [], is_new: true, is_on_the_table: true });
+    const draft = new TerrainDraft(sketchOf(outline, this.shape), false);
+    this.on.finish(this.shape.ruin ? Object.assign(draft, { name: this.shape.ruin.name }) : draft);
   }
 }

@@ -33,6 +33,13 @@ export function isInside(outline, [x, y]) {
   return edgesOf(outline).filter(crosses).length % 2 === 1;
 }
 
+// Gives the outline with one edge moved straight out or in, as far as `by` goes that way.
+export function withEdgeMoved(outline, edge, by) {
+  const out = leftOf(towards(...edgesOf(outline)[edge]));
+  const isOnIt = (index) => index === edge || index === (edge + 1) % outline.length;
+  return outline.map((corner, index) => (isOnIt(index) ? plus(corner, out, dot(by, out)) : corner));
+}
+
 export const keptInside = (outline, point) => (isInside(outline, point) ? point : nearestOnOutline(outline, point).at);
 
 /** @param {number[]} corner @param {number[]} opposite */
@@ -72,4 +79,23 @@ export function hilltop(outline) {
   const spots = outline.flatMap((one) => outline.map((other) => between(one, other)));
   const best = spots.reduce((best, spot) => (room(spot) > room(best) ? spot : best));
   return circle(best, plus(best, [room(best) / 2, 0])).filter((_, index) => index % 2);
+}
+
+// It is positive if the corners run anticlockwise.
+export const signedArea = (outline) => edgesOf(outline).reduce((sum, [a, b]) => sum + dot(leftOf(a), b) / 2, 0);
+
+// Gives the place to which a point is carried when an outline's corners move to `pulled`. A point on an edge keeps its
+// share of that edge, and any other keeps its mean value coordinates (Hormann and Floater, 2006).
+export function carried(point, outline, pulled) {
+  const { edge, start, end, along, gap } = nearestOnOutline(outline, point);
+  if (gap < 0.01) return between(...edgesOf(pulled)[edge], along / (distance(start, end) || 1));
+  const halfTangents = edgesOf(outline).map((ends) => {
+    const [a, b] = ends.map((corner) => towards(point, corner));
+    return dot(leftOf(a), b) / (1 + dot(a, b));
+  });
+  const weights = outline.map(
+    (corner, index) => (halfTangents.at(index - 1) + halfTangents[index]) / distance(point, corner),
+  );
+  const total = weights.reduce((sum, weight) => sum + weight);
+  return pulled.reduce((sum, corner, index) => plus(sum, corner, weights[index] / total), [0, 0]);
 }

@@ -1,48 +1,81 @@
 // The piece that is being edited, on the table, with what a finger can take hold of.
 
-import { svg } from "../../dom.js";
+import { classes, svg } from "../../dom.js";
 import { drawPiece, FINGER_PIXELS } from "../../pieces.js";
 import { distance, MM_PER_INCH } from "../../plan.js";
-import { bearing, between, edgesOf, keptInside, minus, nearestOnOutline, plus } from "./geometry.js";
+import {
+  bearing,
+  between,
+  edgesOf,
+  keptInside,
+  leftOf,
+  minus,
+  nearestOnOutline,
+  plus,
+  signedArea,
+  towards,
+  withEdgeMoved,
+} from "./geometry.js";
+import { Face, wallEdges } from "./walls.js";
 
-// Lists the piece's handles. Each has `drag(by, to)`, and `erase()` if it can go.
-function handlesOf(draft, plan) {
-  const { outline, piece, middle } = draft;
-  const loose = (points, kind, label, fewest) =>
-    points.map((at, index) => ({
-      kind,
-      label: `${label} ${index + 1}`,
-      at,
-      drag: (by) => (points[index] = plus(at, by)),
-      erase: () => points.length > fewest && points.splice(index, 1),
-    }));
-  const edges = edgesOf(outline)
+// As the display list has them.
+const [LOW_WALL, STOREY_INSET] = [2, 0.3];
+
+// Lists a handle for each point of the list that `points()` gives, which is a new one at each step of a drag.
+const looseHandles = (points, kind, label, fewest) =>
+  points().map((at, index) => ({
+    kind,
+    label: `${label} ${index + 1}`,
+    at,
+    drag: (by) => (points()[index] = plus(at, by)),
+    erase: () => points().length > fewest && points().splice(index, 1),
+  }));
+
+const edgeHandles = (outline, plan, label, pull) =>
+  edgesOf(outline)
     .map((ends, edge) => ({
       ends,
       kind: "edge",
-      label: `Edge ${edge + 1}`,
+      label: `${label} ${edge + 1}`,
       at: between(...ends),
-      drag: (by) => draft.moveEdge(edge, ends, by),
+      drag: (by) => pull(withEdgeMoved(outline, edge, by)),
     }))
     .filter(({ ends }) => distance(...ends) > 3 * FINGER_PIXELS * plan.pixel);
-  const openings = piece.openings.map(({ kind, from, to }, index) => ({
+
+function floorHandles({ draft, shaping }, plan) {
+  const floor = () => draft.floors[shaping];
+  return [
+    ...edgeHandles(floor().outline, plan, "Floor's edge", (corners) => (floor().outline = corners)),
+    ...looseHandles(() => floor().outline, "corner", "Floor's corner", 3),
+  ];
+}
+
+// Lists the piece's handles. Each has `drag(by, to)`, and `erase()` if it can go.
+function handlesOf(editor, plan) {
+  if (editor.shaping !== null) return floorHandles(editor, plan);
+  const { draft } = editor;
+  const { outline, piece, middle } = draft;
+  const openings = piece.openings.map((gap, index) => ({
     kind: "opening",
-    label: `${kind} ${index + 1}`,
-    at: between(from, to),
-    drag: (by) => (draft.openings[index].at = plus(between(from, to), by)),
+    label: `${gap.kind} ${index + 1}`,
+    at: between(...openingOf(draft, gap)[1]),
+    drag: (by) => (draft.openings[index].at = nearestOnOutline(outline, plus(between(gap.from, gap.to), by)).at),
     erase: () => draft.openings.splice(index, 1),
   }));
   const [x, y] = plan.toScreen(middle);
   const highest = Math.min(...outline.map((corner) => plan.toScreen(corner)[1]), y);
-  let held = plan.toTable([x, highest - 2 * FINGER_PIXELS * plan.pixel]);
-  const turn = (_, to) => draft.turn(bearing(middle, to) - bearing(middle, held), (held = to));
+  const held = plan.toTable([x, highest - 2 * FINGER_PIXELS * plan.pixel]);
+  const turn = (_, to) => draft.turn(bearing(middle, to) - bearing(middle, held));
   return [
-    ...edges,
+    ...edgeHandles(outline, plan, "Edge", (corners) => draft.pull(corners)),
     ...openings,
-    ...(draft.canBeClimbed ? loose(draft.ladders, "opening", "Ladder", 0) : []),
-    ...(draft.highEdge === null ? loose(draft.crest, "crest", "Hilltop corner", 1) : []),
-    ...loose(outline, "corner", "Corner").map((handle, index) => ({
-      ...handle,
+    ...(draft.canBeClimbed ? looseHandles(() => draft.ladders, "opening", "Ladder", 0) : []),
+    ...(draft.highEdge === null ? looseHandles(() => draft.crest, "crest", "Hilltop corner", 1) : []),
+    ...outline.map((at, index) => ({
+      kind: "corner",
+      label: `Corner ${index + 1}`,
+      at,
+      drag: (by) => draft.moveCorner(index, plus(at, by)),
       erase: () => draft.removeCorner(index),
     })),
     { kind: "turn", label: "Turn it", at: held, drag: turn },
@@ -50,36 +83,63 @@ function handlesOf(draft, plan) {
 }
 
 // Finds the handle nearest to a touch. On a thin piece they overlap, so the topmost may be the wrong one.
-function nearest(handles, point, plan) {
+export function nearest(handles, point, plan) {
   const near = handles.filter(({ at }) => distance(at, point) <= FINGER_PIXELS * plan.pixel);
   const gap = ({ at, kind }) => distance(at, point) + (kind === "edge" ? 6 * plan.pixel : 0);
   return near.sort((a, b) => gap(a) - gap(b))[0];
 }
 
+// Gives the template and the ends of each standing stretch of a wall.
+function stretchesOf(face) {
+  const { points, draft } = face;
+  return points.slice(1).flatMap((end, index) => {
+    const heights = [points[index][1], end[1]];
+    const lowered = Math.max(...heights) <= LOW_WALL ? "low-wall" : "broken-wall";
+    const ends = [points[index], end].map(([along]) => face.onTheTable(along));
+    const isStanding = Math.max(...heights) > 0 && distance(...ends) > 0;
+    return isStanding ? [[Math.min(...heights) < draft.height ? lowered : "wall", ends]] : [];
+  });
+}
+
+// Gives an opening's template and ends. One upstairs is set in from the wall, further for each storey.
+function openingOf(draft, { kind, from, to, sill }) {
+  const storey = draft.storeyAt(sill);
+  const inwards = leftOf(towards(from, to)).map((part) => part * Math.sign(signedArea(draft.outline)));
+  return [storey > 0 ? `upper-${kind}` : kind, [from, to].map((end) => plus(end, inwards, storey * STOREY_INSET))];
+}
+
 // The server has not seen a piece that is being edited, so its points are put into the display list's templates here.
-function drawingOf({ kind, outline, crest, openings, ladders }, templates) {
+function drawingOf(draft, templates) {
+  const { kind, outline, crest, openings, ladders, floors } = draft.piece;
   const through = (name, points) => ({ ...templates[name], lines: [points] });
+  const walls = isRuined(draft) ? wallEdges(draft).flatMap((edge) => stretchesOf(new Face(draft, edge))) : [];
   const shapes = [
     through(kind, outline),
+    ...floors.filter((floor) => floor.outline).map((floor) => through("floor", floor.outline)),
+    ...walls.map((stretch) => through(...stretch)),
     ...(crest.length > 0 ? [through(crest.length === 2 ? "ridge" : "crest", crest)] : []),
-    ...openings.map((opening) => through(opening.kind, [opening.from, opening.to])),
+    ...openings.map((opening) => through(...openingOf(draft, opening))),
     ...ladders.map((at) => ({ ...templates.ladder, at })),
   ];
   return { shapes };
 }
 
-export function drawHandles(draft, plan, templates) {
-  const handle = ({ kind, label, at }) =>
-    plan.at(
-      at,
-      svg(
-        "g",
-        { class: `handle ${kind}`, tabindex: 0, role: "button", "aria-label": label },
-        svg("circle", { class: "target", r: FINGER_PIXELS * plan.pixel }),
-        svg("circle", { r: (kind === "edge" ? 5 : kind === "turn" ? 11 : 7) * plan.pixel }),
-        kind === "turn" && plan.text([0, 0], "↻", { class: null }),
-      ),
-    );
+const isRuined = ({ kind, piece }) => kind === "interior" && piece.walls.length > 0;
+
+export const drawHandle = (plan, { kind, label, at }) =>
+  plan.at(
+    at,
+    svg(
+      "g",
+      { class: `handle ${kind}`, tabindex: 0, role: "button", "aria-label": label },
+      svg("circle", { class: "target", r: FINGER_PIXELS * plan.pixel }),
+      svg("circle", { r: (kind === "edge" ? 5 : kind === "turn" ? 11 : 7) * plan.pixel }),
+      kind === "turn" && plan.text([0, 0], "↻", { class: null }),
+    ),
+  );
+
+export function drawHandles(editor, plan, templates) {
+  const { draft, shaping } = editor;
   const tag = ({ tag, size_mm, at, turn, z }) => {
     const side = size_mm / MM_PER_INCH;
     const square = {
@@ -96,33 +156,39 @@ export function drawHandles(draft, plan, templates) {
       plan.text([0, side], `tag ${tag}`, { size: 0.8 }),
     );
   };
-  const body = { class: "edited", tabindex: 0, role: "button", "aria-label": "The whole piece" };
+  const body = {
+    class: classes("edited", isRuined(draft) && "ruined"),
+    tabindex: 0,
+    role: "button",
+    "aria-label": "The whole piece",
+  };
   return [
-    drawPiece(plan, drawingOf(draft.piece, templates), null, body),
+    drawPiece(plan, drawingOf(draft, templates), null, body),
     draft.tags.map(tag),
-    handlesOf(draft, plan).map(handle),
+    shaping !== null && svg("path", { class: "unfinished shaped", d: plan.path(draft.floors[shaping].outline, true) }),
+    handlesOf(editor, plan).map((handle) => drawHandle(plan, handle)),
   ];
 }
 
-export function grabHandle(draft, plan, from, element, changed) {
-  const handle = nearest(handlesOf(draft, plan), from, plan);
-  if (!handle && !element.closest(".edited")) return null;
-  let last = from;
-  const move = (to) => {
-    if (handle) handle.drag(minus(to, from), to);
-    else draft.shift(minus(to, last));
-    last = to;
-    changed();
-  };
-  return { move, cancel: () => last !== from && move(from) };
+export function grabHandle(editor, plan, from, element) {
+  const { draft, shaping } = editor;
+  const handle = nearest(handlesOf(editor, plan), from, plan);
+  const slideFloor = (by) => (draft.floors[shaping].outline = draft.floors[shaping].outline.map((at) => plus(at, by)));
+  if (handle) return editor.drag((to) => handle.drag(minus(to, from), to));
+  if (shaping !== null) return element.closest(".shaped") && editor.drag((to) => slideFloor(minus(to, from)));
+  return element.closest(".edited") && editor.drag((to) => draft.shift(minus(to, from)));
 }
 
-export function applyTool(draft, plan, tool, point, floor) {
-  const { edge, at, gap } = nearestOnOutline(draft.outline, point);
-  const isOnAWall = gap <= 2 * FINGER_PIXELS * plan.pixel;
-  const erasable = handlesOf(draft, plan).filter(({ erase }) => erase);
+export function applyTool(editor, plan, point) {
+  const { draft, tool, floor, shaping } = editor;
+  const { outline } = draft.floors[shaping] ?? draft;
+  const { edge, at, gap } = nearestOnOutline(outline, point);
+  const isOnAnEdge = gap <= 2 * FINGER_PIXELS * plan.pixel;
+  const erasable = handlesOf(editor, plan).filter(({ erase }) => erase);
   if (tool === "erase") nearest(erasable, point, plan)?.erase();
-  else if (tool === "ladder") draft.ladders.push(keptInside(draft.outline, point));
-  else if (tool === "corner" && isOnAWall) draft.addCorner(edge, at);
-  else if (tool && isOnAWall) draft.addOpening(tool, point, floor);
+  else if (tool === "ladder") draft.ladders.push(keptInside(outline, point));
+  else if (!tool || !isOnAnEdge) return;
+  else if (tool !== "corner") draft.addOpening(tool, point, floor);
+  else if (shaping === null) draft.addCorner(edge, at);
+  else outline.splice(edge + 1, 0, at);
 }

@@ -1,9 +1,8 @@
 // The kinds of terrain as a player thinks of them, each with its picture and the fields that it stands for.
 
 import { svg } from "../../dom.js";
-import { portrait } from "../widgets.js";
 
-/** @import { KitTerrain, Terrain, TerrainView } from "views" */
+/** @import { KitTerrain, SketchedPiece } from "views" */
 
 export const LOOKS = {
   wall: {
@@ -64,7 +63,7 @@ export const LOOKS = {
   },
 };
 
-/** @param {Terrain | KitTerrain} piece */
+/** @param {SketchedPiece | KitTerrain} piece */
 export function lookOf({ kind, height, elevation, roof, crest }) {
   const block = crest.length === 2 ? "ramp" : crest.length > 0 ? "hill" : elevation > 0 ? "walkway" : "block";
   const area = height < 2 ? "rubble" : "wood";
@@ -79,7 +78,3 @@ export const drawLook = (look) =>
     { class: "look", "data-kind": LOOKS[look].kind, viewBox: "0 0 40 30", "aria-hidden": true },
     svg("path", { d: LOOKS[look].d }),
   );
-
-/** @param {KitTerrain} piece @param {TerrainView} view */
-export const drawThumbnail = (piece, { with_pictures, edition }) =>
-  with_pictures.includes(piece.id) ? portrait("terrain", piece.id, edition) : drawLook(lookOf(piece));

@@ -7,39 +7,41 @@ import * as server from "../../server.js";
 import { Stage, tablePicture } from "../../stage.js";
 import { follow, notify, run } from "../commands.js";
 import { runAsking } from "../questions.js";
-import {
-  card,
-  mainButton,
-  note,
-  paragraph,
-  randomKey,
-  row,
-  slots,
-  splitPage,
-  titleRow,
-  Units,
-  verdict,
-} from "../widgets.js";
+import { card, mainButton, note, paragraph, row, slots, splitPage, titleRow, toggle, verdict } from "../widgets.js";
 import { TerrainDraft } from "./draft.js";
-import { Drawing, SHAPES } from "./drawing.js";
-import { drawKind, drawMeasures, drawParts, drawTools } from "./editor.js";
-import { crossesItself, minus, nearestOnOutline, plus } from "./geometry.js";
+import { Drawing, SHAPES, usualRuin } from "./drawing.js";
+import { Editing } from "./editing.js";
+import { drawKind, drawMeasures, drawOpenings, drawTags, drawTools } from "./editor.js";
+import { minus, nearestOnOutline, plus } from "./geometry.js";
 import { applyTool, drawHandles, grabHandle } from "./handles.js";
-import { drawThumbnail } from "./looks.js";
+import { RUINS } from "./presets.js";
+import { Preview } from "./preview.js";
+import { drawSide, frameSide, grabSide, tapSide } from "./side.js";
+import { drawThumbnail, drawWallsThumbnail } from "./thumbnail.js";
+import { drawPoints, drawWallPicker } from "./wall-form.js";
 
 /** @import { KitTerrain, Sketch, TerrainView } from "views" */
 
 const NEAR_A_PIECE = 0.5;
+const LONGEST_STEM = 75;
+const VIEWS = { above: "Above", side: "Side", perspective: "Perspective" };
 
 /** @type {TerrainView} */
 let view = null;
 let drawing = null;
 let editor = null;
 let waiting = [];
+// The view, and the wall in it, that the stage has been zoomed for.
+let framed = null;
 
 const stage = new Stage("The table", ["standing", "work"], { redraw: draw, grab, tap });
-const [parts, footer] = [slots(4), html("footer")];
-splitPage(stage, parts, footer);
+const preview = new Preview();
+const [tabs, parts, footer] = [html("div", { class: "row tabs" }), slots(5), html("footer")];
+const workspace = html("div", { class: "workspace" }, tabs, stage.element, preview.element);
+splitPage({ element: workspace }, parts, footer);
+
+// Ends any typing, as a field that has the focus is not redrawn.
+const leaveTheField = () => /** @type {HTMLElement} */ (document.querySelector("input:focus"))?.blur();
 
 function pieceAt(point, element) {
   const id = element.closest("[data-terrain]")?.dataset.terrain;
@@ -48,7 +50,8 @@ function pieceAt(point, element) {
 }
 
 function grab(from, element) {
-  if (editor) return grabHandle(editor.draft, stage.plan, from, element, draw);
+  if (editor) leaveTheField();
+  if (editor) return (editor.view === "side" ? grabSide : grabHandle)(editor, stage.plan, from, element);
   if (drawing) return drawing.grab(from);
   const [piece, { plan }] = [pieceAt(from, element), stage];
   const carry = (to) => {
@@ -67,40 +70,49 @@ function grab(from, element) {
 function tap(point, element) {
   if (drawing) return drawing.tap(point, stage.plan);
   if (!editor) return pieceAt(point, element) && open(pieceAt(point, element).id);
-  const { draft, tool, floor } = editor;
-  editor.change(() => applyTool(draft, stage.plan, tool, point, draft.floors[floor - 1] ?? 0));
+  editor.change(() => (editor.view === "side" ? tapSide : applyTool)(editor, stage.plan, point));
 }
+
+/** @param {Sketch} sketch */
+const hasPicture = (sketch) => Boolean(view.camera?.frame) && sketch.is_on_the_table;
+
+/** @param {Sketch} sketch */
+const draftOf = (sketch) => new TerrainDraft(sketch, hasPicture(sketch) && sketch.tags.length > 0);
 
 async function open(id) {
   const sketch = await run("open-terrain", { id }, "Opening…");
-  if (sketch) edit([sketch]);
+  if (sketch) edit([draftOf(sketch)]);
 }
 
-// Opens the first sketch in the editor, and queues the rest.
-/** @param {Sketch[]} sketches */
-function edit([sketch, ...rest]) {
-  [drawing, editor, waiting] = [null, null, rest];
-  if (sketch) {
-    const hasPicture = Boolean(view.camera?.frame) && sketch.is_on_the_table;
-    const draft = new TerrainDraft(sketch, hasPicture && sketch.tags.length > 0);
-    const change = (work) => {
-      work();
-      draw();
-    };
-    editor = { draft, hasPicture, change, key: Date.now(), tool: null, floor: 0, units: new Units(view.preferences) };
-    stage.closeIn(draft.middle, Math.max(1.7 * draft.sides[0], 1.7 * draft.sides[1], 7));
-  } else stage.showAll();
-  footer.parentElement.scrollTop = 0;
+// Opens the first draft in the editor, and queues the rest.
+/** @param {TerrainDraft[]} drafts */
+function edit([draft, ...rest]) {
+  [drawing, waiting] = [null, rest];
+  editor = draft ? new Editing(draft, hasPicture(draft.sketch), view.preferences, draw) : null;
   for (const part of [stage.layers.work, ...parts]) patch(part, null);
+  preview.reset();
   notify(null);
   draw();
   if (editor) stage.svg.focus({ preventScroll: true });
 }
 
+// Gives a copy of a piece, with the next free number in its name, and beside it on the side of the table's middle.
+function copyOf(draft) {
+  const stem = draft.piece.name.replace(/ \d+$/, "").slice(0, LONGEST_STEM);
+  const taken = new Set([draft.piece.name, ...view.owned.map(labelOf)]);
+  let number = 2;
+  while (taken.has(`${stem} ${number}`)) number++;
+  const copy = draft.copy(`${stem} ${number}`);
+  const xs = draft.outline.map(([x]) => x);
+  const [x, gap] = [draft.middle[0], Math.max(...xs) - Math.min(...xs) + 1];
+  copy.shift([Math.min(gap, view.size[0] / 2) * (x < view.size[0] / 2 ? 1 : -1), 0]);
+  return copy;
+}
+
 async function trace() {
   const { sketches } = (await run("trace", {}, "Tracing…")) ?? {};
   if (!sketches) return;
-  edit(sketches);
+  edit(sketches.map(draftOf));
   const advice = view.camera.is_live ? "Take the picture without the piece, then put it down." : "Draw the pieces.";
   if (sketches.length === 0) notify(`Nothing new was found. ${advice}`);
   else if (!view.has_bare_picture)
@@ -135,10 +147,15 @@ function drawTracing({ camera, has_bare_picture }) {
 
 function drawShapes() {
   const begin = (name) => {
-    drawing = new Drawing(name, { change: draw, finish: (sketch) => edit([sketch]) });
+    drawing = new Drawing(name, { change: draw, finish: (draft) => edit([draft]) });
     draw();
   };
-  return card("Draw a piece", row(Object.keys(SHAPES).map((name) => button(name, () => begin(name)))));
+  const ruin = (name) => button([drawWallsThumbnail(usualRuin(name)), name], () => begin(name));
+  return card(
+    "Draw a piece",
+    row(Object.keys(SHAPES).map((name) => button(name, () => begin(name)))),
+    html("div", { class: "looks three ruins", role: "group", "aria-label": "Ruins" }, Object.keys(RUINS).map(ruin)),
+  );
 }
 
 /** @param {TerrainView} view */
@@ -170,13 +187,11 @@ function drawOwned({ owned, on_the_table }) {
 }
 
 function drawFooter() {
-  const { draft } = editor;
-  const newKey = randomKey();
+  const { draft, key } = editor;
   const then = (done) => done && edit(waiting);
-  const save = async () =>
-    crossesItself(draft.outline)
-      ? notify("The outline crosses itself. Pull its corners apart.")
-      : then(await runAsking("save-terrain", { sketch: draft.saved, key: newKey }));
+  const store = async () =>
+    draft.fault ? notify(draft.fault) : runAsking("save-terrain", { sketch: draft.saved, key });
+  const copy = async () => (await store()) && edit([copyOf(draft), ...waiting]);
   const remove = async () =>
     then(confirm(`Delete the ${draft.piece.name}?`) && (await run("delete-terrain", { id: draft.id })));
   return [
@@ -188,25 +203,87 @@ function drawFooter() {
     row(
       button(waiting.length > 0 ? "Skip" : "Cancel", () => edit(waiting)),
       !draft.sketch.is_new && button("Delete", remove),
-      mainButton("Save", save),
+      button("Save and copy", copy),
+      mainButton("Save", async () => then(await store())),
     ),
   ];
 }
 
+// Changes the view, or the wall in it.
+function lookAt(choice) {
+  leaveTheField();
+  editor.change(() => Object.assign(editor, { shaping: null }, choice));
+  if (editor.view === "side") preview.face(editor.face);
+}
+
+function drawTabs() {
+  const tab = ([name, label]) =>
+    (name !== "side" || editor.draft.hasWalls) && toggle(label, name === editor.view, () => lookAt({ view: name }));
+  const undo = () => {
+    leaveTheField();
+    editor.undo();
+  };
+  return [
+    Object.entries(VIEWS).map(tab),
+    button("Undo", undo, { class: "undo", disabled: editor.canUndo ? null : "" }),
+  ];
+}
+
 function drawEditor(plan) {
-  const { draft, key } = editor;
-  show(stage.layers.work, [plan, key, draft.piece, draft.tags], () => drawHandles(draft, plan, view.templates));
-  patch(parts[0], drawKind(editor));
-  patch(parts[1], drawTools(editor));
-  patch(parts[2], drawMeasures(editor));
-  patch(parts[3], drawParts(editor));
+  const { draft, key, shaping } = editor;
+  const isSide = editor.view === "side";
+  show(stage.layers.work, [plan, key, draft.piece, draft.tags, shaping, isSide && editor.face.edge], () =>
+    isSide ? drawSide(editor, plan) : drawHandles(editor, plan, view.templates),
+  );
+  const cards = isSide
+    ? [
+        drawWallPicker(editor, (edge) => lookAt({ edge })),
+        drawTools(editor),
+        drawPoints(editor),
+        drawOpenings(editor),
+        drawMeasures(editor),
+      ]
+    : [
+        shaping === null && drawKind(editor),
+        editor.view === "above" && drawTools(editor),
+        drawMeasures(editor),
+        drawOpenings(editor),
+        drawTags(editor),
+      ];
+  cards.forEach((each, index) => patch(parts[index], each));
+  preview.follow(draft);
+}
+
+function frameTable() {
+  const level = editor?.hasPicture && server.fileUrl("level.jpg", { z: editor.draft.level.toFixed(2), v: editor.key });
+  return stage.frame(view.size, editor ? level : tablePicture(view.camera), { margin: editor ? 3 : 0.3 });
+}
+
+// Zooms the stage to what is being edited, and scrolls its form to the top, once for each view of it.
+function frameOnce() {
+  const wanted = String(
+    editor && [editor.key, editor.view, editor.view === "side" && editor.face.edge, editor.shaping],
+  );
+  if (framed === wanted) return;
+  framed = wanted;
+  footer.parentElement.scrollTop = 0;
+  if (editor?.view === "above") stage.closeIn(editor.draft.middle, Math.max(1.7 * Math.max(...editor.draft.sides), 7));
+  else stage.showAll();
 }
 
 function draw() {
-  const level = editor?.hasPicture && server.fileUrl("level.jpg", { z: editor.draft.level.toFixed(2), v: editor.key });
-  const plan = stage.frame(view.size, editor ? level : tablePicture(view.camera), { margin: editor ? 3 : 0.3 });
+  workspace.dataset.view = editor?.view ?? "table";
+  workspace.parentElement.classList.toggle("editing", Boolean(editor));
+  stage.element.classList.toggle("sheet", editor?.view === "side");
+  patch(tabs, editor && drawTabs());
+  drawOn(editor?.view === "side" ? frameSide(stage, editor) : frameTable());
+  frameOnce();
+}
+
+function drawOn(plan) {
   const { is_on_the_table = true, is_new, piece: edited } = editor?.draft.sketch ?? {};
-  const standing = is_on_the_table ? view.on_the_table.filter(({ id }) => is_new || id !== edited?.id) : [];
+  const standing =
+    is_on_the_table && editor?.view !== "side" ? view.on_the_table.filter(({ id }) => is_new || id !== edited?.id) : [];
   const handle = (piece) =>
     editor || drawing
       ? { class: "faint" }
@@ -227,7 +304,6 @@ function draw() {
     [!drawing, owned, on_the_table.map(({ id }) => id), Object.keys(in_view), edition],
     () => !drawing && drawOwned(view),
   );
-  show(parts[3], null, () => null);
 }
 
 addEventListener("beforeunload", (event) => editor && event.preventDefault());
