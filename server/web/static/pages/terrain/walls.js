@@ -39,10 +39,12 @@ export function topsOf({ kind, outline, height, walls = [] }) {
     return isParallel && distance(first, last) > AT_THE_CORNER && gapTo([from, to], between(first, last)) <= reach;
   };
   const faces = wallEdges({ kind, outline, tops: outline.map(() => level(1)) });
+  // Each stretch goes on the edge that it lies on, or else on the walls or edges that it runs along, or the nearest.
   const edgesUnder = walls.map((wall) => {
     const along = [...edges.keys()].filter((edge) => runsAlong(wall, edges[edge]));
-    const ofFaces = along.filter((edge) => faces.includes(edge));
-    return [ofFaces, along, [nearestOnOutline(outline, between(wall.from, wall.to)).edge]].find(({ length }) => length);
+    const { edge: nearest } = nearestOnOutline(outline, between(wall.from, wall.to));
+    if ([wall.from, wall.to].every((end) => gapTo(edges[nearest], end) < AT_THE_CORNER)) return [nearest];
+    return [along.filter((edge) => faces.includes(edge)), along, [nearest]].find(({ length }) => length > 0);
   });
   return edges.map(([first, last], edge) => {
     const place = (point) => {
