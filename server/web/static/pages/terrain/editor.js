@@ -177,7 +177,8 @@ export function drawOpenings(editor) {
     const number = draft.openings.slice(0, index + 1).filter((gap) => gap.kind === kind).length;
     return `${sentence(kind === "door" && draft.storeyAt(sill) > 0 ? "upper door" : kind)} ${number}`;
   };
-  const opening = (index) => {
+  const isSide = editor.view === "side";
+  const opening = ({ index, left = 0 }) => {
     const [gap, name] = [draft.openings[index], nameOf(index)];
     const set = (key, value) => {
       const { width, sill, top } = Object.assign({}, gap, { [key]: value });
@@ -187,16 +188,15 @@ export function drawOpenings(editor) {
     const input = (key) =>
       units.input(gap[key] ?? null, (value) => change(() => set(key, value)), { "aria-label": `${name}, ${key}` });
     const cell = (key) => html("td", {}, input(key));
-    return html("tr", {}, html("th", { scope: "row" }, name), ["width", "sill", "top"].map(cell));
+    const slide = (left) => change(() => editor.face.slideOpening(index, left ?? 0));
+    const place = isSide && html("td", {}, units.input(left, slide, { "aria-label": `${name}, from the left` }));
+    return html("tr", {}, html("th", { scope: "row" }, name), place, ["width", "sill", "top"].map(cell));
   };
-  const shown = editor.view === "side" ? editor.face.openings.map(({ index }) => index) : [...draft.openings.keys()];
+  const shown = isSide ? editor.face.openings : draft.openings.map((_, index) => ({ index }));
+  const headings = headingRow("", ...(isSide ? ["From left"] : []), "Width", "Sill", "Top");
   return (
     shown.length > 0 &&
-    card(
-      null,
-      html("table", {}, headingRow("", "Width", "Sill", "Top"), shown.map(opening)),
-      drawStrays(editor, nameOf),
-    )
+    card(null, html("table", { class: "openings" }, headings, shown.map(opening)), drawStrays(editor, nameOf))
   );
 }
 

@@ -200,7 +200,9 @@ function drawFooter() {
         note(`${waiting.length} more to look at.`),
         button("Skip them all", () => edit([])),
       ),
-    row(
+    html(
+      "div",
+      { class: "row unbroken" },
       button(waiting.length > 0 ? "Skip" : "Cancel", () => edit(waiting)),
       !draft.sketch.is_new && button("Delete", remove),
       button("Save and copy", copy),

@@ -51,7 +51,7 @@ function drawUsualTops({ draft, face, change }) {
   const tops = {
     "Full height": level(1),
     Low: level(Math.min(LOOKS.wall.height / draft.height, 0.5)),
-    "No wall here": draft.kind === "interior" && level(0),
+    ...(draft.kind === "interior" && { "No wall here": level(0) }),
     "Slopes down": SLOPING,
     "Slopes up": reversed(SLOPING),
     Broken: BROKEN,
@@ -59,7 +59,7 @@ function drawUsualTops({ draft, face, change }) {
   const choice = ([name, top]) => {
     const d = `M4 26L${top.map(([along, height]) => [4 + 32 * along, 26 - 20 * height]).join("L")}L36 26Z`;
     const icon = svg("svg", { class: "look", viewBox: "0 0 40 30", "aria-hidden": true }, svg("path", { d }));
-    return top && button([icon, name], () => change(() => (face.top = top)));
+    return button([icon, name], () => change(() => (face.top = top)));
   };
   return html(
     "div",
@@ -79,7 +79,8 @@ export function drawWallPicker(editor, pick) {
     "div",
     { class: "wall-title" },
     html("h2", {}, hasSeveral ? `Wall ${number + 1} of ${edges.length}` : "The wall"),
-    note(`${units.text(face.length)} long, from outside`),
+    note(`${units.text(face.length)} long`),
+    note("Seen from outside"),
   );
   return card(
     null,
