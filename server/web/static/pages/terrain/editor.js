@@ -27,11 +27,11 @@ const HINTS = {
     erase: "Tap a corner of the floor.",
   },
   side: {
-    none: "Drag the points of its top, its doors and its windows.",
+    none: "Drag the points until the wall looks like yours.",
     point: "Tap where the top of the wall should pass.",
     door: "Tap the place and the storey of a door.",
     window: "Tap the place and the storey of a window.",
-    erase: "Tap a point, door or window.",
+    erase: "Tap the point or opening that should go.",
   },
 };
 

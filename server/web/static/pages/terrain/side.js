@@ -131,7 +131,7 @@ function drawRulers({ draft, face, units }, plan) {
     const count = Math.floor((2 * size[axis] * units.perInch) / every + 0.001);
     return Array.from({ length: count + 1 }, (_, tick) => {
       const [along, isNumbered] = [(tick * every) / 2 / units.perInch, tick % 2 === 0];
-      const words = tick === 2 ? units.text(along) : `${units.number(along)}`;
+      const words = tick === 2 && axis === 0 ? units.text(along) : `${units.number(along)}`;
       return [
         isNumbered && svg("path", { class: "grid", d: plan.path([at(along, 0), at(along, size[1 - axis])]) }),
         svg("path", { class: "tick", d: plan.path([at(along, 0), at(along, (isNumbered ? -10 : -5) * plan.pixel)]) }),
