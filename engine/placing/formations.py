@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.table.arrays import Floats, Ints, cross, direction, length
+from engine.table.arrays import Bools, Floats, Ints, cross, direction, dot, length
 from engine.table.shapes import Base
 from engine.table.stances import Stances
 
@@ -33,6 +33,12 @@ class Facing(NamedTuple):
     point: Floats
     worth: float
     """What it costs a figure to be in line with another."""
+
+    def masked(self, figures: Stances) -> Bools:
+        """Tell which of the figures have another of them in the way."""
+        offsets, ahead = figures.at - figures.at[:, None], direction(self.point - figures.at)[:, None]
+        is_in_line = np.abs(cross(offsets, ahead)) < figures.base.inradius
+        return np.asarray((is_in_line & (dot(offsets, ahead) > 0)).any(axis=1))
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.placing.formations import Facing, FormationSearch
 from engine.placing.headway import grid_extent, way_left
+from engine.placing.margins import Margins
 from engine.table.arrays import EPSILON, NOTHING, Bools, Floats, Ints, length
 from engine.table.footing import GRID, KERB
 from engine.table.nav_grid import NavGrid
@@ -87,6 +88,10 @@ class SquadReach:
         )
         self.running: Floats = np.minimum(self.walking, running)
         """Like `walking`, the cost by figure and place, which is infinite out of reach."""
+
+    @cached_property
+    def margins(self) -> Margins:
+        return Margins(self._nav_grid.walker.floor_finder.scene, self.places, standing=len(self._movers))
 
     @cached_property
     def way_left(self) -> Floats:

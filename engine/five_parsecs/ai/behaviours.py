@@ -76,8 +76,8 @@ def _cautious(field: Battlefield, actor: Combatant, nearest: Combatant) -> Choic
         return np.asarray((candidates.ranges >= np.minimum(limit, candidates.ranges[:, :1]) - EPSILON).all(axis=0))
 
     def shot_from(allowed: Bools) -> Choice | None:
-        longest = Score(candidates.shot_range, "That is the longest shot that it can find.")
-        return candidates.best(candidates.has_shot.among(allowed), [*candidates.cover_scores, longest])
+        longest = Score(candidates.shot_range, "That is the longest shot that it can rely on.")
+        return candidates.best(candidates.has_shot.among(allowed), [*candidates.firing_scores, longest])
 
     far_enough = no_closer_than(NEAR)
     may_edge_in = max((gun.range for gun in actor.profile.guns), default=0) == NEAR
@@ -101,7 +101,8 @@ def _aggressive(field: Battlefield, actor: Combatant, nearest: Combatant) -> Cho
     candidates = MoveCandidates(field, actor, target)
     advances = candidates.out_of_contact & (candidates.advance >= candidates.speed / 2 - EPSILON)
     shot = Score(candidates.has_shot, "It has a shot from there.")
-    scores = [candidates.cover_scores[0], shot, Score(candidates.advance)]
+    in_cover, margins, _ = candidates.firing_scores
+    scores = [in_cover, shot, margins, Score(candidates.advance)]
     if choice := candidates.best(candidates.in_cover.among(advances), scores):
         return _with_reason(f"Aggressive: it sees {target.label}, so it advances, by at least half a move.", choice)
     rule = f"Aggressive: it sees {target.label}, and with no cover ahead it goes at full speed."
@@ -145,7 +146,7 @@ def _advances_enough(candidates: MoveCandidates) -> Bools:
 def _outflank(candidates: MoveCandidates) -> Choice:
     near = f'Tactical: {candidates.target.label} is within {NEAR}"'
     easiest = Score(candidates.to_hit.then(np.negative))
-    scores = [easiest, *candidates.cover_scores, Score(~candidates.moves), candidates.friend_score]
+    scores = [easiest, *candidates.firing_scores, Score(~candidates.moves), candidates.friend_score]
     choice = candidates.best(candidates.has_shot.among(candidates.out_of_contact), scores)
     if choice is None:
         rule = f"{near}, but no line of fire is in reach, so it works its way round."

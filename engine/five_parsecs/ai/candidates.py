@@ -8,7 +8,9 @@ from engine.five_parsecs.battlefield import DASH, FRIEND_DISTANCE, Battlefield
 from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.firing.aim import Aim, Firer
 from engine.placing.candidates import STAY, Candidates, LazyValues, Score
+from engine.placing.margins import Margins, balanced
 from engine.table.arrays import EPSILON, NOTHING, Bools, Floats, Ints
+from engine.table.stances import Stances
 
 MAX_OPPONENTS_SCORED = 6
 """The number of nearest opponents that places are scored against. The attack still considers every opponent."""
@@ -26,6 +28,7 @@ class MoveCandidates(Candidates):
         self.field, self.actor, self.target = field, actor, target
         others = [other for other in field.opponents(actor) if other is not target]
         self._opponents = [target, *others[: MAX_OPPONENTS_SCORED - 1]]
+        self._margins = Margins(field.scene, self.places, standing=1)
 
     @cached_property
     def ranges(self) -> Floats:
@@ -49,7 +52,7 @@ class MoveCandidates(Candidates):
 
         Only terrain counts, and figures do not.
         """
-        return LazyValues(len(self.places), partial(self._cover_from, self.target))
+        return LazyValues(len(self.places), lambda rows: self._cover_from(self.target, self.places[rows]))
 
     @cached_property
     def in_cover(self) -> LazyValues:
@@ -57,15 +60,30 @@ class MoveCandidates(Candidates):
 
     @cached_property
     def cover_scores(self) -> list[Score]:
-        """The scores that prefer cover from the target, and then from as many other opponents as possible."""
+        """The scores that prefer cover from the target, a margin for it, and cover from the most other opponents."""
 
         def from_others(rows: Ints) -> Floats:
-            return sum((self._cover_from(other, rows) != EXPOSED for other in self._opponents[1:]), np.zeros(len(rows)))
+            covers = (self._cover_from(other, self.places[rows]) for other in self._opponents[1:])
+            return sum((cover != EXPOSED for cover in covers), np.zeros(len(rows)))
 
         return [
             Score(self.in_cover, f"It is in cover from {self.target.label} there."),
+            Score(LazyValues(len(self.places), self._cover_margins)),
             Score(LazyValues(len(self.places), from_others)),
         ]
+
+    @cached_property
+    def firing_scores(self) -> list[Score]:
+        """Like `cover_scores`, but with a margin for the shot as well."""
+
+        def margins(rows: Ints) -> Floats:
+            return balanced(self._cover_margins(rows), self._margins.at(rows, self.has_shot.__getitem__))
+
+        in_cover, _, from_others = self.cover_scores
+        return [in_cover, Score(LazyValues(len(self.places), margins)), from_others]
+
+    def _cover_margins(self, rows: Ints) -> Floats:
+        return self._margins.at(rows, self.in_cover.__getitem__, self._is_covered)
 
     @cached_property
     def to_hit(self) -> LazyValues:
@@ -108,8 +126,11 @@ class MoveCandidates(Candidates):
             numbers[near] = np.min([aim.to_hit(gun) for gun in guns], axis=0)
         return numbers
 
-    def _cover_from(self, other: Combatant, rows: Ints) -> Floats:
-        view = self.field.view(other, self.places[rows])
+    def _is_covered(self, places: Stances) -> Bools:
+        return np.asarray(self._cover_from(self.target, places) != EXPOSED)
+
+    def _cover_from(self, other: Combatant, places: Stances) -> Floats:
+        view = self.field.view(other, places)
         return np.where(view.sight, np.where(view.cover, IN_COVER, EXPOSED), HIDDEN).astype(float)
 
     @cached_property

@@ -1,6 +1,7 @@
 """The AI's orders for a unit on foot."""
 
 from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from engine.fubar.moving.paces import free_to_move, moves_left
 from engine.fubar.muster.scenario import HOLDS_WITHIN, gap_to
 from engine.fubar.orders import Action, Orders
 from engine.fubar.troops.units import ACTIONS, Unit
+from engine.placing.margins import balanced
 from engine.squads.marches import March
 from engine.squads.trips import Trip
 from engine.table.arrays import Floats, length
@@ -24,12 +26,17 @@ STRAYING_PENALTY = 4
 """The penalty for each inch that a figure is too far from the objective that its unit holds."""
 MAX_GIVEN_UP = 3
 """An advancing unit gives up at most this many inches of progress for safety."""
+MARGIN_HITS = 0.125
+"""A figure that is well inside cover, or well clear of losing sight, is rated as if it took this many hits fewer."""
 REMNANT = 3
 SAFE_ENOUGH = 0.4
 """A unit risks up to this many unsaved hits in the open in order to move twice."""
 
 
-Survey = tuple[March, PlaceRatings]
+class Survey(NamedTuple):
+    march: March
+    ratings: PlaceRatings
+    cover_margins: Floats
 
 
 class InfantryPlanner:
@@ -84,17 +91,20 @@ class InfantryPlanner:
 
     def _survey(self, moves: int) -> Survey:
         march = march_of(self._field, self._movers, moves, self._destination)
-        return march, PlaceRatings(self._field, self._unit, march.places)
+        ratings = PlaceRatings(self._field, self._unit, march.places)
+        return Survey(march, ratings, ratings.cover_margins(march.margins))
 
     def _best_move(
         self, survey: Survey, *, danger: float, fire: float = 0, headway: float = 0, bonus: Floats | float = 0
     ) -> tuple[Trip, ...]:
         """Score every place for every figure by those weights, and return the best formation's trips."""
-        march, ratings = survey
+        march, ratings, cover_margins = survey
         nothing = np.zeros(len(march.places))
         values: Floats = np.array([fire * ratings.fire_of(each) if fire else nothing for each in self._movers])
         risk = danger * ratings.danger / len(self._unit)
         values -= np.minimum(risk, MAX_GIVEN_UP) if headway == 1 else risk
+        margins = balanced(cover_margins, ratings.sight_margins(march.margins)) if fire > danger else cover_margins
+        values += MARGIN_HITS * danger * margins
         if self._goal and self._is_holding:
             slack = length(march.places.at - self._goal.objective.at) - HOLDS_WITHIN
             values -= STRAYING_PENALTY * np.maximum(slack, 0)
@@ -104,9 +114,15 @@ class InfantryPlanner:
 
     @staticmethod
     def _exposure(field: Battlefield, unit: Unit) -> tuple[float, bool]:
-        """Return the unsaved hits that the unit risks, and whether half of it is sheltered."""
+        """Return the unsaved hits that the unit risks, and whether it is sheltered.
+
+        Half of it must be, from the nearest enemies, and no figure of the very nearest may have it in the open.
+        """
         ratings = PlaceRatings(field, unit, Stances.joined([each.stance for each in unit.combatants]))
-        return float(np.median(ratings.danger)), bool(2 * ratings.is_sheltered.sum() >= len(unit))
+        sightings = (field.sighting(each, unit) for enemy in field.enemies(unit)[:1] for each in enemy.combatants)
+        is_sheltered = 2 * ratings.is_sheltered.sum() >= len(unit)
+        is_exposed = not is_sheltered or any(each.sight and not each.cover for each in sightings)
+        return float(np.median(ratings.danger)), not is_exposed
 
     def _order(self, *actions: Action, trips: tuple[Trip, ...] = (), why: str) -> Orders:
         return Orders(self._unit.id, actions, trips, reasons=(*self._why, why))
@@ -170,13 +186,13 @@ class InfantryPlanner:
         return self._order("move", "move", trips=trips, why="It runs.")
 
     def _take_cover(self) -> Orders:
-        shelter = at_cover(self._field, self._step[0].places)
+        shelter = at_cover(self._field, self._step.march.places)
         trips = self._best_move(self._step, danger=DANGER_WEIGHT, bonus=DANGER_WEIGHT / 2 * shelter)
         if is_by_cover(*self._field.after_moving(self._unit, trips)) and self._keeps_its_goal(trips):
             return self._order("hide", trips=trips, why="It is shaken, and cover is in reach.")
         if self._is_holding:
             return self._order("sneak", why="It is shaken, and keeps its head down.")
-        march, ratings = self._run
+        march, ratings, _ = self._run
         enemies = [each.centre for each in self._field.enemies(self._unit)[:1]] or [self._unit.centre]
         away = length(march.places.at - enemies[0]) - DANGER_WEIGHT * ratings.danger / len(self._unit)
         reasons = ("It is shaken, with no cover in reach.",)

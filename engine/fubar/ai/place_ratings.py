@@ -11,6 +11,7 @@ from engine.fubar.ground.view import View
 from engine.fubar.troops.combatant import Combatant
 from engine.fubar.troops.units import Unit
 from engine.fubar.troops.weapons import Weapon
+from engine.placing.margins import Margins
 from engine.table.arrays import Bools, Floats, Ints
 from engine.table.stances import Stances
 
@@ -44,6 +45,13 @@ class PlaceRatings:
         """Whether each place is in cover from, or out of sight of, all those enemies."""
         is_open = [each.sight & (each.cover == 0) for each in self._views.values()]
         return np.asarray(~np.array(is_open, dtype=bool).reshape(-1, len(self._places)).any(axis=0))
+
+    def cover_margins(self, margins: Margins) -> Floats:
+        return margins.of(self.is_sheltered, lambda places: PlaceRatings(self._field, self._unit, places).is_sheltered)
+
+    def sight_margins(self, margins: Margins) -> Floats:
+        sights = np.array([each.sight for each in self._views.values()], dtype=bool)
+        return margins.of(sights.reshape(-1, len(self._places)).any(axis=0))
 
     @cached_property
     def danger(self) -> Floats:

@@ -9,6 +9,7 @@ import numpy as np
 import shapely
 
 from engine.placing.formations import Facing
+from engine.placing.margins import balanced
 from engine.play.asks import Procedure
 from engine.play.game import Now
 from engine.squads.marches import March
@@ -17,7 +18,7 @@ from engine.table.arrays import EPSILON, Floats
 from engine.table.records import Point
 from engine.table.stances import Stances, spot_at
 from engine.tactics.ai.assessment import CLOSE, ai_roll, best_fire, by_priority, danger, focus_of, has_no_handler
-from engine.tactics.ai.place_ratings import PlaceRatings
+from engine.tactics.ai.place_ratings import PlaceRatings, count_in_cover
 from engine.tactics.ai.plans import Action, Plan
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.plans import FireOptions, FirePlan
@@ -35,8 +36,10 @@ PRIMARY_WEIGHT, SECONDARY_WEIGHT = 200, 10
 """The weights of the first and second aims of a position. An inch of progress weighs about 1."""
 SUPPORT = 1.5
 """Cover matters this many times more for the support weapon."""
-COVER_ON_THE_WAY = 0.75
-"""A figure gives up this many inches of progress to end in cover."""
+MARGIN_WEIGHT = 3
+"""The weight of being well inside cover, and of being well clear of losing a shot."""
+COVER_ON_THE_WAY = 1.25
+"""A figure gives up this many inches of progress to end well inside cover."""
 CLEAR_LINE = 3
 """And this many to stay out of its squadmates' lines of fire."""
 
@@ -93,15 +96,17 @@ class InfantryPlanner:
         field, unit = self._field, self._unit
         shelter = _nearest_shelter(field, unit)
         march = march_of(field, self._figures, shelter)
-        cover = self._cover_from(march, enemy)
-        best = _position(march, PRIMARY_WEIGHT * cover, cover)
+        cover, margin = self._cover_from(march, enemy)
+        safety = PRIMARY_WEIGHT * cover + MARGIN_WEIGHT * margin
+        best = _position(march, safety, cover)
         if enemy and best.covered < len(unit):
             on_the_way = march.way_left * (cover == 0) if shelter else 0
-            dash = _position(march, PRIMARY_WEIGHT * cover - on_the_way, cover, may_dash=True)
+            dash = _position(march, safety - on_the_way, cover, may_dash=True)
             best = dash if dash.covered > best.covered or not best.covered else best
-        outcome = f"{best.covered} of {len(unit)} will be in cover." if best.covered else "No cover is in reach."
-        plan = self._moving(best.trips, (reason, outcome))
         after, moved = self._field.after_moving(self._unit, best.trips)
+        covered = count_in_cover(after, moved, after.unit(enemy.id)) if enemy and best.covered else 0
+        outcome = f"{covered} of {len(unit)} will be in cover." if covered else "No cover is in reach."
+        plan = self._moving(best.trips, (reason, outcome))
         close = (each for each in after.enemies(moved) if after.apart(moved, each) <= field.far(CLOSE) + EPSILON)
         may_fire = not plan.is_a_dash and any(after.sees(moved, each) for each in close)
         if not (fire := self._fire_after(best.trips) if may_fire else None):
@@ -114,7 +119,8 @@ class InfantryPlanner:
         """Plan a move towards a goal: a walk and fire if it will have a worthwhile shot, and otherwise a Dash."""
         field, focus = self._field, self._focus
         march = march_of(field, self._figures, spot_at(goal))
-        values = COVER_ON_THE_WAY * self._cover_from(march, focus.target) - march.way_left
+        cover, margin = self._cover_from(march, focus.target)
+        values = COVER_ON_THE_WAY * cover * margin - march.way_left
         if focus.target and not _is_for_melee(self._unit):
             trips, _ = march.best(values, may_run=False, facing=Facing(focus.target.centre, CLEAR_LINE))
             after, moved = self._field.after_moving(self._unit, trips)
@@ -129,30 +135,32 @@ class InfantryPlanner:
         march = march_of(field, self._figures, field.nearest(target, unit).stance)
         ratings = PlaceRatings(field, unit, march.places, target)
         shots = np.array([ratings.shots(each) for each in self._figures], float)
-        cover = self._weights * ratings.is_covered
-        approach = COVER_ON_THE_WAY * cover - march.way_left
+        cover, margin = self._weights * ratings.is_covered, ratings.cover_margins(march.margins)
+        approach = COVER_ON_THE_WAY * cover * margin - march.way_left
         is_in_reach = bool(shots[np.isfinite(march.walking)].any())
         if is_in_reach:
             facing = Facing(target.centre, 2 * SECONDARY_WEIGHT)
-            best, rolls = yield from self._firing_position(march, shots, cover, facing)
+            margin = balanced(margin, march.margins.of(shots.any(axis=0)))
+            best, rolls = yield from self._firing_position(march, shots, cover, MARGIN_WEIGHT * margin, facing)
         else:
             best, rolls = _position(march, approach, cover, facing=Facing(target.centre, CLEAR_LINE)), []
         fire = self._fire_after(best.trips)
         if assault := self._charge(target, (reason,), fire.worth if fire else 0):
             return assault
         if fire and (is_in_reach or not _is_for_melee(unit)):
-            outcome = f"{len(fire.at_the_target)} of {len(unit)} will have a shot, and {best.covered} will be in cover."
+            covered = count_in_cover(fire.field, fire.unit, fire.field.unit(target.id))
+            outcome = f"{len(fire.at_the_target)} of {len(unit)} will have a shot, and {covered} will be in cover."
             return Plan.firing(unit, fire, (reason, *rolls, outcome), best.trips)
         return self._move_at_full_speed(march, approach, reason, "It cannot get a shot by walking.")
 
     def _firing_position(
-        self, march: March, shots: Floats, cover: Floats, facing: Facing
+        self, march: March, shots: Floats, cover: Floats, bonus: Floats, facing: Facing
     ) -> Procedure[tuple[Position, list[str]]]:
         """Choose a firing position, and return it with the AI roll if one decided between shots and cover."""
-        bold = _position(march, PRIMARY_WEIGHT * shots + SECONDARY_WEIGHT * cover, cover, shots, facing=facing)
+        bold = _position(march, PRIMARY_WEIGHT * shots + SECONDARY_WEIGHT * cover + bonus, cover, shots, facing=facing)
         if bold.covered == len(self._unit) or not (shots * cover)[np.isfinite(march.walking)].any():
             return bold, []
-        safe = _position(march, SECONDARY_WEIGHT * shots + PRIMARY_WEIGHT * cover, cover, shots, facing=facing)
+        safe = _position(march, SECONDARY_WEIGHT * shots + PRIMARY_WEIGHT * cover + bonus, cover, shots, facing=facing)
         if not safe.shots or safe.covered <= bold.covered:
             return bold, []
         if safe.shots >= bold.shots:
@@ -189,11 +197,12 @@ class InfantryPlanner:
     def _fire_after(self, trips: Sequence[Trip], fire_options: FireOptions | None = None) -> FirePlan | None:
         return best_fire(*self._field.after_moving(self._unit, trips), self._focus, fire_options)
 
-    def _cover_from(self, march: March, enemy: Unit | None) -> Floats:
-        """Weigh each place's cover from an enemy. The shape is (figures, places)."""
+    def _cover_from(self, march: March, enemy: Unit | None) -> tuple[Floats, Floats]:
+        """Weigh cover from an enemy, by figure and place, and grade each place's margin."""
         if enemy is None:
-            return np.zeros(march.walking.shape)
-        return np.asarray(self._weights * PlaceRatings(self._field, self._unit, march.places, enemy).is_covered)
+            return np.zeros(march.walking.shape), np.zeros(len(march.places))
+        ratings = PlaceRatings(self._field, self._unit, march.places, enemy)
+        return self._weights * ratings.is_covered, ratings.cover_margins(march.margins)
 
 
 def _position(
@@ -207,7 +216,8 @@ def _position(
 ) -> Position:
     trips, places = march.best(values, may_run=may_dash, facing=facing)
     taken = np.arange(len(places)), places
-    return Position(trips, 0 if shots is None else int(shots[taken].sum()), int(np.count_nonzero(cover[taken])))
+    fired = shots[taken][~facing.masked(march.places[np.array(places)])].sum() if facing and shots is not None else 0
+    return Position(trips, int(fired), int(np.count_nonzero(cover[taken])))
 
 
 def _is_static(unit: Unit) -> bool:

@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
+from engine.placing.margins import Margins
 from engine.table.arrays import EPSILON, Bools, Floats, Ints
 from engine.table.stances import Stances
 from engine.tactics.battlefield import Battlefield
@@ -26,6 +27,13 @@ def exposure(field: Battlefield, watcher: Combatant, places: Stances, mover: Uni
     others = (each for each in field.combatants if each.unit not in (watcher.unit, mover and mover.id))
     view = field.view(watcher.stance, places, [each for each in others if each.is_a_vehicle])
     return view.sight, view.sight & ~(view.hides_legs if mover and mover.has("cavalry") else view.cover)
+
+
+def count_in_cover(field: Battlefield, unit: Unit, enemy: Unit) -> int:
+    """Count the unit's figures that none of the enemy's sees in the open."""
+    field.survey(enemy.combatants, unit.combatants)
+    sightings = ([field.sighting(watcher, each) for watcher in enemy.combatants] for each in unit.combatants)
+    return sum(all(line.cover or not line.sight for line in lines) for lines in sightings)
 
 
 def main_gun(combatant: Combatant, target: Unit) -> Arm | None:
@@ -57,6 +65,12 @@ class PlaceRatings:
     def is_covered(self) -> Bools:
         """Whether each place is in cover or out of sight."""
         return np.asarray(~np.any([is_open for _, is_open in self._views], axis=0))
+
+    def cover_margins(self, margins: Margins) -> Floats:
+        def judge(places: Stances) -> Bools:
+            return PlaceRatings(self._field, self._unit, places, self._enemy).is_covered
+
+        return margins.of(self.is_covered, judge)
 
     @cached_property
     def ranges(self) -> Floats:

@@ -84,10 +84,10 @@ def test_a_heavy_weapon_stands_and_fires_but_moves_when_out_of_range(ai):
     assert turn(29, ai=ai, weapons=["rattle gun"]).moved == near(4)
 
 
-def test_cautious_stops_at_its_longest_shot():
+def test_cautious_stops_a_little_inside_its_longest_shot():
     result = turn(26, ai="cautious")
     assert result.attack == ("fire", "vex")
-    assert result.seen_by("vex").range == near(24)
+    assert 23 < result.seen_by("vex").range < 23.7
 
 
 def test_cautious_keeps_twelve_inches_away():

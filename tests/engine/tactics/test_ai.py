@@ -68,7 +68,7 @@ def test_it_goes_round_a_wall_that_it_cannot_cross():
     decision = order(
         squad("blue", 20, 2, weapons=[]), loner("red", 20, 36), piece("linear", box(4, 33, 24, 33.3), height=3)
     )
-    assert ends(decision)["red"][0] > 24
+    assert ends(decision)["red"][0] >= 24
 
 
 def test_it_passes_over_a_held_objective_only_by_the_option():
