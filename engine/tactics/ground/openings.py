@@ -14,7 +14,7 @@ def opening_on(scene: Scene, firer: Stances, line: shapely.LineString) -> Openin
     """Return the opening of the firer's building that the line passes through. A gap in a low wall is none."""
     eye, sheets = firer.eyes[0], scene.occluders
     for index in scene.near(firer, 0):
-        building = scene.features[index]
+        building = scene.features[int(index)]
         if not building.encloses(firer.at, firer.feet)[0]:
             continue
         is_wall = (sheets.owner == index) & (sheets.bottom <= eye)

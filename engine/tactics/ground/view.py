@@ -143,7 +143,7 @@ class View:
             rows = seen[near]
             if obstacle.kind == "area":
                 rows = rows[lines[near].through(obstacle.outline, *ANY_HEIGHT).happens]
-                rows = rows[~obstacle.is_within(0, self._firers[rows])]
+                rows = rows[~obstacle.outline.contains(self._firers.at[rows])]
                 self._sheltered.note(rows, Cause.THROUGH, obstacle.nearest(self._targets.at[rows]))
             elif obstacle.kind == "linear" or obstacle.is_uneven:
                 for behind, wall, gap, top in obstacle.shelters(
@@ -182,7 +182,7 @@ class View:
                 counts[:, number] = _is_cover(feature, firers, targets, self._wall_cover(rows))
         for obstacle in scene.obstacles_near(firers, 0):
             if obstacle.kind == "area":
-                counts[:, obstacle.indices] = ~obstacle.is_within(0, firers)[:, None]
+                counts[:, obstacle.indices] = ~obstacle.outline.contains(firers.at)[:, None]
         for index in np.flatnonzero(scene.kinds == "field"):
             counts[:, index] = Fog.of(scene.features[index].piece).fog
         return hiders.mask(counts, [isinstance(each, Combatant) and each.is_a_vehicle for each in hiders.bodies])
