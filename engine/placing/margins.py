@@ -53,7 +53,7 @@ class Margins:
     def _fringe(self) -> Stances:
         """A ring of spots just outside all the places, without those that are in a wall."""
         places = self._places
-        ring = shapely.multipoints(places.at).convex_hull.buffer(FRINGE, quad_segs=2).exterior
+        ring = shapely.MultiPoint(places.at).convex_hull.buffer(FRINGE, quad_segs=2).exterior
         at = shapely.get_coordinates(shapely.line_interpolate_point(ring, np.arange(0, ring.length, FRINGE)))
         spots = places.elsewhere(at, places.feet[KDTree(places.at).query(at)[1]])
         for feature in (self._scene.features[index] for index in self._scene.near(spots, 0)):

@@ -51,7 +51,7 @@ class PlaceRatings:
 
     def sight_margins(self, margins: Margins) -> Floats:
         sights = np.array([each.sight for each in self._views.values()], dtype=bool)
-        return margins.of(sights.reshape(-1, len(self._places)).any(axis=0))
+        return margins.of(sights.reshape(-1, len(self._places)).sum(axis=0) > 0)
 
     @cached_property
     def danger(self) -> Floats:

@@ -140,7 +140,7 @@ class InfantryPlanner:
         is_in_reach = bool(shots[np.isfinite(march.walking)].any())
         if is_in_reach:
             facing = Facing(target.centre, 2 * SECONDARY_WEIGHT)
-            margin = balanced(margin, march.margins.of(shots.any(axis=0)))
+            margin = balanced(margin, march.margins.of(shots.max(axis=0) > 0))
             best, rolls = yield from self._firing_position(march, shots, cover, MARGIN_WEIGHT * margin, facing)
         else:
             best, rolls = _position(march, approach, cover, facing=Facing(target.centre, CLEAR_LINE)), []
