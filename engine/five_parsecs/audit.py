@@ -9,6 +9,7 @@ import shapely
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.figures.profile import Profile
 from engine.play.audit import (
+    LOW_WALL,
     STEP,
     facts_with_states,
     find_collisions,
@@ -102,7 +103,8 @@ def _min_terrain_cost(table: Table, move: Move) -> float:
         for gap in piece.openings:
             doorway = shapely.LineString([gap.start, gap.end])
             is_downstairs = gap.sill < min(piece.floor_heights, default=piece.height)
-            if is_downstairs and doorway.crosses(track) and tallest_part(piece, doorway.centroid) > gap.sill + STEP:
+            jamb = min(tallest_part(piece, end) for end in doorway.boundary.geoms)
+            if is_downstairs and doorway.crosses(track) and not (piece.walls and jamb <= LOW_WALL + STEP):
                 doors += 1 if gap.kind == "door" else 2
     on_a_hill = any(piece.crest and shapely.Polygon(piece.outline).distance(track) < 1 for piece in table.terrain)
     climb = 0 if on_a_hill else max(summit, max(walls, default=0)) - start

@@ -84,7 +84,7 @@ class Walker:
             is_too_high = z_to - self.floor_finder.scene.bottoms[owner_to] > self.move_costs.tallest_climb + EPSILON
             climb = np.where(scrambled, np.where(is_too_high, np.inf, rise), climb)
         has_holds = np.maximum(z_from, z_to) < highest_holds[np.where(rise > 0, owner_to, owner_from)]
-        has_holds |= here.ladder[:, :, None]
+        has_holds |= here.ladder[:, :, None] | (onto_a_wall & (rise > 0) & (highest_holds[owner_to] > 0))
         headroom = np.minimum(here.ceiling[:, :, None], there.ceiling[:, None, :]) - np.maximum(z_from, z_to)
         possible = exists & (headroom >= self.floor_finder.mover.height)
         possible &= (climb == 0) | has_holds
@@ -103,12 +103,16 @@ class Walker:
 
     @cached_property
     def _surfaces(self) -> tuple[Bools, Floats]:
-        """Whether each feature, with the table last, is a slope, and the height below which it can be climbed."""
+        """Whether each feature, with the table last, is a slope, and the height below which it can be climbed.
+
+        A ruin's floor that can be walked under is reached as by a ladder, at its edge.
+        """
         scene, height = self.floor_finder.scene, self.floor_finder.mover.height
         holds = np.zeros(len(scene.features) + 1)
         for index, feature in enumerate(scene.features):
             if feature.piece.climbable and (index not in scene.hanging or feature.top <= height):
-                holds[index] = feature.top if feature.is_a_ruin else 0 if feature.kind == "interior" else np.inf
+                in_a_building = min(feature.top, feature.bottom + height) if feature.is_a_ruin else 0
+                holds[index] = in_a_building if feature.kind == "interior" else np.inf
         return np.array([*(feature.slope is not None for feature in scene.features), False]), holds
 
 

@@ -18,6 +18,7 @@ from engine.rulesets import RULE_SETS
 from engine.table.breaches import breached
 from engine.table.footing import FloorFinder
 from engine.table.indoors import other_storeys, storeys_behind_doors
+from engine.table.nav_grid import NavGrid
 from engine.table.resting import resting_place
 from engine.table.routes import walk
 from engine.table.scene import scene_of
@@ -238,6 +239,15 @@ def test_a_part_floor_is_climbed_at_its_edge_or_by_a_ladder():
     assert climb().cost == pytest.approx(4 + 2.5, abs=0.05)
     assert climb(climbable=False).obstacle
     assert climb(climbable=False, ladders=[[12, 13]]).cost == pytest.approx(4 + 2.5, abs=0.05)
+
+
+def test_a_floor_beside_a_low_wall_is_climbed_at_its_edge():
+    floor = {"height": 1.5, "outline": box(10, 13, 14, 16)}
+    field = Battlefield(table_of(ruin(south=0, west=0.75, floors=[floor]), crew("a", 10.52, 11)))
+    reach = NavGrid(field.walker(field.combatant("a"), 6), within=6).reach(6)
+    upstairs = np.flatnonzero((reach.places.feet == 1.5) & (reach.places.at[:, 0] < 10.9))
+    assert len(upstairs)
+    assert all(reach.route(place).z[-1] == 1.5 for place in upstairs[::3])
 
 
 def test_a_figure_jumps_off_a_part_floor():
