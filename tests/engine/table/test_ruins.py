@@ -14,6 +14,7 @@ from engine.play.asks import Placement
 from engine.play.audit import find_collisions
 from engine.play.display_list import draw_piece
 from engine.play.facts import Move
+from engine.play.simulation import simulate
 from engine.rulesets import RULE_SETS
 from engine.table.breaches import breached
 from engine.table.footing import FloorFinder
@@ -322,3 +323,17 @@ def test_a_ruin_is_drawn_as_it_stands():
     below, above = (each for each in paths if each.part == "door")
     assert (below.dashes, below.lines[0][0], above.lines[0][0]) == (None, (11, 16), (11, 15.7))
     assert above.dashes
+
+
+@pytest.mark.slow
+@GAMES
+def test_a_battle_among_ruins_breaks_no_rule(game):
+    corner = ruin(south=[[0.5, 4], [1, 0.5]], east=0, north=0, floors=[FLOOR | {"height": 1.5}])
+    yard = ruin(south=0.75, east=[[0, 4], [0.9, 0]], north=0, openings=[opening("door", [10, 12], [10, 13.5])])
+    places = [(corner, (7, 10), 20), (yard, (20, 10), 180), (yard, (8, 19), 75), (corner, (21, 19), 200)]
+    terrain = [
+        Terrain.model_validate(each | {"id": f"ruin at {at}"}).placed((-14, -13), 0, 0).placed(at, heading, 0).as_json()
+        for each, at, heading in places
+    ]
+    played = simulate(RULE_SETS[game], table_of(*terrain, size=(28, 29)), None, 3)
+    assert (played.result is not None, played.faults) == (True, ())
