@@ -9,6 +9,10 @@ def print_result(result: Measurement | Order, as_json: bool) -> None:
     if as_json:
         click.echo(result.model_dump_json())
         return
-    moves = result.moves if isinstance(result, Order) else ()
-    ends = [f"{move.figure} ends at {move.path[-1][0]:.1f}, {move.path[-1][1]:.1f}." for move in moves]
-    click.echo("\n  ".join([result.summary, *result.reasons, *ends]))
+    click.echo("\n  ".join([result.summary, *result.reasons, *_details(result)]))
+
+
+def _details(result: Measurement | Order) -> list[str]:
+    if isinstance(result, Order):
+        return [f"{move.figure} ends at {move.path[-1][0]:.1f}, {move.path[-1][1]:.1f}." for move in result.moves]
+    return [f"{result.hidden:.0%} of the target is hidden."] if 0 < result.hidden < 1 else []

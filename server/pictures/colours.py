@@ -1,30 +1,17 @@
-"""The pictures' colours. They are middle tones, which sit well on a light page and on a dark one."""
+"""The pictures' colours. Most are middle tones, which sit well on a light page and on a dark one."""
 
 Colour = tuple[int, int, int]
 """Red, green and blue, each from 0 to 255."""
 
-SKY = 104, 134, 170
-HAZE = 186, 200, 210
-GROUND = 112, 116, 92
-GRID = 138, 142, 118
-TERRAIN: dict[str, Colour] = {
-    "linear": (196, 188, 174),
-    "individual": (170, 140, 108),
-    "block": (150, 166, 184),
-    "interior": (206, 180, 156),
-    "area": (70, 108, 66),
-    "field": (96, 136, 156),
-}
-HILL = 134, 156, 98
-FLOOR = 150, 136, 122
-LADDER = 96, 70, 50
-LEAVES = (74, 140, 84), (96, 158, 88), (60, 122, 86)
-TRUNK = 104, 78, 58
-WOOD = 96, 170, 104
-SMOKE = 240, 243, 248
-SIDES: dict[str, Colour] = {"player": (84, 156, 226), "enemy": (226, 108, 96)}
-BASE = 58, 60, 62
-LIT = 255, 214, 84
-SHADE = 22, 26, 48
-INK = 20, 23, 30
-PAPER = 244, 246, 250
+SKY, HAZE = (98, 134, 178), (192, 205, 214)
+GROUND, GRID, SHADOW = (116, 122, 94), (176, 180, 150), (88, 94, 72)
+STONE, TIMBER, STEEL, BRICK = (204, 197, 184), (176, 144, 108), (150, 168, 188), (216, 182, 154)
+FLOOR, GROUND_FLOOR = (188, 180, 170), (104, 96, 90)
+HILL, WATER, UNDERGROWTH = (138, 162, 100), (96, 136, 156), (70, 104, 66)
+LEAVES = (70, 138, 82), (98, 160, 88), (54, 116, 84)
+BARK, WOOD, SMOKE = (100, 74, 54), (84, 160, 96), (244, 246, 250)
+SIDES: dict[str, Colour] = {"player": (88, 160, 230), "enemy": (230, 112, 100)}
+BASE = 54, 56, 60
+LIT, SHADE = (255, 214, 84), (22, 26, 48)
+"""The parts of a target that are seen, and those that are hidden."""
+INK, PAPER = (20, 23, 30), (244, 246, 250)

@@ -1,26 +1,23 @@
 """The model's-eye view: what a firer sees of its target."""
 
-import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
 from engine.play.wording import how_hidden, listed
-from engine.table.arrays import direction
-from engine.table.sight.corridors import WAIST
 from engine.table.sight.eye_view import EyeView
 from engine.table.sight.visibility import SLIVER
 from server.pictures import colours, models
 from server.pictures.lettering import Lettering
-from server.pictures.perspective import Perspective
-from server.pictures.silhouette import face_of, silhouette
+from server.pictures.perspective import NEAR, Perspective
+from server.pictures.silhouette import Silhouette, caps_of
 from server.pictures.stage import Stage, boxes, png
 
-CLOSEST = 0.5
-"""The eye is drawn back from a target that is fewer inches away than this."""
-FRAMING = (2, 8, 24), (0.56, 0.38, 0.27)
+FRAMING = (2, 8, 24), (0.54, 0.39, 0.3)
 """Some ranges, and the share of the frame that a target fills at each."""
-BACKGROUND = 24
+UNSEEN = 0.7
+"""A target that is out of sight is drawn this much smaller, to show more of what is in the way."""
+BACKGROUND = 18
 """How many inches beyond the target things are drawn."""
 MAX_NAMED = 2
 
@@ -28,69 +25,61 @@ MAX_NAMED = 2
 def eye_picture(view: EyeView, width: int) -> bytes:
     """Return a PNG of the target among its surroundings, with the hidden part shaded and what hides it named."""
     perspective = perspective_of(view, width)
-    target, lettering = silhouette(view, perspective), Lettering(perspective.size)
-    picture, owners = staged(view, perspective).picture(_depth(view, perspective), lettering.step)
+    stage, target, lettering = staged(view, perspective), Silhouette(view, perspective), Lettering(perspective.size)
+    picture = stage.picture(_depth(view, perspective))
     target.draw(picture)
     lettering.caption(picture, captions(view))
-    lettering.name(
-        picture, {each: view.hiders.name(each).removeprefix("the ") for each in _named(view)}, owners, target.box
-    )
+    names = {hider: name.removeprefix("the ") for hider, name in _named(view).items()}
+    lettering.name(picture, names, stage.layers, target.box)
     return png(picture)
 
 
 def captions(view: EyeView) -> list[str]:
     """Say what is seen, at length and then more briefly for a small picture."""
-    names = [view.hiders.name(hider) for hider in _named(view)]
+    names = list(_named(view).values())
     if not view.is_seen:
-        verdict, link = "Out of sight", ": "
-    elif view.hidden >= SLIVER:
-        verdict, link = how_hidden(view.hidden).capitalize(), " by "
-    elif view.is_faint.mean() >= SLIVER:
-        return ["Seen through terrain"]
+        verdict = "Out of sight" if not names else "Sight cut short by" if view.is_ruled_out else "Blocked by"
+    elif _is_partly_hidden(view):
+        verdict = f"{how_hidden(view.hidden).capitalize()} by"
+    elif names:
+        verdict = "Seen through"
     else:
-        return ["In full view"]
-    return [verdict + link + listed(names[:count]) for count in range(len(names), 0, -1)] or [verdict]
+        return [*(f"In view, in {name}" for name in _surroundings(view)), "In full view"]
+    return [f"{verdict} {listed(names[:count])}" for count in range(len(names), 0, -1)] or [verdict]
 
 
 def perspective_of(view: EyeView, width: int) -> Perspective:
-    eye, face = np.array(view.eye), face_of(view)
-    ahead = direction(view.target.at - view.viewer.at)[0]
-    gap = float(((face[0, :, :2] - eye[:2]) @ ahead).min())
-    eye[:2] -= max(CLOSEST - gap, 0) * ahead
-    return Perspective(eye, ahead).framing(face.reshape(-1, 3), width, float(np.interp(gap, *FRAMING)), -0.02)
+    eye, ahead = np.array(view.eye), view.ahead
+    share = float(np.interp(view.gap, *FRAMING)) * (1 if view.is_seen else UNSEEN)
+    level = Perspective(eye - np.append(view.setback * ahead, 0), ahead, near=view.setback + NEAR)
+    return level.framing(caps_of(view).reshape(-1, 3), width, share, drop=-0.03)
 
 
 def staged(view: EyeView, perspective: Perspective) -> Stage:
-    """Draw all that is in view but the target, from near to far, passing over whatever is already covered."""
-    hiders, scene, stage = view.hiders, view.hiders.scene, Stage(perspective)
-    looked_over = {index for piece in view.looked_over for index in scene.obstacle_of(piece).indices.tolist()}
-    feet, height = float(view.viewer.feet[0]), view.viewer.height
+    """Draw all that is in view but the target."""
+    hiders, stage, named = view.hiders, Stage(perspective), _named(view)
     for hider in _in_view(view, perspective, stage):
         if hider < hiders.first_body:
-            limits = (feet + WAIST * height, feet + height) if hider in looked_over else (math.inf, -math.inf)
-            model = models.terrain(scene, hider, *limits)
-            if scene.features[hider].is_an_area:
-                stage.add_area(scene.features[hider], hider)
-        else:
-            body = hiders.bodies[hider - hiders.first_body]
-            model = models.figure(body.stance, colours.SIDES[body.side], perspective)
-            if hider in view.hidden_by and not body.stance.base.is_rectangular:
-                stage.add_volume(models.bulk(body.stance, colours.SIDES[body.side]), hider)
-        for faces in model:
-            stage.solids.draw(faces, hider)
+            looking_over = view.viewer if hider in view.looked_over else None
+            stage.add(models.terrain(hiders.scene, hider, perspective, looking_over), hider)
+            continue
+        body = hiders.bodies[hider - hiders.first_body]
+        stage.add(models.figure(body.stance, colours.SIDES[body.side], perspective), hider)
+        if hider in named and not body.stance.base.is_rectangular:
+            stage.add([models.bulk(body.stance, colours.SIDES[body.side])], hider)
     return stage
 
 
 def _in_view(view: EyeView, perspective: Perspective, stage: Stage) -> Iterator[int]:
+    """Yield the hiders in the frame from near to far, passing over those that the stage covers by then."""
     hiders, everything = view.hiders, np.arange(len(view.hiders))
-    heights = [(each.bottom, each.top) for each in hiders.scene.features]
-    heights += [(each.stance.feet[0], each.stance.heads[0]) for each in hiders.bodies]
-    corners = boxes(*hiders.circles, *np.reshape(heights, (-1, 2)).T)
+    tops = np.concatenate([hiders.scene.tops, hiders.sizes[2, hiders.first_body :]])
+    corners = boxes(*hiders.circles, np.zeros(len(tops)), tops)
     relative = perspective.relative(corners)
     nearest = relative[..., 2].min(axis=1)
     is_drawn = perspective.may_show(relative) & (nearest < _depth(view, perspective) + BACKGROUND)
     is_drawn &= ~(hiders.stands_in(everything, view.viewer) | hiders.stands_in(everything, view.target))
-    for hider in sorted(everything[is_drawn].tolist(), key=lambda each: nearest[each]):
+    for hider in everything[is_drawn][np.argsort(nearest[is_drawn])].tolist():
         if not stage.solids.covers(corners[hider]):
             yield hider
 
@@ -99,10 +88,23 @@ def _depth(view: EyeView, perspective: Perspective) -> float:
     return float(perspective.relative(np.array(view.target.position()))[2])
 
 
-def _named(view: EyeView) -> list[int]:
-    """Return the hiders that hide the most, with no name twice."""
-    by_name: dict[str, int] = {}
-    for hider, share in view.hidden_by.items():
-        if view.hidden >= SLIVER and (share >= SLIVER or not by_name):
-            by_name.setdefault(view.hiders.name(hider), hider)
-    return list(by_name.values())[:MAX_NAMED]
+def _is_partly_hidden(view: EyeView) -> bool:
+    return bool(view.is_hidden.mean() >= SLIVER)
+
+
+def _named(view: EyeView) -> Mapping[int, str]:
+    """Name what hides the most, or else what the target is seen through, with no name twice."""
+    is_hidden, hiders = _is_partly_hidden(view), dict[str, int]()
+    for hider, share in (view.hidden_by if is_hidden else view.seen_through).items():
+        if share >= SLIVER or (is_hidden and not hiders):
+            hiders.setdefault(view.hiders.name(hider), hider)
+    return {hider: name for name, hider in list(hiders.items())[:MAX_NAMED]}
+
+
+def _surroundings(view: EyeView) -> Iterator[str]:
+    """Name the woods and buildings that the target stands in."""
+    scene, target = view.hiders.scene, view.target
+    for index in scene.near(target, 0).tolist():
+        feature = scene.features[index]
+        if (feature.is_an_area or feature.kind == "interior") and feature.encloses(target.at, target.feet)[0]:
+            yield view.hiders.name(index)

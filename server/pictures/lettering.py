@@ -7,12 +7,14 @@ from importlib.resources import files
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from engine.table.arrays import Ints
 from server.pictures import colours
+from server.pictures.raster import DepthBuffer
 
 Box = tuple[int, int, int, int]
 NAMED_FROM = 400
 """A narrower picture has room for its caption alone."""
+PLACES_ACROSS = 60
+"""How many places across the picture a name may take."""
 
 
 @cache
@@ -29,8 +31,6 @@ class Lettering:
         self._width, self._height = size
         self._em = round(float(np.interp(self._width, (240, 480, 1000), (12, 22, 28))))
         self._band = round(1.7 * self._em)
-        self.step = max(self._width // 60, 2)
-        """The pixels between the places that a name may take."""
 
     def caption(self, picture: Image.Image, wordings: Sequence[str]) -> None:
         """Write along the foot of the picture the first of the wordings that fits, or the last cut short."""
@@ -39,24 +39,27 @@ class Lettering:
         band = Image.new("RGBA", (self._width, self._band), (*colours.INK, 215))
         middle = self._width / 2, self._band / 2
         ImageDraw.Draw(band).text(middle, _fitted(text, face, room), colours.PAPER, face, "mm")
-        picture.alpha_composite(band, (0, self._height - self._band))
+        picture.paste(band, (0, self._height - self._band), band)
 
-    def name(self, picture: Image.Image, names: Mapping[int, str], owners: Sequence[Ints], clear_of: Box) -> None:
+    def name(
+        self, picture: Image.Image, names: Mapping[int, str], layers: Sequence[DepthBuffer], clear_of: Box
+    ) -> None:
         """Put each name on its owner, as near to the box as it can be without covering that or another name."""
         if self._width < NAMED_FROM:
             return
-        taken = [clear_of]
+        taken, step = [clear_of], self._width // PLACES_ACROSS
+        owners = np.array([layer.owners(step) for layer in layers])
         for owner, name in names.items():
-            tag, shows = self._tag(name), np.any([layer == owner for layer in owners], axis=0)
-            spots = (np.argwhere(shows)[:, ::-1] + 0.5) * self.step
+            tag, shows = self._tag(name), (owners == owner).any(axis=0)
+            spots = (np.argwhere(shows)[:, ::-1] + 0.5) * step
             low, high = spots - np.divide(tag.size, 2), spots + np.divide(tag.size, 2)
             is_free = ((low > 0) & (high < (self._width, self._height - self._band))).all(axis=1)
             for box in taken:
-                is_free &= ((high + self.step < box[:2]) | (low - self.step > box[2:])).any(axis=1)
+                is_free &= ((high + step < box[:2]) | (low - step > box[2:])).any(axis=1)
             if is_free.any():
                 best = np.linalg.norm(spots[is_free] - spots.mean(axis=0), axis=1).argmin()
                 left, top = low[is_free][best].astype(int).tolist()
-                picture.alpha_composite(tag, (left, top))
+                picture.paste(tag, (left, top), tag)
                 taken.append((left, top, left + tag.width, top + tag.height))
 
     def _tag(self, name: str) -> Image.Image:

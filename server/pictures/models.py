@@ -2,148 +2,200 @@
 
 import math
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 import shapely
 
-from engine.table.arrays import EPSILON, Floats
-from engine.table.features import Feature, Occluders
+from engine.table.arrays import EPSILON, Bools, Floats
+from engine.table.features import Feature
 from engine.table.scene import Scene
-from engine.table.shapes import Outline
+from engine.table.shapes import Base, Outline
+from engine.table.sight.corridors import WAIST
 from engine.table.stances import Stances
-from engine.table.walls import Run
 from server.pictures import colours, outlines
 from server.pictures.colours import Colour
 from server.pictures.perspective import Perspective
-from server.pictures.raster import Faces
+from server.pictures.raster import Faces, Paint
 
+SOLIDS = {
+    "linear": Paint(colours.STONE, blocks=(0.5, 0.25)),
+    "individual": Paint(colours.TIMBER, back=0),
+    "block": Paint(colours.STEEL, back=0, blocks=(0.5, 1)),
+    "interior": Paint(colours.BRICK, back=0.72, blocks=(0.6, 0.3)),
+}
+HULL_PLATES, FLOOR_SLABS = (0.8, 0.4), (1, 1)
 MAT = 0.004
 """How far a flat thing is drawn above what it lies on."""
 BASE_THICKNESS = 0.07
-TREE_SPACING = 1.5
-MAX_TREES = 40
+TREE_SPACING = 1.4
+MAX_TREES = 30
+TALLEST_TREE = 1.7
+"""As a share of the picture's height."""
+CLOSE_TREES = (0.03, 1.1), (0.22, 0.86), (0.77, 0.98), (0.97, 0.82)
+"""Places across the picture that leave the target clear, each with a share of its height."""
 LADDER_WIDTH, RUNG_SPACING, RAIL = 0.5, 0.3, 0.05
 
 
-def terrain(scene: Scene, index: int, waist: float = math.inf, head: float = math.inf) -> Iterator[Faces]:
-    """Yield a piece's opaque faces. What ends between a viewer's `waist` and `head` is cut down to the waist."""
+def terrain(scene: Scene, index: int, view: Perspective, looking_over: Stances | None = None) -> Iterator[Faces]:
+    """Yield a piece's faces. What is lower than a figure that is `looking_over` it is cut down to that one's waist."""
     feature = scene.features[index]
-    colour = colours.TERRAIN[feature.kind]
-    if not feature.is_solid:
-        if feature.piece.marker != "cloud":
-            yield from _flat(feature.bulk, feature.bottom + 2 * MAT, colour, ink=0.15)
-        return
-    first, last = np.searchsorted(scene.occluders.owner, (index, index + 1))
-    sheets = Occluders._make(column[first:last] for column in scene.occluders)
-    if feature.slope:
-        yield Faces(np.dstack([feature.slope.corners, feature.slope.heights]), colours.HILL, ink=0.3)
-        is_a_cliff = ~sheets.faces[:, 1].any(axis=1)
-        yield Faces(_upright(*(column[is_a_cliff] for column in sheets[:5])), colours.FLOOR)
-        return
-
-    def lowered(run: Run, bottom: float) -> Run:
-        is_cut = run.start_top + run.end_top < 2 * head - EPSILON and bottom < waist
-        return Run(run.start, run.end, min(run.start_top, waist), min(run.end_top, waist)) if is_cut else run
-
-    walls = []
-    for start, end, bottom, *tops in zip(*sheets[:5], strict=True):
-        run = Run(start, end, *tops)
-        parts = (lowered(part, bottom) for part in run.cut(run.shares_at([waist, head])))
-        walls += [(each.start, each.end, bottom, each.start_top, each.end_top) for each in parts]
-    if walls:
-        yield Faces(_upright(*map(np.array, zip(*walls, strict=True))), colour)
-    if feature.kind == "interior":
-        yield from _flat(feature.bulk, feature.bottom + MAT, colours.FLOOR, ink=0.15)
-    else:
-        for section in (part for each in feature.standing for part in each.cut([waist, head])):
-            for ring in map(_ring, shapely.get_parts(section.outline.shape)):
-                yield Faces(np.column_stack([ring, lowered(section.run, feature.bottom).top_at(ring)])[None], colour)
-    for z in scene.decks.get(index, ()):
-        yield from _flat(feature.deck(z), z, colours.FLOOR if feature.kind == "interior" else colour)
-    yield from _ladders(feature)
-
-
-def volume(feature: Feature) -> Faces:
-    """Return the faintly tinted sides and top of a wood or a cloud."""
-    colour = colours.WOOD if feature.kind == "area" else colours.SMOKE
-    return Faces(_sides(_ring(feature.footprint.shape), feature.bottom, feature.top), colour, 0.22, ink=0)
-
-
-def growth(feature: Feature, view: Perspective) -> Iterator[Faces]:
-    """Yield trees or puffs of smoke that fill an area. They only suggest it, so none is let fill the picture."""
-    shape, height = feature.footprint.shape, feature.top - feature.bottom
-    spacing = max(TREE_SPACING * min(height / 3, 1), math.sqrt(shape.envelope.area / MAX_TREES))
-    left, low, right, high = shape.bounds
-    counts = np.maximum(np.rint([(right - left) / spacing, (high - low) / spacing]), 1).astype(int)
-    random, cells = np.random.default_rng(0), np.indices(counts.tolist()).reshape(2, -1).T
-    spots = (cells + random.uniform(0.25, 0.75, cells.shape)) / counts * (right - left, high - low) + (left, low)
-    heights = height * random.uniform(0.7, 1, len(spots))
-    widths = np.minimum(0.75 * heights, np.maximum(-2.4 * feature.footprint.distance(spots), 0.4 * heights))
-    feet = np.column_stack([spots, np.full(len(spots), feature.bottom)])
-    is_drawn = feature.footprint.contains(spots)
-    is_drawn &= view.focal_length * widths < 0.9 * view.size[0] * view.relative(feet)[:, 2]
-    feet, sizes = feet[is_drawn], np.column_stack([widths, heights])[is_drawn]
-    if feature.kind != "area":
-        yield Faces(_facing(view, outlines.PUFF, feet, sizes * (1.5, 1)), colours.SMOKE, 0.6, ink=0.05)
-        return
-    for number, colour in enumerate(colours.LEAVES):
-        some = slice(number, None, len(colours.LEAVES))
-        yield Faces(_facing(view, outlines.CROWN, feet[some], sizes[some]), colour, 0.8, ink=0.25)
-    yield Faces(_facing(view, outlines.TRUNK, feet + np.append(MAT * view.ahead, 0), sizes), colours.TRUNK, 0.8, 0.25)
+    if feature.is_solid:
+        yield from _solid(scene, index, looking_over)
+        yield from _ladders(feature)
+    elif feature.piece.marker != "cloud":
+        mat = colours.UNDERGROWTH if feature.kind == "area" else colours.WATER
+        yield Faces(_level(feature.footprint, feature.bottom + 2 * MAT), Paint(mat, ink=0.15))
+    if feature.is_an_area:
+        tint = Paint(colours.WOOD if feature.kind == "area" else colours.SMOKE, 0.25, ink=0)
+        yield Faces(_sides(feature.footprint, feature.bottom, feature.top), tint)
+        yield from _growth(feature, view)
 
 
 def figure(stance: Stances, colour: Colour, view: Perspective) -> Iterator[Faces]:
     """Yield a trooper on its base, or the box of a hull."""
-    outline, feet = _ring(stance.base.polygon(stance.at[0].tolist()).simplify(0.004)), float(stance.feet[0])
-    is_a_hull = stance.base.is_rectangular
-    top, solid = (feet + stance.height, colour) if is_a_hull else (feet + BASE_THICKNESS, colours.BASE)
-    yield Faces(_sides(outline, feet, top), solid)
-    yield Faces(_level(outline, top), solid)
-    if not is_a_hull:
-        size = np.array([[min(2 * stance.base.reach, stance.height), stance.height]])
-        yield Faces(_facing(view, outlines.TROOPER, np.array([stance.position()]), size), colour)
+    outline, place = _outline_of(stance.base), np.array([stance.position()])
+    if stance.base.is_rectangular:
+        yield Faces(_sides(outline, 0, stance.height) + place, Paint(colour, back=0, blocks=HULL_PLATES))
+        yield Faces(_level(outline, stance.height) + place, Paint(colour))
+        return
+    discs = np.vstack([_level(outline, z) for z in (BASE_THICKNESS / 2, BASE_THICKNESS, MAT)])
+    size = np.array([[min(2 * stance.base.reach, stance.height), stance.height]])
+    yield Faces(_facing(view, outlines.TROOPER, place, size), Paint(colour))
+    yield Faces(discs + place, Paint(colours.BASE, ink=0.1))
 
 
 def bulk(stance: Stances, colour: Colour) -> Faces:
-    """Return the faintly tinted prism that a figure counts as."""
-    outline = _ring(stance.base.polygon(stance.at[0].tolist()).simplify(0.004))
-    return Faces(_sides(outline, stance.feet[0], stance.heads[0]), colour, 0.35, ink=0)
+    """Return the tinted prism that a figure counts as."""
+    return Faces(_sides(_outline_of(stance.base), 0, stance.height) + stance.position(), Paint(colour, 0.35, 0, 0))
+
+
+def _solid(scene: Scene, index: int, looking_over: Stances | None) -> Iterator[Faces]:
+    feature, sheets = scene.features[index], scene.occluders
+    rows, paint = np.arange(*np.searchsorted(sheets.owner, (index, index + 1))), SOLIDS[feature.kind]
+    walls = _upright(*(column[rows] for column in sheets[:5]))
+    if feature.slope:
+        yield Faces(np.dstack([feature.slope.corners, feature.slope.heights]), Paint(colours.HILL, ink=0.3))
+        yield Faces(walls[~np.any(sheets.faces[rows, 1], axis=1)], Paint(colours.TIMBER))
+        return
+    yield Faces(_cut_down(walls, looking_over) if looking_over else walls, paint)
+    if feature.kind == "interior":
+        yield Faces(_level(feature.footprint, feature.bottom + MAT), Paint(colours.GROUND_FLOOR, ink=0.15))
+    else:
+        top_paint = Paint(paint.colour, blocks=FLOOR_SLABS if feature.kind == "block" else (0, 0))
+        yield from (Faces(top, top_paint) for top in _tops(feature, looking_over))
+    for z in scene.decks.get(index, ()):
+        colour = colours.FLOOR if feature.kind == "interior" else paint.colour
+        yield Faces(_level(feature.deck(z), z), Paint(colour, blocks=FLOOR_SLABS))
+    if index in scene.hanging:
+        yield Faces(_level(feature.footprint, MAT), Paint(colours.SHADOW, ink=0))
+
+
+def _cut_down(walls: Floats, viewer: Stances) -> Floats:
+    """Lower to a viewer's waist those stretches of some walls that do not reach the top of its head."""
+    waist, head = _waist_and_head(viewer)
+    bottom, start, run = walls[:, 0, 2], walls[:, 3], walls[:, 2] - walls[:, 3]
+    crossings = ((waist, head) - start[:, 2:]) / np.where(run[:, 2:] == 0, EPSILON**2, run[:, 2:])
+    shares = np.sort(np.column_stack([np.clip(crossings, 0, 1), np.tile((0, 1), (len(walls), 1))]))
+    wall, part = np.nonzero(np.diff(shares) > EPSILON)
+    first, last = (start[wall] + shares[wall, part + end, None] * run[wall] for end in (0, 1))
+    ceiling = np.where(((first + last)[:, 2] / 2 < head) & (bottom[wall] < waist), waist, np.inf)
+    tops = (np.minimum(end[:, 2], ceiling) for end in (first, last))
+    return _upright(first[:, :2], last[:, :2], bottom[wall], *tops)
+
+
+def _tops(solid: Feature, looking_over: Stances | None) -> Iterator[Floats]:
+    """Yield the level and sloping faces on top of a solid, cut down as its sides are."""
+    waist, head = _waist_and_head(looking_over) if looking_over else (math.inf, math.inf)
+    for part in (part for section in solid.standing for part in section.cut((waist, head))):
+        face, is_cut = _level(part.outline, 0), (part.run.lowest + part.run.highest) / 2 < head and solid.bottom < waist
+        face[..., 2] = np.minimum(part.run.top_at(face[0, :, :2]), waist if is_cut else math.inf)
+        yield face
+
+
+def _waist_and_head(viewer: Stances) -> tuple[float, float]:
+    return viewer.feet[0] + WAIST * viewer.height, viewer.heads[0] - EPSILON
+
+
+def _growth(feature: Feature, view: Perspective) -> Iterator[Faces]:
+    """Yield trees or puffs of smoke that suggest an area."""
+    feet, sizes = map(np.vstack, zip(_scattered(feature, view), _close_by(feature, view), strict=True))
+    if feature.kind != "area":
+        yield Faces(_facing(view, outlines.PUFF, feet, sizes * (1.5, 1)), Paint(colours.SMOKE, 0.6, ink=0.08))
+        return
+    for number, colour in enumerate(colours.LEAVES):
+        some = slice(number, None, len(colours.LEAVES))
+        yield Faces(_facing(view, outlines.CROWN, feet[some], sizes[some]), Paint(colour, 0.72, ink=0.25))
+    behind_the_crown = feet + np.append(MAT * view.ahead, 0)
+    yield Faces(_facing(view, outlines.TRUNK, behind_the_crown, sizes), Paint(colours.BARK, 0.72, ink=0.25))
+
+
+def _scattered(feature: Feature, view: Perspective) -> tuple[Floats, Floats]:
+    """Return the feet and sizes of trees all over an area, but for those that would be taller than the picture."""
+    height, (low, high) = feature.top - feature.bottom, np.reshape(feature.footprint.shape.bounds, (2, 2))
+    spacing = max(TREE_SPACING * min(height / 3, 1), math.sqrt(np.prod(high - low) / MAX_TREES))
+    counts = np.clip(np.rint((high - low) / spacing), 1, MAX_TREES).astype(int)
+    random, cells = np.random.default_rng(0), np.indices(counts.tolist()).reshape(2, -1).T
+    spots = low + (cells + random.uniform(0.25, 0.75, cells.shape)) / counts * (high - low)
+    heights, room = height * random.uniform(0.65, 1, len(spots)), -feature.footprint.distance(spots)
+    sizes = np.column_stack([np.clip(2.4 * room, 0.45 * heights, 0.7 * heights), heights])
+    feet = np.column_stack([spots, np.full(len(spots), feature.bottom)])
+    is_drawn = (room > 0) & _fits(height, view, view.relative(feet)[:, 2])
+    return feet[is_drawn], sizes[is_drawn]
+
+
+def _close_by(feature: Feature, view: Perspective) -> tuple[Floats, Floats]:
+    """Return smaller trees that rise from the foot of the frame, where an area is too near for its own to fit."""
+    (width, height), (middle, horizon), trees = view.size, view.vanishing_point, []
+    reach = math.dist(view.eye[:2], feature.footprint.centre) + feature.footprint.reach
+    for across, share in CLOSE_TREES:
+        run = view.ahead + (across * width - middle) / view.focal_lengths[0] * view.right
+        inside = feature.footprint.shape.intersection(shapely.LineString([view.eye[:2], view.eye[:2] + reach * run]))
+        depth = float(((shapely.get_coordinates(inside) - view.eye[:2]) @ view.ahead).max(initial=0))
+        pixel = depth / view.focal_lengths[1]
+        foot = max(view.eye[2] - (height - horizon) * pixel, feature.bottom)
+        tall = min(share * height * pixel, feature.top - foot)
+        if tall > 0 and not _fits(feature.top - feature.bottom, view, np.array(depth)):
+            trees.append([*(view.eye[:2] + depth * run), foot, 0.55 * tall, tall])
+    feet, sizes = np.hsplit(np.reshape(trees, (-1, 5)), [3])
+    return feet, sizes
+
+
+def _fits(height: float, view: Perspective, depth: Floats) -> Bools:
+    return view.focal_lengths[1] * height < TALLEST_TREE * view.size[1] * depth
 
 
 def _ladders(feature: Feature) -> Iterator[Faces]:
-    """Yield each ladder's rails and rungs, against the wall or the edge of a floor if it is near one."""
-    heights = feature.levels[1:] if feature.is_a_ruin else ()
-    ledges = [(shapely.LineString(edge), z) for z in heights[::-1] or [feature.top] for edge in feature.deck(z).edges]
-    for spot in feature.piece.ladders:
-        edge, top = min(ledges, key=lambda ledge: round(ledge[0].distance(shapely.Point(spot)), 1))
+    """Yield each ladder's rails and rungs, just outside the wall or the edge of a floor that it is nearest to."""
+    half, heights = LADDER_WIDTH / 2, (feature.levels[:0:-1] if feature.is_a_ruin else ()) or (feature.top,)
+    for spot in map(shapely.Point, feature.piece.ladders):
+        ledges = ((shapely.LineString(edge), z) for z in heights for edge in feature.deck(z).edges)
+        edge, top = min(ledges, key=lambda ledge: round(ledge[0].distance(spot), 1))
         start, end = shapely.get_coordinates(edge)
         along = (end - start) / edge.length
-        on_the_edge = start + along * edge.project(shapely.Point(spot))
-        is_at_it = math.dist(spot, on_the_edge) <= LADDER_WIDTH
-        middle = on_the_edge + RAIL * np.array([along[1], -along[0]]) if is_at_it else np.array(spot)
-        half = LADDER_WIDTH / 2
+        middle = start + along * edge.project(spot) + RAIL * np.array([along[1], -along[0]])
         bars = [(side - RAIL / 2, side + RAIL / 2, feature.bottom, top) for side in (-half, half)]
         bars += [(-half, half, z, z + RAIL) for z in np.arange(feature.bottom, top - RAIL, RUNG_SPACING)[1:]]
         left, right, low, high = np.array(bars).T
         ends = middle + left[:, None] * along, middle + right[:, None] * along
-        yield Faces(_upright(*ends, low, high, high), colours.LADDER, ink=0)
+        yield Faces(_upright(*ends, low, high, high), Paint(colours.BARK, ink=0))
 
 
-def _ring(shape: shapely.Geometry) -> Floats:
-    return shapely.get_coordinates(shapely.get_exterior_ring(shape))[:-1]
+@lru_cache(maxsize=64)
+def _outline_of(base: Base) -> Outline:
+    return Outline(base.polygon((0, 0)).simplify(0.004))
 
 
-def _flat(outline: Outline, z: float, colour: Colour, ink: float = 0.5) -> Iterator[Faces]:
-    return (Faces(_level(_ring(part), z), colour, ink=ink) for part in shapely.get_parts(outline.shape))
+def _level(outline: Outline, z: float) -> Floats:
+    """Return one level face. Any holes and separate parts are joined to its first corner, there and back."""
+    rings = map(shapely.get_coordinates, shapely.get_rings(shapely.get_parts(outline.shape)))
+    corners = np.vstack([points for ring in rings for points in (ring, outline.starts[0])])
+    return np.column_stack([corners, np.full(len(corners), z)])[None]
 
 
-def _level(outline: Floats, z: float) -> Floats:
-    return np.column_stack([outline, np.full(len(outline), z)])[None]
-
-
-def _sides(outline: Floats, bottom: float, top: float) -> Floats:
-    tops = np.full(len(outline), top)
-    return _upright(outline, np.roll(outline, -1, axis=0), np.full(len(outline), bottom), tops, tops)
+def _sides(outline: Outline, bottom: float, top: float) -> Floats:
+    bottoms, tops = (np.full(len(outline.starts), z) for z in (bottom, top))
+    return _upright(outline.starts, outline.ends, bottoms, tops, tops)
 
 
 def _upright(start: Floats, end: Floats, bottom: Floats, start_top: Floats, end_top: Floats) -> Floats:

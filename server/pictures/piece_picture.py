@@ -4,20 +4,16 @@ import math
 
 import numpy as np
 
-from engine.table.arrays import Floats
 from engine.table.pieces import Figure
 from engine.table.scene import Scene
 from engine.table.terrain import Terrain
 from server.pictures import colours, models
 from server.pictures.perspective import Perspective
-from server.pictures.raster import Faces
 from server.pictures.stage import Stage, boxes, png
 
-DISTANCE, RISE = 4, 1.9
+DISTANCE, RISE = 4, 1.6
 """How far off the eye is, and how far above the piece's middle, in radii of the piece."""
 FIGURE_GAP = 0.9
-GRID_LINE = 0.004
-"""The width of the grid's lines, in radii of the piece."""
 
 
 def piece_picture(piece: Terrain, bearing: float, width: int) -> bytes:
@@ -38,21 +34,6 @@ def piece_picture(piece: Terrain, bearing: float, width: int) -> bytes:
     view = Perspective(eye, ahead).framing(np.vstack(corners), width, 0.86)
 
     stage = Stage(view)
-    for faces in models.terrain(scene, 0):
-        stage.solids.draw(faces, 0)
-    for faces in models.figure(figure, colours.SIDES["player"], view):
-        stage.solids.draw(faces, 1)
-    stage.solids.draw(_grid(centre, radius))
-    if feature.is_an_area:
-        stage.add_area(feature, 0)
-    return png(stage.picture((DISTANCE + 1) * radius, width)[0])
-
-
-def _grid(centre: Floats, radius: float) -> Faces:
-    """Return lines an inch apart on the ground, or a whole number of inches under a very large piece."""
-    step = math.ceil(radius / 12)
-    reach = step * math.ceil(radius / step + 1)
-    strip = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (GRID_LINE * radius, reach)
-    strips = np.array([strip + np.array([offset, 0]) for offset in range(-reach, reach + 1, step)])
-    lines = np.concatenate([strips, strips[..., ::-1]]) + centre.round()
-    return Faces(np.dstack([lines, np.zeros(lines.shape[:2])]), colours.GRID, ink=0)
+    stage.add(models.terrain(scene, 0, view), 0)
+    stage.add(models.figure(figure, colours.SIDES["player"], view), 1)
+    return png(stage.picture((DISTANCE + 1) * radius))

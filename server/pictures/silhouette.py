@@ -3,88 +3,99 @@
 The rules count a figure as an upright prism on its base, so that is the shape that is shaded.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from PIL import Image, ImageDraw
 
 from engine.table.arrays import Floats
 from engine.table.sight.eye_view import EyeView
-from server.pictures import colours, outlines
+from server.pictures import outlines
+from server.pictures.colours import INK, LIT, PAPER, SHADE
 from server.pictures.perspective import Perspective
 
-SCALE = 2
+SCALE = 3
 """It is drawn this many times as large as the picture, and reduced."""
+MARGIN = 4
 OUTSIDE, SEEN, FAINT, HIDDEN = range(4)
+PLAIN, STRIPE, FIGURE, RIM = range(4)
 PAINTS = np.array(
     [
-        # Plain, a stripe of the hatching, the figure, and the outline.
-        [(0, 0, 0, 0)] * 3 + [(*colours.INK, 255)],
-        [(*colours.LIT, 255), (*colours.LIT, 255), (74, 48, 20, 255), (*colours.INK, 255)],
-        [(204, 186, 104, 215), (120, 124, 84, 215), (70, 62, 44, 235), (*colours.INK, 255)],
-        [(*colours.SHADE, 150), (*colours.SHADE, 205), (196, 206, 230, 215), (*colours.PAPER, 255)],
+        [(0, 0, 0, 0), (0, 0, 0, 0), (0, 0, 0, 0), (*PAPER, 130)],
+        [(*LIT, 255), (*LIT, 255), (74, 48, 20, 255), (*INK, 255)],
+        [(226, 198, 104, 235), (150, 146, 88, 235), (70, 58, 36, 245), (*INK, 255)],
+        [(*SHADE, 140), (*SHADE, 200), (190, 200, 226, 205), (*PAPER, 255)],
     ],
     dtype=np.uint8,
 )
-
-
-class Silhouette(NamedTuple):
-    corner: tuple[int, int]
-    """The pixel of the picture at its top left."""
-    parts: Any
-    """OUTSIDE, SEEN, FAINT or HIDDEN, by row and column, at SCALE times the picture's size."""
-    figure: Floats
-    """The outline of a trooper or of a vehicle in it, in the same pixels."""
-
-    @property
-    def box(self) -> tuple[int, int, int, int]:
-        (left, top), (height, width) = self.corner, self.parts.shape
-        return left, top, left + width // SCALE, top + height // SCALE
-
-    def draw(self, picture: Image.Image) -> None:
-        (height, width), pen = self.parts.shape, max(2, round(picture.width / 280))
-        rows, columns = np.ogrid[:height, :width]
-        period = 5 * pen
-        paint = (((rows % period).astype(np.int8) + (columns % period).astype(np.int8)) % period < 2 * pen).view(
-            np.uint8
-        )
-        stencil = Image.fromarray(paint)
-        ImageDraw.Draw(stencil).polygon(self.figure.ravel().tolist(), 2)
-        paint, is_outside = np.array(stencil), self.parts == OUTSIDE
-        is_rim = np.logical_or.reduce([np.roll(is_outside, step, axis) for step in (-pen, pen) for axis in (0, 1)])
-        paint[is_rim & ~is_outside] = 3
-        pixels = PAINTS.view(np.uint32).ravel().take(4 * self.parts + paint)
-        large = Image.frombuffer("RGBA", (width, height), pixels, "raw", "RGBA", 0, 1)
-        picture.alpha_composite(large.reduce(SCALE), self.corner)
+"""By part, and then by what is drawn there. Outside the face, the rim is the prism's top or underside."""
 
 
 def face_of(view: EyeView) -> Floats:
     """Return the foot and the head of each column of the target, and of half a column more on each side."""
-    first, second, *_, last_but_one, last = columns = view.columns
-    columns = np.vstack([first + (first - second) / 2, columns, last + (last - last_but_one) / 2])
+    first, second, *_, last_but_one, last = view.columns
+    return _at_both_ends(view, np.vstack([1.5 * first - second / 2, view.columns, 1.5 * last - last_but_one / 2]))
+
+
+def caps_of(view: EyeView) -> Floats:
+    """Return the outlines of the target's underside and top."""
+    return _at_both_ends(view, np.array(view.target.base.polygon(view.target.at[0].tolist()).exterior.coords))
+
+
+def _at_both_ends(view: EyeView, points: Floats) -> Floats:
     heights = view.target.feet[0], view.target.heads[0]
-    return np.stack([np.column_stack([columns, np.full(len(columns), z)]) for z in heights])
+    return np.stack([np.column_stack([points, np.full(len(points), z)]) for z in heights])
 
 
-def silhouette(view: EyeView, perspective: Perspective) -> Silhouette:
-    feet, heads = ends = perspective.pixels(perspective.relative(face_of(view)))
-    corner = np.floor(ends.min(axis=(0, 1))).astype(int) - 4
-    width, height = SCALE * (np.ceil(ends.max(axis=(0, 1))).astype(int) + 4 - corner)
-    (across, bottoms), (_, tops) = (SCALE * (each - corner).T for each in (feet, heads))
+class Silhouette:
+    def __init__(self, view: EyeView, perspective: Perspective) -> None:
+        face, caps = (perspective.pixels(perspective.relative(each)) for each in (face_of(view), caps_of(view)))
+        left, top = np.maximum(np.floor(caps.min(axis=(0, 1))) - MARGIN, 0).astype(int).tolist()
+        right, bottom = np.minimum(np.ceil(caps.max(axis=(0, 1))) + MARGIN, perspective.size).astype(int).tolist()
+        self.box = left, top, right, bottom
+        self._face, self._caps = (SCALE * (each - (left, top)) for each in (face, caps))
+        self._is_a_vehicle = view.target.base.is_rectangular
+        self._parts = self._projected(np.select([view.is_hidden, view.is_faint], [HIDDEN, FAINT], SEEN))
 
-    # From close by, the outermost columns are round the back of a base.
-    shown = np.arange(across.argmin(), across.argmax() + 1)
-    x, y = np.arange(width) + 0.5, np.arange(height, dtype=np.float32)[:, None] + 0.5
-    column, bottom, top = (np.interp(x, across[shown], each[shown]) for each in (np.arange(len(across)), bottoms, tops))
-    parts = np.select([view.is_hidden, view.is_faint], [HIDDEN, FAINT], SEEN).astype(np.uint8)
-    columns, heights = parts.shape
-    up = (bottom.astype(np.float32) - y) * (heights / (bottom - top)).astype(np.float32)
-    by_column = np.pad(parts[np.clip(np.rint(column).astype(int) - 1, 0, columns - 1)], ((0, 0), (1, 1)))
-    by_column[(x < across.min()) | (x > across.max())] = OUTSIDE
-    drawn = by_column[np.arange(width), np.clip(up + 1, 0, heights + 1).astype(np.uint8)]
+    def draw(self, picture: Image.Image) -> None:
+        (height, width), is_outside = self._parts.shape, self._parts == OUTSIDE
+        pen = max(3, round(picture.width / 170))
+        stripes = np.where(np.arange(width + height) % (4 * pen) < 1.5 * pen, STRIPE, PLAIN).astype(np.uint8)
+        stencil = Image.fromarray(np.lib.stride_tricks.sliding_window_view(stripes, width)[:height].copy())
+        ImageDraw.Draw(stencil).polygon(self._figure().ravel().tolist(), FIGURE)
+        caps = Image.new("1", stencil.size)
+        for cap in self._caps:
+            ImageDraw.Draw(caps).polygon(cap.ravel().tolist(), 1)
+        is_near_the_edge = np.any([np.roll(is_outside, step, axis) for step in (-pen, pen) for axis in (0, 1)], axis=0)
+        drawn = np.where(np.where(is_outside, caps, is_near_the_edge), np.uint8(RIM), stencil)
+        large = Image.fromarray(PAINTS.shape[1] * self._parts + drawn)
+        large.putpalette(PAINTS.tobytes(), "RGBA")
+        sprite = large.convert("RGBA").reduce(SCALE)
+        picture.paste(sprite, self.box, sprite)
 
-    left, right, middle = across.min(), across.max(), width // 2
-    tall = bottom[middle] - top[middle]
-    outline, widest = (outlines.VEHICLE, 3 * tall) if view.target.base.is_rectangular else (outlines.TROOPER, tall)
-    size = min(right - left, widest), -tall
-    return Silhouette((int(corner[0]), int(corner[1])), drawn, outline * size + ((left + right) / 2, bottom[middle]))
+    def _projected(self, parts: Any) -> Any:
+        """Spread the target's columns and heights over the samples of its box."""
+        (left, top, right, bottom), (columns, heights), across = self.box, parts.shape, self._face[0, :, 0]
+        x, y = (np.arange(0.5, SCALE * size, dtype=np.float32) for size in (right - left, bottom - top))
+        column, feet, head = self._at(x)
+        by_column = np.pad(parts[np.clip(np.rint(column).astype(int) - 1, 0, columns - 1)], ((0, 0), (1, 1)))
+        by_column[(x < across.min()) | (x > across.max())] = OUTSIDE
+        # The first and last heights are the very feet and head, so they have half a step each.
+        up = (feet - y[:, None]) / (feet - head)
+        row = np.where(up > 1, heights + 1, np.where(up < 0, 0, up * (heights - 1) + 1.5)).astype(np.uint8)
+        return by_column.astype(np.uint8)[np.arange(len(x)), row]
+
+    def _at(self, x: Any) -> list[Any]:
+        """Return the column at each place across the box, and the rows of its foot and head."""
+        (across, feet), (_, heads) = self._face.transpose(0, 2, 1)
+        # From close by, the outermost columns are round the back of the base.
+        shown = np.arange(across.argmin(), across.argmax() + 1)
+        return [np.interp(x, across[shown], each).astype(np.float32) for each in (shown, feet[shown], heads[shown])]
+
+    def _figure(self) -> Floats:
+        left, right = self._face[..., 0].min(), self._face[..., 0].max()
+        outline, widest, stance = (outlines.VEHICLE, 3, 0.42) if self._is_a_vehicle else (outlines.TROOPER, 1, 0.25)
+        middle = (left + right) / 2
+        _, feet, heads = self._at(middle + (right - left) * np.array([-stance, 0, stance]))
+        tall = feet.min() - heads[1]
+        return np.asarray(outline * (min(right - left, widest * tall), -tall) + (middle, feet.min()))

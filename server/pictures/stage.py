@@ -1,43 +1,52 @@
-"""Puts terrain and figures together into one picture, under a sky."""
+"""Puts terrain and figures together into one picture."""
 
 import io
+from collections.abc import Iterable
+from functools import cached_property
 
 import numpy as np
 from PIL import Image
 
-from engine.table.arrays import Floats, Ints
-from engine.table.features import Feature
-from server.pictures import colours, models
+from engine.table.arrays import NOTHING, Floats
+from server.pictures.painting import backdrop, paint
 from server.pictures.perspective import Perspective
-from server.pictures.raster import Faces, Layer
+from server.pictures.raster import DepthBuffer, Faces
+
+FINE_UP_TO = 320
+"""A picture this narrow has three samples each way to a pixel, and a wider one has two."""
 
 
 class Stage:
-    """Opaque faces, with trees seen in front of them, and tinted volumes in front of both."""
+    """Opaque faces, the tinted volumes that show in front of them, and likewise the translucent trees and smoke."""
 
     def __init__(self, view: Perspective) -> None:
-        self.view, self.solids = view, Layer(view)
-        self._growth: list[tuple[Faces, int]] = []
+        self.solids = DepthBuffer(view, 3 if view.size[0] <= FINE_UP_TO else 2)
         self._volumes: list[tuple[Faces, int]] = []
+        self._growth: list[tuple[Faces, int]] = []
 
-    def add_area(self, feature: Feature, owner: int) -> None:
-        self._growth += [(faces, owner) for faces in models.growth(feature, self.view)]
-        self.add_volume(models.volume(feature), owner)
+    def add(self, model: Iterable[Faces], owner: int = NOTHING) -> None:
+        for faces in model:
+            if faces.paint.opacity == 1:
+                self.solids.draw(faces, owner)
+            else:
+                (self._growth if faces.paint.ink else self._volumes).append((faces, owner))
 
-    def add_volume(self, faces: Faces, owner: int) -> None:
-        self._volumes.append((faces, owner))
+    @cached_property
+    def layers(self) -> list[DepthBuffer]:
+        """The buffers in the order of painting. Nothing may be added after this is read."""
+        layers = [self.solids]
+        for translucent, scale in ((self._volumes, 1), (self._growth, self.solids.scale)):
+            if translucent:
+                layers.append(DepthBuffer(self.solids.view, scale, behind=self.solids))
+                for faces, owner in translucent:
+                    layers[-1].draw(faces, owner)
+        return layers
 
-    def picture(self, subject_depth: float, step: int) -> tuple[Image.Image, list[Ints]]:
-        """Return the picture, and for each layer the owner of what shows at every `step`th pixel."""
-        picture, owners = _backdrop(self.view, subject_depth), [self.solids.owners(step)]
-        picture.alpha_composite(self.solids.picture(subject_depth))
-        for translucent in filter(None, (self._volumes, self._growth)):
-            layer = Layer(self.view, behind=self.solids)
-            for faces, owner in translucent:
-                layer.draw(faces, owner)
-            picture.alpha_composite(layer.picture(subject_depth))
-            owners.append(layer.owners(step))
-        return picture, owners
+    def picture(self, subject_depth: float) -> Image.Image:
+        picture = backdrop(self.solids.view, subject_depth)
+        for layer in self.layers:
+            paint(picture, layer, subject_depth)
+        return picture
 
 
 def boxes(centres: Floats, reaches: Floats, bottoms: Floats, tops: Floats) -> Floats:
@@ -48,17 +57,5 @@ def boxes(centres: Floats, reaches: Floats, bottoms: Floats, tops: Floats) -> Fl
 
 def png(picture: Image.Image) -> bytes:
     file = io.BytesIO()
-    picture.convert("RGB").save(file, "PNG", compress_level=2)
+    picture.save(file, "PNG", compress_level=2)
     return file.getvalue()
-
-
-def _backdrop(view: Perspective, subject_depth: float) -> Image.Image:
-    """Draw the sky and the bare ground, which both fade towards the horizon."""
-    height = view.size[1]
-    below = np.arange(height)[:, None] + 0.5 - view.vanishing_point[1]
-    subject = view.focal_length * view.eye[2] / subject_depth
-    clearness = np.where(
-        below > 0, 1 - 0.75 * np.exp(-3 * np.abs(below) / subject), 1 - np.exp(-1.6 * np.abs(below) / height)
-    )
-    rows = colours.HAZE + clearness * (np.where(below > 0, colours.GROUND, colours.SKY) - colours.HAZE)
-    return Image.fromarray(rows[:, None].astype(np.uint8)).convert("RGBA").resize(view.size, Image.Resampling.NEAREST)

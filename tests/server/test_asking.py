@@ -3,7 +3,9 @@ import subprocess
 import sys
 
 import pytest
+from PIL import Image
 
+from server.pictures import colours
 from tests.support.tables import box, crew, foe, opening, piece
 
 MEASURE = ("--rules", "five-parsecs", "--from", "vex", "--to", "thug", "--json")
@@ -26,6 +28,31 @@ def test_measure_prints_the_fixed_fields(run, saved):
     expected = {"in_range": True, "sight": True, "cover": True, "to_hit": 5, "hit_chance": 0.333, "close_call": False}
     assert result.items() >= expected.items()
     assert result["range"] == pytest.approx(8.57, abs=0.005)
+
+
+def test_the_plain_output_ends_with_the_share_that_is_hidden(run, saved):
+    table = saved("table.json", TABLE)
+    hidden = json.loads(run("measure", table, *MEASURE).stdout)["hidden"]
+    assert 0.4 < hidden < 0.6
+    assert run("measure", table, *MEASURE[:-1]).stdout.endswith(f"  {hidden:.0%} of the target is hidden.\n")
+
+
+@pytest.mark.parametrize(("game", "firer"), [("five-parsecs", "vex"), ("tactics", "squad"), ("fubar", "squad")])
+def test_measure_draws_what_the_firer_sees(run, saved, tmp_path, game, firer):
+    table = saved("table.json", TABLE | {"figures": [crew("vex", 10, 4, unit="squad"), foe("thug", 11, 13.5)]})
+    asked = "measure", table, "--rules", game, "--from", firer, "--to", "thug", "--json"
+    assert run(*asked, "--picture", tmp_path / "view.PNG").stdout == run(*asked).stdout
+    with Image.open(tmp_path / "view.PNG") as picture:
+        assert (picture.format, picture.size, picture.getpixel((445, 225))) == ("PNG", (1000, 667), colours.LIT)
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("table.json", "ends in .png"), ("view.jpg", "ends in .png"), ("no/view.png", "No such file")]
+)
+def test_a_picture_that_cannot_be_written_is_refused(refusal, saved, tmp_path, name, cause):
+    table = saved("table.json", TABLE)
+    assert cause in refusal("measure", table, *MEASURE, "--picture", tmp_path / name)
+    assert json.loads(table.read_text()) == TABLE
 
 
 def test_next_prints_the_fixed_fields(run, saved):
@@ -123,9 +150,12 @@ def test_a_misspelt_field_is_a_warning_apart_from_the_json(run, saved):
     assert "thug: the field 'combat_skil' is ignored; did you mean 'combat_skill'?" in result.stderr
 
 
-def test_measure_and_next_need_neither_opencv_nor_flask(saved):
-    script = "import sys; sys.modules['cv2'] = sys.modules['flask'] = None; from server.cli import main; main()"
-    done = subprocess.run([sys.executable, "-c", script, "next", saved("t", TABLE)], capture_output=True, text=True)
+def test_measure_and_next_need_neither_opencv_nor_flask(saved, tmp_path):
+    table = str(saved("t", TABLE))
+    commands = ["next", table], ["measure", table, *MEASURE, "--picture", str(tmp_path / "view.png")]
+    script = "import sys; sys.modules['cv2'] = sys.modules['flask'] = None; from server.cli import main"
+    script += "".join(f"; main({each!r}, standalone_mode=False)" for each in commands)
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
 
 

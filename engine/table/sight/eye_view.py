@@ -1,20 +1,25 @@
 """One target as its viewer sees it, in enough detail to be drawn."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
-from engine.table.arrays import NOTHING, Bools, Floats
+from engine.table.arrays import EPSILON, NOTHING, Bools, Floats, cross, direction
 from engine.table.records import Position
+from engine.table.sight.corridors import AT_THE_WALL
 from engine.table.sight.hiders import Hiders
 from engine.table.sight.rays import EVERY_LINE, HEIGHTS, Bits, Pattern, Rays, Walls
-from engine.table.sight.visibility import Sight
+from engine.table.sight.visibility import Cast, Sight
 from engine.table.stances import Stances
 
 COLUMNS = 64
 FACE = np.column_stack([(np.arange(COLUMNS) + 0.5) * 2 / COLUMNS - 1, np.ones(COLUMNS)])
 """Columns of equal width, from the viewer's left to its right."""
 NEARLY_ALL = 0.99
+CLOSEST = 0.5
+"""A target is viewed from at least this many inches away."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,14 +36,45 @@ class EyeView:
     """Likewise, what shows only through an area."""
     hidden_by: dict[int, float]
     """The share that each hider hides by itself, largest first."""
-    looked_over: frozenset[int]
-    """The pieces that the viewer touches and looks over."""
-    is_seen: bool
+    seen_through: dict[int, float]
+    """Likewise, the share that shows through each area."""
+    is_seen: bool = True
+    is_ruled_out: bool = False
+    """Whether a line is clear, but the game's rules end it."""
+
+    @cached_property
+    def looked_over(self) -> frozenset[int]:
+        """The pieces that the viewer touches. It looks over them wherever they are lower than it is."""
+        near = self.hiders.scene.obstacles_near(self.viewer, AT_THE_WALL)
+        touched = (each.indices.tolist() for each in near if each.is_within(AT_THE_WALL, self.viewer)[0])
+        return frozenset(chain.from_iterable(touched))
+
+    @property
+    def ahead(self) -> Floats:
+        return np.asarray(direction(self.target.at - self.viewer.at)[0])
+
+    @property
+    def gap(self) -> float:
+        """How far ahead of the eye the target begins."""
+        return float((self.target.at[0] - self.eye[:2]) @ self.ahead - self.target.base.extent(self.ahead))
+
+    @property
+    def setback(self) -> float:
+        """How far the eye must draw back to take in the whole target."""
+        return max(CLOSEST - self.gap, 0)
 
     @property
     def hidden(self) -> float:
-        """The share of the target that is out of sight. It is 1 only if there is no sight."""
-        return min(float(self.is_hidden.mean()), NEARLY_ALL) if self.is_seen else 1
+        """The share of the target that is out of sight. It is 1 only if there is no sight.
+
+        Each column counts for as much as it looks, so a hull's flank that is seen edge on counts for little.
+        """
+        if not self.is_seen:
+            return 1
+        offsets = self.columns - self.eye[:2]
+        depths = offsets @ self.ahead + self.setback
+        sizes = np.maximum(np.gradient(cross(offsets, self.ahead) / depths), EPSILON) / depths
+        return min(float(np.average(self.is_hidden.mean(axis=1), weights=sizes)), NEARLY_ALL)
 
 
 def eye_view(sight: Sight, row: int = 0, counted: Bools | None = None, *, from_the_centre: bool = False) -> EyeView:
@@ -54,22 +90,27 @@ def eye_view(sight: Sight, row: int = 0, counted: Bools | None = None, *, from_t
     for cast in sight.cast(rows, pattern, everything):
         is_solid = ~cast.shadows.is_faint
         is_hidden, is_faint = (_unpacked(cast.overlay(chosen)) for chosen in (is_solid, ~is_solid))
-        _, hiders, shares = cast.shares_by_hider(np.zeros(1, dtype=int), is_solid)
-        owners = sight.hiders.occluders.owner[cast.sheets.occluder[cast.sheets.is_looked_over]]
         return replace(
             _unhindered(sight, row, cast.rays),
             is_hidden=is_hidden,
             is_faint=is_faint & ~is_hidden,
-            hidden_by={int(hiders[each]): float(shares[each]) for each in np.argsort(-shares) if shares[each]},
-            looked_over=frozenset(owners.tolist()),
+            hidden_by=_shares(cast, is_solid),
+            seen_through=_shares(cast, ~is_solid),
         )
     return _unhindered(sight, row)
 
 
 def blocked_view(sight: Sight, row: int, hider: int) -> EyeView:
     """Show a target that is not seen, whether something is in the way or the game's rules end the line."""
-    view = _unhindered(sight, row)
-    return replace(view, is_hidden=~view.is_hidden, hidden_by={} if hider == NOTHING else {hider: 1}, is_seen=False)
+    view, hidden_by = _unhindered(sight, row), {} if hider == NOTHING else {hider: 1.0}
+    return replace(
+        view, is_hidden=~view.is_hidden, hidden_by=hidden_by, is_seen=False, is_ruled_out=bool(sight.seen[row])
+    )
+
+
+def _shares(cast: Cast, chosen: Bools) -> dict[int, float]:
+    _, hiders, shares = cast.shares_by_hider(np.zeros(1, dtype=int), chosen)
+    return {int(hiders[each]): float(shares[each]) for each in np.argsort(-shares) if shares[each]}
 
 
 def _unhindered(sight: Sight, row: int, rays: Rays | None = None) -> EyeView:
@@ -78,7 +119,7 @@ def _unhindered(sight: Sight, row: int, rays: Rays | None = None) -> EyeView:
     rays = rays or Rays(viewer, target, Pattern(EVERY_LINE.eyes[:1], FACE), no_walls)
     (x, y), nothing = rays.eye_spots[0, 0].tolist(), np.zeros((COLUMNS, HEIGHTS), dtype=bool)
     eye = x, y, float(viewer.eyes[0])
-    return EyeView(sight.hiders, viewer, target, eye, rays.columns[0], nothing, nothing, {}, frozenset(), is_seen=True)
+    return EyeView(sight.hiders, viewer, target, eye, rays.columns[0], nothing, nothing, {}, {})
 
 
 def _unpacked(bits: Bits) -> Bools:

@@ -193,7 +193,7 @@ class Cast:
     """The shadows on a pattern of lines, for some rows of a `Sight`."""
 
     def __init__(self, sight: Sight, rows: Ints, pattern: Pattern, sheets: Sheets, others: Passes) -> None:
-        self.rows, self.sheets, self._hiders = rows, sheets, sight.hiders
+        self.rows, self._hiders = rows, sight.hiders
         hiders, occluders = sight.hiders, sight.hiders.occluders
         owner = occluders.owner[sheets.occluder]
         is_a_wall = hiders.blocks[owner] & (owner < hiders.first_body)
