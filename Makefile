@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 # Packages are compiled as they are first imported. Without that kept, each server that a test starts takes seconds.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-slow test-pi-versions soak endurance lint bench check-install check-installer check-machine check-picamera
+.PHONY: demo test test-slow test-pi-versions soak endurance lint bench pictures check-install check-installer check-machine check-picamera
 
 demo: $(VENV)/.has-product
 	$(BIN)/tablesight demo $(ARGS)
@@ -62,6 +62,9 @@ bench: $(VENV)/.has-test
 	$(BIN)/python -m benchmarks.tablets $(TABLE)
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.moves
 	$(BIN)/python -m benchmarks.saving
+
+pictures: $(VENV)/.has-product
+	$(BIN)/python -m docs.diagrams
 
 # These three need root and debootstrap, and the machine qemu-system-arm. The Debian roots are kept for the next run.
 ROOTS ?= /var/tmp/tablesight-roots

@@ -28,8 +28,6 @@ Thing = dict[str, Any]
 class Situation(NamedTuple):
     game: str
     name: str
-    verdict: str
-    """What the manual says of it: "open", "cover", "no shot" or "no sight"."""
     things: tuple[Thing, ...]
 
     @property
@@ -78,20 +76,20 @@ def friend(x: float, y: float) -> Thing:
 DEPOT = piece("depot", "block", 5.5, 4.1, 8.5, 7.2)
 HEDGE = piece("hedge", "linear", 9.3, 0.8, 9.6, 5.2, cover="soft", height=0.6)
 SITUATIONS = (
-    Situation("five-parsecs", "near-wall", "cover", (firer(), wall(8), target())),
-    Situation("five-parsecs", "far-wall", "no sight", (firer(), wall(5), target())),
-    Situation("five-parsecs", "own-wall", "open", (firer(), wall(1.72, height=1.2), target())),
-    Situation("five-parsecs", "wood-edge", "cover", (firer(), wood(5, 4.1, 8.5, 7.2), target())),
-    Situation("five-parsecs", "friend", "no shot", (firer(), friend(7, 4.42), target())),
-    Situation("tactics", "near-wall", "cover", (firer(), wall(8), target())),
-    Situation("tactics", "far-wall", "open", (firer(), wall(5), target())),
-    Situation("tactics", "corner", "cover", (firer(), DEPOT, target(y=4.4))),
-    Situation("tactics", "wood-edge", "cover", (firer(), wood(4.5, 3.9, 8.5, 7.2), target(y=4.2))),
-    Situation("tactics", "file", "no sight", (firer(), friend(6, 4.3), target())),
-    Situation("fubar", "thin-wood", "no sight", (firer(), wood(6, 2.5, 7.2, 7.5), target())),
-    Situation("fubar", "in-wood", "cover", (firer(), wood(7.5, 2.5, 11.7, 7.7), target(9.3))),
-    Situation("fubar", "wood-edge", "cover", (firer(), wood(4.5, 3.9, 8.5, 7.2), target(y=4.2))),
-    Situation("fubar", "two-pieces", "cover", (firer(), DEPOT, HEDGE, target(y=4.4))),
+    Situation("five-parsecs", "near-wall", (firer(), wall(8), target())),
+    Situation("five-parsecs", "far-wall", (firer(), wall(5), target())),
+    Situation("five-parsecs", "own-wall", (firer(), wall(1.72, height=1.2), target())),
+    Situation("five-parsecs", "wood-edge", (firer(), wood(5, 4.1, 8.5, 7.2), target())),
+    Situation("five-parsecs", "friend", (firer(), friend(7, 4.42), target())),
+    Situation("tactics", "near-wall", (firer(), wall(8), target())),
+    Situation("tactics", "far-wall", (firer(), wall(5), target())),
+    Situation("tactics", "corner", (firer(), DEPOT, target(y=4.4))),
+    Situation("tactics", "wood-edge", (firer(), wood(4.5, 3.9, 8.5, 7.2), target(y=4.2))),
+    Situation("tactics", "file", (firer(), friend(6, 4.3), target())),
+    Situation("fubar", "thin-wood", (firer(), wood(6, 2.5, 7.2, 7.5), target())),
+    Situation("fubar", "in-wood", (firer(), wood(7.5, 2.5, 11.7, 7.7), target(9.3))),
+    Situation("fubar", "wood-edge", (firer(), wood(4.5, 3.9, 8.5, 7.2), target(y=4.2))),
+    Situation("fubar", "two-pieces", (firer(), DEPOT, HEDGE, target(y=4.4))),
 )
 
 
@@ -100,7 +98,7 @@ def diagram(situation: Situation) -> Image.Image:
     verdict, ends = verdict_of(shot), (table.figure(name).at for name in ("Firer", "Target"))
     role = "no-shot" if shot.to_hit is None else verdict
     words = Caption(text=verdict.capitalize(), spots=((2, 1),), size=1.5, colour="ground", fill=LINE_PENS[role].stroke)
-    marks = draw_line(role, *ends, "", is_chosen=True), Drawing(kind="line", shapes=(words,))
+    marks = draw_line(role, *ends, ""), Drawing(kind="line", shapes=(words,))
     plan = Image.fromarray(still_map(Canvas(SIZE, PIXELS), display_list(table, {}, None), marks, None))
     both = Image.new("RGB", (2 * plan.width, plan.height))
     both.paste(plan)

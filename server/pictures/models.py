@@ -166,14 +166,15 @@ def _fits(height: float, view: Perspective, depth: Floats) -> Bools:
 
 
 def _ladders(feature: Feature) -> Iterator[Faces]:
-    """Yield each ladder's rails and rungs, just outside the wall or the edge of a floor that it is nearest to."""
+    """Yield each ladder's rails and rungs, against the wall or the edge of a floor if it is near one."""
     half, heights = LADDER_WIDTH / 2, (feature.levels[:0:-1] if feature.is_a_ruin else ()) or (feature.top,)
     for spot in map(shapely.Point, feature.piece.ladders):
         ledges = ((shapely.LineString(edge), z) for z in heights for edge in feature.deck(z).edges)
         edge, top = min(ledges, key=lambda ledge: round(ledge[0].distance(spot), 1))
         start, end = shapely.get_coordinates(edge)
         along = (end - start) / edge.length
-        middle = start + along * edge.project(spot) + RAIL * np.array([along[1], -along[0]])
+        against_it = start + along * edge.project(spot) + RAIL * np.array([along[1], -along[0]])
+        middle = against_it if edge.distance(spot) <= LADDER_WIDTH else np.array([spot.x, spot.y])
         bars = [(side - RAIL / 2, side + RAIL / 2, feature.bottom, top) for side in (-half, half)]
         bars += [(-half, half, z, z + RAIL) for z in np.arange(feature.bottom, top - RAIL, RUNG_SPACING)[1:]]
         left, right, low, high = np.array(bars).T

@@ -19,16 +19,17 @@ SCALE = 3
 MARGIN = 4
 OUTSIDE, SEEN, FAINT, HIDDEN = range(4)
 PLAIN, STRIPE, FIGURE, RIM = range(4)
+UNDERSIDE, TOP = 2, 3
 PAINTS = np.array(
     [
-        [(0, 0, 0, 0), (0, 0, 0, 0), (0, 0, 0, 0), (*PAPER, 130)],
+        [(0, 0, 0, 0), (0, 0, 0, 0), (*SHADE, 90), (*PAPER, 130)],
         [(*LIT, 255), (*LIT, 255), (74, 48, 20, 255), (*INK, 255)],
         [(226, 198, 104, 235), (150, 146, 88, 235), (70, 58, 36, 245), (*INK, 255)],
         [(*SHADE, 140), (*SHADE, 200), (190, 200, 226, 205), (*PAPER, 255)],
     ],
     dtype=np.uint8,
 )
-"""By part, and then by what is drawn there. Outside the face, the rim is the prism's top or underside."""
+"""By part, and then by what is drawn there. Outside the face there are only the prism's two ends."""
 
 
 def face_of(view: EyeView) -> Floats:
@@ -63,11 +64,11 @@ class Silhouette:
         stripes = np.where(np.arange(width + height) % (4 * pen) < 1.5 * pen, STRIPE, PLAIN).astype(np.uint8)
         stencil = Image.fromarray(np.lib.stride_tricks.sliding_window_view(stripes, width)[:height].copy())
         ImageDraw.Draw(stencil).polygon(self._figure().ravel().tolist(), FIGURE)
-        caps = Image.new("1", stencil.size)
-        for cap in self._caps:
-            ImageDraw.Draw(caps).polygon(cap.ravel().tolist(), 1)
+        caps = Image.new("L", stencil.size)
+        for cap, paint in zip(self._caps, (UNDERSIDE, TOP), strict=True):
+            ImageDraw.Draw(caps).polygon(cap.ravel().tolist(), paint)
         is_near_the_edge = np.any([np.roll(is_outside, step, axis) for step in (-pen, pen) for axis in (0, 1)], axis=0)
-        drawn = np.where(np.where(is_outside, caps, is_near_the_edge), np.uint8(RIM), stencil)
+        drawn = np.select([is_outside, is_near_the_edge], [np.asarray(caps), np.uint8(RIM)], np.asarray(stencil))
         large = Image.fromarray(PAINTS.shape[1] * self._parts + drawn)
         large.putpalette(PAINTS.tobytes(), "RGBA")
         sprite = large.convert("RGBA").reduce(SCALE)
