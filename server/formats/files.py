@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -17,10 +17,13 @@ from engine.table.records import InputError, Record, misspellings, suggestion
 from server.formats.atomic import atomic_write
 from server.formats.decoding import decode
 from server.formats.errors import explain
-from vision.kit import Kit
+
+if TYPE_CHECKING:
+    # The kit loads OpenCV, which `measure` and `next` start without.
+    from vision.kit import Kit
 
 Model = TypeVar("Model", bound=BaseModel)
-File = TypeVar("File", Kit, Table)
+File = TypeVar("File", "Kit", Table)
 Explain = Callable[[ValidationError, Any], str]
 Warn = Callable[[str], None]
 
