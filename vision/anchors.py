@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations, islice, product
 
+import cv2
 import numpy as np
 
 from calibration.estimation import KnownLengths, PoseEstimate, initial_estimate, refined_estimate
@@ -150,9 +151,11 @@ def trace_anchors(grey: Image, kit: Kit, enough: int = MIN_ANCHORS) -> list[Dete
         pyramid.append(halved(pyramid[-1]))
     wanted = {anchor.tag for anchor in kit.anchors}
     found: list[Detection] = []
-    for level, window in product(reversed(range(len(pyramid))), (9, 25)):
+    # Where paper is overexposed it spreads into the ink, so the last tries thicken the ink again.
+    for spread, level, window in product((0, 1), reversed(range(len(pyramid))), (9, 25)):
         missing = wanted - {seen.tag for seen in found}
-        if missing and (level == len(pyramid) - 1 or len(wanted - missing) < enough):
-            traced = trace_tags(pyramid[level], kit.dictionary, 14, window)
+        if missing and ((level, spread) == (len(pyramid) - 1, 0) or len(wanted - missing) < enough):
+            picture = cv2.erode(pyramid[level], np.ones((3, 3), dtype=np.uint8), iterations=spread)
+            traced = trace_tags(picture, kit.dictionary, 14, window)
             found += [seen._replace(corners=rescaled(seen.corners, 2**level)) for seen in traced if seen.tag in missing]
     return found

@@ -5,22 +5,26 @@ from functools import cache
 import cv2
 import numpy as np
 
-from engine.table.arrays import Bools, Floats
+from engine.table.arrays import Floats
 from vision.frames import Image, halved
-from vision.reading.patches import adjusted, rotations, sample_offsets, sample_patches
+from vision.reading.appearances import BURNT_OUT
+from vision.reading.patches import adjusted, rotations, sample_offsets, sample_patches, sample_points, square_ring
 
 BRIGHTNESS_OFFSET = 12
 """This is added to a brightness before dividing by it, so that noise in the dark is not taken for contrast."""
 MIN_CONTRAST = 0.15
-MIN_RING = 0.15
+BURNT_GAIN = 5
+"""Where the paper is burnt out, the contrast is taken to have been this many times greater."""
 RING_SAMPLES = 2
 """The number of samples across a cell when looking for a tag's border."""
+RING_MARGIN = 0.6
+"""The cells of white that every tag is taken to have round it."""
 SEARCH_RADIUS = 3
 """A tag's centre may lie this many cells from its candidate point."""
 
 
 def candidate_points(grey: Image, cell: float, cells: int) -> tuple[Floats, Floats]:
-    """Find the peaks of edges and enclosed darkness, (N, 2), and the contrast of each, (N,), from 0 to 1.
+    """Find the peaks of edges and enclosed darkness, (N, 2), and the contrast of each, (N,).
 
     `cell` is the width of a cell, which should be 1.3 to 2.6 pixels.
     """
@@ -35,7 +39,8 @@ def candidate_points(grey: Image, cell: float, cells: int) -> tuple[Floats, Floa
     peaks = cv2.compare(busy, cv2.max(cv2.dilate(busy, _square(3)), 10), cv2.CMP_GE)
     ys, xs = np.divmod(np.flatnonzero(peaks > 0), peaks.shape[1])
     paper = cv2.dilate(np.ascontiguousarray(lightest[::2, ::2]), _square(int(width) | 1))
-    contrast = edges[ys, xs] / (paper[ys, xs] + float(BRIGHTNESS_OFFSET))
+    paper = paper[ys, xs]
+    contrast = edges[ys, xs] / (paper + float(BRIGHTNESS_OFFSET)) * np.where(paper >= BURNT_OUT, BURNT_GAIN, 1)
     busy_enough = contrast >= MIN_CONTRAST
     return (np.column_stack([xs, ys]) * 2 + 0.5)[busy_enough], contrast[busy_enough]
 
@@ -54,26 +59,32 @@ def squared_up(grey: Image, image_from_tag: Floats, cells: int) -> Floats:
 
 def centred(
     grey: Image, image_from_tag: Floats, cells: int, scales: tuple[float, ...], radius: int = SEARCH_RADIUS
-) -> tuple[Floats, Bools]:
+) -> tuple[Floats, Floats]:
     """Shift and scale each transform, (N, 2, 3), onto the best dark ring inside a light one.
 
-    Say which have one, (N,).
+    Return also how well each correlates with such a ring, (N,), which depends on neither the light nor the contrast.
     """
     span = int(np.ceil((cells + 2) * max(scales))) + 2 * radius
-    cuts = sample_patches(grey, image_from_tag, span, RING_SAMPLES)
-    patches, paper = cuts.astype(np.float32), cuts.max(axis=(1, 2)) + float(BRIGHTNESS_OFFSET)
+    patches = sample_patches(grey, image_from_tag, span, RING_SAMPLES).astype(np.float32)
     rings = []
     for scale in scales:
         outer, square, inner = (
-            _box_sums(patches, span, radius, side * scale) / scale**2 for side in (cells + 1.6, cells, cells - 2)
+            _box_sums(patches, span, radius, side * scale) / scale**2
+            for side in (cells + 2 * RING_MARGIN, cells, cells - 2)
         )
-        rings.append((outer - square) / ((cells + 1.6) ** 2 - cells**2) - (square - inner) / (4 * cells - 4))
-    scores = np.stack(rings, axis=1).reshape(len(image_from_tag), -1)
-    best = scores.argmax(axis=1)
+        margin = (outer - square) / ((cells + 2 * RING_MARGIN) ** 2 - cells**2)
+        rings.append(margin - (square - inner) / (4 * cells - 4))
+    best = np.stack(rings, axis=1).reshape(len(image_from_tag), -1).argmax(axis=1)
     scale, column, row = np.unravel_index(best, (len(scales), *rings[0].shape[1:]))
     shifts = np.column_stack([column, row]) / RING_SAMPLES - radius
     moved = adjusted(image_from_tag, np.array(scales)[scale, None, None] * np.eye(2), shifts)
-    return moved, scores[np.arange(len(image_from_tag)), best] >= MIN_RING * paper
+    return moved, _ring_correlation(grey, moved, cells)
+
+
+def _ring_correlation(grey: Image, image_from_tag: Floats, cells: int) -> Floats:
+    border, margin = (sample_points(grey, image_from_tag, square_ring(cells, beyond)) for beyond in (-0.5, 0.3))
+    step = (margin.mean(axis=1) - border.mean(axis=1)) / 2
+    return np.asarray(step / np.sqrt(step * step + (margin.var(axis=1) + border.var(axis=1)) / 2 + 1))
 
 
 def _box_sums(patches: Floats, span: int, radius: int, side: float) -> Floats:

@@ -15,32 +15,50 @@ from engine.table.records import MM_PER_INCH
 from vision.frames import Box, Image, halved, rescaled
 from vision.kit import Kit
 from vision.reading import Detection
+from vision.reading.appearances import APPEARANCES, CLEAN, Appearance, Margins
 from vision.reading.candidates import candidate_points, centred, squared_up
-from vision.reading.lighting import HardShadow, is_unevenly_lit
 from vision.reading.matching import Matcher, Matches
 from vision.reading.patches import cell_pixels, corners_of, fit_image_from_tag
+from vision.reading.scale import LocalScale, local_scale
 from vision.reading.verdicts import Verdicts
 
 T = TypeVar("T")
 
 SCALE_STEP = 1.1
+TRACED_SCALES = 1.0, 1.07, 1.14
+"""An outline that was traced in a small copy of the picture comes out too small."""
 SIMILAR_SIZE = 1.12
-SPARE_CANDIDATES, MIN_CANDIDATES = 50, 10
-BATCH, SMALLEST_BATCH = 160, 40
+MIN_RING = 0.45
+"""A candidate is read only if it correlates this well with a dark ring inside a light one."""
+STRONG_CONTRAST = 0.3
+"""Every spot with this contrast is tried. Of fainter ones, only as many as there may be tags in view."""
+SPARE_CANDIDATES, MIN_CANDIDATES, MAX_CANDIDATES = 50, 10, 5000
 CROWDING = 8
 """A part of the table may have this many times its share of the tags."""
+BATCH, SMALLEST_BATCH = 160, 40
 
 
 class _Size(NamedTuple):
     inches: float
     codes: Bools
-    max_candidates: int
+    usual_candidates: int
+
+
+class _Tile(NamedTuple):
+    box: Box
+    pyramid: list[Image]
+    """Its part of the picture, and ever smaller copies as they are needed."""
+
+    def shrunk(self, level: int) -> Image:
+        while len(self.pyramid) <= level and min(self.pyramid[-1].shape) >= 2:
+            self.pyramid.append(halved(self.pyramid[-1]))
+        return self.pyramid[min(level, len(self.pyramid) - 1)]
 
 
 class KitReader:
     def __init__(self, kit: Kit) -> None:
         self._matcher = Matcher(kit.dictionary, np.unique([tag.tag for tag in kit.tags]))
-        self._shadow_matcher = Matcher(kit.dictionary, self._matcher.codes, HardShadow)
+        self._dictionary, self._matchers = kit.dictionary, {CLEAN: self._matcher}
         self._highest = kit.highest_tag
         self._sizes: list[_Size] = []
         tags = rest = sorted((tag for piece in kit.pieces for tag in piece.tags), key=lambda tag: tag.size_mm)
@@ -51,27 +69,24 @@ class KitReader:
             # Tags of other sizes are candidates too, so they take up places on the list.
             self._sizes.append(_Size(inches, codes, len(tags) + len(alike) + SPARE_CANDIDATES))
             rest = rest[len(alike) :]
+        self._widest = max((size.inches for size in self._sizes), default=0)
 
     def search(self, grey: Image, pose: Pose, boxes: Sequence[Box], whole: Box) -> list[Detection]:
         """Find the pieces' tags whose centres are in these boxes. `whole` is the box of the whole table."""
-        cells = self._matcher.cells
+        cells, scale = self._matcher.cells, local_scale(pose)
         growth = pose.position[2] / max(pose.position[2] - self._highest, pose.position[2] / 2)
         scales = tuple(SCALE_STEP**step for step in range(round(np.log(growth) / np.log(SCALE_STEP)) + 1))
         share = min(1, CROWDING * sum(box.size for box in boxes) / max(whole.size, 1))
-        pyramids = [[box.of(grey)] for box in boxes]
-        spots = [
-            self._candidates(pyramids, boxes, pose, size)[: int(size.max_candidates * share) + MIN_CANDIDATES]
-            for size in self._sizes
-        ]
-        sizes = np.repeat(np.arange(len(spots)), [len(each) for each in spots])
-        if not len(sizes):
+        tiles = [_Tile(part, [part.of(grey)]) for box in boxes for part in scale.even_parts(box, self._widest)]
+        spots = [self._candidates(tiles, scale, size, share) for size in self._sizes]
+        if not sum(map(len, spots)):
             return []
-        flat = _lying_flat(pose, np.concatenate(spots), np.array([size.inches for size in self._sizes])[sizes] / cells)
-        allowed = np.array([size.codes for size in self._sizes])[sizes]
+        flat = np.concatenate(spots)
+        allowed = np.repeat([size.codes for size in self._sizes], list(map(len, spots)), axis=0)
 
         def find_rings(rows: Ints) -> tuple[Floats, Bools]:
-            image_from_tag, has_ring = centred(grey, squared_up(grey, flat[rows], cells), cells, scales)
-            return image_from_tag[has_ring], allowed[rows][has_ring]
+            image_from_tag, ring = centred(grey, squared_up(grey, flat[rows], cells), cells, scales)
+            return image_from_tag[ring >= MIN_RING], allowed[rows][ring >= MIN_RING]
 
         return self._read(grey, *map(np.concatenate, zip(*_in_batches(find_rings, len(flat)), strict=True)))
 
@@ -81,40 +96,50 @@ class KitReader:
             return []
         cells, codes = self._matcher.cells, np.array([seen.tag for seen in expected])
         rough = fit_image_from_tag(np.array([seen.corners for seen in expected]), cells)
-        image_from_tag, has_ring = centred(grey, rough, cells, (1.0,), radius=2)
-        return self._read(grey, image_from_tag[has_ring], self._matcher.codes == codes[has_ring, None])
+        image_from_tag, _ = centred(grey, rough, cells, TRACED_SCALES, radius=2)
+        return self._read(grey, image_from_tag, self._matcher.codes == codes[:, None], is_expected=True)
 
-    def _read(self, grey: Image, image_from_tag: Floats, allowed: Bools) -> list[Detection]:
+    def _read(
+        self, grey: Image, image_from_tag: Floats, allowed: Bools, *, is_expected: bool = False
+    ) -> list[Detection]:
         """Read the candidates, each as one of its `allowed` codes, (N, codes).
 
-        One that does not read in soft light is tried again, in case a shadow falls across it.
+        One that does not read as a clean print is tried in each other way that its margin makes likely, or in all
+        of them if a tag is expected there.
         """
+        cells, found = self._matcher.cells, list[Matches]()
+        margins, is_open = Margins.of(grey, image_from_tag, cells), np.ones(len(image_from_tag), dtype=bool)
+        for appearance in APPEARANCES:
+            is_likely = is_expected or appearance.is_likely is None or appearance.is_likely(margins)
+            rows = np.flatnonzero(is_open & is_likely)
+            for matches in self._match(appearance, grey, image_from_tag[rows], allowed[rows]):
+                found.append(matches)
+                is_open &= ~_overlapping(image_from_tag, matches.image_from_tag[matches.verdicts.sure], cells).any(1)
+        return self._best_detections(found)
 
-        def match(matcher: Matcher, chosen: Ints) -> list[Matches]:
-            candidates, codes = image_from_tag[chosen], allowed[chosen]
-            batches = _in_batches(lambda rows: matcher.match(grey, candidates[rows], codes[rows]), len(chosen))
-            return list(filter(None, batches))
+    def _match(self, appearance: Appearance, grey: Image, image_from_tag: Floats, allowed: Bools) -> list[Matches]:
+        if not len(allowed):
+            return []
+        if appearance not in self._matchers:
+            self._matchers[appearance] = Matcher(self._dictionary, self._matcher.codes, appearance)
+        match = self._matchers[appearance].match
+        return list(
+            filter(None, _in_batches(lambda rows: match(grey, image_from_tag[rows], allowed[rows]), len(allowed)))
+        )
 
-        first = match(self._matcher, np.arange(len(image_from_tag)))
-        read = np.concatenate([image_from_tag[:0], *(each.image_from_tag[each.verdicts.sure] for each in first)])
-        cells = self._matcher.cells
-        is_open = ~_overlapping(image_from_tag, read, cells).any(axis=1) & is_unevenly_lit(grey, image_from_tag, cells)
-        return self._best_detections([*first, *match(self._shadow_matcher, np.flatnonzero(is_open))])
-
-    def _candidates(self, pyramids: list[list[Image]], boxes: Sequence[Box], pose: Pose, size: _Size) -> Floats:
-        """Return the pixels, (N, 2), at which a tag of this size might be, strongest first."""
-        cells = self._matcher.cells
-        cell = size.inches / cells * pose.lens.focal_px / pose.position[2]
-        level = max(0, int(np.log2(cell / 1.3)))
-        spots: list[Floats] = [np.empty((0, 2))]
-        contrasts: list[Floats] = [np.empty(0)]
-        for pyramid, box in zip(pyramids, boxes, strict=True):
-            while len(pyramid) <= level and min(pyramid[-1].shape) >= 2:
-                pyramid.append(halved(pyramid[-1]))
-            at, contrast = candidate_points(pyramid[min(level, len(pyramid) - 1)], cell / 2**level, cells)
-            spots.append(rescaled(at, 2**level) + box[:2])
+    def _candidates(self, tiles: Sequence[_Tile], scale: LocalScale, size: _Size, share: float) -> Floats:
+        """Return `image_from_tag`, (N, 2, 3), for an unturned tag of this size on the table wherever one may be."""
+        cells, spots, contrasts = self._matcher.cells, [np.empty((0, 2))], [np.empty(0)]
+        for tile in tiles:
+            cell = size.inches / cells * scale.pixels_per_inch(tile.box)
+            level = max(0, int(np.log2(cell / 1.3)))
+            at, contrast = candidate_points(tile.shrunk(level), cell / 2**level, cells)
+            spots.append(rescaled(at, 2**level) + tile.box[:2])
             contrasts.append(contrast)
-        return np.concatenate(spots)[np.argsort(-np.concatenate(contrasts))]
+        contrast = np.concatenate(contrasts)
+        count = max(int(size.usual_candidates * share) + MIN_CANDIDATES, np.count_nonzero(contrast >= STRONG_CONTRAST))
+        pixels = np.concatenate(spots)[np.argsort(-contrast)[: min(count, MAX_CANDIDATES)]]
+        return np.concatenate([scale.axes_at(pixels) * (size.inches / cells), pixels[..., None]], axis=2)
 
     def _best_detections(self, batches: Sequence[Matches]) -> list[Detection]:
         """Keep the best reading of each tag, as neighbouring candidates often lead to the same one."""
@@ -148,13 +173,3 @@ def _overlapping(image_from_tag: Floats, others: Floats, cells: int) -> Bools:
     """Say which of N tags overlap which of M others, (N, M)."""
     reach = 0.35 * cells * (cell_pixels(image_from_tag)[:, None] + cell_pixels(others))
     return np.asarray(cdist(image_from_tag[:, :, 2], others[:, :, 2]) < reach)
-
-
-def _lying_flat(pose: Pose, pixels: Floats, cells: Floats) -> Floats:
-    """Return `image_from_tag`, (N, 2, 3), for unturned tags on the table at pixels, (N, 2).
-
-    `cells`, (N,), is the width of each one's cell in inches.
-    """
-    at = np.column_stack([pose.table_from_image(pixels), np.zeros(len(pixels))])
-    steps = pose.image_from_table(at[:, None] + cells[:, None, None] * [[1, 0, 0], [0, -1, 0]]) - pixels[:, None]
-    return np.concatenate([steps.transpose(0, 2, 1), pixels[..., None]], axis=2)

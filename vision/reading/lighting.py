@@ -5,16 +5,13 @@ from typing import Protocol
 
 import numpy as np
 
-from engine.table.arrays import Bools, Floats, Ints
-from vision.frames import Image
-from vision.reading.patches import PER_CELL, sample_offsets, sample_patches
+from engine.table.arrays import Floats, Ints
+from vision.reading.patches import PER_CELL, sample_offsets
 
 
 class Lighting(Protocol):
     min_correlations: tuple[float, ...]
     """The least correlation that is accepted before each step of the alignment, and after the last."""
-    max_rms_error: float
-    """The greatest `rms_error` of a reading that can be sure."""
     templates: Floats
     """The codes' templates, (4 * codes, S, S), as they would look once `prepared`."""
 
@@ -30,7 +27,6 @@ class SoftLight:
     """Assumes that the light and any glare change little over two cells. This gives the most exact corners."""
 
     min_correlations: tuple[float, ...] = 0.5, 0.6, 0.65, 0.68, 0.69, 0.7
-    max_rms_error: float = 0.5
 
     def __init__(self, templates: Floats) -> None:
         self.templates, self._means = templates, _local_mean(templates, 2)
@@ -54,8 +50,6 @@ class HardShadow:
     """
 
     min_correlations: tuple[float, ...] = 0.55, 0.62, 0.66, 0.68, 0.69, 0.7
-    # Levelling this closely can make a half-hidden code look like another.
-    max_rms_error: float = 0.14
 
     def __init__(self, templates: Floats) -> None:
         self._means = _local_mean(templates, 0.8)
@@ -69,13 +63,6 @@ class HardShadow:
     def levelled(self, prepared: Floats, guess: Ints) -> Floats:
         contrast = np.abs(prepared).mean(axis=(1, 2), keepdims=True) + 1e-6
         return np.asarray(prepared * (self._contrasts[guess] / contrast) + self._means[guess])
-
-
-def is_unevenly_lit(grey: Image, image_from_tag: Floats, cells: int) -> Bools:
-    """Say whether part of each tag's white margin is much darker than the rest, (N,)."""
-    is_margin = np.pad(np.zeros((cells, cells), dtype=bool), 1, constant_values=True)
-    margins = np.sort(sample_patches(grey, image_from_tag, cells + 2, 1)[:, is_margin], axis=1)
-    return np.asarray(margins[:, 2] < 0.75 * margins[:, -3])
 
 
 def _local_mean(patches: Floats, cells: float) -> Floats:

@@ -8,17 +8,14 @@ from itertools import combinations_with_replacement
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import erf
 
 from engine.table.arrays import Bools, Floats, Ints
 from vision.frames import Image
+from vision.reading.appearances import CLEAN, Appearance
 from vision.reading.codes import code_bits
-from vision.reading.lighting import Lighting, SoftLight
-from vision.reading.patches import adjusted, grid, rotations, sample_offsets, sample_smoothly
+from vision.reading.patches import adjusted, grid, rotations, sample_smoothly
 from vision.reading.verdicts import Verdicts, cell_errors, judge
 
-BLUR = 0.24
-"""The blur of the templates, in cells."""
 CONVERGED = 0.05
 """The alignment stops when a step moves no corner by this many cells."""
 OUTLIER = 0.25
@@ -32,7 +29,7 @@ class Matches(NamedTuple):
 
 
 class Matcher:
-    def __init__(self, dictionary: str, codes: Ints, lighting: type[Lighting] = SoftLight) -> None:
+    def __init__(self, dictionary: str, codes: Ints, appearance: Appearance = CLEAN) -> None:
         self.codes = codes
         self._all_bits = code_bits(dictionary).reshape(-1, code_bits(dictionary).shape[-1] ** 2)
         bits = code_bits(dictionary)[codes]
@@ -40,12 +37,10 @@ class Matcher:
         self._span = self.cells + 2
         bordered = np.pad(bits.reshape(-1, *bits.shape[2:]), ((0, 0), (1, 1), (1, 1)))
         self._patterns = np.pad(bordered, ((0, 0), (1, 1), (1, 1)), constant_values=1)
-        spread, slope = _cell_profiles(self._span)
-        self._templates = spread @ self._patterns @ spread.T
-        slopes = spread @ self._patterns @ slope.T, slope @ self._patterns @ spread.T
+        self._templates, *slopes = appearance.templates(self._patterns)
         spreading = self._templates * (1 - self._templates)
         self._effects = [effect.reshape(len(effect), -1) for effect in (*slopes, spreading)]
-        self._lighting = lighting(self._templates)
+        self._lighting, self._max_rms_error = appearance.lighting(self._templates), appearance.max_rms_error
         self._unit_templates = _unit(self._lighting.templates)
 
     def match(self, grey: Image, image_from_tag: Floats, allowed: Bools) -> Matches | None:
@@ -107,7 +102,7 @@ class Matcher:
         ours[rows, guess] = np.inf
         lead, behind = np.where(allowed, ours, np.inf).min(axis=1) - own, own - distances.min(axis=1)
         code, turns = np.divmod(guess, 4)
-        verdicts = judge(differences, patterns, lead, behind, self._lighting.max_rms_error)
+        verdicts = judge(differences, patterns, lead, behind, self._max_rms_error)
         return Matches(self.codes[code], adjusted(image_from_tag, rotations(-turns * np.pi / 2)), verdicts)
 
 
@@ -116,16 +111,6 @@ def _unit(patches: Floats) -> Floats:
     flat = patches.reshape(len(patches), -1)
     flat = flat - flat.mean(axis=1, keepdims=True)
     return np.asarray(flat / np.sqrt(np.einsum("ij,ij->i", flat, flat) + 1e-12)[:, None])
-
-
-@cache
-def _cell_profiles(span: int) -> tuple[Floats, Floats]:
-    """Return how much of each blurred cell reaches each sample, (samples, cells), and the slope of that."""
-    edges = np.arange(span + 1) - span / 2
-    edges[[0, -1]] = -1e3, 1e3
-    beyond = (sample_offsets(span)[:, None] - edges) / BLUR
-    step, slope = erf(beyond / np.sqrt(2)) / 2, np.exp(-(beyond**2) / 2) / (BLUR * np.sqrt(2 * np.pi))
-    return -np.diff(step).astype(np.float32), -np.diff(slope).astype(np.float32)
 
 
 @cache

@@ -32,9 +32,27 @@ def sample_patches(grey: Image, image_from_tag: Floats, cells: int, per_cell: in
     image_from_tag, samples = image_from_tag.astype(np.float32), grid(cells, per_cell)
     side = cells * per_cell
     xs, ys = ((image_from_tag[:, axis] @ samples).reshape(-1, side) for axis in (0, 1))
+    return _remapped(grey, xs, ys).reshape(len(image_from_tag), side, side)
+
+
+@cache
+def square_ring(cells: int, beyond: float) -> Floats:
+    """Return the x, y and 1 of points a cell apart, (3, P), on a square that is `beyond` cells outside a tag's edge."""
+    along, out = sample_offsets(cells, 1) * min(1, 1 + 2 * beyond / cells), np.full(cells, cells / 2 + beyond)
+    x, y = np.concatenate([along, out, along, -out]), np.concatenate([out, along, -out, along])
+    return np.stack([x, y, np.ones(len(x))]).astype(np.float32)
+
+
+def sample_points(grey: Image, image_from_tag: Floats, points: Floats) -> Floats:
+    """Sample the same points of each tag, (3, P), as floats, (N, P)."""
+    xs, ys = (image_from_tag.astype(np.float32) @ points).swapaxes(0, 1)
+    return _remapped(grey, xs, ys).astype(np.float32)
+
+
+def _remapped(grey: Image, xs: Floats, ys: Floats) -> Image:
     parts = (slice(first, first + MAX_ROWS) for first in range(0, len(xs), MAX_ROWS))
     rows = [cv2.remap(grey, xs[part], ys[part], cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE) for part in parts]
-    return np.concatenate(rows or [grey[:0, 0]]).reshape(len(image_from_tag), side, side)
+    return rows[0] if len(rows) == 1 else np.concatenate(rows or [np.empty(xs.shape, grey.dtype)])
 
 
 def sample_smoothly(grey: Image, image_from_tag: Floats, cells: int) -> Floats:

@@ -1,0 +1,85 @@
+"""The ways in which a printed tag can look, each with its own templates, and a quick test of when to try each."""
+
+import math
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import erf
+
+from engine.table.arrays import Bools, Floats
+from vision.frames import Image
+from vision.reading.lighting import HardShadow, Lighting, SoftLight
+from vision.reading.patches import sample_offsets, sample_points, square_ring
+
+BURNT_OUT = 248
+"""Paper this bright has lost its detail."""
+
+
+class Margins(NamedTuple):
+    """The brightness round each tag, (N, samples) in ascending order: close to the black square, and a cell out."""
+
+    inner: Floats
+    outer: Floats
+
+    @classmethod
+    def of(cls, grey: Image, image_from_tag: Floats, cells: int) -> "Margins":
+        rings = (sample_points(grey, image_from_tag, square_ring(cells, beyond)) for beyond in (0.3, 0.8))
+        return cls(*(np.sort(ring, axis=1) for ring in rings))
+
+    def share(self, ring: Floats, share: float) -> Floats:
+        """Return the brightness that this share of a ring is under."""
+        return ring[:, int(share * ring.shape[1])]
+
+    def are_uneven(self) -> Bools:
+        return self.share(self.inner, 0.1) < 0.75 * self.share(self.inner, 0.9)
+
+    def are_narrow(self) -> Bools:
+        return self.share(self.outer, 0.3) < 0.8 * self.share(self.inner, 0.5)
+
+    def are_burnt_out(self) -> Bools:
+        return self.share(self.inner, 0.6) >= BURNT_OUT
+
+
+class Appearance(NamedTuple):
+    is_likely: Callable[[Margins], Bools] | None = None
+    lighting: type[Lighting] = SoftLight
+    blur: float = 0.24
+    """The blur of the templates, in cells."""
+    margin: float = math.inf
+    """The cells of white paper round the tag. The mat beyond is taken to be dark."""
+    overexposure: float = 0
+    """How many times too bright the paper is. It then spreads into the ink."""
+    max_rms_error: float = 0.5
+    """The greatest `rms_error` of a reading that can be sure."""
+
+    def templates(self, patterns: Floats) -> tuple[Floats, Floats, Floats]:
+        """Draw patterns of cells, (N, cells, cells). Return the pictures, (N, S, S), and their slopes along x and y."""
+        spread, slope = _cell_profiles(patterns.shape[-1], self.blur, self.margin)
+        light = spread @ patterns @ spread.T
+        along_x, along_y = spread @ patterns @ slope.T, slope @ patterns @ spread.T
+        if not self.overexposure:
+            return light, along_x, along_y
+        exposed = np.tanh(self.overexposure * light)
+        gain = self.overexposure * (1 - np.square(exposed))
+        return exposed, gain * along_x, gain * along_y
+
+
+CLEAN = Appearance()
+NARROW_MARGIN = Appearance(Margins.are_narrow, margin=0.6)
+OVEREXPOSED = Appearance(Margins.are_burnt_out, blur=0.28, overexposure=2.5, max_rms_error=0.2)
+WASHED_OUT = Appearance(Margins.are_burnt_out, blur=0.33, overexposure=5, max_rms_error=0.2)
+# Levelling the light this closely can make a half-hidden code look like another.
+SHADOWED = Appearance(Margins.are_uneven, HardShadow, max_rms_error=0.14)
+APPEARANCES = CLEAN, NARROW_MARGIN, OVEREXPOSED, WASHED_OUT, SHADOWED
+
+
+@cache
+def _cell_profiles(span: int, blur: float, margin: float) -> tuple[Floats, Floats]:
+    """Return how much of each blurred cell reaches each sample, (samples, cells), and the slope of that."""
+    edges, paper = np.arange(span + 1) - span / 2, span / 2 - 1 + min(margin, span)
+    edges[[0, -1]] = -paper, paper
+    beyond = (sample_offsets(span)[:, None] - edges) / blur
+    step, slope = erf(beyond / np.sqrt(2)) / 2, np.exp(-(beyond**2) / 2) / (blur * np.sqrt(2 * np.pi))
+    return -np.diff(step).astype(np.float32), -np.diff(slope).astype(np.float32)
