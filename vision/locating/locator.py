@@ -12,12 +12,11 @@ from calibration.estimation import PoseEstimate
 from vision.kit import KitPiece, KitTerrain
 from vision.locating.fitting import Fit, Pair, RectifiedTag, agrees, fit_pairs, mount_of, pair_up, refit_at
 from vision.locating.supports import Support, count_conflicts, sheet_under
+from vision.reading import CLEAN_RMS_ERROR
 
 EVIDENCE_WEIGHT = 30.0
 """One more tag, or one physical conflict, counts for this much against a fit's residual."""
 SAME_PLACE = 0.1
-CLEAN_RMS_ERROR = 0.13
-"""A lone tag with a greater `rms_error` than this must also be just the right size."""
 OFF_LEVEL, STANDARD_ERRORS = 0.8, 3.5
 """A tag is off its level when its size says so by this many inches, and this many standard errors."""
 

@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 from engine.table.arrays import Floats
 
+CLEAN_RMS_ERROR = 0.13
+"""A reading within this `rms_error` looks like a clean print."""
+
 
 class Detection(NamedTuple):
     tag: int

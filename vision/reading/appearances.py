@@ -54,16 +54,21 @@ class Appearance(NamedTuple):
     max_rms_error: float = 0.5
     """The greatest `rms_error` of a reading that can be sure."""
 
-    def templates(self, patterns: Floats) -> tuple[Floats, Floats, Floats]:
-        """Draw patterns of cells, (N, cells, cells). Return the pictures, (N, S, S), and their slopes along x and y."""
+    def templates(self, patterns: Floats) -> tuple[Floats, list[Floats]]:
+        """Draw patterns of cells, (N, cells, cells), as pictures, (N, S, S). Return also how each can vary.
+
+        Those are its slopes along x and y, the spread of ink or light, and if the margin is narrow, a wider one.
+        """
         spread, slope = _cell_profiles(patterns.shape[-1], self.blur, self.margin)
         light = spread @ patterns @ spread.T
-        along_x, along_y = spread @ patterns @ slope.T, slope @ patterns @ spread.T
-        if not self.overexposure:
-            return light, along_x, along_y
-        exposed = np.tanh(self.overexposure * light)
-        gain = self.overexposure * (1 - np.square(exposed))
-        return exposed, gain * along_x, gain * along_y
+        slopes = [spread @ patterns @ slope.T, slope @ patterns @ spread.T]
+        if self.overexposure:
+            light = np.tanh(self.overexposure * light)
+            slopes = [self.overexposure * (1 - np.square(light)) * each for each in slopes]
+        if self.margin == math.inf:
+            return light, [*slopes, light * (1 - light)]
+        less, more = (_cell_profiles(patterns.shape[-1], self.blur, self.margin + step)[0] for step in (-0.2, 0.2))
+        return light, [*slopes, light * (1 - light), more @ patterns @ more.T - less @ patterns @ less.T]
 
 
 CLEAN = Appearance()

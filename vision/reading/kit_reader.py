@@ -14,7 +14,7 @@ from engine.table.arrays import Bools, Floats, Ints
 from engine.table.records import MM_PER_INCH
 from vision.frames import Box, Image, halved, rescaled
 from vision.kit import Kit
-from vision.reading import Detection
+from vision.reading import CLEAN_RMS_ERROR, Detection
 from vision.reading.appearances import APPEARANCES, CLEAN, Appearance, Margins
 from vision.reading.candidates import candidate_points, centred, squared_up
 from vision.reading.matching import Matcher, Matches
@@ -31,7 +31,7 @@ SIMILAR_SIZE = 1.12
 MIN_RING = 0.45
 """A candidate is read only if it correlates this well with a dark ring inside a light one."""
 STRONG_CONTRAST = 0.3
-"""Every spot with this contrast is tried. Of fainter ones, only as many as there may be tags in view."""
+"""The strongest spots are tried, as many as there may be tags. If more than those have this contrast, all are."""
 SPARE_CANDIDATES, MIN_CANDIDATES, MAX_CANDIDATES = 50, 10, 5000
 CROWDING = 8
 """A part of the table may have this many times its share of the tags."""
@@ -114,7 +114,8 @@ class KitReader:
             rows = np.flatnonzero(is_open & is_likely)
             for matches in self._match(appearance, grey, image_from_tag[rows], allowed[rows]):
                 found.append(matches)
-                is_open &= ~_overlapping(image_from_tag, matches.image_from_tag[matches.verdicts.sure], cells).any(1)
+                is_clean = matches.verdicts.sure & (matches.verdicts.rms_error <= CLEAN_RMS_ERROR)
+                is_open &= ~_overlapping(image_from_tag, matches.image_from_tag[is_clean], cells).any(axis=1)
         return self._best_detections(found)
 
     def _match(self, appearance: Appearance, grey: Image, image_from_tag: Floats, allowed: Bools) -> list[Matches]:
@@ -137,8 +138,9 @@ class KitReader:
             spots.append(rescaled(at, 2**level) + tile.box[:2])
             contrasts.append(contrast)
         contrast = np.concatenate(contrasts)
-        count = max(int(size.usual_candidates * share) + MIN_CANDIDATES, np.count_nonzero(contrast >= STRONG_CONTRAST))
-        pixels = np.concatenate(spots)[np.argsort(-contrast)[: min(count, MAX_CANDIDATES)]]
+        usual = int(size.usual_candidates * share) + MIN_CANDIDATES
+        is_busy = np.count_nonzero(contrast >= STRONG_CONTRAST) > usual
+        pixels = np.concatenate(spots)[np.argsort(-contrast)[: MAX_CANDIDATES if is_busy else usual]]
         return np.concatenate([scale.axes_at(pixels) * (size.inches / cells), pixels[..., None]], axis=2)
 
     def _best_detections(self, batches: Sequence[Matches]) -> list[Detection]:
@@ -151,7 +153,7 @@ class KitReader:
         overlaps = _overlapping(image_from_tag, image_from_tag, self._matcher.cells)
         corners = corners_of(image_from_tag, self._matcher.cells)
         detections, is_open = [], verdicts.plausible
-        for row in np.lexsort([verdicts.residual, verdicts.wrong_bits, ~verdicts.sure]):
+        for row in np.lexsort([verdicts.rms_error, verdicts.wrong_bits, ~verdicts.sure]):
             if is_open[row]:
                 sure, rms_error = bool(verdicts.sure[row]), float(verdicts.rms_error[row])
                 detections.append(Detection(int(codes[row]), corners[row], sure, rms_error))

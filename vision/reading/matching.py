@@ -37,9 +37,8 @@ class Matcher:
         self._span = self.cells + 2
         bordered = np.pad(bits.reshape(-1, *bits.shape[2:]), ((0, 0), (1, 1), (1, 1)))
         self._patterns = np.pad(bordered, ((0, 0), (1, 1), (1, 1)), constant_values=1)
-        self._templates, *slopes = appearance.templates(self._patterns)
-        spreading = self._templates * (1 - self._templates)
-        self._effects = [effect.reshape(len(effect), -1) for effect in (*slopes, spreading)]
+        self._templates, effects = appearance.templates(self._patterns)
+        self._effects = [effect.reshape(len(effect), -1) for effect in effects]
         self._lighting, self._max_rms_error = appearance.lighting(self._templates), appearance.max_rms_error
         self._unit_templates = _unit(self._lighting.templates)
 
@@ -71,22 +70,23 @@ class Matcher:
         """Take one robust Gauss-Newton step. Return the new transforms, (N, 2, 3), and how far each moved, (N,).
 
         Each unknown acts as a slope of the template times x, y or 1, so the normal equations are made of a few weighted
-        moments. A seventh unknown takes up the spread of ink or of light.
+        moments. A seventh unknown takes up the spread of ink or of light, and three more a margin that was cut askew.
         """
         samples = grid(self._span)
         errors = (levels - self._templates[guess]).reshape(len(image_from_tag), samples.shape[1])
         weights = 1 / (1 + np.square(errors / OUTLIER))
         effects = [table[guess] for table in self._effects]
         weighted = [effect * weights for effect in effects]
-        normal, pull = np.empty((len(image_from_tag), 3, 3, 3, 3)), np.empty((len(image_from_tag), 3, 3))
-        for one, other in combinations_with_replacement(range(3), 2):
+        count, kinds = len(image_from_tag), len(effects)
+        normal, pull = np.empty((count, kinds, 3, kinds, 3)), np.empty((count, kinds, 3))
+        for one, other in combinations_with_replacement(range(kinds), 2):
             moments = ((weighted[one] * effects[other]) @ _monomials(self._span)).reshape(-1, 3, 3)
             normal[:, one, :, other] = normal[:, other, :, one] = moments
             if one == other:
                 pull[:, one] = (weighted[one] * errors) @ samples.T
-        used = [0, 1, 2, 3, 4, 5, 8]
-        system = normal.reshape(-1, 9, 9)[:, used][:, :, used] + np.eye(7)
-        step = -np.linalg.solve(system, pull.reshape(-1, 9, 1)[:, used])[:, :6].reshape(-1, 2, 3)
+        used = [*range(6), *range(8, 3 * kinds)]
+        system = normal.reshape(-1, 3 * kinds, 3 * kinds)[:, used][:, :, used] + np.eye(len(used))
+        step = -np.linalg.solve(system, pull.reshape(-1, 3 * kinds, 1)[:, used])[:, :6].reshape(-1, 2, 3)
         linear, shift = np.clip(step[:, :, :2], -0.15, 0.15), np.clip(step[:, :, 2], -0.6, 0.6)
         corner = [self.cells / 2, self.cells / 2, 1]
         return adjusted(image_from_tag, np.eye(2) + linear, shift), (np.abs(step) @ corner).max(axis=1)

@@ -11,9 +11,10 @@ from engine.table.terrain import Terrain
 from vision.frames import Image
 from vision.kit import Kit
 from vision.locating.fitting import RectifiedTag, rectify
-from vision.locating.locator import CLEAN_RMS_ERROR, Location
+from vision.locating.locator import Location
 from vision.locating.supports import Support
 from vision.observations import MiniatureObservation, Observations, Presence, TerrainObservation
+from vision.reading import CLEAN_RMS_ERROR
 from vision.tracking.detector import IncrementalDetector
 from vision.tracking.tracked_piece import TrackedPiece
 
