@@ -130,7 +130,9 @@ class KitReader:
 
     def _candidates(self, tiles: Sequence[_Tile], scale: LocalScale, size: _Size, share: float) -> Floats:
         """Return `image_from_tag`, (N, 2, 3), for an unturned tag of this size on the table wherever one may be."""
-        cells, spots, contrasts = self._matcher.cells, [np.empty((0, 2))], [np.empty(0)]
+        cells = self._matcher.cells
+        spots: list[Floats] = [np.empty((0, 2))]
+        contrasts: list[Floats] = [np.empty(0)]
         for tile in tiles:
             cell = size.inches / cells * scale.pixels_per_inch(tile.box)
             level = max(0, int(np.log2(cell / 1.3)))
