@@ -7,11 +7,14 @@ import * as server from "../server.js";
 
 /** @import { BattleView, LookView } from "views" */
 
+/** @typedef {{ look: LookView, picture: HTMLImageElement, question: { version: string } }} Fetched */
+
 const RULINGS = { "in the open": "Clear", "in cover": "Cover", blocked: "Blocked" };
 const TONES = { "in the open": "open", "in cover": "cover", blocked: "no-shot" };
 
 // The card has one height whatever it holds, so nothing moves when it loads. It keeps the last shot until then.
 export class LookCard {
+  /** @type {Lookup<Fetched>} */
   #lookup = new Lookup(
     () => this.#draw(),
     () => this.#draw(),
@@ -56,6 +59,7 @@ export class LookCard {
     for (const each of this.element.querySelectorAll("button")) each.disabled = !isCurrent;
   }
 
+  /** @param {Fetched} fetched */
   #card({ look, picture, question }) {
     const rulings = look.is_a_close_call || look.is_ruled ? this.#rulingButtons(look) : [];
     const heading = look.is_a_close_call && rulings.length > 0 ? "Close call: have a look" : verdictOf(look);
