@@ -22,9 +22,11 @@ SOLIDS = {
     "linear": Paint(colours.STONE, blocks=(0.5, 0.25)),
     "individual": Paint(colours.TIMBER, back=0),
     "block": Paint(colours.STEEL, back=0, blocks=(0.5, 1)),
-    "interior": Paint(colours.BRICK, back=0.72, blocks=(0.6, 0.3)),
+    "interior": Paint(colours.BRICK, back=0.82, blocks=(0.6, 0.3)),
 }
-HULL_PLATES, FLOOR_SLABS = (0.8, 0.4), (1, 1)
+FLOOR_SLABS = 1, 1
+TRACKS = 0.3
+"""The share of a hull's height that is drawn dark."""
 MAT = 0.004
 """How far a flat thing is drawn above what it lies on."""
 BASE_THICKNESS = 0.07
@@ -56,7 +58,8 @@ def figure(stance: Stances, colour: Colour, view: Perspective) -> Iterator[Faces
     """Yield a trooper on its base, or the box of a hull."""
     outline, place = _outline_of(stance.base), np.array([stance.position()])
     if stance.base.is_rectangular:
-        yield Faces(_sides(outline, 0, stance.height) + place, Paint(colour, back=0, blocks=HULL_PLATES))
+        yield Faces(_sides(outline, 0, TRACKS * stance.height) + place, Paint(colours.BASE, back=0))
+        yield Faces(_sides(outline, TRACKS * stance.height, stance.height) + place, Paint(colour, back=0))
         yield Faces(_level(outline, stance.height) + place, Paint(colour))
         return
     discs = np.vstack([_level(outline, z) for z in (BASE_THICKNESS / 2, BASE_THICKNESS, MAT)])

@@ -55,6 +55,7 @@ class Silhouette:
         right, bottom = np.minimum(np.ceil(caps.max(axis=(0, 1))) + MARGIN, perspective.size).astype(int).tolist()
         self.box = left, top, right, bottom
         self._face, self._caps = (SCALE * (each - (left, top)) for each in (face, caps))
+        self._nearer_cap = TOP if view.eye[2] > view.target.feet[0] else UNDERSIDE
         self._is_a_vehicle = view.target.base.is_rectangular
         self._parts = self._projected(np.select([view.is_hidden, view.is_faint], [HIDDEN, FAINT], SEEN))
 
@@ -65,8 +66,8 @@ class Silhouette:
         stencil = Image.fromarray(np.lib.stride_tricks.sliding_window_view(stripes, width)[:height].copy())
         ImageDraw.Draw(stencil).polygon(self._figure().ravel().tolist(), FIGURE)
         caps = Image.new("L", stencil.size)
-        for cap, paint in zip(self._caps, (UNDERSIDE, TOP), strict=True):
-            ImageDraw.Draw(caps).polygon(cap.ravel().tolist(), paint)
+        for cap in self._caps:
+            ImageDraw.Draw(caps).polygon(cap.ravel().tolist(), self._nearer_cap)
         is_near_the_edge = np.any([np.roll(is_outside, step, axis) for step in (-pen, pen) for axis in (0, 1)], axis=0)
         drawn = np.select([is_outside, is_near_the_edge], [np.asarray(caps), np.uint8(RIM)], np.asarray(stencil))
         large = Image.fromarray(PAINTS.shape[1] * self._parts + drawn)

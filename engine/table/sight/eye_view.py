@@ -19,7 +19,7 @@ FACE = np.column_stack([(np.arange(COLUMNS) + 0.5) * 2 / COLUMNS - 1, np.ones(CO
 """Columns of equal width, from the viewer's left to its right."""
 NEARLY_ALL = 0.99
 CLOSEST = 0.5
-"""A target is viewed from at least this many inches away."""
+"""A target is viewed from at least this many inches away, and from half its width."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +61,7 @@ class EyeView:
     @property
     def setback(self) -> float:
         """How far the eye must draw back to take in the whole target."""
-        return max(CLOSEST - self.gap, 0)
+        return max(max(CLOSEST, self.target.base.inradius) - self.gap, 0)
 
     @property
     def hidden(self) -> float:
