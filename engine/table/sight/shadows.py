@@ -104,6 +104,10 @@ def deck_shadows(rays: Rays, hiders: Hiders, passes: Passes) -> Iterator[Shadows
                 for start, end in feature.deck(z).edges:
                     hits, share, *_ = rays.crossings(rows, start, end)
                     bits ^= (rays.below(rows, z, share) ^ beyond) * (hits & (share < 1))
+                # A ray that runs straight up or down crosses no edge.
+                if (is_upright := rays.lengths(rows) == 0).any():
+                    is_upright &= feature.deck(z).contains(rays.eye_spots[rows]).T[:, None]
+                    bits ^= (rays.below(rows, z, 0.0) ^ beyond) * is_upright
                 yield Shadows.of(rows, index, bits.transpose(2, 0, 1))
 
 

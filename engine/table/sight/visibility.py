@@ -128,10 +128,8 @@ class Sight:
         rows, sheet_pairs, other_pairs = np.flatnonzero(loads), pairs[: len(sheets)], pairs[len(sheets) :]
         for batch in batches(loads[rows] * math.prod(pattern.shape), MAX_LINES_AT_ONCE):
             these, ends = rows[batch], (rows[batch.start], rows[batch.stop - 1] + 1)
-            pair, occluder, is_looked_over = (
-                column[sheets[slice(*np.searchsorted(sheet_pairs, ends))]] for column in self._sheets
-            )
-            some_sheets = Sheets(np.searchsorted(these, pair), occluder, is_looked_over)
+            chosen, (pair, occluder, is_looked_over) = sheets[slice(*np.searchsorted(sheet_pairs, ends))], self._sheets
+            some_sheets = Sheets(np.searchsorted(these, pair[chosen]), occluder[chosen], is_looked_over[chosen])
             pair, hider = (column[others[slice(*np.searchsorted(other_pairs, ends))]] for column in self._others)
             yield Cast(self, these, pattern, some_sheets, Passes(np.searchsorted(these, pair), hider))
 

@@ -26,6 +26,14 @@ def sight(things, viewer, target, viewer_z=None, target_z=None, **target_fields)
     )
 
 
+@pytest.mark.parametrize("aside", [0, RADIUS, 2 * RADIUS])
+@pytest.mark.parametrize("levels", [(0, 2.5), (2.5, 0)])
+def test_a_floor_hides_a_figure_that_is_straight_above_or_below(aside, levels):
+    house = piece("interior", box(5, 5, 15, 15), height=5, floors=[2.5])
+    assert not sight([house], (10, 10), (10, 10 + aside), *levels).seen[0]
+    assert sight([house | {"floors": []}], (10, 10), (10, 10 + aside), *levels).seen[0]
+
+
 def test_a_wall_hides_the_share_that_similar_triangles_give():
     result = sight([piece("linear", box(0, 19.9, 36, 20), height=0.8)], (10, 10), (10, 22))
     eye, far_face, target_face = 1.125, 10 + RADIUS, 12
