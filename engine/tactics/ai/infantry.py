@@ -157,7 +157,10 @@ class InfantryPlanner:
         self, march: March, shots: Floats, cover: Floats, bonus: Floats, facing: Facing
     ) -> Procedure[tuple[Position, list[str]]]:
         """Choose a firing position, and return it with the AI roll if one decided between shots and cover."""
-        bold = _position(march, PRIMARY_WEIGHT * shots + SECONDARY_WEIGHT * cover + bonus, cover, shots, facing=facing)
+        clear_lines = facing._replace(worth=PRIMARY_WEIGHT)
+        bold = _position(
+            march, PRIMARY_WEIGHT * shots + SECONDARY_WEIGHT * cover + bonus, cover, shots, facing=clear_lines
+        )
         if bold.covered == len(self._unit) or not (shots * cover)[np.isfinite(march.walking)].any():
             return bold, []
         safe = _position(march, SECONDARY_WEIGHT * shots + PRIMARY_WEIGHT * cover + bonus, cover, shots, facing=facing)
