@@ -15,6 +15,7 @@ Bools = NDArray[np.bool_]
 EPSILON = 1e-6
 NOTHING = -1
 """The index that stands for no row, feature or node."""
+FEW_POINTS = 400
 
 
 def dot(a: Floats, b: Floats) -> Floats:
@@ -32,19 +33,24 @@ def length(vectors: Floats) -> Floats:
 
 def rows_near(points: Floats, centre: Floats, reach: float) -> Ints:
     """Return the rows of the points in a square round the centre. It is far quicker than measuring them all."""
-    rows = np.flatnonzero(np.abs(points[:, 0] - centre[0]) <= reach)
+    (rows,) = (np.abs(points[:, 0] - centre[0]) <= reach).nonzero()
     return np.asarray(rows[np.abs(points[:, 1][rows] - centre[1]) <= reach])
 
 
 def circles_near(points: Floats, centres: Floats, reaches: Floats) -> Ints:
-    """Return the circles that reach into the box round the points."""
+    """Return the circles that hold any of the points, and perhaps a few more."""
+    if len(points) <= FEW_POINTS:
+        dx, dy = (centres[:, axis, None] - points[:, axis] for axis in (0, 1))
+        return np.flatnonzero(np.sqrt((dx * dx + dy * dy).min(axis=1, initial=np.inf)) <= reaches + EPSILON)
     x, y = points.T
-    low, high = (x.min(initial=np.inf), y.min(initial=np.inf)), (x.max(initial=-np.inf), y.max(initial=-np.inf))
-    return np.flatnonzero(length(np.minimum(np.maximum(centres, low), high) - centres) <= reaches + EPSILON)
+    nearest = np.clip(centres, (x.min(), y.min()), (x.max(), y.max()))
+    return np.flatnonzero(length(nearest - centres) <= reaches + EPSILON)
 
 
 def batches(costs: Floats | Ints, budget: int) -> Iterator[slice]:
     """Cut a run of things into slices, each of which costs about the budget."""
+    if len(costs) and costs.sum() < budget:
+        return iter([slice(0, len(costs))])
     spent = np.cumsum(costs) // budget
     cuts = [0, *(np.flatnonzero(np.diff(spent)) + 1).tolist(), len(costs)]
     return (slice(start, stop) for start, stop in pairwise(cuts) if stop > start)
@@ -69,6 +75,8 @@ def left_of(vectors: Floats) -> Floats:
 def direction(vectors: Floats) -> Floats:
     """Return unit vectors. One of no length points along +x."""
     size = length(vectors)[..., None]
+    if size.min(initial=1) > EPSILON:
+        return vectors / size
     return np.where(size > EPSILON, vectors / np.maximum(size, EPSILON), [1.0, 0.0])
 
 

@@ -14,6 +14,7 @@ import numpy as np
 
 from engine.table.arrays import EPSILON, NOTHING, Bools, Floats, Ints, cross, direction, dot, length, rows_near
 from engine.table.features import SAME_LEVEL, Feature
+from engine.table.records import InputError
 from engine.table.scene import Scene
 from engine.table.shapes import Base
 from engine.table.stances import Stances
@@ -31,6 +32,7 @@ LEDGE = 0.35
 """A ruin's floor is climbed to with the centre of the base this near to its edge."""
 NARROWEST_LANE = 0.2
 TOUCH = 0.005
+MAX_FLOORS = 48
 NEARBY = 0.5
 """An obstacle further than this from the base makes no difference."""
 
@@ -111,9 +113,10 @@ class FloorFinder:
                 _Floor(rows, np.full(len(rows), chasm.z), chasm.higher_feature, np.zeros(len(rows), dtype=bool))
             )
 
-        footing = _stack(len(points), floors)
+        footing = _stack(points, [floor for floor in floors if len(floor.rows)])
         for obstacle in obstacles:
-            self._obstruct(footing, obstacle, slack)
+            if len(obstacle.rows):
+                self._obstruct(footing, obstacle, slack)
         for _, feature in features:
             self._mark(footing, feature, points, slack)
         return _lowest_first(footing.take(slice(1, None)))
@@ -305,8 +308,12 @@ def _obstacle(gap: Floats, low: float, high: float) -> _Obstacle:
     return _Obstacle(rows, gap[rows], low, np.full(len(rows), high))
 
 
-def _stack(count: int, floors: list[_Floor]) -> Footing:
-    shape = count, int(np.bincount(np.concatenate([floor.rows for floor in floors])).max())
+def _stack(points: Floats, floors: list[_Floor]) -> Footing:
+    depths = np.bincount(np.concatenate([floor.rows for floor in floors]))
+    count, _ = shape = len(points), int(depths.max())
+    if depths.max() > MAX_FLOORS:
+        x, y = points[depths.argmax()]
+        raise InputError(f"more than {MAX_FLOORS} floors and tops of terrain lie over one spot, at ({x:.0f}, {y:.0f})")
     flags = np.zeros((4, *shape), dtype=bool)
     footing = Footing(
         np.full(shape, np.inf),

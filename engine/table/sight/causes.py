@@ -19,7 +19,9 @@ class SightCauses:
 
     def note(self, rows: Ints, cause: int, hider: Ints | int, amount: Floats | float = 0) -> None:
         """Record a cause for those of the rows that have none yet."""
+        if not len(rows):
+            return
         new = self.cause[rows] == 0
-        self.hider[rows[new]] = np.broadcast_to(hider, rows.shape)[new]
-        self.amount[rows[new]] = np.broadcast_to(amount, rows.shape)[new]
+        self.hider[rows] = np.where(new, hider, self.hider[rows])
+        self.amount[rows] = np.where(new, amount, self.amount[rows])
         self.cause[rows[new]] = cause

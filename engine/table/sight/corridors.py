@@ -50,7 +50,8 @@ def corridors(hiders: Hiders, viewers: Stances, targets: Stances, ignored: Bools
         others.append((pair[is_other[hider]], hider[is_other[hider]]))
         for some in batches(np.bincount(pair - rows.start, sizes[hider]), MAX_AT_ONCE):
             chosen = slice(*np.searchsorted(pair, (rows.start + some.start, rows.start + some.stop)))
-            sheets.append(_sheets(hiders, strips, Passes(pair[chosen], hider[chosen]), shut_by))
+            if sizes[hider[chosen]].any():
+                sheets.append(_sheets(hiders, strips, Passes(pair[chosen], hider[chosen]), shut_by))
     none = np.empty(0, dtype=int)
     return Corridors(
         Sheets(*map(np.concatenate, zip((none, none, none > 0), *sheets, strict=True))),
@@ -115,11 +116,14 @@ def _sheets(hiders: Hiders, strips: Strips, passes: Passes, shut_by: Ints) -> Sh
     is_looked_over = _is_looked_over(hiders, viewers, pair, owner, bottom, (low, high))
     may_shut = hiders.blocks[owner] & (bottom <= lowest) & ~is_looked_over
 
+    rise, scale = heads - eyes, 1 / np.maximum(span, EPSILON)
+    lead = np.sign(rise) * width
+
     def bars_the_way(on: Floats) -> Bools:
         """Tell whether each sheet stops every ray that meets it so far on."""
         # Of all the rays that pass here, none is higher than this.
-        share = np.minimum(np.maximum((on + np.sign(heads - eyes) * width) / np.maximum(span, EPSILON), 0), 1)
-        is_tall = low > eyes + share * (heads - eyes) + EPSILON
+        share = np.minimum(np.maximum((on + lead) * scale, 0), 1)
+        is_tall = low > eyes + share * rise + EPSILON
         return np.asarray((on > width) & (on < span - width) & is_tall & may_shut)
 
     def bars_the_side(off: float) -> Bools:
@@ -129,9 +133,10 @@ def _sheets(hiders: Hiders, strips: Strips, passes: Passes, shut_by: Ints) -> Sh
 
     # A corridor is shut by a chain of sheets that runs from one side to the other, or by a convex solid that does.
     left, right, body = bars_the_side(width), bars_the_side(-width), occluders.body[occluder]
-    is_joined = bars_the_way(start_on) & (np.diff(pair, prepend=NOTHING) == 0)
-    is_joined[1:] &= bars_the_way(end_on)[:-1] & (start_on[1:] == end_on[:-1]) & (start_off[1:] == end_off[:-1])
-    keys = np.where(body == NOTHING, -np.cumsum(~is_joined), pair * len(hiders) + body)
+    is_joined = bars_the_way(start_on)
+    is_joined[1:] &= bars_the_way(end_on)[:-1] & (pair[1:] == pair[:-1])
+    is_joined[1:] &= (start_on[1:] == end_on[:-1]) & (start_off[1:] == end_off[:-1])
+    keys = np.where(body == NOTHING, -1 - np.cumsum(~is_joined), pair * len(hiders) + body)
     shuts = np.flatnonzero(right)[np.isin(keys[right], keys[left])]
     shut_by[pair[shuts]] = owner[shuts]
 

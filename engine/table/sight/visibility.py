@@ -85,6 +85,8 @@ class Sight:
 
         `counted` is by hider, or by row and hider. A share below SLIVER may not be the very least.
         """
+        if not len(rows):
+            return Hidden.nothing(0)
         counted, is_direct = np.broadcast_to(counted, (len(rows), len(self.hiders))), ~self._is_centre_stopped[rows]
         result, numbers = Hidden.nothing(len(rows)), _numbering(rows, len(self.seen))
         near = self._near(rows, counted)[2]
