@@ -54,6 +54,7 @@ lint: $(VENV)/.has-lint node_modules
 bench: $(VENV)/.has-test
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.battle
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.squads
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.scaling $(TABLES)
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.camera
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.frames
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.refusals

@@ -25,6 +25,7 @@ NO_MARKERS = Markers()
 
 Rulings = Mapping[tuple[str, str], tuple[Ruling, int]]
 """The player's own verdicts, each with its grade of cover, by the ids of the firer and the unit that it looks at."""
+SURVEYED_AT_ONCE = 6
 
 
 class Battlefield(FieldOf[Combatant, Unit]):
@@ -98,6 +99,15 @@ class Battlefield(FieldOf[Combatant, Unit]):
         enemies = self.enemies_if_present(unit)
         self.survey(unit.combatants, enemies)
         return [enemy for enemy in enemies if any(self.sighting(each, enemy).sight for each in unit.combatants)]
+
+    def sees_an_enemy(self, unit: Unit) -> bool:
+        """Tell whether any enemy is in its sight. The nearest few are tried first, as one will do."""
+        enemies = self.enemies_if_present(unit)
+        for first in range(0, len(enemies), SURVEYED_AT_ONCE):
+            self.survey(unit.combatants, some := enemies[first : first + SURVEYED_AT_ONCE])
+            if any(self.sighting(each, enemy).sight for enemy in some for each in unit.combatants):
+                return True
+        return False
 
     def strays(self, unit: Unit) -> list[SquadCombatant]:
         """Return the figures that are out of cohesion with the leader's group."""

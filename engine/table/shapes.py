@@ -187,7 +187,7 @@ def _least_square(points: Floats, edges: Floats) -> Floats:
     """Return the square of each point's distance to its nearest edge. Points run along the last axis, the quickest."""
     x, y, run_x, run_y = edges
     dx, dy = points[:, 0] - x, points[:, 1] - y
-    share = np.minimum(np.maximum((dx * run_x + dy * run_y) / (run_x**2 + run_y**2), 0), 1)
+    share = ((dx * run_x + dy * run_y) / (run_x**2 + run_y**2)).clip(0, 1)
     return np.asarray(((dx - share * run_x) ** 2 + (dy - share * run_y) ** 2).min(axis=0))
 
 

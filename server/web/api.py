@@ -1,7 +1,7 @@
 """What a tablet can ask about the battle, which is answered from the last snapshot, and the Game Master's seat."""
 
 from secrets import token_urlsafe
-from threading import Lock
+from threading import BoundedSemaphore, Lock
 from weakref import WeakKeyDictionary
 
 from flask import Blueprint, Response, abort, jsonify, request
@@ -21,6 +21,9 @@ from vision.frames import Frame, jpeg_of
 from vision.rectification import close_up, rectified_table
 from vision.scanner import Scan
 
+MAX_OVERLAYS_AT_ONCE = 2
+"""Other requests wait their turn, so that more tablets take no more memory."""
+
 
 class WhatIf(Frozen):
     id: Name
@@ -31,6 +34,7 @@ class WhatIf(Frozen):
 def api(app: App) -> Blueprint:
     routes, session, publisher = Blueprint("api", __name__, url_prefix="/api"), app.session, app.publisher
     picture_lock, pictures = Lock(), WeakKeyDictionary[Frame, tuple[Scan, bytes]]()
+    turn = BoundedSemaphore(MAX_OVERLAYS_AT_ONCE)
 
     def table_at(moment: int, *, is_trying: bool = True) -> tuple[RuleSet, Table]:
         """Return the rules, and the table as the visitor may know it. The last moment has the move being tried."""
@@ -46,17 +50,22 @@ def api(app: App) -> Blueprint:
     @routes.get("/moments/<int:moment>/figure")
     def inspect(moment: int) -> Response:
         rules, then = table_at(moment)
-        return json_response(FigureInspection.of(rules, then, request.args.get("id", ""), request.args.get("weapon")))
+        with turn:
+            return json_response(
+                FigureInspection.of(rules, then, request.args.get("id", ""), request.args.get("weapon"))
+            )
 
     @routes.get("/moments/<int:moment>/preview")
     def preview(moment: int) -> Response:
         rules, then = table_at(moment)
-        return json_response(DrawnOverlay.of(rules.preview(then), then))
+        with turn:
+            return json_response(DrawnOverlay.of(rules.preview(then), then))
 
     @routes.get("/moments/<int:moment>/threats")
     def threats(moment: int) -> Response:
         rules, then = table_at(moment)
-        return json_response(DrawnOverlay.of(rules.threats(then), then))
+        with turn:
+            return json_response(DrawnOverlay.of(rules.threats(then), then))
 
     @routes.get("/moments/<int:moment>/what-if")
     def what_if(moment: int) -> Response:
@@ -67,7 +76,8 @@ def api(app: App) -> Blueprint:
         if not then.holds((wanted.x, wanted.y)):
             raise InputError("that is off the table")
         place = resting_place(then, figure, (wanted.x, wanted.y))
-        overlay = rules.what_if(then, figure.id, place)
+        with turn:
+            overlay = rules.what_if(then, figure.id, place)
         shifted = why_shifted(then, figure, (wanted.x, wanted.y), place)
         return json_response(DrawnOverlay.of(overlay.model_copy(update={"lines": (*shifted, *overlay.lines)}), then))
 

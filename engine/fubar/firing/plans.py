@@ -28,7 +28,7 @@ class FirePlan:
         """Choose the shots. With `may_split`, a weapon that has no shot at the target takes its own best one."""
         self.field, self.unit, self.target, self._weapon_targets = field, unit, target, weapon_targets or {}
         self.may_split, self.keeps_moving = may_split, keeps_moving
-        self._others = [each for each in field.enemies(unit) if not field.opponents(each)] if may_split else []
+        self._others = [each for each in _in_reach(field, unit) if not field.opponents(each)] if may_split else []
         self.shots: list[Shot] = []
         for firer in unit.combatants:
             fires_all = firer.is_a_vehicle and not (keeps_moving or firer.profile.moved or firer.has("one weapon"))
@@ -71,8 +71,12 @@ def fire_plans(
     field: Battlefield, unit: Unit, weapon_targets: WeaponTargets | None = None, *, keeps_moving: bool = False
 ) -> list[FirePlan]:
     """Return a plan for each enemy that the unit can harm, by most unsaved hits and then by range."""
-    reach = max(each.longest_range for each in unit.combatants)
-    enemies = [each for each in field.enemies(unit) if field.apart(unit, each) <= reach + 1]
+    enemies = _in_reach(field, unit)
     field.survey(unit.combatants, enemies)
     plans = (FirePlan(field, unit, each, weapon_targets, keeps_moving=keeps_moving) for each in enemies)
     return sorted((plan for plan in plans if plan.at_the_target), key=lambda plan: -round(plan.worth, 6))
+
+
+def _in_reach(field: Battlefield, unit: Unit) -> list[Unit]:
+    reach = max(each.longest_range for each in unit.combatants)
+    return [each for each in field.enemies(unit) if field.apart(unit, each) <= reach + 1]

@@ -29,6 +29,7 @@ def inspect(table: Table, figure: str, weapon: str | None) -> Inspection:
     field = Battlefield.on(table)
     combatant = field.combatant(figure)
     unit, training = field.unit_of(combatant), combatant.training
+    field.survey([combatant], field.enemies(unit))
     shots = [shot_at(field, [combatant], each.combatants, weapon) for each in field.enemies(unit)]
     lines: list[Mark]
     if field.options.declare_first:

@@ -35,7 +35,7 @@ def activation_target(field: Battlefield, unit: Unit) -> ActivationTarget:
     """Return what a unit needs to activate, with the modifiers. Passengers see what their vehicle sees."""
     body = (unit.markers.away and field.get(unit.markers.transport)) or unit
     modifiers = {
-        "with no enemy in sight": not field.in_sight(body),
+        "with no enemy in sight": not field.sees_an_enemy(body),
         "for suppression": -unit.down,
         "for strays": -len(field.strays(unit)),
         "for its crew": -sum(("stunned" in each.profile.damage) + each.profile.crew_hits for each in unit.combatants),

@@ -122,7 +122,7 @@ def _sheets(hiders: Hiders, strips: Strips, passes: Passes, shut_by: Ints) -> Sh
     def bars_the_way(on: Floats) -> Bools:
         """Tell whether each sheet stops every ray that meets it so far on."""
         # Of all the rays that pass here, none is higher than this.
-        share = np.minimum(np.maximum((on + lead) * scale, 0), 1)
+        share = ((on + lead) * scale).clip(0, 1)
         is_tall = low > eyes + share * rise + EPSILON
         return np.asarray((on > width) & (on < span - width) & is_tall & may_shut)
 

@@ -14,10 +14,7 @@ from engine.table.stances import Stances
 Bits = NDArray[np.uint32]
 
 HEIGHTS = 32
-LOWEST = np.array([2**count - 1 for count in range(HEIGHTS + 1)], dtype=np.uint32)
-"""The bits of the lowest 0, 1, 2 ... heights."""
-WHOLE, HEAD = LOWEST[HEIGHTS], np.uint32(1 << (HEIGHTS - 1))
-BITS_SET = np.unpackbits(np.arange(2**16, dtype=np.uint16).view(np.uint8)).reshape(-1, 16).sum(axis=1, dtype=np.uint8)
+WHOLE, HEAD = np.uint32(2**HEIGHTS - 1), np.uint32(1 << (HEIGHTS - 1))
 GRAZE = 1e-4
 """The share of one of the heights that is allowed for rounding, as rays are followed in single precision."""
 
@@ -49,8 +46,9 @@ class Pattern(NamedTuple):
 
     def share(self, hidden: Bits) -> Floats:
         """Return how much of the target's face is hidden. The last axis, of the columns, goes."""
-        halves = np.ascontiguousarray(hidden[..., : len(self.face)]).view(np.uint16)
-        return np.asarray(BITS_SET.take(halves).sum(axis=-1, dtype=np.uint16) / (len(self.face) * HEIGHTS))
+        is_face = np.arange(hidden.shape[-1]) < len(self.face)
+        counts = _bits_set(hidden).astype(np.float32).reshape(-1, len(is_face)) @ is_face.astype(np.float32)
+        return np.asarray(counts.reshape(hidden.shape[:-1]).astype(float) / (len(self.face) * HEIGHTS))
 
 
 CENTRE_LINE = Pattern(EYES[:1], FACE[:1])
@@ -128,8 +126,15 @@ class Rays:
         scale, eyes = (HEIGHTS - 1) / self.targets.height, self.viewers.eyes[rows]
         rise = ((z - eyes) * scale).astype(np.float32)
         level = ((eyes - self.targets.feet[rows]) * scale + 1 - GRAZE).astype(np.float32)
-        reached = np.minimum(np.maximum(level + rise / np.maximum(share, np.float32(EPSILON)), 0), HEIGHTS)
-        return np.asarray(LOWEST.take(reached.astype(np.intp)))
+        reached = (level + rise / np.clip(share, np.float32(EPSILON), np.float32(np.inf))).clip(0, HEIGHTS)
+        return np.asarray(WHOLE >> (HEIGHTS - reached.astype(np.int32)).view(np.uint32))
+
+
+def _bits_set(bits: Bits) -> Bits:
+    """Count the bits of each word, by summing them in twos, fours and bytes. numpy 1 has no `bitwise_count`."""
+    twos = bits - ((bits >> 1) & 0x55555555)
+    fours = (twos & 0x33333333) + ((twos >> 2) & 0x33333333)
+    return np.asarray((((fours + (fours >> 4)) & 0x0F0F0F0F) * 0x01010101) >> 24, dtype=np.uint32)
 
 
 def _spots(stances: Stances, facing: Floats, pattern: Floats, walls: Walls) -> Floats:

@@ -40,14 +40,14 @@ class Shadows(NamedTuple):
 
 def merged(keys: Ints, bits: Bits, rows: Ints, count: int) -> Bits:
     """Combine some rows of bits into one for each key below `count`."""
-    total = np.zeros((count, *bits.shape[1:]), dtype=np.uint32)
-    rows = rows[np.argsort(keys[rows], kind="stable")]
-    ranks = np.arange(len(rows)) - np.searchsorted(keys[rows], keys[rows])
-    total[keys[rows[ranks == 0]]] = bits[rows[ranks == 0]]
-    for rank in range(1, ranks.max(initial=0) + 1):
-        layer = rows[ranks == rank]
-        total[keys[layer]] |= bits[layer]
-    return total
+    # With the keys that have most rows first, those that have one more to go are always a slice.
+    sizes = np.bincount(keys[rows], minlength=count)
+    order, rows = np.argsort(-sizes, kind="stable"), rows[np.argsort(keys[rows], kind="stable")]
+    firsts, total = (np.cumsum(sizes) - sizes)[order], np.zeros((count, *bits.shape[1:]), dtype=np.uint32)
+    for rank in range(sizes.max(initial=0)):
+        left = np.count_nonzero(sizes > rank)
+        total[:left] |= bits.take(rows[firsts[:left] + rank], axis=0)
+    return total.take(np.argsort(order), axis=0)
 
 
 def sheet_shadows(rays: Rays, hiders: Hiders, sheets: Sheets) -> Shadows:
