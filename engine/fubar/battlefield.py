@@ -22,10 +22,10 @@ PILE_IN = 3
 STEADY_SAVE = 4
 """The save of a piloted vehicle, and of a figure that makes a last stand."""
 NO_MARKERS = Markers()
+SURVEYED_AT_ONCE = 6
 
 Rulings = Mapping[tuple[str, str], tuple[Ruling, int]]
 """The player's own verdicts, each with its grade of cover, by the ids of the firer and the unit that it looks at."""
-SURVEYED_AT_ONCE = 6
 
 
 class Battlefield(FieldOf[Combatant, Unit]):

@@ -13,6 +13,7 @@ from engine.placing.margins import Margins
 from engine.table.arrays import EPSILON, NOTHING, Bools, Floats, Ints, length
 from engine.table.footing import GRID, KERB
 from engine.table.nav_grid import NavGrid
+from engine.table.records import InputError
 from engine.table.routes import DECIMALS, Route, straighten
 from engine.table.stances import Stances
 from engine.table.steps import Walker
@@ -22,6 +23,7 @@ MIN_MOVE = 0.6
 ROUGH_GROUND_TOLERANCE = 0.25
 """A figure that runs may clip this much rough ground."""
 MAX_TRIES = 4
+MAX_SQUAD = 100
 
 
 class Mover(NamedTuple):
@@ -37,6 +39,11 @@ class Outcome(NamedTuple):
     strays: int
 
 
+def check_squad_size(figures: int) -> None:
+    if figures > MAX_SQUAD:
+        raise InputError(f"a unit of {figures} figures is too large to plan for; the limit is {MAX_SQUAD}")
+
+
 class SquadReach:
     """The places that a squad can move to: the figures' own, then the `special` ones, then some of the grid's."""
 
@@ -47,6 +54,7 @@ class SquadReach:
         goal: Stances | None = None,
         special: Stances | None = None,
     ) -> None:
+        check_squad_size(len(movers))
         self._movers, self._goal = movers, goal
         self._own = Stances.joined([mover.walker.floor_finder.mover for mover in movers])
         walks, runs = np.array([(mover.walk, mover.walker.allowance) for mover in movers]).T[..., None]

@@ -20,7 +20,7 @@ class Planner:
         self.on_call()
         assert self.may_run.wait(60)
         if self.fails:
-            raise ArithmeticError
+            raise MemoryError
         return self._choose(*arguments)
 
     def finish(self):

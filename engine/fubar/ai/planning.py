@@ -16,6 +16,7 @@ from engine.fubar.troops.units import ACTIONS, Unit
 from engine.fubar.turns.command_points import commander_in, hosts_for
 from engine.fubar.turns.morale import activation_target
 from engine.fubar.turns.skill_actions import repairs_for
+from engine.placing.squad_moves import check_squad_size
 from engine.play.asks import Procedure
 from engine.play.state import State
 from engine.play.thinking import think, without_rolls
@@ -58,6 +59,7 @@ def _orders_in(state: State, unit_id: str) -> Orders:
 
 
 def orders_for(state: State, unit: Unit) -> Orders:
+    check_squad_size(len(unit))
     field, progress = Battlefield.on(state.table), Progress.of(state)
     turns_left = field.options.turns - max(progress.round, 1) + 1
     if unit.markers.away:

@@ -67,7 +67,7 @@ def sheet_shadows(rays: Rays, hiders: Hiders, sheets: Sheets) -> Shadows:
         for batch in (alike[first : first + step] for first in range(0, len(alike), step)):
             these, edges = rows[batch], occluder[batch]
             hits, share, across, _ = rays.crossings(these, occluders.start[edges], occluders.end[edges])
-            top, cast = start_top[batch], WHOLE
+            top, cast = start_top[batch], np.asarray(WHOLE)
             if not is_plain[batch[0]]:
                 top = top + across * (end_top[batch] - top)
                 top = np.where(top < viewers.feet[these] + viewers.height, np.minimum(top, ceiling[batch]), top)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from engine.placing.squad_moves import check_squad_size
 from engine.play.asks import Procedure
 from engine.play.game import Now
 from engine.play.sides import other
@@ -33,6 +34,7 @@ def _plan_in(state: State, unit_id: str) -> Procedure[Plan]:
 
 
 def plan_for(now: Now, unit: Unit) -> Procedure[Plan]:
+    check_squad_size(len(unit))
     avoiding_hazards = with_hazards_closed(now(), unit)
     now = now if avoiding_hazards is now() else lambda: avoiding_hazards
     field = Battlefield.of(now)

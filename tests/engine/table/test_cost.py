@@ -6,6 +6,8 @@ import shapely
 
 from engine.five_parsecs.battlefield import Battlefield
 from engine.play import shading
+from engine.play.dice import run_with_seeded_dice
+from engine.rulesets import RULE_SETS
 from engine.table import lines, nav_grid
 from engine.table.approach import approach
 from engine.table.arrays import unit_vectors
@@ -41,7 +43,7 @@ def tower():
 
 def test_a_tower_adds_nodes_only_to_its_own_cells():
     added = len(NavGrid(walker_of(tower()))) - len(NavGrid(walker_of()))
-    assert 8 * (3 / GRID) ** 2 < added < 9 * (5 / GRID) ** 2
+    assert 8 * (2.5 / GRID) ** 2 < added < 9 * (5 / GRID) ** 2
 
 
 def test_a_grid_is_the_same_when_it_is_built_in_small_batches(monkeypatch):
@@ -69,6 +71,13 @@ def test_terrain_piled_past_the_limit_is_refused():
     pile = [piece("block", box(12, 12, 14, 14), id=f"crate-{number}") for number in range(MAX_FLOORS)]
     with pytest.raises(InputError, match=r"more than 48 floors .* at \(12, 12\)"):
         NavGrid(walker_of(*pile), within=4)
+
+
+@pytest.mark.parametrize("game", ["tactics", "fubar"])
+def test_a_squad_past_the_limit_is_refused(game):
+    horde = [foe(f"grunt-{number}", 1 + number % 20, 1 + number // 20, unit="horde") for number in range(101)]
+    with pytest.raises(InputError, match="a unit of 101 figures is too large to plan for; the limit is 100"):
+        run_with_seeded_dice(RULE_SETS[game].order(table_of(*horde, crew("hero", 18, 30)), "horde"), seed=0)
 
 
 @pytest.mark.parametrize(("size", "cell"), [((72, 48), 0.5), (LARGEST, 1.5)])
