@@ -141,7 +141,7 @@ def _sheets(hiders: Hiders, strips: Strips, passes: Passes, shut_by: Ints) -> Sh
     shut_by[pair[shuts]] = owner[shuts]
 
     rows = np.flatnonzero((high > lowest) & (bottom < np.maximum(eyes, heads)) & (shut_by[pair] == NOTHING))
-    rows = rows[is_looked_over[rows] | _can_be_outermost(hiders, viewers, pair[rows], occluder[rows], lowest[rows])]
+    rows = rows[is_looked_over[rows] | _can_be_outermost(hiders, strips, pair[rows], occluder[rows], lowest[rows])]
     return Sheets(pair[rows], occluder[rows], is_looked_over[rows])
 
 
@@ -161,17 +161,20 @@ def _is_looked_over(
     return np.asarray(is_so)
 
 
-def _can_be_outermost(hiders: Hiders, viewers: Stances, pair: Ints, occluder: Ints, lowest: Floats) -> Bools:
+def _can_be_outermost(hiders: Hiders, strips: Strips, pair: Ints, occluder: Ints, lowest: Floats) -> Bools:
     """Tell which occluders can be part of a solid's silhouette.
 
     An edge between two faces that are both turned to the viewer, or both away, hides nothing that others do not. The
-    near edge of a flat top is kept all the same, for a target that has been put a little way into the solid.
+    near edge of a flat top is kept if the target is close to the solid, as it may have been put a little way into it.
     """
-    occluders = hiders.occluders
+    occluders, viewers, (centres, reaches) = hiders.occluders, strips.viewers, hiders.circles
+    owner = occluders.owner[occluder]
+    far_side = strips.locate(pair, centres.take(owner, axis=0))[0] + reaches[owner]
+    is_well_beyond = far_side < strips.span[pair] - strips.width
     (x, y), z = viewers.at[pair].T, viewers.eyes[pair]
     is_within, is_behind = np.ones((2, len(pair)), dtype=bool)
     for a, b, c, d in occluders.faces.take(occluder, axis=0).transpose(1, 2, 0):
         clearance, doubt = a * x + b * y + c * z + d, viewers.base.reach * np.sqrt(a * a + b * b) + EPSILON
-        is_within &= (clearance > doubt) & (c > 0)
+        is_within &= (clearance > doubt) & ((c > 0) | is_well_beyond)
         is_behind &= clearance < -doubt
     return np.asarray(~(is_within | is_behind) | (occluders.bottom[occluder] > lowest + EPSILON))
