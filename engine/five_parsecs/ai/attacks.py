@@ -71,7 +71,8 @@ def choose_attack(field: Battlefield, actor: Combatant, unseen: Collection[str] 
     if len(targets) > 1:
         why = f"is picked by a die from {listed([other.label for other in targets])}, who are equal"
     target = yield from break_tie(targets, "target", f"Whom {actor.label} fires at")
-    return AttackPlan(Volley(Shot(field, actor, target, best_gun(numbers[target]))), (f"{target.label} {why}.",))
+    shot = Shot(field, actor, target, best_gun(numbers[target]), is_alone=True)
+    return AttackPlan(Volley(shot), (f"{target.label} {why}.",))
 
 
 def best_gun(numbers: Mapping[Weapon, int]) -> Weapon:

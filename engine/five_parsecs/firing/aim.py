@@ -206,10 +206,12 @@ class Aim:
     def _figures_in_the_way(self) -> tuple[Ints, Ints]:
         """Find a friend, and a figure that may be fired past, that each hide a quarter of the target (page 19)."""
         field, firer, seen = self.firer.field, self.firer.combatant, np.flatnonzero(self.view.sight)
+        friend, screen = np.full((2, len(self.range)), NOTHING)
+        if not len(seen):
+            return friend, screen
         firers, targets = (each[seen] for each in self.firer.places.paired_with(self._places))
         sight = Sight(field.crowd, firers, targets, self._ends(seen))
         may_fire_past = np.array([each.opposes(firer) or firer.has_quarrelled_with(each) for each in field.combatants])
-        friend, screen = np.full((2, len(self.range)), NOTHING)
         for found, counted in ((friend, ~may_fire_past), (screen, may_fire_past)):
             _, figure, share = sight.hidden_from_the_centre(np.arange(len(seen)), counted)
             found[seen] = np.where(share >= OBSCURED, figure, NOTHING)

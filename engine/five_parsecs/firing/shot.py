@@ -17,7 +17,6 @@ from engine.play.ruleset import Measurement
 from engine.play.rulings import Ruling, verdict_of
 from engine.play.wording import counted, how_hidden, inches, listed, percent
 from engine.table.arrays import EPSILON, NOTHING, Floats
-from engine.table.pieces import Side
 from engine.table.sight.causes import SightCauses
 from engine.table.sight.doubt import doubt_about, nudged, nudges, with_terrain_in_doubt
 
@@ -63,8 +62,12 @@ class Shot:
         target: Combatant,
         weapon: Weapon | None,
         ruling: Ruling | None = None,
+        *,
+        is_alone: bool = False,
     ) -> None:
+        """The terrain in doubt is tried for the target's whole side at once, unless this shot `is_alone`."""
         self.field, self.firer, self.target, self.weapon, self.ruling = field, firer, target, weapon, ruling
+        self._is_alone = is_alone
         firers, targets = nudged(firer.stance, target.stance, nudges(firer.figure, target.figure))
         self._aim = aim = Aim(
             Firer(field, firer, firers, np.array([firer.profile.moved])), targets, target.index, ruling
@@ -93,7 +96,8 @@ class Shot:
         )
 
     def _on_other_terrain(self, verdicts: Callable[[Aim], Floats]) -> Iterator[Floats]:
-        aims = _aims_in_doubt(self.field, self.firer, self.target.side)
+        targets = [self.target] if self._is_alone else self.field.side(self.target.side)
+        aims = _aims_in_doubt(self.field, self.firer, tuple(each.index for each in targets))
         return (verdicts(aim)[aim.targets == self.target.index] for aim in aims)
 
     def look(self) -> Look:
@@ -299,8 +303,8 @@ def _sight_verdicts(aim: Aim) -> Floats:
 
 
 @lru_cache(maxsize=4)
-def _aims_in_doubt(field: Battlefield, firer: Combatant, side: Side) -> list[Aim]:
-    """Aim at all of a side at once, on each table whose terrain is a little different."""
+def _aims_in_doubt(field: Battlefield, firer: Combatant, targets: tuple[int, ...]) -> list[Aim]:
+    """Aim at several figures at once, on each table whose terrain is a little different."""
     fields = map(Battlefield, with_terrain_in_doubt(field.table))
     firers = (Firer.standing(each, each.combatants[firer.index]) for each in fields)
-    return [aim for each in firers for aim in Aim.at_each(each.field.side(side), each)]
+    return [aim for each in firers for aim in Aim.at_each([each.field.combatants[i] for i in targets], each)]

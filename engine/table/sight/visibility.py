@@ -111,6 +111,8 @@ class Sight:
     def hidden_from_the_centre(self, rows: Ints, counted: Bools) -> Hidden:
         """Work out how much of each of those targets the counted hiders hide, from over the middle of the base."""
         result = Hidden.nothing(len(rows))
+        if not (len(self._sheets.pair) or len(self._others.pair)):
+            return result
         numbers = _numbering(rows, len(self.seen))
         for cast in self.cast(rows, FROM_THE_CENTRE, counted):
             these, counts = numbers[cast.rows], np.ones(len(cast.shadows.pair), dtype=bool)
