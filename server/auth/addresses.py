@@ -1,6 +1,7 @@
 """Finds and checks the names and addresses by which this computer is reached."""
 
 import ipaddress
+import re
 import socket
 from collections.abc import Collection
 from urllib.parse import urlsplit
@@ -12,6 +13,12 @@ ALL_INTERFACES = "0.0.0.0", "::"
 LOCAL_DOMAINS = "local", "localhost", "localdomain", "lan", "home", "home.arpa", "internal", "fritz.box", "test"
 """The domains in which nobody on the internet can own a name, and so cannot point one at this computer."""
 REAL_ADAPTERS = "wl", "eth", "en"
+"""How the names of Wi-Fi and Ethernet adapters start, on Linux and macOS."""
+VIRTUAL_ADAPTERS = re.compile(
+    r"vpn|virtual|tunnel|\btap\b|wintun|wireguard|tailscale|zerotier|hamachi|nordlynx|anyconnect|fortinet|pangp|vmware",
+    re.IGNORECASE,
+)
+"""Words in Windows' descriptions of the adapters that a tablet cannot reach. Its names for them say nothing."""
 
 
 def is_local_host(host: str, others: Collection[str] = ()) -> bool:
@@ -49,9 +56,22 @@ def _name_in(host: str) -> str:
 
 
 def _ip_addresses() -> list[str]:
-    adapters = sorted(ifaddr.get_adapters(), key=lambda adapter: not adapter.name.startswith(REAL_ADAPTERS))
-    numbers = (each.ip for adapter in adapters for each in adapter.ips if isinstance(each.ip, str))
+    """List this computer's IPv4 addresses, starting with the likeliest to be on the home network."""
+    found = [(adapter, each) for adapter in ifaddr.get_adapters() for each in adapter.ips if each.is_IPv4]
+    numbers = (str(each.ip) for _, each in sorted(found, key=lambda pair: _signs_of_home(*pair), reverse=True))
     return [number for number in numbers if not number.startswith(("127.", "169.254."))]
+
+
+def _signs_of_home(adapter: ifaddr.Adapter, address: ifaddr.IP) -> tuple[bool, ...]:
+    """Test an address for being on a home network, the surest sign first. The default route is none: VPNs take it."""
+    has_neighbours = address.network_prefix < 30
+    return (
+        adapter.name.startswith(REAL_ADAPTERS),
+        not VIRTUAL_ADAPTERS.search(adapter.nice_name),
+        has_neighbours,
+        ipaddress.IPv4Address(address.ip).is_private,
+        str(address.ip).startswith("192.168."),
+    )
 
 
 def _parsed(address: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:

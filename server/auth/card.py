@@ -19,11 +19,14 @@ HALF_BLOCKS = " ▄▀█"
 
 
 def for_a_terminal(addresses: Sequence[str], code: str) -> str:
-    """Draw the pairing link as a QR code in text. It is black on white, as many phones cannot read the reverse."""
-    cells = _cells(pairing_link(addresses[0], code), border=2)
-    pairs = 2 * cells[::2] + np.pad(cells[1::2], ((0, 1), (0, 0)))
+    """Draw each address's pairing link as a QR code in text: black on white, as many phones cannot read the reverse."""
+    squares = [_cells(pairing_link(address, code), border=2) for address in addresses]
+    height = max(map(len, squares)) + 1
+    cells = np.hstack([np.pad(square, ((0, height - len(square)), (1, 1))) for square in squares])
+    pairs = 2 * cells[::2] + cells[1::2]
     picture = [f"{BLACK_ON_WHITE}{''.join(HALF_BLOCKS[pair] for pair in row)}{PLAIN}" for row in pairs]
-    return "\n".join([*picture, f"Scan that, or open {' or '.join(addresses)} and type {code}"])
+    which = "the left one, or on older Android the right" if len(addresses) > 1 else "that"
+    return "\n".join([*picture, f"Scan {which}.", f"Or open {' or '.join(addresses)} and type {code}"])
 
 
 def as_svg(link: str) -> bytes:

@@ -43,6 +43,8 @@ class Commands(click.Group):
         # OpenCV and FFmpeg would repeat, in their own words, each failure that is reported in ours.
         os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
         os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+        # With them, Windows can take a minute to open a webcam. OpenCV must not have been loaded yet.
+        os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
         # Our matrices are small. Sharing each one out among cores costs more than it saves.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         module, _, name = COMMANDS[cmd_name].partition(":")

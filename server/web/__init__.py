@@ -1,5 +1,7 @@
 """The tablet's pages and the routes behind them."""
 
+import mimetypes
+
 from flask import Flask, Response, g, jsonify, request
 from werkzeug.exceptions import HTTPException
 
@@ -34,9 +36,20 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
+MIME_TYPES = {
+    ".css": "text/css",
+    ".jpg": "image/jpeg",
+    ".js": "text/javascript",
+    ".pdf": "application/pdf",
+    ".png": "image/png",
+    ".svg": "image/svg+xml",
+}
+"""On Windows, Python takes these from the registry, where .js is often text/plain, which a browser will not run."""
 
 
 def create_app(app: App, access: AccessPolicy | None = None) -> Flask:
+    for suffix, mime_type in MIME_TYPES.items():
+        mimetypes.add_type(mime_type, suffix)
     flask, registry, access = Flask(__name__), app.devices, access or AccessPolicy()
     flask.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
     flask.json.sort_keys = False  # type: ignore[attr-defined]

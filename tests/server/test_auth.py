@@ -1,18 +1,20 @@
 """Only paired devices get in."""
 
 import json
+import mimetypes
 import re
 import zipfile
 from contextlib import closing
 from io import BytesIO
 
 import cv2
+import ifaddr
 import numpy as np
 import pypdfium2
 import pytest
 
 from server.auth import devices, rate_limit
-from server.auth.addresses import is_local_host
+from server.auth.addresses import addresses, is_local_host
 from server.auth.devices import DeviceRegistry
 from server.auth.rate_limit import PairingRateLimit
 from server.web import create_app
@@ -289,12 +291,45 @@ def test_the_help_says_which_new_code_puts_spectators_out(run, registry, paired)
     assert "With --spectator, spectators are put out" in " ".join(run("pair", "--help").stdout.split())
 
 
-def test_both_qr_codes_scan_as_the_pairing_link(run, tmp_path):
+def adapter(name, description, number, prefix=24):
+    return ifaddr.Adapter(name, description, [ifaddr.IP(("fe80::1", 0, 1), 64, ""), ifaddr.IP(number, prefix, "")])
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        ("{1}", "TAP-Windows Adapter V9", "10.8.0.6"),
+        ("{1}", "VirtualBox Host-Only Ethernet Adapter", "192.168.56.1"),
+        ("{1}", "Hyper-V Virtual Ethernet Adapter", "172.20.0.1", 20),
+        ("{1}", "Work", "192.168.200.7", 32),
+        ("{1}", "Unheard of", "100.101.1.2", 10),
+        ("{1}", "Realtek PCIe GbE Family Controller", "169.254.3.4", 16),
+        ("{1}", "Software Loopback Interface 1", "127.0.0.1", 8),
+    ],
+)
+def test_on_windows_the_address_is_the_home_networks(monkeypatch, other):
+    adapters = [adapter(*other), adapter("{2}", "Intel(R) Wi-Fi 6 AX201 160MHz", "10.0.0.23")]
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
+    assert addresses("0.0.0.0", 8420)[1:] == ["http://10.0.0.23:8420/"]
+
+
+def test_scripts_are_served_as_scripts_whatever_the_registry_says(no_camera):
+    mimetypes.add_type("text/plain", ".js")
+    with create_app(no_camera.app).test_client().get("/static/dom.js") as script:
+        assert script.mimetype == "text/javascript"
+
+
+def test_the_qr_codes_scan_as_the_pairing_link_by_name_and_by_number(run, tmp_path, monkeypatch):
+    adapters = [adapter("docker0", "docker0", "192.168.9.1"), adapter("wlan0", "wlan0", "10.0.0.23")]
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
+    monkeypatch.setattr("socket.gethostname", lambda: "the-pi-over-the-table")
     link = json.loads(run("pair", "--data", tmp_path, "--json").stdout)["link"]
     assert re.fullmatch(r"http://[^.]+\.local:8420/pair#\w{4}-\w{4}", link)
     rows = re.findall(r"107m(.*)\x1b", run("pair", "--data", tmp_path, "--card", tmp_path / "card.pdf").stdout)
     is_light = [[letter not in dark for letter in row] for row in rows for dark in ("▀█", "▄█")]
-    assert read_qr(np.kron(is_light, np.full((8, 8), 255)).astype(np.uint8)) == link
+    left, right = np.hsplit(np.kron(is_light, np.full((8, 8), 255)).astype(np.uint8), [8 * len(is_light)])
+    assert (read_qr(left), read_qr(right)) == (link, f"http://10.0.0.23:8420/pair#{link[-9:]}")
+    assert len(rows[0]) <= 80
     with closing(pypdfium2.PdfDocument(tmp_path / "card.pdf")) as card:
         page = np.array(card[0].render(scale=2, grayscale=True).to_pil())
     assert link in cv2.QRCodeDetector().detectAndDecodeMulti(page)[1]
