@@ -47,7 +47,7 @@ class Frame:
     taken: float | None = None
     """The seconds on the camera's own clock. It is None for a still photo, in which everything has settled."""
     focus: float | None = None
-    """The focus in dioptres, from a camera that focuses by motor."""
+    """Where a motorised lens is being held: in dioptres on a Pi, and in a webcam's own units."""
     origin: tuple[str, int] | None = None
     """For a frame of a video or a photo, an identifier of that file and the frame's number in it."""
 

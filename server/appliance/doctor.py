@@ -17,7 +17,7 @@ from server.appliance.machine import Finding, check_machine, model
 REINSTALL = "Run the installer again. It picks the versions that suit this system."
 PACKAGES = {"numpy": "numpy", "OpenCV": "cv2", "SciPy": "scipy.optimize", "Shapely": "shapely", "PyAV": "av"}
 OLDEST_SQLITE = 3, 37
-CAMERA_TITLES = "Camera", "Frame rate", "Focus", "Light", "Anchors"
+CAMERA_TITLES = "Camera", "Frame rate", "Lag", "Controls", "Focus", "Light", "Anchors"
 NO_CAMERA = (
     "Switch the Pi off and seat the ribbon cable again at both ends, or plug in a webcam. A phone needs neither."
 )
@@ -94,15 +94,16 @@ def _check_devices(folder: Path) -> Iterator[Finding]:
 def _check_cameras() -> Iterator[Finding]:
     from calibration.optics import Optics
     from engine.table.records import InputError
-    from vision.cameras.choosing import PiSettings, choose_camera, connected_cameras
+    from vision.cameras.choosing import CameraSettings, choose_camera, connected_cameras
 
     found = list(connected_cameras())
     if not found:
         yield Finding(title="Camera", reading="None is plugged in", remedy=NO_CAMERA)
     for source, label in found:
         try:
-            with closing(choose_camera(source, Optics(), PiSettings())[0]) as camera:
+            with closing(choose_camera(source, Optics(), CameraSettings())[0]) as camera:
                 frame = camera.read()
-            yield Finding(title="Camera", reading="{}, {} x {} pixels".format(label, *frame.size if frame else (0, 0)))
+            width, height = frame.size if frame else (0, 0)
+            yield Finding(title="Camera", reading=f"{label} ({source}), {width} x {height} pixels")
         except InputError as problem:
             yield Finding(title="Camera", reading=f"{label}: no picture", remedy=f"{problem}.")

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from engine.play.wording import counted, listed
 from engine.table.records import Frozen
 from server.app import App
+from server.appliance.device import check_device
 from server.appliance.machine import Finding, check_machine
 from server.camera.camera_step import Verdict, picture_quality, smallest_tag_in_view
 from server.camera.rig import DRAWN, PHOTO
@@ -40,6 +41,7 @@ def findings(app: App) -> Iterator[Finding]:
         yield Finding(title="Camera", reading=f"{loop.camera.label}: no picture", remedy=remedy, page="/setup#camera")
     else:
         yield from _check_picture(app, frame, loop.camera.label, loop.frames_a_second)
+        yield from check_device(loop)
         if not (app.camera.source == PHOTO and app.camera.rig.corners):
             yield from _check_table(app, frame)
     yield from _check_computer(app)

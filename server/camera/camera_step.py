@@ -48,8 +48,8 @@ class Prefer(SetupCommand):
         old = app.camera.rig.preferences
         new = Preferences.model_validate(old.model_dump() | self.changes)
         app.camera.change_rig(preferences=new)
-        if new.mains_hz != old.mains_hz and app.camera.source == "picamera":
-            app.camera.open(app.camera.source)
+        if new.mains_hz != old.mains_hz and app.camera.controls:
+            app.camera.reopen(mains_hz=new.mains_hz)
         elif new.camera_height_mm != old.camera_height_mm:
             app.camera.rescan()
 
@@ -77,7 +77,7 @@ class ChooseCamera(SetupCommand):
     def run(self, app: App) -> None:
         source = self.source.strip()
         if not can_be_picked(source) or (source == PHOTO and not app.settings.picture(PHOTO)):
-            raise InputError("give the stream's whole address, starting with http:// or rtsp://")
+            raise InputError("give the stream's whole address, such as http://192.168.1.20:8080/video or rtsp://…")
         app.camera.open(source)
         _store_source(app, source)
 

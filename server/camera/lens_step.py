@@ -31,6 +31,8 @@ class LookForBoard(SetupCommand):
         frame, collector = app.camera.frame, app.camera.collector
         if not app.camera.is_live:
             raise InputError("only a live camera can be calibrated")
+        if app.camera.controls:
+            app.camera.controls.keep_focus()
         if self.starts_again or collector is None or collector.image_size != frame.size:
             collector = app.camera.collector = Collector(printed_board(), frame.size)
         collector.add_frame(frame.grey)
@@ -59,14 +61,14 @@ class KeepLens(SetupCommand):
 
 
 class ForgetLens(SetupCommand):
-    """Drops this camera's calibration. A Pi camera also focuses again."""
+    """Drops this camera's calibration. A Pi camera or a webcam also focuses again."""
 
     def run(self, app: App) -> None:
         others = {source: each for source, each in app.camera.rig.calibrations.items() if source != app.camera.source}
         app.camera.change_rig(calibrations=others)
         app.camera.forget_given_lens()
-        if app.camera.source == "picamera":
-            app.camera.open(app.camera.source)
+        if app.camera.controls:
+            app.camera.focus_again()
         else:
             app.camera.rescan()
 

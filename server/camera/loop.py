@@ -6,15 +6,17 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from statistics import median
 from threading import RLock, Thread
 
 from engine.table.records import InputError
 from server.battle.session import BattleSession
 from vision.cameras import Camera
+from vision.cameras.controls import ControlledCamera
 from vision.frames import Frame
 from vision.marked import MarkedPhoto
 from vision.quality import exposure_of
-from vision.scanner import Scanner
+from vision.scanner import Scan, Scanner
 
 FRAME_SECONDS = 0.08
 """The least time between frames. Reading faster would only take processor time from the tablet."""
@@ -25,12 +27,14 @@ logger = logging.getLogger(__name__)
 
 class CameraLoop:
     def __init__(
-        self, camera: Camera, scanner: Scanner | MarkedPhoto, session: BattleSession, *, may_idle: bool
+        self, camera: Camera, scanner: Scanner | MarkedPhoto, session: BattleSession, *, is_a_device: bool
     ) -> None:
-        self.camera, self._scanner, self._session, self._may_idle = camera, scanner, session, may_idle
+        self.camera, self._scanner, self._session, self._is_a_device = camera, scanner, session, is_a_device
         self.frame: Frame | None = None
         """The newest frame, whether or not the table is found in it. It is None while the camera gives none."""
         self.frames_read = 0
+        self.controls = camera.controls if isinstance(camera, ControlledCamera) else None
+        self._lags: deque[float] = deque(maxlen=15)
         self._arrivals: deque[float] = deque(maxlen=100)
         self.scanning, self._is_stopped, self._wakings = RLock(), False, session.wakings
         self._thread = Thread(target=self._run, name="camera", daemon=True)
@@ -42,10 +46,15 @@ class CameraLoop:
         return (len(recent) - 1) / (now - recent[0]) if len(recent) > 1 else 0
 
     @property
+    def lag(self) -> float | None:
+        """The usual seconds from a frame's reaching this computer to the start of its scan. Only a device has one."""
+        return median(self._lags.copy()) if self._lags else None
+
+    @property
     def is_idle(self) -> bool:
         """Whether no frames are needed, because the battle is paused or no tablet is there."""
         session = self._session
-        return (session.is_resting and self.frame is not None) or (self._may_idle and session.idle_detector.is_alone)
+        return (session.is_resting and self.frame is not None) or (self._is_a_device and session.idle_detector.is_alone)
 
     def read_frame(self) -> bool:
         """Read and scan one frame, unless the loop is idle. Return False when the camera has no more."""
@@ -58,6 +67,8 @@ class CameraLoop:
             raise
         if frame:
             self._arrivals.append(time.monotonic())
+            if self._is_a_device and frame.taken is not None:
+                self._lags.append(time.monotonic() - frame.taken)
             if self.camera.is_live:
                 self._session.idle_detector.see(is_dark=exposure_of(frame.grey[::4, ::4]) == "dark")
             self._scan(frame)
@@ -100,7 +111,17 @@ class CameraLoop:
                 self._scanner.start_over()
             if not self._is_stopped:
                 frame = replace(frame, taken=None, origin=None) if is_still else frame
-                self._session.see(frame, self._scanner.scan(frame, self._session.game.state.table.terrain))
+                self._session.see(frame, self._scan_and_meter(frame))
+
+    def _scan_and_meter(self, frame: Frame) -> Scan:
+        """Scan a frame, and tell the camera's controls where the tags are, or that there are none."""
+        scan = None
+        try:
+            scan = self._scanner.scan(frame, self._session.game.state.table.terrain)
+        finally:
+            if self.controls:
+                self.controls.see(scan.tags if scan else ())
+        return scan
 
     def _report(self, trouble: str) -> None:
         if not self._is_stopped:

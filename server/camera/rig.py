@@ -75,6 +75,8 @@ class Rig(Frozen):
     done: tuple[Step, ...] = ()
     calibrations: dict[str, Calibration] = {}
     """The calibration of each source."""
+    focus: dict[str, float] = {}
+    """The focus that each source found on the table."""
     corners: Corners | None = None
     """The table's corners as marked on a photo that has no anchors."""
     has_new_photo: bool = False

@@ -1,7 +1,10 @@
 """Opens the camera that the set-up names, and runs its loop."""
 
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from io import BytesIO
+from threading import Lock
 from typing import Any
 
 from calibration.collecting import Collector
@@ -13,9 +16,11 @@ from server.camera.rig import DRAWN, PHOTO, SIMULATED, Rig, can_be_picked
 from server.camera.state import CameraState, ScannedFrame
 from server.collection.kit_store import KitStore
 from server.demo.hand import simulated_camera
+from server.storage.database import StorageError
 from server.storage.setup_settings import SetupSettings
 from vision.cameras import Camera
-from vision.cameras.choosing import PiSettings, choose_camera, is_a_device
+from vision.cameras.choosing import CameraSettings, choose_camera, is_a_device, lasting_source
+from vision.cameras.controls import Controls
 from vision.cameras.photos import StillCamera
 from vision.frames import Frame, decode_photo
 from vision.marked import MarkedPhoto
@@ -23,6 +28,8 @@ from vision.scanner import Scanner
 
 
 class CameraService:
+    rig: Rig
+
     def __init__(
         self, settings: SetupSettings, kits: KitStore, session: BattleSession, state: CameraState, source: str | None
     ) -> None:
@@ -32,7 +39,8 @@ class CameraService:
         """
         self._settings, self._kits, self._session, self._given_source = settings, kits, session, source
         self.state = state
-        self.rig = settings.record("rig", Rig())
+        self._rig_lock, self._given_settings = Lock(), CameraSettings()
+        self._load_rig()
         self.source = self._default_source
         self.loop: CameraLoop | None = None
         self.collector: Collector | None = None
@@ -42,6 +50,11 @@ class CameraService:
     def is_live(self) -> bool:
         """Whether it is a device or a video that is still giving pictures."""
         return bool(self.loop and self.loop.camera.is_live and self.state.is_live)
+
+    @property
+    def controls(self) -> Controls | None:
+        """The controls of a Pi camera or a webcam."""
+        return self.loop.controls if self.loop else None
 
     @property
     def optics(self) -> Optics:
@@ -65,11 +78,20 @@ class CameraService:
             raise InputError("the camera has not found the table yet; see the set-up's Table step")
         return ScannedFrame(frame, last.scan)
 
-    def open(self, source: str | None, given: Optics | None = None, pi: PiSettings | None = None) -> None:
+    def open(self, source: str | None, given: Optics | None = None, settings: CameraSettings | None = None) -> None:
         """Change to that source. If it is refused, the camera that there was carries on."""
-        camera, known = self._camera(source, given or Optics(), pi or PiSettings())
-        self.source = source
+        settings = settings or CameraSettings()
+        camera, known = self._camera(source, given or Optics(), settings)
+        self.source, self._given_settings = source, settings
         self.attach(camera, known)
+
+    def reopen(self, **changes: Any) -> None:
+        """Open the same camera again, with these changes to its settings. The rest of what was given still holds."""
+        self.open(self.source, self._known, replace(self._given_settings, **changes))
+
+    def focus_again(self) -> None:
+        self.change_rig(focus={source: each for source, each in self.rig.focus.items() if source != self.source})
+        self.reopen(focus=None)
 
     def attach(self, camera: Camera | None, known: Optics) -> None:
         """Change to a camera that is already open."""
@@ -78,7 +100,7 @@ class CameraService:
         self._session.set_camera(camera)
         if camera:
             scanner = Scanner(self._kits.kit, self.optics)
-            self.loop = CameraLoop(camera, scanner, self._session, may_idle=is_a_device(self.source or ""))
+            self.loop = CameraLoop(camera, scanner, self._session, is_a_device=is_a_device(self.source or ""))
         if self._is_running:
             self.start()
 
@@ -104,7 +126,7 @@ class CameraService:
 
     def reload(self, known: Optics) -> str | None:
         """Read the stored set-up again and open its camera. If that cannot be opened, return the reason."""
-        self.rig = self._settings.record("rig", Rig())
+        self._load_rig()
         try:
             self.open(self._default_source, known if self._given_source else None)
         except InputError as problem:
@@ -123,9 +145,21 @@ class CameraService:
         self._known = replace(self._known, lens=None)
 
     def change_rig(self, **fields: Any) -> None:
-        rig = Rig.model_validate(dict(self.rig) | fields)
-        self._settings.keep("rig", rig)
-        self.rig = rig
+        with self._rig_lock:
+            rig = Rig.model_validate(dict(self.rig) | fields)
+            self._settings.keep("rig", rig)
+            self.rig = rig
+
+    def _load_rig(self) -> None:
+        """Read the stored set-up. A webcam that was stored by its number takes its lasting name."""
+        rig = self.rig = self._settings.record("rig", Rig())
+        if rig.source and (name := lasting_source(rig.source)) != rig.source:
+            calibration = {name: rig.calibrations[rig.source]} if rig.source in rig.calibrations else {}
+            with suppress(StorageError):
+                self.change_rig(source=name, calibrations=rig.calibrations | calibration)
+
+    def _save_focus(self, source: str, focus: float) -> None:
+        self.change_rig(focus=self.rig.focus | {source: focus})
 
     @property
     def _default_source(self) -> str | None:
@@ -133,7 +167,7 @@ class CameraService:
         picked = self.rig.source
         return self._given_source or (picked if picked and can_be_picked(picked) else None)
 
-    def _camera(self, source: str | None, given: Optics, pi: PiSettings) -> tuple[Camera | None, Optics]:
+    def _camera(self, source: str | None, given: Optics, settings: CameraSettings) -> tuple[Camera | None, Optics]:
         if source is None or source == DRAWN:
             return None, given
         if source == SIMULATED:
@@ -144,8 +178,10 @@ class CameraService:
             photo = decode_photo(BytesIO(self._settings.picture(PHOTO) or b""), "your photo")
             return StillCamera("Your photo", photo), given
         calibration = self.rig.calibrations.get(source)
-        focus = calibration.focus if pi.focus is None and calibration else pi.focus
-        settings = PiSettings(focus, pi.mains_hz or self.rig.preferences.mains_hz)
+        known = settings.focus, calibration.focus if calibration else None, self.rig.focus.get(source)
+        focus = next((each for each in known if each is not None), None)
+        mains_hz = settings.mains_hz or self.rig.preferences.mains_hz
+        settings = CameraSettings(focus, mains_hz, partial(self._save_focus, source))
         camera, optics = choose_camera(source, self._with_the_rig(given, source), settings)
         return camera, replace(given, preset=optics.preset)
 

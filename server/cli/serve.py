@@ -20,7 +20,7 @@ from server.cli.rules import first_game_option
 from server.collection.file_links import fingerprint
 from server.formats.files import check_kit, check_table, read, with_vehicles_sized
 from server.storage.setup_settings import OWN_COLLECTION
-from vision.cameras.choosing import PiSettings
+from vision.cameras.choosing import CameraSettings
 from vision.kit import Kit
 from vision.printing.stock import new_kit
 
@@ -31,12 +31,12 @@ DEFAULT_SIZE = 36, 36
 @click.option(
     "--camera",
     metavar="SOURCE",
-    help="picamera, usb:N, a stream's address, a video, a photo or a folder. [default: as picked on the tablet]",
+    help="picamera, usb:N, usb:NAME, a stream's address, a video, a photo or a folder. [default: as in the set-up]",
 )
 @click.option("--kit", "kit_file", type=FILE, help="Which tag is what. [default: the collection made on the tablet]")
 @optics_options
-@click.option("--focus", type=click.FloatRange(0, 15), help="For picamera: in dioptres. [default: set once, and held]")
-@click.option("--mains", type=click.Choice([50, 60]), help="For picamera: the lights' Hz. [default: as in the set-up]")
+@click.option("--focus", type=click.FloatRange(0, 15), help="For picamera: in dioptres. [default: found, and saved]")
+@click.option("--mains", type=click.Choice([50, 60]), help="The lights' frequency in Hz. [default: as in the set-up]")
 @click.option("--table", "table_file", type=FILE, help="With no camera: a table file to play on by finger.")
 @first_game_option
 @hosting_options
@@ -61,8 +61,9 @@ def serve(
 
     def open_camera(app: App) -> None:
         """Open the camera. A failure is fatal for --camera, and only a warning for one picked on the tablet."""
+        dioptres = focus if (app.camera.source or "").strip().lower() == "picamera" else None
         try:
-            app.camera.open(app.camera.source, optics, PiSettings(focus, mains))
+            app.camera.open(app.camera.source, optics, CameraSettings(dioptres, mains))
         except InputError as problem:
             if camera:
                 raise

@@ -13,8 +13,8 @@ from server.battle.setup import Setup
 from server.library.resuming import Branch
 from server.storage.store import Store
 from tests.support.scenes import Studio, trooper
-from vision.cameras.capture import video_feed
 from vision.cameras.photos import PhotoCamera
+from vision.cameras.videos import video_feed
 
 VEX = "trooper-10"
 STUDIO = Studio([trooper(10)])

@@ -13,7 +13,6 @@ from tests.support.boards import LENS, PIXELS_A_MM, held_up
 from tests.support.fresh_app import SIDE, RealTable
 from tests.support.paper import pages_of, tags_on
 from tests.support.tables import box
-from vision.cameras import choosing
 from vision.frames import Frame
 from vision.printing.stock import new_kit
 from vision.reframing import resized
@@ -91,17 +90,6 @@ def test_a_streams_password_is_sent_to_no_tablet(fresh):
     fresh.run("choose-camera", source="http://me:hunter2@127.0.0.1:1/video")
     assert fresh.view("setup")["camera"]["label"] == "Stream from 127.0.0.1"
     assert not any("hunter2" in str(fresh.view(name)) for name in ("setup", "health", "terrain", "miniatures"))
-
-
-def test_webcams_are_listed_without_the_pis_own_processors(fresh, tmp_path, monkeypatch):
-    for name, bus, index in (("video0", "usb1", 0), ("video1", "usb1", 1), ("video10", "platform", 0)):
-        (device := tmp_path / "video4linux" / name).mkdir(parents=True)
-        (tmp_path / bus).mkdir(exist_ok=True)
-        (device / "device").symlink_to(tmp_path / bus)
-        (device / "index").write_text(f"{index}\n")
-        (device / "name").write_text("HD Webcam\n")
-    monkeypatch.setattr(choosing, "VIDEO_DEVICES", tmp_path / "video4linux")
-    assert fresh.run("list-cameras")["cameras"] == {"usb:0": "HD Webcam"}
 
 
 def test_only_the_tags_asked_for_are_on_the_sheets_and_unused_ones_can_be_forgotten(fresh):

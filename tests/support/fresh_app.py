@@ -148,6 +148,11 @@ class Phone:
         class Stream(BaseHTTPRequestHandler):
             def do_GET(self):
                 self.send_response(200)
+                if self.path != "/video":
+                    self.send_header("Content-Type", "text/html")
+                    self.end_headers()
+                    self.wfile.write(b"<!doctype html><title>Camera app</title>")
+                    return
                 self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
                 self.end_headers()
                 try:

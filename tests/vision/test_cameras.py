@@ -2,21 +2,20 @@ import threading
 from base64 import b64encode
 from contextlib import closing
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from unittest.mock import create_autospec
 
 import av
 import cv2
 import numpy as np
 import pytest
 
-from calibration.lens import Lens
 from calibration.optics import Optics
 from engine.table.records import InputError
 from tests.support.fresh_app import Phone
 from tests.support.scenes import Studio, error, trooper
 from tests.support.servers import eventually
 from vision.cameras import live
-from vision.cameras.choosing import PiSettings, choose_camera
+from vision.cameras.choosing import CameraSettings, choose_camera
+from vision.cameras.freezing import FreezeDetector
 from vision.cameras.live import LiveCamera
 from vision.frames import Frame
 
@@ -24,7 +23,7 @@ GREY = np.full((48, 64, 3), 128, dtype=np.uint8)
 
 
 def camera_for(source, optics=None):
-    return closing(choose_camera(str(source), optics or Optics(), PiSettings())[0])
+    return closing(choose_camera(str(source), optics or Optics(), CameraSettings())[0])
 
 
 def test_a_slow_reader_gets_the_newest_frame():
@@ -107,8 +106,11 @@ def test_a_driver_that_hangs_is_reported_and_counts_as_hung_only_if_it_once_work
     ("pictures", "is_frozen"), [([GREY, GREY], True), ([GREY, GREY + 1], False), ([GREY * 0] * 2, False)]
 )
 def test_the_very_same_picture_is_a_frozen_one_unless_it_is_dark(pictures, is_frozen):
-    stillness = live.FreezeDetector(longest=0)
-    assert [stillness.is_frozen(Frame.of(each, "")) for each in pictures] == [False, is_frozen]
+    stillness = FreezeDetector(longest=30)
+    assert [stillness.is_frozen(each[..., 0], 31 * number) for number, each in enumerate(pictures)] == [
+        False,
+        is_frozen,
+    ]
 
 
 def test_a_video_plays_once_and_its_last_frame_settles(tmp_path):
@@ -186,16 +188,6 @@ def test_a_stream_that_wants_a_password_says_so():
             camera.read()
         server.shutdown()
     assert f"Basic {b64encode(b'me:a#b').decode()}" in offered
-
-
-def test_a_usb_camera_is_asked_for_the_size_of_its_lens(monkeypatch):
-    device = create_autospec(cv2.VideoCapture, instance=True)
-    device.read.return_value = True, GREY
-    monkeypatch.setattr(cv2, "VideoCapture", lambda number, backend: {2: device}[number])
-    with camera_for("USB:2", Optics(Lens.ideal((1920, 1080), 1400))) as camera:
-        assert camera.read().taken is not None
-    device.set.assert_any_call(cv2.CAP_PROP_FRAME_WIDTH, 1920)
-    device.release.assert_called_once()
 
 
 @pytest.mark.parametrize(

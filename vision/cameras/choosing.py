@@ -1,9 +1,7 @@
 """Lists the connected cameras, and opens the one that a person names."""
 
 import math
-import re
-import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -14,22 +12,28 @@ from urllib.parse import urlsplit
 from calibration.optics import Optics, preset_for_sensor
 from engine.table.records import MM_PER_INCH, InputError
 from vision.cameras import Camera
-from vision.cameras.capture import check_video, usb_feed, video_feed
+from vision.cameras.controls import ControlledCamera
 from vision.cameras.live import LiveCamera
 from vision.cameras.photos import PhotoCamera
 from vision.cameras.picamera import PiCamera
-from vision.cameras.streams import stream_feed
+from vision.cameras.streams import Stream
+from vision.cameras.usb_devices import LASTING_NAME, NUMBER, lasting_name, webcams
+from vision.cameras.videos import check_video, video_feed
+from vision.cameras.webcam import Webcam
 
-VIDEO_DEVICES = Path("/sys/class/video4linux")
 DEFAULT_MAINS_HZ = 50
 STREAM_PREFIXES = ("http://", "https://", "rtsp://", "rtsps://")
 VIDEO_SUFFIXES = (".mp4", ".m4v", ".mov", ".mkv", ".avi", ".webm", ".mjpeg", ".mjpg")
 
 
 @dataclass(frozen=True)
-class PiSettings:
+class CameraSettings:
+    """The settings of a Pi camera or a webcam."""
+
     focus: float | None = None
     mains_hz: int | None = None
+    save_focus: Callable[[float], None] = lambda _: None
+    """Takes the focus that the camera finds, if none was given."""
 
 
 class Found(NamedTuple):
@@ -42,13 +46,12 @@ def connected_cameras() -> Iterator[Found]:
         if model := PiCamera(None, DEFAULT_MAINS_HZ).model():
             preset = preset_for_sensor(model)
             yield Found("picamera", preset.title if preset else f"Pi camera ({model})")
-    if sys.platform != "linux":
-        yield from (Found(f"usb:{number}", f"Webcam {number}") for number in range(2))
-    # A Pi lists its image processors here too, and a webcam has a second entry for its metadata.
-    for device in sorted(VIDEO_DEVICES.glob("video*")):
-        with suppress(OSError):
-            if "usb" in str((device / "device").resolve()) and (device / "index").read_text().strip() == "0":
-                yield Found(f"usb:{device.name.removeprefix('video')}", (device / "name").read_text().strip())
+    yield from (Found(f"usb:{name}", label) for name, label in webcams().items())
+
+
+def lasting_source(source: str) -> str:
+    """Name a webcam that is given by its number in the way that survives a reboot, if there is one."""
+    return f"usb:{lasting_name(source.removeprefix('usb:'))}" if source.startswith("usb:") else source
 
 
 def is_a_device(source: str) -> bool:
@@ -57,24 +60,24 @@ def is_a_device(source: str) -> bool:
     return name == "picamera" or name.startswith("usb:") or "://" in name
 
 
-def choose_camera(source: str, optics: Optics, pi: PiSettings) -> tuple[Camera, Optics]:
+def choose_camera(source: str, optics: Optics, settings: CameraSettings) -> tuple[Camera, Optics]:
     """Open a source. Return the camera, and the optics with whatever it can tell about its own lens."""
-    name = source.strip().lower()
+    name, mains_hz = source.strip().lower(), settings.mains_hz or DEFAULT_MAINS_HZ
     if name == "picamera":
-        focus = 1000 / (optics.height * MM_PER_INCH) if pi.focus is None and optics.height else pi.focus
-        device = PiCamera(focus, pi.mains_hz or DEFAULT_MAINS_HZ)
+        device = PiCamera(settings.focus, mains_hz, optics.height and optics.height * MM_PER_INCH)
         preset = optics.preset or preset_for_sensor(device.model() or "")
-        return LiveCamera("Pi camera", device.feed), replace(optics, preset=preset)
+        return ControlledCamera("Pi camera", device, settings.save_focus), replace(optics, preset=preset)
     if name.startswith("usb:"):
-        if not re.fullmatch(r"usb:\s*[0-9]{1,2}", name):
-            raise InputError(f"{source[:40]}: give a USB camera by its number, such as usb:0")
-        number = int(name[4:])
-        size = optics.lens.image_size if optics.lens else None
-        return LiveCamera(f"USB camera {number}", partial(usb_feed, number, size)), optics
+        which = source.strip()[len("usb:") :].strip()
+        if not (NUMBER.fullmatch(which) or LASTING_NAME.fullmatch(which)):
+            raise InputError(f"{source[:40]}: give a USB camera by its number, such as usb:0, or its name")
+        label = f"USB camera {which}" if NUMBER.fullmatch(which) else webcams().get(which, "USB camera")
+        webcam = Webcam(which, label, optics.lens.image_size if optics.lens else None, settings.focus, mains_hz)
+        return ControlledCamera(label, webcam, settings.save_focus), optics
     if "://" in name:
         scheme, _, rest = source.strip().partition("://")
         label = _stream_name(address := f"{scheme.lower()}://{rest}")
-        return LiveCamera(label, partial(stream_feed, address, label)), optics
+        return LiveCamera(label, Stream(address, label).feed), optics
     path = Path(source)
     if path.suffix.lower() in VIDEO_SUFFIXES and path.is_file():
         check_video(path)

@@ -14,6 +14,7 @@ import { drawSize, prefer } from "./size.js";
 /** @import { StepState } from "./page.js" */
 
 const MAGNIFIED = 480;
+const BARE_ADDRESS = /^https?:\/\/[^/]+\/?$/i;
 const MAINS = [50, 60].map((hertz) => [hertz, `${hertz} Hz`]);
 
 let connected = null;
@@ -36,12 +37,13 @@ async function listCameras() {
   refreshNow();
 }
 
+const choose = (source) => run("choose-camera", { source }, "Opening the camera…");
+
 export const photoPicker = (label) =>
   filePicker(label, "image/jpeg,image/png,image/webp", (file) => importSetupFile("photo", file));
 
 /** @param {SetupView} view */
 function drawSources({ source, address: known }) {
-  const choose = (source) => run("choose-camera", { source }, "Opening the camera…");
   const choice = (name, label, help) =>
     toggle([label, help && html("small", {}, help)], name === source, () => choose(name));
   const address = html("input", {
@@ -79,23 +81,29 @@ function drawSources({ source, address: known }) {
   );
 }
 
+function drawVideoAddress(bare) {
+  const address = `${bare.replace(/\/$/, "")}/video`;
+  return button(`Try ${address}`, () => choose(address));
+}
+
 /** @param {SetupView} view @param {PictureQuality} seen */
-function drawPicture({ camera, source, preferences }, seen) {
+function drawPicture({ camera, source, address, lens, preferences }, seen) {
   if (!seen)
     return card(
       "The picture",
       camera.trouble ? verdict(false, sentence(camera.trouble)) : note(`Waiting for ${camera.label}…`),
+      camera.trouble && BARE_ADDRESS.test(address) && drawVideoAddress(address),
     );
   const mains = select("Mains", MAINS, preferences.mains_hz, (mains_hz) => prefer({ mains_hz }));
   const refocus = () =>
-    confirm("Focusing changes the scale, so any lens calibration is dropped.") && run("forget-lens");
+    (!lens || confirm("Focusing changes the scale, so the lens calibration is dropped.")) && run("forget-lens");
   return card(
     "The picture",
     note(
       `${camera.label}, ${seen.size.join(" × ")} pixels. All of the table should be in view. Tap it to magnify a spot.`,
     ),
     html("div", { class: "gauges" }, magnifier, html("div", { id: "gauges", class: "slot" })),
-    source === "picamera" && [
+    /^(picamera|usb:)/.test(source) && [
       button("Focus again", refocus),
       drawField("Your lights flicker at", "60 Hz in the Americas.", mains),
     ],
@@ -168,7 +176,7 @@ export const cameraStep = {
     showScene(step);
     patch(size, drawSize("Your table", view, units));
     show(sources, [connected, view.source, view.address], () => drawSources(view));
-    const state = [view.camera?.label, seen?.size ?? view.camera?.trouble];
+    const state = [view.camera?.label, seen?.size ?? view.camera?.trouble, view.address, Boolean(view.lens)];
     const wasShown = picture.childElementCount > 0;
     show(picture, state, () => view.camera && drawPicture(view, seen));
     if (!wasShown && view.camera && size.dataset.settled) picture.scrollIntoView({ block: "center" });

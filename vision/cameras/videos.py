@@ -1,6 +1,5 @@
-"""Feeds that OpenCV can open: a USB camera and a video file."""
+"""Plays a video file as a camera."""
 
-import sys
 import time
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
@@ -12,25 +11,6 @@ import cv2
 
 from engine.table.records import InputError
 from vision.frames import Frame
-
-AS_LARGE_AS_POSSIBLE = 10_000, 10_000
-
-
-def usb_feed(number: int, size: tuple[int, int] | None) -> Generator[Frame, None, None]:
-    name = f"USB camera {number}"
-    with _opened(cv2.VideoCapture(number, cv2.CAP_V4L2 if sys.platform == "linux" else cv2.CAP_ANY)) as capture:
-        if not capture.isOpened():
-            raise InputError(f"{name} cannot be opened: it is not plugged in, or another program has it")
-        width, height = size or AS_LARGE_AS_POSSIBLE
-        # Over USB 2, most webcams reach their full size at a usable rate only as MJPEG.
-        capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
-        capture.set(cv2.CAP_PROP_FRAME_WIDTH, width)
-        capture.set(cv2.CAP_PROP_FRAME_HEIGHT, height)
-        while True:
-            arrived, picture = capture.read()
-            if not arrived:
-                raise InputError(f"{name} has stopped sending pictures")
-            yield Frame.of(picture, name, time.monotonic())
 
 
 def video_feed(path: Path) -> Generator[Frame, None, None]:
