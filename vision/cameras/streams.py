@@ -18,7 +18,7 @@ from vision.cameras.live import LazyFrame
 from vision.frames import MAX_PIXELS, Frame
 
 if TYPE_CHECKING:
-    from av import Packet, VideoCodecContext, VideoFrame
+    from av import Packet, VideoCodecContext, VideoFrame, VideoStream
 
 TIMEOUT_SECONDS = 5.0
 DECODING_SECONDS = 0.2
@@ -81,12 +81,12 @@ class Decoder:
 
     def __init__(self, codec: "VideoCodecContext", name: str, key_frames: FreezeDetector) -> None:
         self._codec, self._name, self._key_frames = codec, name, key_frames
-        self._backlog: deque[tuple[Packet, float]] = deque()
+        self._backlog: deque[tuple[Packet[VideoStream], float]] = deque()
         self._lock = Lock()
         self._decoded_at: float | None = None
         self._compared_at = -KEY_FRAME_SECONDS
 
-    def add(self, packet: "Packet", arrived: float) -> None:
+    def add(self, packet: "Packet[VideoStream]", arrived: float) -> None:
         with self._lock:
             if packet.is_keyframe:
                 self._backlog.clear()
@@ -106,7 +106,7 @@ class Decoder:
                 newest = picture, arrived
         return Frame.of(newest[0].to_ndarray(format="bgr24"), self._name, newest[1]) if newest else None
 
-    def _decode(self, packet: "Packet", arrived: float) -> list["VideoFrame"]:
+    def _decode(self, packet: "Packet[VideoStream]", arrived: float) -> list["VideoFrame"]:
         import av
 
         pictures = []
