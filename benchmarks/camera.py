@@ -19,7 +19,12 @@ from vision.reading.codes import dictionary
 
 ROUNDS = 11
 KINDS = "first", "moved", "still"
-SCENES = DEFAULT_SCENE, Scene("60 figures", 60, 48), Scene("Dim light", 14, 36, light=0.25, noise=5)
+SCENES = (
+    DEFAULT_SCENE,
+    Scene("60 figures", 60, 48),
+    Scene("Dim light", 14, 36, light=0.25, noise=5),
+    Scene("Busy mat", 14, 36, light=0.6, counters=900),
+)
 
 
 def compare(scene):

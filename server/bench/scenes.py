@@ -1,6 +1,7 @@
 """Draws made-up tables for the benchmarks, at a Camera Module 3's full size."""
 
 import random
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -9,6 +10,7 @@ import numpy as np
 
 from calibration.lens import Lens
 from calibration.pose import Pose
+from engine.table.arrays import length
 from engine.table.pieces import Figure, Table
 from engine.table.resting import resting_place
 from server.demo import demo_kit, opening_layout
@@ -29,6 +31,8 @@ class Scene:
     noise: float = 3.0
     step: float | None = None
     """How far north the one figure is moved. Without it, it goes anywhere."""
+    counters: int = 0
+    """The number of bright, lettered squares that clutter the mat."""
 
 
 DEFAULT_SCENE = Scene("14 figures", 14, 36)
@@ -68,13 +72,36 @@ def render_footage(scene: Scene) -> Footage:
     pose = Pose(Lens.ideal(SENSOR, FOCAL, BARREL), aimed.rotation, aimed.position)
     painter = Painter(kit, pose, noise=0)
     noise = np.random.default_rng(1)
+    counters = _counters(scene.counters, kit, pose, (table, moved))
 
     def frames(truth: Table) -> list[Image]:
         picture = painter.paint(truth).grey * np.float32(scene.light)
+        picture = np.where(counters, counters, picture)
         grainy = (picture + noise.standard_normal(picture.shape, np.float32) * scene.noise for _ in range(3))
         return [cv2.convertScaleAbs(np.maximum(each, 0)) for each in grainy]
 
     return Footage(kit, pose.lens, (table, moved), (frames(table), frames(moved)))
+
+
+def _counters(count: int, kit: Kit, pose: Pose, tables: Sequence[Table]) -> Image:
+    """Draw lettered counters, about as large as tags, wherever they cover none. The rest of the picture is 0."""
+    picture, rng = np.zeros(SENSOR[::-1], dtype=np.uint8), random.Random(1)
+    taken = [(*anchor.at, 0.0) for anchor in kit.anchors]
+    taken += [(*figure.at, figure.elevation or 0) for table in tables for figure in table.figures]
+    tags = {piece.id: piece.tags for piece in kit.terrain}
+    for piece in tables[0].terrain:
+        place = piece.extras["at"], piece.extras["heading"], piece.elevation
+        taken += [tag.placed(*place).mean(axis=0) for tag in tags[piece.id]]
+    pixels, inch = pose.image_from_table(np.array(taken)), FOCAL / pose.position[2]
+    while count:
+        at = pose.image_from_table(np.array([rng.uniform(0, kit.size[0]), rng.uniform(0, kit.size[1]), 0]))
+        if length(pixels - at).min() > 2 * inch:
+            (x, y), half = at.astype(int).tolist(), int(rng.uniform(0.2, 0.4) * inch)
+            cv2.rectangle(picture, (x - half, y - half), (x + half, y + half), 240, cv2.FILLED)
+            corner = x - 2 * half // 3, y + 2 * half // 3
+            cv2.putText(picture, rng.choice("ABDOPQR04689#&@"), corner, 0, half / 15, 25, half // 5, cv2.LINE_AA)
+            count -= 1
+    return picture
 
 
 def _trooper(code: int) -> dict[str, Any]:
