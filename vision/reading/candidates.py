@@ -8,7 +8,15 @@ import numpy as np
 from engine.table.arrays import Floats
 from vision.frames import Image, halved
 from vision.reading.appearances import BURNT_OUT
-from vision.reading.patches import adjusted, rotations, sample_offsets, sample_patches, sample_points, square_ring
+from vision.reading.patches import (
+    adjusted,
+    rotations,
+    row_dots,
+    sample_offsets,
+    sample_patches,
+    sample_points,
+    square_ring,
+)
 
 BRIGHTNESS_OFFSET = 12
 """This is added to a brightness before dividing by it, so that noise in the dark is not taken for contrast."""
@@ -51,9 +59,11 @@ def squared_up(grey: Image, image_from_tag: Floats, cells: int) -> Floats:
     stack = patches.reshape(-1, patches.shape[2])
     dx, dy = (cv2.Scharr(stack, cv2.CV_32F, *order).reshape(len(image_from_tag), -1) for order in ((1, 0), (0, 1)))
     # Squaring a gradient twice makes the four sides of a square agree.
-    cos2, sin2 = dx * dx - dy * dy, 2 * dx * dy
-    weights = _window(cells + 2) / (dx * dx + dy * dy + 1)
-    cos4, sin4 = ((cos2 * cos2 - sin2 * sin2) * weights).sum(axis=1), (2 * cos2 * sin2 * weights).sum(axis=1)
+    xx, yy = dx * dx, dy * dy
+    cos2, half_sin2, weights = xx - yy, dx * dy, _window(cells + 2) / (xx + yy + 1)
+    weighted = cos2 * weights
+    cos4 = row_dots(weighted, cos2) - 4 * row_dots(half_sin2 * weights, half_sin2)
+    sin4 = 4 * row_dots(weighted, half_sin2)
     return adjusted(image_from_tag, rotations(np.arctan2(sin4, cos4) / 4))
 
 
@@ -65,37 +75,45 @@ def centred(
     Return also how well each correlates with such a ring, (N,), which depends on neither the light nor the contrast.
     """
     span = int(np.ceil((cells + 2) * max(scales))) + 2 * radius
-    patches = sample_patches(grey, image_from_tag, span, RING_SAMPLES).astype(np.float32)
-    rings = []
-    for scale in scales:
-        outer, square, inner = (
-            _box_sums(patches, span, radius, side * scale) / scale**2
-            for side in (cells + 2 * RING_MARGIN, cells, cells - 2)
-        )
-        margin = (outer - square) / ((cells + 2 * RING_MARGIN) ** 2 - cells**2)
-        rings.append(margin - (square - inner) / (4 * cells - 4))
-    best = np.stack(rings, axis=1).reshape(len(image_from_tag), -1).argmax(axis=1)
-    scale, column, row = np.unravel_index(best, (len(scales), *rings[0].shape[1:]))
-    shifts = np.column_stack([column, row]) / RING_SAMPLES - radius
+    patches = sample_patches(grey, image_from_tag, span, RING_SAMPLES)
+    down, across = _ring_weights(span, radius, cells, scales)
+    count, samples, offsets = len(patches), span * RING_SAMPLES, across.shape[-1]
+    side_by_side = patches.swapaxes(0, 1).astype(np.float32, order="C").reshape(samples, -1)
+    columns = (down @ side_by_side).reshape(3, len(scales), offsets * count, samples)
+    rings = (columns @ across).sum(axis=0).reshape(len(scales) * offsets, count, offsets)
+    best = rings.swapaxes(0, 1).reshape(count, -1).argmax(axis=1)
+    scale, row, column = np.unravel_index(best, (len(scales), offsets, offsets))
+    shifts = np.array([column, row]).T / RING_SAMPLES - radius
     moved = adjusted(image_from_tag, np.array(scales)[scale, None, None] * np.eye(2), shifts)
     return moved, _ring_correlation(grey, moved, cells)
 
 
 def _ring_correlation(grey: Image, image_from_tag: Floats, cells: int) -> Floats:
-    border, margin = (sample_points(grey, image_from_tag, square_ring(cells, beyond)) for beyond in (-0.5, 0.3))
-    step = (margin.mean(axis=1) - border.mean(axis=1)) / 2
-    return np.asarray(step / np.sqrt(step * step + (margin.var(axis=1) + border.var(axis=1)) / 2 + 1))
-
-
-def _box_sums(patches: Floats, span: int, radius: int, side: float) -> Floats:
-    """Sum each patch over a square `side` cells wide at every offset, (N, columns, rows)."""
-    weights = _box_weights(span, radius, side)
-    count, samples, _ = patches.shape
-    across = (patches.reshape(-1, samples) @ weights).reshape(count, samples, -1)
-    return across.transpose(0, 2, 1) @ weights
+    rings = sample_points(grey, image_from_tag, _border_and_margin(cells)).reshape(len(image_from_tag), 2, 4 * cells)
+    means = rings.sum(axis=2) / (4 * cells)
+    step = (means[:, 1] - means[:, 0]) / 2
+    variance = np.square(rings - means[..., None]).sum(axis=(1, 2)) / (8 * cells)
+    return np.asarray(step / np.sqrt(step * step + variance + 1))
 
 
 @cache
+def _border_and_margin(cells: int) -> Floats:
+    return np.hstack([square_ring(cells, -0.5), square_ring(cells, 0.3)])
+
+
+@cache
+def _ring_weights(span: int, radius: int, cells: int, scales: tuple[float, ...]) -> tuple[Floats, Floats]:
+    """Return the weights down and across a patch that give the margin's mean less the border's, at every offset.
+
+    That is a sum over three nested squares. The shapes are (3 * scales * offsets, S) and (3, scales, S, offsets).
+    """
+    sides = cells + 2 * RING_MARGIN, cells, cells - 2
+    margin, border = -1 / np.diff(np.square(sides))
+    boxes = np.array([[_box_weights(span, radius, side * scale) / scale for scale in scales] for side in sides])
+    signs = np.array([margin, -margin - border, border], dtype=np.float32)
+    return boxes.swapaxes(2, 3).reshape(-1, span * RING_SAMPLES), boxes * signs[:, None, None, None]
+
+
 def _box_weights(span: int, radius: int, side: float) -> Floats:
     offsets = np.arange(-radius * RING_SAMPLES, radius * RING_SAMPLES + 1) / RING_SAMPLES
     distances = np.abs(sample_offsets(span, RING_SAMPLES)[:, None] - offsets)

@@ -4,7 +4,7 @@ This uses every edge in the tag, so it needs no unbroken outline, and blur does 
 """
 
 from functools import cache
-from itertools import combinations_with_replacement
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -13,12 +13,14 @@ from engine.table.arrays import Bools, Floats, Ints
 from vision.frames import Image
 from vision.reading.appearances import CLEAN, Appearance
 from vision.reading.codes import code_bits
-from vision.reading.patches import adjusted, grid, rotations, sample_smoothly
+from vision.reading.patches import adjusted, grid, rotations, row_dots, sample_smoothly
 from vision.reading.verdicts import Verdicts, cell_errors, judge
 
 CONVERGED = 0.05
 """The alignment stops when a step moves no corner by this many cells."""
 OUTLIER = 0.25
+MAX_STEP = np.array([0.15, 0.15, 0.6])
+"""The most that one step may stretch a tag, as a share of its size, and shift it, in cells."""
 
 
 class Matches(NamedTuple):
@@ -34,65 +36,75 @@ class Matcher:
         self._all_bits = code_bits(dictionary).reshape(-1, code_bits(dictionary).shape[-1] ** 2)
         bits = code_bits(dictionary)[codes]
         self.cells = bits.shape[-1] + 2
-        self._span = self.cells + 2
-        bordered = np.pad(bits.reshape(-1, *bits.shape[2:]), ((0, 0), (1, 1), (1, 1)))
-        self._patterns = np.pad(bordered, ((0, 0), (1, 1), (1, 1)), constant_values=1)
+        self._span, self._corner = self.cells + 2, np.array([self.cells / 2, self.cells / 2, 1])
+        self._patterns = _framed(bits.reshape(-1, *bits.shape[2:]))
         self._templates, effects = appearance.templates(self._patterns)
-        self._effects = [effect.reshape(len(effect), -1) for effect in effects]
+        self._effects = np.stack(effects, axis=1).reshape(len(self._patterns), len(effects), -1)
         self._lighting, self._max_rms_error = appearance.lighting(self._templates), appearance.max_rms_error
         self._unit_templates = _unit(self._lighting.templates)
+        self._basis = _basis(appearance, self.cells)
+        self._coefficients = np.ascontiguousarray((self._unit_templates @ self._basis).T)
 
     def match(self, grey: Image, image_from_tag: Floats, allowed: Bools) -> Matches | None:
         """Align and read each candidate as one of its `allowed` codes, (N, codes). Poor matches are dropped."""
-        allowed = np.repeat(allowed, 4, axis=1)
+        allowed = allowed.repeat(4, axis=1)
         settled: list[tuple[Floats, Floats, Ints, Bools]] = []
-        step = np.full(len(image_from_tag), np.inf)
-        for min_correlation in self._lighting.min_correlations:
-            if not len(image_from_tag):
-                break
+        least = self._lighting.min_correlations
+        for before, after in zip_longest(least, least[1:]):
             patches = self._lighting.prepared(sample_smoothly(grey, image_from_tag, self._span))
-            correlation = np.where(allowed, _unit(patches) @ self._unit_templates.T, -1)
-            is_kept = correlation.max(axis=1) >= min_correlation
-            if not is_kept.any():
+            guess, correlation = self._likeliest(patches, allowed)
+            kept = np.flatnonzero(correlation >= before)
+            if not len(kept):
                 break
-            image_from_tag, allowed, step = image_from_tag[is_kept], allowed[is_kept], step[is_kept]
-            guess = correlation[is_kept].argmax(axis=1)
-            levels = self._lighting.levelled(patches[is_kept], guess)
-            done = (step < CONVERGED) | (min_correlation == self._lighting.min_correlations[-1])
-            settled.append((image_from_tag[done], levels[done], guess[done], allowed[done]))
-            allowed = allowed[~done]
-            image_from_tag, step = self._aligned(image_from_tag[~done], levels[~done], guess[~done])
-        if not any(len(batch[0]) for batch in settled):
-            return None
-        return self._judged(*map(np.concatenate, zip(*settled, strict=True)))
+            image_from_tag, allowed, guess = image_from_tag[kept], allowed[kept], guess[kept]
+            differences = self._lighting.levelled(patches[kept], guess) - self._templates[guess]
+            if after is None:
+                settled.append((image_from_tag, differences, guess, allowed))
+                break
+            step = self._alignment(differences, guess)
+            image_from_tag = image_from_tag + image_from_tag[:, :, :2] @ step.clip(-MAX_STEP, MAX_STEP)
+            done = ((np.abs(step) @ self._corner).max(axis=1) < CONVERGED) & (correlation[kept] >= after)
+            if done.any():
+                remaining = self._after_step(differences[done], guess[done], step[done])
+                settled.append((image_from_tag[done], remaining, guess[done], allowed[done]))
+                if done.all():
+                    break
+                image_from_tag, allowed = image_from_tag[~done], allowed[~done]
+        return self._judged(*map(np.concatenate, zip(*settled, strict=True))) if settled else None
 
-    def _aligned(self, image_from_tag: Floats, levels: Floats, guess: Ints) -> tuple[Floats, Floats]:
-        """Take one robust Gauss-Newton step. Return the new transforms, (N, 2, 3), and how far each moved, (N,).
+    def _likeliest(self, patches: Floats, allowed: Bools) -> tuple[Ints, Floats]:
+        """Return the allowed template that is most like each patch, (N,), and its correlation with the patch, (N,)."""
+        flat = patches.reshape(len(patches), self._basis.shape[0])
+        guess = np.where(allowed, flat @ self._basis @ self._coefficients, -np.inf).argmax(axis=1)
+        flat = flat - flat.sum(axis=1, keepdims=True) / flat.shape[1]
+        return guess, row_dots(flat, self._unit_templates[guess]) / np.sqrt(row_dots(flat, flat) + 1e-12)
+
+    def _alignment(self, differences: Floats, guess: Ints) -> Floats:
+        """Return one robust Gauss-Newton step, (N, 2, 3): how far each point of a tag should move, in its own frame.
 
         Each unknown acts as a slope of the template times x, y or 1, so the normal equations are made of a few weighted
         moments. A seventh unknown takes up the spread of ink or of light, and three more a margin that was cut askew.
         """
-        samples = grid(self._span)
-        errors = (levels - self._templates[guess]).reshape(len(image_from_tag), samples.shape[1])
-        weights = 1 / (1 + np.square(errors / OUTLIER))
-        effects = [table[guess] for table in self._effects]
-        weighted = [effect * weights for effect in effects]
-        count, kinds = len(image_from_tag), len(effects)
-        normal, pull = np.empty((count, kinds, 3, kinds, 3)), np.empty((count, kinds, 3))
-        for one, other in combinations_with_replacement(range(kinds), 2):
-            moments = ((weighted[one] * effects[other]) @ _monomials(self._span)).reshape(-1, 3, 3)
-            normal[:, one, :, other] = normal[:, other, :, one] = moments
-            if one == other:
-                pull[:, one] = (weighted[one] * errors) @ samples.T
-        used = [*range(6), *range(8, 3 * kinds)]
-        system = normal.reshape(-1, 3 * kinds, 3 * kinds)[:, used][:, :, used] + np.eye(len(used))
-        step = -np.linalg.solve(system, pull.reshape(-1, 3 * kinds, 1)[:, used])[:, :6].reshape(-1, 2, 3)
-        linear, shift = np.clip(step[:, :, :2], -0.15, 0.15), np.clip(step[:, :, 2], -0.6, 0.6)
-        corner = [self.cells / 2, self.cells / 2, 1]
-        return adjusted(image_from_tag, np.eye(2) + linear, shift), (np.abs(step) @ corner).max(axis=1)
+        count, kinds, samples = len(guess), *self._effects.shape[1:]
+        errors, effects = differences.reshape(count, 1, samples), self._effects[guess]
+        weighted = effects * (OUTLIER**2 / (OUTLIER**2 + np.square(errors)))
+        moments = np.empty((kinds, count, kinds, 9), dtype=np.float32)
+        for kind in range(kinds):
+            products = (weighted[:, kind, None] * effects[:, kind:]).reshape(-1, samples)
+            moments[kind, :, kind:] = (products @ _monomials(self._span)).reshape(count, -1, 9)
+        pull = ((weighted * errors).reshape(-1, samples) @ grid(self._span).T).reshape(count, -1, 1)
+        used, one, other, monomial = _unknowns(kinds)
+        system = moments[one, :, other, monomial].T + np.eye(len(used))
+        return -np.linalg.solve(system, pull[:, used])[:, :6].reshape(-1, 2, 3)
 
-    def _judged(self, image_from_tag: Floats, levels: Floats, guess: Ints, allowed: Bools) -> Matches:
-        count, patterns, differences = len(guess), self._patterns[guess], levels - self._templates[guess]
+    def _after_step(self, differences: Floats, guess: Ints, step: Floats) -> Floats:
+        """Predict the differences after a small step, which saves sampling the picture again."""
+        shifts = step.astype(np.float32) @ grid(self._span)
+        change = np.einsum("ikj,ikj->ij", shifts, self._effects[guess, :2])
+        return np.asarray(differences + change.reshape(differences.shape))
+
+    def _judged(self, image_from_tag: Floats, differences: Floats, guess: Ints, allowed: Bools) -> Matches:
+        count, patterns = len(guess), self._patterns[guess]
         rows = np.arange(count)
         bits = np.clip(patterns + cell_errors(differences), 0, 1)[:, 2:-2, 2:-2].reshape(count, -1)
         # The squared distance to each code of the dictionary, less what is the same for them all.
@@ -106,11 +118,40 @@ class Matcher:
         return Matches(self.codes[code], adjusted(image_from_tag, rotations(-turns * np.pi / 2)), verdicts)
 
 
+def _framed(bits: Floats) -> Floats:
+    """Put a black border and a white margin round codes, (N, rows, columns)."""
+    ring = (0, 0), (1, 1), (1, 1)
+    return np.pad(np.pad(bits, ring), ring, constant_values=1)
+
+
+@cache
+def _basis(appearance: Appearance, cells: int) -> Floats:
+    """Return orthonormal columns, (S * S, bits + 1), that span the templates, so that codes are compared cheaply.
+
+    A template is that of a black square plus one part for each white bit. With overexposure that is only nearly so.
+    """
+    side = cells - 2
+    single_bits = np.eye(side**2 + 1, side**2, dtype=np.float32).reshape(-1, side, side)
+    templates = appearance.lighting(appearance.templates(_framed(single_bits))[0]).templates
+    return np.asarray(np.linalg.qr(_unit(templates).T)[0])
+
+
+@cache
+def _unknowns(kinds: int) -> tuple[Ints, Ints, Ints, Ints]:
+    """Return which terms, numbered 3 * effect + (x, y or 1), are solved for, (U,).
+
+    Return also the two effects and the monomial whose moment is each entry of the normal equations, (U, U).
+    """
+    used = np.array([*range(6), *range(8, 3 * kinds)])
+    effect, term = np.divmod(used, 3)
+    return used, np.minimum.outer(effect, effect), np.maximum.outer(effect, effect), np.add.outer(3 * term, term)
+
+
 def _unit(patches: Floats) -> Floats:
     """Flatten patches, (N, S, S), into rows with zero mean and unit length."""
     flat = patches.reshape(len(patches), -1)
     flat = flat - flat.mean(axis=1, keepdims=True)
-    return np.asarray(flat / np.sqrt(np.einsum("ij,ij->i", flat, flat) + 1e-12)[:, None])
+    return np.asarray(flat / np.sqrt(row_dots(flat, flat) + 1e-12)[:, None])
 
 
 @cache

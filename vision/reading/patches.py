@@ -10,8 +10,11 @@ from vision.frames import Image
 
 PER_CELL = 3
 """The number of samples across one cell of a tag."""
+WIDEST_CELL = 1.9 * PER_CELL
+"""A cell of more pixels than this is sampled more finely."""
+MAX_FINENESS = 5
 MAX_ROWS = 30_000
-"""OpenCV's remap takes no more than 32,767."""
+"""OpenCV's remap takes no more than 32,767 rows or columns."""
 
 
 @cache
@@ -29,10 +32,8 @@ def grid(cells: int, per_cell: int = PER_CELL) -> Floats:
 
 def sample_patches(grey: Image, image_from_tag: Floats, cells: int, per_cell: int = PER_CELL) -> Image:
     """Sample a patch `cells` wide round each tag, as bytes, (N, S, S)."""
-    image_from_tag, samples = image_from_tag.astype(np.float32), grid(cells, per_cell)
     side = cells * per_cell
-    xs, ys = ((image_from_tag[:, axis] @ samples).reshape(-1, side) for axis in (0, 1))
-    return _remapped(grey, xs, ys).reshape(len(image_from_tag), side, side)
+    return _sampled(grey, image_from_tag, grid(cells, per_cell)).reshape(len(image_from_tag), side, side)
 
 
 @cache
@@ -45,14 +46,16 @@ def square_ring(cells: int, beyond: float) -> Floats:
 
 def sample_points(grey: Image, image_from_tag: Floats, points: Floats) -> Floats:
     """Sample the same points of each tag, (3, P), as floats, (N, P)."""
-    xs, ys = (image_from_tag.astype(np.float32) @ points).swapaxes(0, 1)
-    return _remapped(grey, xs, ys).astype(np.float32)
+    return _sampled(grey, image_from_tag, points).astype(np.float32)
 
 
-def _remapped(grey: Image, xs: Floats, ys: Floats) -> Image:
-    parts = (slice(first, first + MAX_ROWS) for first in range(0, len(xs), MAX_ROWS))
-    rows = [cv2.remap(grey, xs[part], ys[part], cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE) for part in parts]
-    return rows[0] if len(rows) == 1 else np.concatenate(rows or [np.empty(xs.shape, grey.dtype)])
+def _sampled(grey: Image, image_from_tag: Floats, points: Floats) -> Image:
+    if len(image_from_tag) > MAX_ROWS:
+        return np.concatenate([_sampled(grey, half, points) for half in np.array_split(image_from_tag, 2)])
+    if not len(image_from_tag):
+        return np.empty((0, points.shape[1]), grey.dtype)
+    xs, ys = image_from_tag.swapaxes(0, 1).astype(np.float32, order="C") @ points
+    return cv2.remap(grey, xs, ys, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
 
 
 def sample_smoothly(grey: Image, image_from_tag: Floats, cells: int) -> Floats:
@@ -60,10 +63,12 @@ def sample_smoothly(grey: Image, image_from_tag: Floats, cells: int) -> Floats:
 
     Large tags are sampled more finely and averaged down, or an edge could slip between two samples.
     """
-    side = cells * PER_CELL
+    side, widths = cells * PER_CELL, cell_pixels(image_from_tag) / WIDEST_CELL
+    if widths.max(initial=0) <= 1:
+        return sample_patches(grey, image_from_tag, cells).astype(np.float32)
     patches = np.empty((len(image_from_tag), side, side), dtype=np.float32)
-    fineness = np.clip(np.ceil(cell_pixels(image_from_tag) / PER_CELL / 1.9), 1, 6).astype(int)
-    for times in np.unique(fineness).tolist():
+    fineness = np.ceil(widths).clip(1, MAX_FINENESS).astype(int)
+    for times in set(fineness.tolist()):
         chosen = fineness == times
         fine = sample_patches(grey, image_from_tag[chosen], cells, PER_CELL * times)
         column = fine.reshape(-1, side * times).astype(np.float32)
@@ -72,10 +77,15 @@ def sample_smoothly(grey: Image, image_from_tag: Floats, cells: int) -> Floats:
     return patches
 
 
+def row_dots(one: Floats, other: Floats) -> Floats:
+    """Return the dot product of each row with its counterpart, (N,)."""
+    return np.asarray(np.einsum("ij,ij->i", one, other))
+
+
 def cell_pixels(image_from_tag: Floats) -> Floats:
     """Return the width of each tag's cell in pixels, (N,)."""
-    (a, b, _), (c, d, _) = image_from_tag.transpose(1, 2, 0)
-    return np.asarray(np.sqrt(np.abs(a * d - b * c)))
+    products = image_from_tag[:, 0, :2] * image_from_tag[:, 1, 1::-1]
+    return np.asarray(np.sqrt(np.abs(products[:, 0] - products[:, 1])))
 
 
 def adjusted(image_from_tag: Floats, linear: Floats, shift: Floats | None = None) -> Floats:
@@ -87,7 +97,7 @@ def adjusted(image_from_tag: Floats, linear: Floats, shift: Floats | None = None
 def rotations(radians: Floats) -> Floats:
     """Turn angles, (N,), into matrices, (N, 2, 2)."""
     cos, sin = np.cos(radians), np.sin(radians)
-    return np.stack([cos, -sin, sin, cos], axis=-1).reshape(-1, 2, 2)
+    return np.array([cos, -sin, sin, cos]).T.reshape(-1, 2, 2)
 
 
 def corners_of(image_from_tag: Floats, cells: int) -> Floats:
@@ -100,6 +110,7 @@ def fit_image_from_tag(corners: Floats, cells: int) -> Floats:
     return np.asarray(np.linalg.pinv(_square(cells)) @ corners).transpose(0, 2, 1)
 
 
+@cache
 def _square(cells: int) -> Floats:
     half = cells / 2
     return np.array([[-half, -half, 1], [half, -half, 1], [half, half, 1], [-half, half, 1]])

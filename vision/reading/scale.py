@@ -22,10 +22,12 @@ class LocalScale:
         self._step = max(pose.lens.image_size) / STEPS
         xs, ys = (np.arange(0, side + self._step, self._step) for side in pose.lens.image_size)
         pixels = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
-        here, right, down = (pose.table_from_image(pixels + step) for step in ((0, 0), (1, 0), (0, 1)))
-        inches_from_pixels = np.stack([right - here, down - here], axis=2) * [[1], [-1]]
-        self._axes = np.linalg.pinv(np.nan_to_num(inches_from_pixels)).reshape(len(ys), len(xs), 2, 2)
-        scales = np.sqrt(np.abs(np.linalg.det(self._axes)))
+        here, right, down = pose.table_from_image(pixels + np.array([[(0, 0)], [(1, 0)], [(0, 1)]]))
+        (a, c), (b, d) = (np.nan_to_num((step - here) * (1, -1)).T for step in (right, down))
+        areas = a * d - b * c
+        per_area = np.divide(1, areas, out=np.zeros_like(areas), where=areas != 0)
+        self._axes = (np.array([d, -b, -c, a]) * per_area).T.reshape(len(ys), len(xs), 2, 2)
+        scales = np.sqrt(np.abs(per_area)).reshape(len(ys), len(xs))
         self._scales = np.maximum(scales, SMALLEST_SCALE * scales.max())
 
     def axes_at(self, pixels: Floats) -> Floats:

@@ -11,6 +11,8 @@ from vision.frames import Box, Image, halved, rescaled
 
 MARGIN = 1.0
 MIN_PIXELS_PER_INCH = 5.5
+SHRINK_TO_SKIP_ROWS = 8
+"""A thumbnail this much smaller averages the noise well enough from every other row, which halves the reading."""
 NOISE, SHARE = 5, 0.08
 """A pixel has changed when it differs by this many levels, plus this share of its brightness."""
 
@@ -34,10 +36,12 @@ class Crop:
         return cls(Box(*limits.astype(int).ravel().tolist()), shrink, scale / shrink)
 
     def thumbnail(self, grey: Image) -> Image:
-        small = self.box.of(grey)
-        for _ in range(self.shrink.bit_length() - 1):
+        part = self.box.of(grey)
+        height, width = (side // self.shrink for side in part.shape)
+        small = part[: height * self.shrink : 2 if self.shrink >= SHRINK_TO_SKIP_ROWS else 1, : width * self.shrink]
+        while len(small) > height:
             small = halved(small)
-        return small if self.shrink > 1 else small.copy()
+        return cv2.resize(small, (width, height))
 
     def thumbnail_from_image(self, pixels: Floats) -> Floats:
         """Convert the picture's pixels, (..., 2), to the thumbnail's."""
@@ -56,7 +60,8 @@ class Crop:
 
 def gain_between(before: Image, now: Image) -> float:
     """Return the factor by which the light or the exposure has become brighter."""
-    return float(np.median((now[4::9, 4::9] + np.float32(1)) / (before[4::9, 4::9] + np.float32(1))))
+    ratios = np.sort((now[4::9, 4::9] + np.float32(1)) / (before[4::9, 4::9] + np.float32(1)), axis=None)
+    return float(ratios[len(ratios) // 2])
 
 
 def differing(before: Image, now: Image, gain: float) -> Image:

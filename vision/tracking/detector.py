@@ -1,5 +1,6 @@
 """Keeps the list of tags in view up to date, reading only where the picture has changed."""
 
+import math
 from collections.abc import Callable, Sequence
 from itertools import compress
 
@@ -37,7 +38,7 @@ class IncrementalDetector:
         self.thumbnail = self.crop.thumbnail(frame.grey)
         if self._reference is not None:
             self._gain = gain_between(self._reference, self.thumbnail)
-        if self._reference is None or abs(np.log(self._gain)) > MAX_LIGHT_CHANGE:
+        if self._reference is None or abs(math.log(self._gain)) > MAX_LIGHT_CHANGE:
             self._changed: Image = np.full_like(self.thumbnail, 255)
         else:
             self._changed = differing(self._reference, self.thumbnail, self._gain)
@@ -58,13 +59,12 @@ class IncrementalDetector:
 
     def changed(self, detections: Sequence[Detection]) -> list[Detection]:
         """Return those of the detections at which the picture has changed."""
-
-        def has_changed(seen: Detection) -> bool:
-            corners = np.maximum(self.crop.thumbnail_from_image(seen.corners), 0).astype(int)
-            around = Box(*corners.min(axis=0), *corners.max(axis=0) + 2).of(self._changed)
-            return not around.size or bool(around.any())
-
-        return list(filter(has_changed, detections))
+        if not detections:
+            return []
+        corners = np.maximum(self.crop.thumbnail_from_image(np.array([seen.corners for seen in detections])), 0)
+        boxes = np.hstack([corners.min(axis=1), corners.max(axis=1) + 2]).astype(int).tolist()
+        parts = (Box(*box).of(self._changed) for box in boxes)
+        return [seen for seen, part in zip(detections, parts, strict=True) if not part.size or cv2.countNonZero(part)]
 
     def read(self, frame: Frame) -> set[int]:
         """Read the parts of a frame that `compare` found changed. Return the codes whose detections have changed."""
@@ -78,7 +78,7 @@ class IncrementalDetector:
             self._reference = self.thumbnail
         else:
             relit = cv2.convertScaleAbs(self.thumbnail, alpha=1 / self._gain)
-            self._reference = np.where(stale, relit, self._reference)
+            self._reference = cv2.copyTo(relit, stale, self._reference.copy())
 
         old = self.detections
         centres = np.array([seen.corners for seen in old]).reshape(-1, 4, 2).mean(axis=1)

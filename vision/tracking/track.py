@@ -41,19 +41,24 @@ class Track:
         """Thumbnails from when it was seen in its place."""
         self._extremes, self._is_twinned, self._has_a_roof = extremes, is_twinned, has_a_roof
         self._candidate: Placement | None = None
+        self._in_its_place: Placement | None = None
+        """What was found in the last frame, if that agreed with `placement`. It need not be judged again."""
         self._steady, self._missing, self._vacant, self._reference_timer = _Timer(), _Timer(), _Timer(), _Timer()
 
     def update(
         self, found: Placement | None, now: float | None, thumbnail: Image, is_vacant: Callable[[], bool]
     ) -> bool:
         """Advance the track, and say whether its placement or presence has changed. `now` is None for a still photo."""
-        before = self.placement, self.presence
+        if found and found is self._in_its_place:
+            self._keep_reference(now, thumbnail)
+            return False
+        before, as_given, self._in_its_place = (self.placement, self.presence), found, None
         found = found and self._facing_as_before(found)
         if found and self.placement and not self._differ(self.placement, found, MOVED):
-            self._see(now, thumbnail)
+            self._see(as_given, now, thumbnail)
         elif self._has_settled(found, now):
             self.placement, self.references = found, []
-            self._see(now, thumbnail)
+            self._see(as_given, now, thumbnail)
         elif self.placement and self._missing.has_lasted(SETTLE_SECONDS, now) and self.presence is not Presence.LIFTED:
             if found or not is_vacant():
                 self._vacant.end()
@@ -62,10 +67,13 @@ class Track:
                 self.presence = Presence.LIFTED if self._vacant.has_lasted(VACANT_SECONDS, now) else Presence.HIDDEN
         return (self.placement, self.presence) != before
 
-    def _see(self, now: float | None, thumbnail: Image) -> None:
-        self.presence, self._candidate = Presence.SEEN, None
+    def _see(self, found: Placement | None, now: float | None, thumbnail: Image) -> None:
+        self.presence, self._candidate, self._in_its_place = Presence.SEEN, None, found
         self._missing.end()
         self._vacant.end()
+        self._keep_reference(now, thumbnail)
+
+    def _keep_reference(self, now: float | None, thumbnail: Image) -> None:
         if not self.references or self._reference_timer.has_lasted(REFERENCE_SECONDS, now):
             self.references = [*self.references, thumbnail][-MAX_REFERENCES:]
             self._reference_timer.end()
