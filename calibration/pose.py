@@ -31,7 +31,12 @@ class Pose:
 
     def table_from_image(self, pixels: Floats, z: Floats | float = 0.0) -> Floats:
         """Return the x and y, (..., 2), of what each pixel, (..., 2), shows, if that is at height z."""
-        return self.table_from_rays(self.rays_from_image(pixels), z)
+        return self.table_from_camera(self.lens.rays_from_image(pixels), z)
+
+    def table_from_camera(self, rays: Floats, z: Floats | float) -> Floats:
+        """Return the x and y, (..., 2), at which rays in the camera's frame, (..., 3), reach height z."""
+        turned = rays @ self.rotation
+        return self.table_from_rays(turned / -turned[..., 2:], z)
 
     def pixels_per_inch(self, points: Floats) -> Floats:
         """Return the picture's scale along x and y, (..., 2), for something flat at each point, (..., 3)."""

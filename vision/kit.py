@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import Field, ValidationError, field_validator, model_validator
 
 from engine.table.arrays import Floats
+from engine.table.features import SAME_LEVEL
 from engine.table.pieces import (
     MAX_FIGURES,
     MAX_OBJECTIVES,
@@ -64,6 +65,10 @@ class Tag(Record):
     lift_mm: Annotated[float, Field(ge=0, le=1000)] = 0
 
     @property
+    def lift(self) -> float:
+        return self.lift_mm / MM_PER_INCH
+
+    @property
     def corners(self) -> Floats:
         """Its corners in its piece's own frame, (4, 3), in inches."""
         flat = turned(SQUARE * self.size_mm, self.turn) + self.offset_mm
@@ -116,6 +121,26 @@ class KitTerrain(Tagged, Terrain):
     def put_down(self, at: Point, heading: float, elevation: float) -> Terrain:
         return Terrain.model_validate(self.untagged()).placed(at, heading, elevation)
 
+    def with_height(self, height: float) -> Self:
+        """Return the piece with its top at another height, and with it the tags, walls and openings that reach it."""
+
+        def moved(level: float) -> float:
+            return round(level + height - self.height, 6) if level >= self.height - SAME_LEVEL else min(level, height)
+
+        tags = [tag.model_copy(update={"lift_mm": round(moved(tag.lift) * MM_PER_INCH, 2)}) for tag in self.tags]
+        walls = [dict(wall) | {"top": [(share, moved(top)) for share, top in wall.top]} for wall in self.walls]
+        openings = [dict(gap) | {"top": gap.top and moved(gap.top)} for gap in self.openings]
+        return self.model_validate(dict(self) | {"height": height, "tags": tags, "walls": walls, "openings": openings})
+
+    @property
+    def least_height(self) -> float:
+        """The height that its floors and windows need it to exceed."""
+        return max([SAME_LEVEL, *self.floor_heights, *(gap.sill for gap in self.openings)])
+
+    @property
+    def has_a_level_top(self) -> bool:
+        return self.height > SAME_LEVEL and (self.roof or (self.kind == "block" and not self.crest))
+
     @property
     def fixed_level(self) -> float | None:
         """The elevation that the kit gives it, as for a walkway. Other pieces are found on what they stand on."""
@@ -144,6 +169,8 @@ class Kit(Record):
     """The tags that have been printed for terrain and are on no piece yet."""
     print_scale: Annotated[float, Field(ge=0.8, le=1.25)] = 1
     """The printed size over the intended size."""
+    confirmed_heights: Annotated[dict[str, float], Field(max_length=MAX_TERRAIN, exclude_if=lambda ids: not ids)] = {}
+    """The heights, by terrain id, that the player has said are right, whatever the camera makes of them."""
 
     @property
     def named_figures(self) -> tuple[KitFigure, ...]:

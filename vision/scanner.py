@@ -3,10 +3,10 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import NamedTuple
 
-import numpy as np
-
+from calibration.error_map import ROOF_HEIGHT
 from calibration.estimation import PoseEstimate
 from calibration.lens import CalibrationError
 from calibration.optics import Optics
@@ -17,15 +17,14 @@ from vision.anchors import AnchorLock
 from vision.frames import Frame
 from vision.kit import Kit
 from vision.locating.known_lengths import known_lengths
+from vision.locating.uncertainty import MOUNTING_ERROR
 from vision.observations import Observations
 from vision.reading import Detection
 from vision.reading.kit_reader import KitReader
 from vision.tracking.detector import IncrementalDetector
-from vision.tracking.tracked_piece import MOUNTING_ERROR
+from vision.tracking.height_check import HeightOffer
 from vision.tracking.tracker import Tracker
 
-ROOF_HEIGHT = 4
-"""The height for which accuracy is quoted."""
 MISPRINT = 0.02
 RETRY_SECONDS = 0.5
 
@@ -40,9 +39,9 @@ class Accuracy:
 
     @classmethod
     def of(cls, estimate: PoseEstimate, optics: Optics, size: tuple[float, float]) -> "Accuracy":
-        spots = np.stack(np.meshgrid(*(np.linspace(0.1, 0.9, 3) * side for side in size)), axis=-1).reshape(-1, 2)
-        errors = (estimate.position_error(np.column_stack([spots, np.full(len(spots), z)])) for z in (0, ROOF_HEIGHT))
-        return cls(optics.basis, *(round(math.hypot(error.max(), MOUNTING_ERROR), 3) for error in errors))
+        spots = list(product(*((0.1 * side, 0.5 * side, 0.9 * side) for side in size)))
+        errors = (max(estimate.errors.at(x, y, z) for x, y in spots) for z in (0, ROOF_HEIGHT))
+        return cls(optics.basis, *(round(math.hypot(error, MOUNTING_ERROR), 3) for error in errors))
 
     def __str__(self) -> str:
         low, high = f'{self.on_the_table:.2f}"', f'{self.on_a_roof:.2f}"'
@@ -59,11 +58,12 @@ class Scan:
     accuracy: Accuracy
     warnings: tuple[str, ...] = ()
     print_scale: float = 1
-    """The anchors' apparent size over their size in the kit."""
+    """The tags' apparent size over their size in the kit."""
     misplaced_anchor: int | None = None
     """The tag of an anchor that is out of place."""
     tags: tuple[Detection, ...] = ()
     """All the tags that were read, the anchors among them. There are none while the table is lost."""
+    height_offers: tuple[HeightOffer, ...] = ()
 
 
 class _View(NamedTuple):
@@ -85,7 +85,6 @@ class Scanner:
         self._tracker = Tracker(self._kit)
         self._view: _View | None = None
         self._lost: tuple[float | None, str] | None = None
-        self._tags_at_last_fit = 0
 
     def scan(self, frame: Frame, terrain: Sequence[Terrain] = ()) -> Scan:
         """Find the table in a frame, and update where its pieces stand.
@@ -107,20 +106,21 @@ class Scanner:
         codes = detector.read(frame)
         if self._lost:
             codes, self._lost = codes | {seen.tag for seen in detector.detections}, None
-        if not self._optics.lens and len(detector.detections) >= 1.5 * self._tags_at_last_fit + 4:
+        if lock.would_gain_from(len(detector.detections)):
             codes |= {seen.tag for seen in detector.detections}
-            accuracy = self._refit_lens(lock, detector, codes)
+            accuracy = self._survey_again(lock, detector, codes)
         self._tracker.update(codes, frame.taken, detector, lock.estimate)
         warnings = (*self._tracker.warnings(), *_anchor_warnings(lock, self._kit))
         if error := self._tracker.level_error():
             accuracy = replace(accuracy, on_a_roof=round(max(accuracy.on_a_roof, error), 3))
         found, estimate, tags = self._tracker.observations, lock.estimate, (*lock.anchors, *detector.detections)
-        return Scan(found, estimate.pose, accuracy, warnings, estimate.print_scale, lock.misplaced_anchor, tags)
+        offers = () if error else tuple(self._tracker.heights.offers.values())
+        return Scan(found, estimate.pose, accuracy, warnings, estimate.print_scale, lock.misplaced_anchor, tags, offers)
 
     def _ensure_lock(self, frame: Frame) -> _View:
         """Keep the anchor lock if the camera has not moved, and otherwise make a new one."""
-        last = self._view and self._view.lock.estimate
-        if self._view and last and last.pose.lens.image_size == frame.size:
+        last, is_valid = self._view and self._view.lock, False
+        if self._view and last and last.estimate.pose.lens.image_size == frame.size:
             lock, detector, _ = self._view
             detector.compare(frame)
             is_valid = lock.is_valid(frame, detector.changed(lock.anchors))
@@ -134,22 +134,25 @@ class Scanner:
         except CalibrationError as problem:
             self._lost = frame.taken, str(problem)
             raise
-        detector = IncrementalDetector(self._kit, lock.estimate.pose, self._reader)
+        detector = IncrementalDetector(self._kit, lock.estimate.pose, self._reader, lock.estimate.print_scale)
         detector.compare(frame)
         self._tracker.clear_locations()
+        if last and is_valid:
+            self._tracker.allow_for_survey(last.estimate.pose, lock.estimate.pose)
         if self._view:
             self._tracker.warp_references(detector.thumbnail_from_earlier(self._view.detector))
         self._view = _View(lock, detector, Accuracy.of(lock.estimate, self._optics, self._kit.size))
         return self._view
 
-    def _refit_lens(self, lock: AnchorLock, detector: IncrementalDetector, codes: set[int]) -> Accuracy:
-        """Fit an uncalibrated lens again, using the pieces' tags as known lengths."""
-        self._tags_at_last_fit = len(detector.detections)
-        # The tags' levels depend on the lens and the lens on their levels, so go round twice.
-        for _ in range(2):
+    def _survey_again(self, lock: AnchorLock, detector: IncrementalDetector, codes: set[int]) -> Accuracy:
+        """Survey the table with the pieces' tags as known lengths."""
+        before = lock.estimate.pose
+        # The tags' levels depend on an unknown lens and the lens on their levels, so go round twice.
+        for _ in range(1 if self._optics.lens else 2):
             trial = Tracker(self._kit, self._tracker.untagged_terrain)
             trial.update(codes, None, detector, lock.estimate)
-            lock.refine(known_lengths(trial.locations))
+            lock.refine(known_lengths(trial.locations), len(detector.detections))
+        self._tracker.allow_for_survey(before, lock.estimate.pose)
         self._view = _View(lock, detector, Accuracy.of(lock.estimate, self._optics, self._kit.size))
         return self._view.accuracy
 

@@ -49,7 +49,7 @@ def scan(
             proposals = {each.id: each for each in bare.proposals(frame, result.pose, found)}
             found = replace(found, terrain={**found.terrain, **proposals})
         scan_ms = round(1000 * (perf_counter() - started), 1)
-        for warning in result.warnings:
+        for warning in (*result.warnings, *result.height_offers):
             warn(f"{path}: {warning}")
         if kit.pieces and not (result.observations.miniatures or result.observations.terrain):
             warn(f"{path}: none of the kit's pieces is in view; is {kit_file} the right kit?")

@@ -47,7 +47,7 @@ def loose_tags(frame: Frame, scan: Scan, kit: Kit) -> list[LooseTag]:
     wanted = kit.model_copy(update={"figures": (*kit.figures, *placeholders)})
     box = Crop.of(pose, kit.size, wanted.highest_tag).box
     found = {}
-    detections = KitReader(wanted).search(frame.grey, pose, [box], box)
+    detections = KitReader(wanted).search(frame.grey, pose, [box], box, scan.print_scale)
     for seen in (each for each in detections if each.sure and each.tag in sizes):
         flat = pose.table_from_image(seen.corners)
         growth = length(flat[:2] - flat[2:]).mean() / np.sqrt(2) * MM_PER_INCH / sizes[seen.tag] / scan.print_scale

@@ -20,6 +20,8 @@ EDGE_NOISE, DAMAGE_NOISE = 0.12, 8
 """The error in a clean tag's width, in pixels, and what each squared unit of `rms_error` adds to it."""
 TAG_PLACING_ERROR = 0.012
 """A tag may lie this many inches from where the kit says, relative to the piece's other tags."""
+SIZE_BIAS = 0.003
+"""The share by which blur and the spread of ink make tags of one size read larger than those of another."""
 SIZE_RANGE = 0.8, 1.25
 _SQUARE = SQUARE @ [1, 1j]
 
@@ -130,7 +132,7 @@ def pair_up(mount: Mount, rectified: RectifiedTag, z: float, estimate: PoseEstim
     scale = abs(side / mount.side) / estimate.print_scale
     if not SIZE_RANGE[0] <= scale <= SIZE_RANGE[1] or abs(rectified.skew) > 0.2 * abs(rectified.turn):
         return None
-    sigma = math.hypot(rectified.noise, 0.008 if estimate.perturbed else 0.003)
+    sigma = math.hypot(rectified.noise, SIZE_BIAS, estimate.errors.size_error)
     return Pair(mount, rectified, root, side, scale, sigma, drop)
 
 

@@ -1,4 +1,4 @@
-"""Collects the known lengths that the pieces' tags mark out, for refining an uncalibrated lens."""
+"""Collects the known lengths that the pieces' tags mark out, for surveying the table."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -6,13 +6,13 @@ from itertools import combinations
 
 import numpy as np
 
-from calibration.estimation import KnownLengths
+from calibration.survey import KnownLengths
 from engine.table.arrays import Floats
 from vision.locating.fitting import TAG_PLACING_ERROR, Fit
 from vision.locating.locator import Location
 
-FLAT, CURLING = 0.003, 0.03
-"""The standard error of a tag's diagonal, as a share of it."""
+FLATNESS = 0.003
+"""The standard error of a length across a tag that is not quite flat or at its level, as a share of that length."""
 
 
 def known_lengths(locations: Iterable[Location]) -> KnownLengths:
@@ -22,13 +22,16 @@ def known_lengths(locations: Iterable[Location]) -> KnownLengths:
 
 
 def _lengths_of(fit: Fit) -> Iterator[tuple[Floats, float, float, float]]:
-    """Yield each tag's diagonals and the span between twin tabs, as ends, (2, 2), height, length and error."""
+    """Yield the lengths across each tag and between twin tabs, as ends, (2, 2), height, length and error."""
     sure = [pair for pair in fit.pairs if pair.rectified.detection.sure]
     for mount, rectified, *_ in sure:
-        diagonal = abs(mount.side) * math.sqrt(2)
-        sigma = diagonal * math.hypot(rectified.noise, CURLING if mount.is_a_tab else FLAT)
-        for ends in ([0, 2], [1, 3]):
-            yield rectified.detection.corners[ends], fit.z + mount.lift, diagonal, sigma
+        corners, side = rectified.detection.corners, abs(mount.side)
+        middles = (corners + np.roll(corners, -1, axis=0)) / 2
+        down, across = middles[[0, 2]], middles[[1, 3]]
+        # A tab curls up about its root, which leaves only its width as it was printed.
+        width = across if abs(mount.to_root.imag) > abs(mount.to_root.real) else down
+        for ends in [width] if mount.is_a_tab else [down, across]:
+            yield ends, fit.z + mount.lift, side, side * math.hypot(rectified.noise, FLATNESS)
     for one, other in combinations((pair for pair in sure if pair.mount.is_a_tab), 2):
         middles = np.array([pair.rectified.detection.corners.mean(axis=0) for pair in (one, other)])
         yield middles, fit.z, abs(one.mount.centre - other.mount.centre), TAG_PLACING_ERROR

@@ -32,6 +32,9 @@ class Support:
         levels = [self.top_at(fit.at)] if self.feature.slope else self.feature.levels
         return any(abs(level - fit.z) <= SAME_LEVEL and self.distance(fit.at, level) <= EDGE for level in levels)
 
+    def has_on_top(self, fit: Fit) -> bool:
+        return abs(self.feature.top - fit.z) <= SAME_LEVEL and self.distance(fit.at) <= EDGE
+
     def leaves_no_room_for(self, other: "Support", fit: Fit) -> bool:
         """Say whether the other piece, placed by this fit, would be impossibly inside this one.
 

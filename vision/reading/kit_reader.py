@@ -71,14 +71,15 @@ class KitReader:
             rest = rest[len(alike) :]
         self._widest = max((size.inches for size in self._sizes), default=0)
 
-    def search(self, grey: Image, pose: Pose, boxes: Sequence[Box], whole: Box) -> list[Detection]:
+    def search(self, grey: Image, pose: Pose, boxes: Sequence[Box], whole: Box, print_scale: float) -> list[Detection]:
         """Find the pieces' tags whose centres are in these boxes. `whole` is the box of the whole table."""
         cells, scale = self._matcher.cells, local_scale(pose)
         growth = pose.position[2] / max(pose.position[2] - self._highest, pose.position[2] / 2)
         scales = tuple(SCALE_STEP**step for step in range(round(np.log(growth) / np.log(SCALE_STEP)) + 1))
         share = min(1, CROWDING * sum(box.size for box in boxes) / max(whole.size, 1))
         tiles = [_Tile(part, [part.of(grey)]) for box in boxes for part in scale.even_parts(box, self._widest)]
-        spots = [self._candidates(tiles, scale, size, share) for size in self._sizes]
+        printed = [size._replace(inches=size.inches * print_scale) for size in self._sizes]
+        spots = [self._candidates(tiles, scale, size, share) for size in printed]
         if not sum(map(len, spots)):
             return []
         flat = np.concatenate(spots)

@@ -24,10 +24,10 @@ MAX_LIGHT_CHANGE = 0.15
 
 
 class IncrementalDetector:
-    def __init__(self, kit: Kit, pose: Pose, reader: KitReader) -> None:
+    def __init__(self, kit: Kit, pose: Pose, reader: KitReader, print_scale: float) -> None:
         self.crop = Crop.of(pose, kit.size, kit.highest_tag)
         self.detections: list[Detection] = []
-        self._pose, self._reader = pose, reader
+        self._pose, self._reader, self._print_scale = pose, reader, print_scale
         widest = max((tag.size_mm for piece in kit.pieces for tag in piece.tags), default=10) / MM_PER_INCH
         self._tag_reach = int(0.6 * widest * self.crop.pixels_per_inch) + 1
         self._reference: Image | None = None
@@ -86,7 +86,7 @@ class IncrementalDetector:
         columns, rows = np.clip(in_thumbnail, 0, np.array(stale.shape[::-1]) - 1).astype(int).T
         is_kept = stale[rows, columns] == 0
         boxes = [self.crop.image_box(area, self._tag_reach) for area in areas]
-        found = self._reader.search(frame.grey, self._pose, boxes, self.crop.box)
+        found = self._reader.search(frame.grey, self._pose, boxes, self.crop.box, self._print_scale)
         corners = np.array([seen.corners for seen in found]).reshape(-1, 4, 2)
         apart = cdist(corners.mean(axis=1), centres[is_kept]) / length(corners[:, :1] - corners[:, 1:2])
         fresh = list(compress(found, np.min(apart, axis=1, initial=1) >= 0.5))

@@ -36,6 +36,8 @@ class Track:
     def __init__(self, extremes: Sequence[complex], *, is_twinned: bool, has_a_roof: bool) -> None:
         """Start a track. `extremes` are the points that show a move, and twin tabs look the same from both ends."""
         self.placement: Placement | None = None
+        self.drift = 0j
+        """How far from its placement it is seen without having moved, as the table has been surveyed again since."""
         self.presence = Presence.HIDDEN
         self.references: list[Image] = []
         """Thumbnails from when it was seen in its place."""
@@ -54,10 +56,10 @@ class Track:
             return False
         before, as_given, self._in_its_place = (self.placement, self.presence), found, None
         found = found and self._facing_as_before(found)
-        if found and self.placement and not self._differ(self.placement, found, MOVED):
+        if found and self.placement and not self._differ(self.placement, found, MOVED, self.drift):
             self._see(as_given, now, thumbnail)
         elif self._has_settled(found, now):
-            self.placement, self.references = found, []
+            self.placement, self.references, self.drift = found, [], 0j
             self._see(as_given, now, thumbnail)
         elif self.placement and self._missing.has_lasted(SETTLE_SECONDS, now) and self.presence is not Presence.LIFTED:
             if found or not is_vacant():
@@ -66,6 +68,11 @@ class Track:
             else:
                 self.presence = Presence.LIFTED if self._vacant.has_lasted(VACANT_SECONDS, now) else Presence.HIDDEN
         return (self.placement, self.presence) != before
+
+    @property
+    def is_at_rest(self) -> bool:
+        """Whether it was found in its place at the last update."""
+        return self._in_its_place is not None
 
     def _see(self, found: Placement | None, now: float | None, thumbnail: Image) -> None:
         self.presence, self._candidate, self._in_its_place = Presence.SEEN, None, found
@@ -93,13 +100,14 @@ class Track:
             return replace(found, heading=(found.heading + 180) % 360)
         return found
 
-    def _differ(self, old: Placement, new: Placement, by: float) -> bool:
+    def _differ(self, old: Placement, new: Placement, by: float, drift: complex = 0) -> bool:
         if abs(new.elevation - old.elevation) > SAME_LEVEL:
             return True
         if (new.at, new.heading) == (old.at, old.heading):
             return False
         turn = cmath.rect(1, math.radians(new.heading)) - cmath.rect(1, math.radians(old.heading))
-        return max(abs(new.at - old.at + turn * extreme) for extreme in self._extremes) > by + new.heading_error
+        shift = new.at - old.at - drift
+        return max(abs(shift + turn * extreme) for extreme in self._extremes) > by + new.heading_error
 
 
 class _Timer:

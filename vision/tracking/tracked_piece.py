@@ -8,19 +8,21 @@ from functools import cached_property
 import numpy as np
 
 from calibration.estimation import PoseEstimate
+from calibration.pose import Pose
 from engine.table.arrays import Floats, unit_vectors
 from engine.table.pieces import MAX_UNCERTAINTY
 from vision.kit import KitFigure, KitPiece, KitTerrain, turned
 from vision.locating.fitting import RectifiedTag
 from vision.locating.locator import Location, Locator
 from vision.locating.supports import Support
+from vision.locating.uncertainty import place_error, swing
 from vision.observations import Evidence, MiniatureObservation, TerrainObservation
 from vision.tracking.detector import IncrementalDetector
 from vision.tracking.track import Placement, Track
 from vision.tracking.vacancy import is_vacant
 
-MOUNTING_ERROR = 0.015
-"""A base may sit this many inches off the middle of its strip."""
+MAX_DRIFT = 0.2
+"""A piece keeps its place when a new survey shifts it by up to this many inches. A greater error is put right."""
 ROUND_TURN = 0.15
 """A round base has no corners to show a turn, so points this far from its middle are used."""
 
@@ -33,6 +35,7 @@ class TrackedPiece:
         self.support: Support | None = None
         self.observation: MiniatureObservation | TerrainObservation | None = None
         self._found: Placement | None = None
+        self._lift = max((mount.lift for mount in self.locator.mounts), default=0)
         is_round = isinstance(piece, KitFigure) and piece.is_round
         self._extremes = [complex(*point) for point in (ROUND_TURN * unit_vectors(4) if is_round else self._outline)]
         has_a_roof = isinstance(piece, KitTerrain) and piece.kind == "interior" and piece.roof
@@ -44,16 +47,17 @@ class TrackedPiece:
         self.location = self.locator.locate(tags, estimate, supports, last_at) if tags else Location()
         self._found, fit = None, self.location.fit
         if fit:
-            pair = fit.pairs[0]
-            swing = 0 if len(fit.pairs) > 1 else 2 * pair.rectified.noise
-            heading_error = swing * max(abs(extreme - pair.mount.root) for extreme in self._extremes)
-            rise, slant = self.location.height_above_level, pair.rectified.centre
+            rise, slant = self.location.height_above_level, fit.pairs[0].rectified.centre
             raised = (fit.at - rise * slant, fit.z + rise) if rise else None
-            # Tags a little too large may be on something low that has no tag, so the place is that much less sure.
-            measured, sigma = fit.rise
-            height_error = abs(slant) * (2 * sigma if rise else measured if measured > 2 * sigma else 0)
-            uncertainty = math.hypot(MOUNTING_ERROR, swing * abs(pair.mount.root), height_error)
+            uncertainty, heading_error = place_error(fit, is_raised=rise > 0), swing(fit, self._extremes)
             self._found = Placement(fit.at, fit.heading, fit.z, uncertainty, heading_error, raised)
+
+    def allow_for_survey(self, old: Pose, new: Pose) -> None:
+        """Tell the track how far a new survey shifts the place at which the piece is seen."""
+        if place := self.track.placement:
+            at, z = place.at + self.track.drift, place.elevation + self._lift
+            seen = complex(*new.table_from_image(old.image_from_table(np.array([at.real, at.imag, z])), z))
+            self.track.drift = seen - place.at if abs(seen - place.at) <= MAX_DRIFT else 0
 
     def clear_location(self, *, is_roofless: bool = False) -> None:
         self._found, self.location = None, Location(is_roofless=is_roofless)
@@ -74,7 +78,7 @@ class TrackedPiece:
     def _observe(self, place: Placement, estimate: PoseEstimate) -> MiniatureObservation | TerrainObservation:
         point, height = place.raised or (place.at, place.elevation)
         at, heading, z = (round(point.real, 3), round(point.imag, 3)), round(place.heading, 2) % 360, round(height, 3)
-        pose_error = estimate.position_error(np.array([[*at, z]]))[0]
+        pose_error = estimate.errors.at(*at, z + self._lift)
         if isinstance(self.piece, KitTerrain):
             # Terrain left hanging in the air could be seen under, so it is put on the level below.
             terrain = self.piece.put_down(at, heading, round(place.elevation, 3))

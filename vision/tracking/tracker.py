@@ -7,6 +7,7 @@ from functools import cache
 import shapely
 
 from calibration.estimation import PoseEstimate
+from calibration.pose import Pose
 from engine.table.terrain import Terrain
 from vision.frames import Image
 from vision.kit import Kit
@@ -16,6 +17,7 @@ from vision.locating.supports import Support
 from vision.observations import MiniatureObservation, Observations, Presence, TerrainObservation
 from vision.reading import CLEAN_RMS_ERROR
 from vision.tracking.detector import IncrementalDetector
+from vision.tracking.height_check import HeightCheck
 from vision.tracking.tracked_piece import TrackedPiece
 
 MAX_OFF_LEVEL_SHARE = 0.12
@@ -28,6 +30,7 @@ class Tracker:
         self.observations = Observations(kit.size)
         self.untagged_terrain, self._has_new_terrain = list(untagged_terrain), False
         """The terrain that has no tags, where the player says that it is."""
+        self.heights = HeightCheck(kit.confirmed_heights)
         self._tagged = {piece.id for piece in kit.terrain if piece.tags}
         self._figures = [TrackedPiece(figure, kit.size) for figure in kit.figures if figure.tags]
         self._terrain = [TrackedPiece(piece, kit.size) for piece in kit.terrain if piece.tags]
@@ -86,11 +89,17 @@ class Tracker:
         for figure in self._figures:
             has_changed |= figure.update(now, detector, estimate)
         if has_changed:
+            self.heights.update(self._pieces, estimate)
             self._gather_observations()
 
     def clear_locations(self) -> None:
         for tracked in self._pieces:
             tracked.clear_location()
+
+    def allow_for_survey(self, old: Pose, new: Pose) -> None:
+        """Keep still pieces still when the pose has changed and the camera has not moved."""
+        for tracked in self._pieces:
+            tracked.allow_for_survey(old, new)
 
     def warp_references(self, warp: Callable[[Image], Image]) -> None:
         tracks = [tracked.track for tracked in self._pieces]
@@ -104,12 +113,11 @@ class Tracker:
 
         That happens with the wrong lens or camera height.
         """
-        in_view = (each for each in self._pieces if each.track.presence is Presence.SEEN or each.location.is_roofless)
-        locations = [each.location for each in in_view]
-        wrong = [location for location in locations if location.is_roofless or location.off_level]
-        if len(wrong) < max(3, MAX_OFF_LEVEL_SHARE * len(locations)):
+        in_view = [each for each in self._pieces if each.track.presence is Presence.SEEN or each.location.is_roofless]
+        wrong = {each: each.location for each in in_view if each.location.is_roofless or each.location.off_level}
+        if len(wrong) < max(3, MAX_OFF_LEVEL_SHARE * len(in_view)) or self.heights.one_offer_explains(wrong):
             return 0
-        errors = [abs(each.off_level * each.fit.pairs[0].rectified.centre) for each in wrong if each.fit]
+        errors = [abs(each.off_level * each.fit.pairs[0].rectified.centre) for each in wrong.values() if each.fit]
         return max([MIN_LEVEL_ERROR, *errors])
 
     def warnings(self) -> Iterator[str]:
@@ -119,13 +127,13 @@ class Tracker:
         if self.level_error():
             yield "many tags look the wrong size for where they are; check the lens, the camera's height and size_mm"
             return
-        for piece in self._terrain:
+        for piece in (each for each in self._terrain if each.piece.id not in self.heights.offers):
             if piece.track.presence is Presence.SEEN and (place := piece.track.placement) and place.raised:
                 rise = place.raised[1] - place.elevation
                 yield f"{piece.piece.label} looks about {rise:.0f}\" higher than the kit says; check its tags' lift_mm"
 
     def _gather_observations(self) -> None:
-        found = [each.observation for each in self._pieces]
+        found = list(map(self.heights.observation_of, self._pieces))
         self.observations = Observations(
             self.observations.size,
             {each.id: each for each in found if isinstance(each, MiniatureObservation)},
