@@ -150,7 +150,7 @@ def _rings(outline: Outline) -> Iterator[Floats]:
 def _opening(building: Feature, opening: Opening) -> Path:
     """Draw a door or window. One upstairs is dashed, and set in from the wall so that it hides none below it."""
     ends = np.array([opening.start, opening.end])
-    if not (storey := sum(floor <= opening.sill + EPSILON for floor in {*building.piece.floor_heights})):
+    if not (storey := building.piece.storey_at(opening.sill)):
         return TEMPLATES[opening.kind].through(ends)
     step = STOREY_INSET * left_of(direction(ends[1] - ends[0]))
     inwards = min(step, -step, key=lambda way: building.footprint.distance(ends + way).sum())

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Self
 import shapely
 from pydantic import AfterValidator, Discriminator, Field, Tag, field_validator, model_validator
 
+from engine.table.arrays import EPSILON
 from engine.table.records import AnyCase, Height, InputError, Name, Point, Record, normalized_word
 
 Kind = Literal["linear", "area", "field", "individual", "block", "interior"]
@@ -123,6 +124,10 @@ class Terrain(Record):
     @property
     def floor_heights(self) -> tuple[float, ...]:
         return tuple(floor.height if isinstance(floor, PartFloor) else floor for floor in self.floors)
+
+    def storey_at(self, height: float) -> int:
+        """Return the number of the storey at that height above its foot. The ground floor is 0."""
+        return sum(floor <= height + EPSILON for floor in {*self.floor_heights})
 
     @property
     def uncertainty(self) -> float:

@@ -142,4 +142,4 @@ def detonate(now: Now) -> Procedure[None]:
         yield Note(text=f"The {feature.piece.label} is blown up.", marks=(blast,))
         victims = [each for each in field.combatants if gap_to_feature([each], feature) <= BESIDE]
         yield from take_out(now, victims, "the explosion")
-        yield without(now().table, [piece, feature.piece, *shut_doors(now().table, feature).values()], "")
+        yield without(now().table, [piece, feature.piece, *shut_doors(now().table)[feature.piece.id].values()], "")

@@ -1,5 +1,6 @@
 """Doors (page 123). A shut door is taken out of its building's openings, and stored on a token."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -44,11 +45,14 @@ class Door:
 
     @property
     def key(self) -> str:
-        return f"{self.building.piece.id} at {self.line.centroid.x:.0f}, {self.line.centroid.y:.0f}"
+        middle, storey = self.line.centroid, self.building.piece.storey_at(self.opening.sill)
+        return f"{self.building.piece.id} at {middle.x:.0f}, {middle.y:.0f}{f', floor {storey}' if storey else ''}"
 
     def is_within_reach(self, combatant: Combatant) -> bool:
-        base = combatant.stance.base.polygon(combatant.figure.at)
-        return not combatant.is_a_vehicle and self.line.distance(base) <= AT_THE_DOOR
+        stance = combatant.stance
+        if combatant.is_a_vehicle or abs(self.building.bottom + self.opening.sill - stance.feet[0]) > stance.height:
+            return False
+        return self.line.distance(stance.base.polygon(combatant.figure.at)) <= AT_THE_DOOR
 
     def shut(self, table: Table, lock: Lock, text: str = "") -> Set:
         fields = ShutDoor(door=self.opening, building=self.building.piece.id)
@@ -64,17 +68,20 @@ class Door:
             yield piece.model_copy(update={"openings": openings}) if piece.id == self.building.piece.id else piece
 
 
-def shut_doors(table: Table, building: Feature) -> dict[Opening, Terrain]:
-    """Return the tokens on a building's shut doors, by their openings."""
-    tokens = ((piece, ShutDoor.find(piece)) for piece in table.terrain)
-    return {shut.door: piece for piece, shut in tokens if shut and shut.building == building.piece.id}
+def shut_doors(table: Table) -> defaultdict[str, dict[Opening, Terrain]]:
+    """Return the tokens on shut doors, by building and opening."""
+    tokens = defaultdict[str, dict[Opening, Terrain]](dict)
+    for piece in table.terrain:
+        if shut := ShutDoor.find(piece):
+            tokens[shut.building][shut.door] = piece
+    return tokens
 
 
 def doors(field: Battlefield) -> Iterator[Door]:
+    shut = shut_doors(field.table)
     for building in field.land.of_kind("interior"):
-        shut = shut_doors(field.table, building)
-        gaps = dict.fromkeys(each for each in building.piece.openings if each.kind == "door")
-        yield from (Door(building, opening, token) for opening, token in (gaps | shut).items())
+        gaps = dict.fromkeys(each for each in building.openings if each.kind == "door")
+        yield from (Door(building, opening, token) for opening, token in (gaps | shut[building.piece.id]).items())
 
 
 class SetADoor(Call):

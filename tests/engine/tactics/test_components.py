@@ -217,6 +217,17 @@ class TestDoors:
         offered = battle.act("red", "Barricade", test=5).offered("blue")
         assert ("Pick the lock, 6+" in offered, "Breach the door, 6+" in offered) == (False, True)
 
+    def test_a_door_upstairs_is_apart_from_the_one_below_and_out_of_reach_from_the_ground(self):
+        below, above = (opening("door", [9.2, 8], [10.8, 8], sill=sill, top=sill + 1.8) for sill in (0, 2.5))
+        house = HUT | {"height": 5, "floors": [2.5], "openings": [below, above]}
+        battle = Battle(loner("blue", 10, 7.2), house).submit("door", door="hut at 10, 8, floor 1")
+        assert [each.sill for each in battle.field.table.terrain[0].openings] == [0]
+        assert [each for each in battle.offered("blue") if "door" in each or "lock" in each] == ["Barricade the door"]
+
+    def test_a_door_in_a_wall_that_has_fallen_is_no_door(self):
+        ruin = HUT | {"walls": [{"from": [8, 8], "to": [12, 8], "top": [[0, 0]]}]}
+        assert "Barricade the door" not in Battle(loner("blue", 10, 7.2), ruin).offered("blue")
+
 
 class TestDemolition:
     def primed(self):
