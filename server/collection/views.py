@@ -1,10 +1,11 @@
 """Builds the views of the set-up, miniatures, terrain and layout pages."""
 
 from calibration.lens import Lens
-from engine.play.display_list import TEMPLATES
+from engine.play.display_list import STOREY_INSET, TEMPLATES
 from engine.play.drawings import Path
 from engine.table.pieces import Side, Size
 from engine.table.records import Frozen
+from engine.table.walls import LOW_WALL
 from server.app import App
 from server.battle.reconciler import figure_of
 from server.battle.view_models import CameraStatus
@@ -83,6 +84,8 @@ class TerrainView(Overview):
     with_pictures: list[str]
     on_the_table: list[DrawnTerrain]
     templates: dict[str, Path]
+    low_wall: float
+    storey_inset: float
     in_view: dict[str, tuple[tuple[float, float], ...]]
     """The outline of each piece that a live camera sees."""
     has_bare_picture: bool
@@ -150,6 +153,8 @@ def terrain_view(app: App) -> TerrainView:
             DrawnTerrain.of(piece, latest.rules.chemical_fields) for piece in latest.states[-1].table.terrain
         ],
         templates=TEMPLATES,
+        low_wall=LOW_WALL,
+        storey_inset=STOREY_INSET,
         in_view={name: each.piece.outline for name, each in in_view.items()},
         has_bare_picture=BARE_TABLE in app.settings.picture_names(),
     )

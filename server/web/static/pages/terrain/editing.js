@@ -16,10 +16,12 @@ export class Editing {
   edge = null;
   #history = [];
 
-  constructor(draft, hasPicture, preferences, redraw) {
+  constructor(draft, hasPicture, { preferences, templates, low_wall, storey_inset }, redraw) {
     this.draft = draft;
     this.hasPicture = hasPicture;
     this.units = new Units(preferences);
+    // How the display list draws a piece.
+    this.style = { templates, low_wall, storey_inset };
     this.redraw = redraw;
   }
 

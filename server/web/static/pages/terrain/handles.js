@@ -18,9 +18,6 @@ import {
 } from "./geometry.js";
 import { Face, wallEdges } from "./walls.js";
 
-// As the display list has them.
-const [LOW_WALL, STOREY_INSET] = [2, 0.3];
-
 // Lists a handle for each point of the list that `points()` gives, which is a new one at each step of a drag.
 const looseHandles = (points, kind, label, fewest) =>
   points().map((at, index) => ({
@@ -58,7 +55,7 @@ function handlesOf(editor, plan) {
   const openings = piece.openings.map((gap, index) => ({
     kind: "opening",
     label: `${gap.kind} ${index + 1}`,
-    at: between(...openingOf(draft, gap)[1]),
+    at: between(...openingOf(editor, gap)[1]),
     drag: (by) => (draft.openings[index].at = nearestOnOutline(outline, plus(between(gap.from, gap.to), by)).at),
     erase: () => draft.openings.splice(index, 1),
   }));
@@ -90,11 +87,11 @@ export function nearest(handles, point, plan) {
 }
 
 // Gives the template and the ends of each standing stretch of a wall.
-function stretchesOf(face) {
+function stretchesOf(face, { low_wall }) {
   const { points, draft } = face;
   return points.slice(1).flatMap((end, index) => {
     const heights = [points[index][1], end[1]];
-    const lowered = Math.max(...heights) <= LOW_WALL ? "low-wall" : "broken-wall";
+    const lowered = Math.max(...heights) <= low_wall ? "low-wall" : "broken-wall";
     const ends = [points[index], end].map(([along]) => face.onTheTable(along));
     const isStanding = Math.max(...heights) > 0 && distance(...ends) > 0;
     return isStanding ? [[Math.min(...heights) < draft.height ? lowered : "wall", ends]] : [];
@@ -102,24 +99,28 @@ function stretchesOf(face) {
 }
 
 // Gives an opening's template and ends. One upstairs is set in from the wall, further for each storey.
-function openingOf(draft, { kind, from, to, sill }) {
+function openingOf({ draft, style }, { kind, from, to, sill }) {
   const storey = draft.storeyAt(sill);
   const inwards = leftOf(towards(from, to)).map((part) => part * Math.sign(signedArea(draft.outline)));
-  return [storey > 0 ? `upper-${kind}` : kind, [from, to].map((end) => plus(end, inwards, storey * STOREY_INSET))];
+  return [
+    storey > 0 ? `upper-${kind}` : kind,
+    [from, to].map((end) => plus(end, inwards, storey * style.storey_inset)),
+  ];
 }
 
 // The server has not seen a piece that is being edited, so its points are put into the display list's templates here.
-function drawingOf(draft, templates) {
+function drawingOf(editor) {
+  const { draft, style } = editor;
   const { kind, outline, crest, openings, ladders, floors } = draft.piece;
-  const through = (name, points) => ({ ...templates[name], lines: [points] });
-  const walls = isRuined(draft) ? wallEdges(draft).flatMap((edge) => stretchesOf(new Face(draft, edge))) : [];
+  const through = (name, points) => ({ ...style.templates[name], lines: [points] });
+  const walls = isRuined(draft) ? wallEdges(draft).flatMap((edge) => stretchesOf(new Face(draft, edge), style)) : [];
   const shapes = [
     through(kind, outline),
     ...floors.filter((floor) => floor.outline).map((floor) => through("floor", floor.outline)),
     ...walls.map((stretch) => through(...stretch)),
     ...(crest.length > 0 ? [through(crest.length === 2 ? "ridge" : "crest", crest)] : []),
-    ...openings.map((opening) => through(...openingOf(draft, opening))),
-    ...ladders.map((at) => ({ ...templates.ladder, at })),
+    ...openings.map((opening) => through(...openingOf(editor, opening))),
+    ...ladders.map((at) => ({ ...style.templates.ladder, at })),
   ];
   return { shapes };
 }
@@ -138,7 +139,7 @@ export const drawHandle = (plan, { kind, label, at }) =>
     ),
   );
 
-export function drawHandles(editor, plan, templates) {
+export function drawHandles(editor, plan) {
   const { draft, shaping } = editor;
   const tag = ({ tag, size_mm, at, turn, z }) => {
     const side = size_mm / MM_PER_INCH;
@@ -163,7 +164,7 @@ export function drawHandles(editor, plan, templates) {
     "aria-label": "The whole piece",
   };
   return [
-    drawPiece(plan, drawingOf(draft, templates), null, body),
+    drawPiece(plan, drawingOf(editor), null, body),
     draft.tags.map(tag),
     shaping !== null && svg("path", { class: "unfinished shaped", d: plan.path(draft.floors[shaping].outline, true) }),
     handlesOf(editor, plan).map((handle) => drawHandle(plan, handle)),

@@ -88,7 +88,7 @@ async function open(id) {
 /** @param {TerrainDraft[]} drafts */
 function edit([draft, ...rest]) {
   [drawing, waiting] = [null, rest];
-  editor = draft ? new Editing(draft, hasPicture(draft.sketch), view.preferences, draw) : null;
+  editor = draft ? new Editing(draft, hasPicture(draft.sketch), view, draw) : null;
   for (const part of [stage.layers.work, ...parts]) patch(part, null);
   preview.reset();
   notify(null);
@@ -235,7 +235,7 @@ function drawEditor(plan) {
   const { draft, key, shaping } = editor;
   const isSide = editor.view === "side";
   show(stage.layers.work, [plan, key, draft.piece, draft.tags, shaping, isSide && editor.face.edge], () =>
-    isSide ? drawSide(editor, plan) : drawHandles(editor, plan, view.templates),
+    isSide ? drawSide(editor, plan) : drawHandles(editor, plan),
   );
   const cards = isSide
     ? [
