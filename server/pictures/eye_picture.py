@@ -89,7 +89,7 @@ def _depth(view: EyeView, perspective: Perspective) -> float:
 
 
 def _is_partly_hidden(view: EyeView) -> bool:
-    return bool(view.is_hidden.mean() >= SLIVER)
+    return view.hidden >= SLIVER
 
 
 def _named(view: EyeView) -> Mapping[int, str]:

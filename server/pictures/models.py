@@ -24,6 +24,8 @@ SOLIDS = {
     "block": Paint(colours.STEEL, back=0, blocks=(0.5, 1)),
     "interior": Paint(colours.BRICK, back=0.82, blocks=(0.6, 0.3)),
 }
+HEDGE = Paint(colours.LEAVES[0])
+"""For a linear piece whose cover is soft."""
 FLOOR_SLABS = 1, 1
 TRACKS = 0.3
 """The share of a hull's height that is drawn dark."""
@@ -75,7 +77,8 @@ def bulk(stance: Stances, colour: Colour) -> Faces:
 
 def _solid(scene: Scene, index: int, looking_over: Stances | None) -> Iterator[Faces]:
     feature, sheets = scene.features[index], scene.occluders
-    rows, paint = np.arange(*np.searchsorted(sheets.owner, (index, index + 1))), SOLIDS[feature.kind]
+    rows = np.arange(*np.searchsorted(sheets.owner, (index, index + 1)))
+    paint = HEDGE if (feature.kind, feature.piece.cover) == ("linear", "soft") else SOLIDS[feature.kind]
     walls = _upright(*(column[rows] for column in sheets[:5]))
     if feature.slope:
         yield Faces(np.dstack([feature.slope.corners, feature.slope.heights]), Paint(colours.HILL, ink=0.3))

@@ -138,6 +138,9 @@ def _sheets(hiders: Hiders, strips: Strips, passes: Passes, shut_by: Ints) -> Sh
     is_joined[1:] &= (start_on[1:] == end_on[:-1]) & (start_off[1:] == end_off[:-1])
     keys = np.where(body == NOTHING, -1 - np.cumsum(~is_joined), pair * len(hiders) + body)
     shuts = np.flatnonzero(right)[np.isin(keys[right], keys[left])]
+    # Where a pair is repeated, the last value stays, so the nearest goes last.
+    start_side, end_side = start_off[shuts] + width, end_off[shuts] + width
+    shuts = shuts[np.argsort((start_side * end_on[shuts] - end_side * start_on[shuts]) / (end_side - start_side))]
     shut_by[pair[shuts]] = owner[shuts]
 
     rows = np.flatnonzero((high > lowest) & (bottom < np.maximum(eyes, heads)) & (shut_by[pair] == NOTHING))

@@ -9,12 +9,15 @@ from engine.table.arrays import Floats, unit_vectors
 from engine.table.pieces import Figure, Table
 from engine.table.records import Point
 from engine.table.stances import Stances
-from engine.table.terrain import Terrain
+from engine.table.terrain import PartFloor, Terrain
 from engine.table.walls import SNAP
 
 FIGURE_DOUBT = 0.05
 TERRAIN_DOUBT = 0.02
-"""The inches by which any figure, and any edge of a piece, may be out. A piece's own uncertainty is added."""
+"""The inches by which any figure, any edge of a piece and the top of any wall may be out.
+
+A piece's own uncertainty is added to that of its edges.
+"""
 
 
 def doubt_about(*figures: Figure) -> float:
@@ -49,21 +52,42 @@ def _resized(terrain: tuple[Terrain, ...]) -> list[tuple[Terrain, ...]]:
 
 
 def _grown(piece: Terrain, sign: int) -> Terrain:
-    """Move a piece's edges outwards or inwards by its doubt, or as far as it can bear."""
-    footprint = shapely.Polygon(piece.outline)
-    doubt = TERRAIN_DOUBT + piece.uncertainty
-    margin = doubt if sign > 0 else -min(doubt, 0.8 * footprint.area / footprint.length)
-    shape = footprint.buffer(margin, join_style="mitre")
-    if piece.crest or piece.marker or shape.is_empty or not isinstance(shape, shapely.Polygon):
+    """Make a piece larger or smaller by its doubt: its outline, its part floors and the tops of its walls."""
+    if piece.crest or piece.marker:
         return piece
-    corners = tuple(shape.exterior.coords[:-1])
-    if piece.kind == "interior" and (piece.walls or piece.floors != piece.floor_heights):
-        piece = piece.reshaped(partial(_carried, footprint, shape))
-    return piece.model_copy(update={"outline": corners})
+    margin = sign * (TERRAIN_DOUBT + piece.uncertainty)
+    outline = _widened(piece.outline, margin)
+    floors = tuple(
+        each.model_copy(update={"outline": _widened(each.outline, margin)}) if isinstance(each, PartFloor) else each
+        for each in piece.floors
+    )
+    if piece.kind == "interior" and piece.walls:
+        piece = piece.reshaped(partial(_carried, shapely.Polygon(piece.outline), shapely.Polygon(outline)))
+    return _raised(piece, sign * TERRAIN_DOUBT).model_copy(update={"outline": outline, "floors": floors})
+
+
+def _widened(corners: tuple[Point, ...], margin: float) -> tuple[Point, ...]:
+    """Move an outline's edges outwards, or inwards as far as it can bear."""
+    old = shapely.Polygon(corners)
+    new = old.buffer(max(margin, -0.8 * old.area / old.length), join_style="mitre")
+    return tuple(new.exterior.coords[:-1]) if new and isinstance(new, shapely.Polygon) else corners
+
+
+def _raised(piece: Terrain, rise: float) -> Terrain:
+    """Raise a linear piece, and any broken wall. What is missing stays missing, and what is whole stays whole."""
+    height = piece.height + rise if piece.kind == "linear" and piece.height > TERRAIN_DOUBT else piece.height
+
+    def raised(z: float) -> float:
+        return height if z == piece.height else min(z + rise, height) if z > TERRAIN_DOUBT else z
+
+    walls = (
+        each.model_copy(update={"top": tuple((share, raised(z)) for share, z in each.top)}) for each in piece.walls
+    )
+    return piece.model_copy(update={"height": height, "walls": tuple(walls)})
 
 
 def _carried(old: shapely.Polygon, new: shapely.Polygon, point: Point) -> Point:
-    """Move a point that lies on an outline along with it, so that walls and floors still meet."""
+    """Move a point that lies on an outline along with it, so that walls still meet."""
     spot = shapely.Point(point)
     for one, other in (shapely.extract_unique_points([old, new]), (old.exterior, new.exterior)):
         if one.distance(spot) <= SNAP:

@@ -6,11 +6,11 @@ from itertools import chain
 
 import numpy as np
 
-from engine.table.arrays import EPSILON, NOTHING, Bools, Floats, cross, direction
+from engine.table.arrays import NOTHING, Bools, Floats, direction
 from engine.table.records import Position
 from engine.table.sight.corridors import AT_THE_WALL
 from engine.table.sight.hiders import Hiders
-from engine.table.sight.rays import EVERY_LINE, HEIGHTS, Bits, Pattern, Rays, Walls
+from engine.table.sight.rays import EVERY_LINE, HEIGHTS, Bits, Pattern, Rays, Walls, apparent_sizes, closest_view
 from engine.table.sight.visibility import Cast, Sight
 from engine.table.stances import Stances
 
@@ -18,8 +18,6 @@ COLUMNS = 64
 FACE = np.column_stack([(np.arange(COLUMNS) + 0.5) * 2 / COLUMNS - 1, np.ones(COLUMNS)])
 """Columns of equal width, from the viewer's left to its right."""
 NEARLY_ALL = 0.99
-CLOSEST = 0.5
-"""A target is viewed from at least this many inches away, and from half its width."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,20 +59,17 @@ class EyeView:
     @property
     def setback(self) -> float:
         """How far the eye must draw back to take in the whole target."""
-        return max(max(CLOSEST, self.target.base.inradius) - self.gap, 0)
+        return max(closest_view(self.target) - self.gap, 0)
 
     @property
     def hidden(self) -> float:
-        """The share of the target that is out of sight. It is 1 only if there is no sight.
+        """The share of the target that is out of sight. It is 1 only if there is no sight."""
+        return self.share(self.is_hidden) if self.is_seen else 1
 
-        Each column counts for as much as it looks, so a hull's flank that is seen edge on counts for little.
-        """
-        if not self.is_seen:
-            return 1
-        offsets = self.columns - self.eye[:2]
-        depths = offsets @ self.ahead + self.setback
-        sizes = np.maximum(np.gradient(cross(offsets, self.ahead) / depths), EPSILON) / depths
-        return min(float(np.average(self.is_hidden.mean(axis=1), weights=sizes)), NEARLY_ALL)
+    def share(self, part: Bools) -> float:
+        """Return how much of the target some part of its face looks."""
+        sizes = apparent_sizes(self.viewer, self.target, np.array([[self.eye[:2]]]), self.columns[None])[0, 0]
+        return min(float(np.average(part.mean(axis=1), weights=sizes)), NEARLY_ALL)
 
 
 def eye_view(sight: Sight, row: int = 0, counted: Bools | None = None, *, from_the_centre: bool = False) -> EyeView:
@@ -88,14 +83,14 @@ def eye_view(sight: Sight, row: int = 0, counted: Bools | None = None, *, from_t
         spot = int(np.lexsort([by_all[0], by_the_counted[0]])[0])
     pattern = Pattern(EVERY_LINE.eyes[spot : spot + 1], FACE)
     for cast in sight.cast(rows, pattern, everything):
-        is_solid = ~cast.shadows.is_faint
+        view, is_solid = _unhindered(sight, row, cast.rays), ~cast.shadows.is_faint
         is_hidden, is_faint = (_unpacked(cast.overlay(chosen)) for chosen in (is_solid, ~is_solid))
         return replace(
-            _unhindered(sight, row, cast.rays),
+            view,
             is_hidden=is_hidden,
             is_faint=is_faint & ~is_hidden,
-            hidden_by=_shares(cast, is_solid),
-            seen_through=_shares(cast, ~is_solid),
+            hidden_by=_shares(view, cast, is_solid),
+            seen_through=_shares(view, cast, ~is_solid),
         )
     return _unhindered(sight, row)
 
@@ -108,9 +103,11 @@ def blocked_view(sight: Sight, row: int, hider: int) -> EyeView:
     )
 
 
-def _shares(cast: Cast, chosen: Bools) -> dict[int, float]:
-    _, hiders, shares = cast.shares_by_hider(np.zeros(1, dtype=int), chosen)
-    return {int(hiders[each]): float(shares[each]) for each in np.argsort(-shares) if shares[each]}
+def _shares(view: EyeView, cast: Cast, chosen: Bools) -> dict[int, float]:
+    hiders = cast.shadows.hider
+    parts = {hider: cast.overlay(chosen & (hiders == hider)) for hider in np.unique(hiders[chosen]).tolist()}
+    shares = {hider: view.share(_unpacked(bits)) for hider, bits in parts.items() if bits.any()}
+    return dict(sorted(shares.items(), key=lambda each: -each[1]))
 
 
 def _unhindered(sight: Sight, row: int, rays: Rays | None = None) -> EyeView:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.table.arrays import EPSILON, Bools, Floats, Ints, cross, direction, left_of, segment_distance
+from engine.table.arrays import EPSILON, Bools, Floats, Ints, cross, direction, dot, left_of, segment_distance
 from engine.table.stances import Stances
 
 Bits = NDArray[np.uint32]
@@ -17,6 +17,7 @@ HEIGHTS = 32
 WHOLE, HEAD = np.uint32(2**HEIGHTS - 1), np.uint32(1 << (HEIGHTS - 1))
 GRAZE = 1e-4
 """The share of one of the heights that is allowed for rounding, as rays are followed in single precision."""
+CLOSEST = 0.5
 
 # Spots on a base: a share of its half-width to the left, and a share of its depth there towards the other figure.
 EYES = np.array([(0, 0), (0, 1), (0, -1), *((side * aside, 1) for aside in (0.35, 0.7, 1) for side in (1, -1))])
@@ -91,6 +92,14 @@ class Rays:
             for points in (self.eye_spots, self.columns)
         )
 
+    def share(self, hidden: Bits, spots: tuple[Ints, Ints] | slice = slice(None)) -> Floats:
+        """Return how much of each target looks hidden, by row and eye spot, or from the given row and spot of each."""
+        if self.targets.base.is_round:
+            return self.pattern.share(hidden)
+        face = np.argsort(self.pattern.face[:, 0])
+        sizes = apparent_sizes(self.viewers, self.targets, self.eye_spots, self.columns[:, face])[spots]
+        return np.asarray((_bits_set(hidden[..., face]) * sizes).sum(axis=-1) / (HEIGHTS * sizes.sum(axis=-1)))
+
     def lengths(self, rows: Ints) -> Any:
         x, y = self._columns.take(rows, axis=2)[:, None] - self._eyes.take(rows, axis=2)[:, :, None]
         return np.sqrt(x * x + y * y)
@@ -128,6 +137,23 @@ class Rays:
         level = ((eyes - self.targets.feet[rows]) * scale + 1 - GRAZE).astype(np.float32)
         reached = (level + rise / np.clip(share, np.float32(EPSILON), np.float32(np.inf))).clip(0, HEIGHTS)
         return np.asarray(WHOLE >> (HEIGHTS - reached.astype(np.int32)).view(np.uint32))
+
+
+def apparent_sizes(viewers: Stances, targets: Stances, eye_spots: Floats, columns: Floats) -> Floats:
+    """Return how large each column looks, by row, eye spot and column. They must run from left to right.
+
+    A hull's flank that is far off or seen edge on counts for little.
+    """
+    ahead = direction(targets.at - viewers.at)
+    gaps = dot(targets.at[:, None] - eye_spots, ahead[:, None]) - targets.base.extent(ahead)[:, None]
+    offsets, ahead = columns[:, None] - eye_spots[:, :, None], ahead[:, None, None]
+    depths = dot(offsets, ahead) + np.maximum(closest_view(targets) - gaps, 0)[..., None]
+    return np.asarray(np.maximum(np.gradient(cross(offsets, ahead) / depths, axis=-1), EPSILON) / depths)
+
+
+def closest_view(targets: Stances) -> float:
+    """Return the least distance from which the whole of a target can be taken in."""
+    return max(CLOSEST, targets.base.inradius)
 
 
 def _bits_set(bits: Bits) -> Bits:

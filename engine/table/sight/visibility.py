@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from engine.table.arrays import NOTHING, Bools, Floats, Ints, batches
+from engine.table.arrays import NOTHING, Bools, Floats, Ints, batches, length
 from engine.table.lines import Lines
 from engine.table.scene import Scene
 from engine.table.sight.areas import area_shadows, shut_by_areas, touched
@@ -116,7 +116,7 @@ class Sight:
         numbers = _numbering(rows, len(self.seen))
         for cast in self.cast(rows, FROM_THE_CENTRE, counted):
             these, counts = numbers[cast.rows], np.ones(len(cast.shadows.pair), dtype=bool)
-            result.share[these] = FROM_THE_CENTRE.share(cast.overlay(counts))[:, 0]
+            result.share[these] = cast.rays.share(cast.overlay(counts))[:, 0]
             result.hider[these], result.largest[these] = cast.main_hider(np.zeros_like(these), counts)
         return result
 
@@ -222,20 +222,21 @@ class Cast:
     def shares(self, counts: Bools) -> Floats:
         """Return the share that the counted shadows hide, by row and eye spot. It is 2 where no line gets through."""
         hidden = self._stopped if np.array_equal(counts, self.stops) else self.overlay(counts)
-        return np.where(self.is_clear.any(axis=2), self.rays.pattern.share(hidden), 2)
+        return np.where(self.is_clear.any(axis=2), self.rays.share(hidden), 2)
 
-    def shares_by_hider(self, eye: Ints, counts: Bools) -> tuple[Ints, Ints, Floats]:
+    def _shares_by_hider(self, eye: Ints, counts: Bools) -> tuple[Ints, Ints, Floats]:
         """List the row, the hider and the share that it hides by itself, from each row's given eye spot."""
         (pair, hider, bits, _), count = self.shadows, len(self._hiders)
         chosen = np.flatnonzero(counts)
         keys, numbers = np.unique(pair[chosen] * count + hider[chosen], return_inverse=True)
         each = merged(numbers, bits[chosen, eye[pair[chosen]]], np.arange(len(chosen)), len(keys))
-        return *np.divmod(keys, count), self.rays.pattern.share(each)
+        row, hider = np.divmod(keys, count)
+        return row, hider, self.rays.share(each, (row, eye[row]))
 
     def main_hider(self, eye: Ints, counts: Bools) -> tuple[Ints, Floats]:
-        """Return for each row the hider that hides the most from that eye spot, and how much."""
-        row, hider, share = self.shares_by_hider(eye, counts)
-        order = np.argsort(share, kind="stable")
+        """Return for each row the hider that hides the most from that eye spot, or the nearest such, and how much."""
+        row, hider, share = self._shares_by_hider(eye, counts)
+        order = np.lexsort([-length(self._hiders.circles[0][hider] - self.rays.viewers.at[row]), share])
         main, largest = np.full(len(self.rows), NOTHING), np.zeros(len(self.rows))
         # Where a row is repeated, the last value stays.
         main[row[order]], largest[row[order]] = np.where(share > 0, hider, NOTHING)[order], share[order]

@@ -155,3 +155,17 @@ def test_what_is_behind_the_firer_or_covered_is_not_drawn():
     crates = [piece("block", box(17, y, 19, y + 1), id=f"crate {y}") for y in (4, 15, 18, 25)]
     view = view_of(screen, *crates, *PAIR)
     assert {face.owner for face in staged(view, perspective_of(view, WIDTH)).solids.faces[1:]} == {0}
+
+
+def test_a_wall_that_is_soft_cover_is_drawn_as_a_hedge():
+    wall, hedge = (pixels(view_of(WALL | fields, *PAIR))[150, 20] for fields in ({}, {"cover": "soft"}))
+    assert (wall.argmax(), hedge.argmax()) == (0, 1)
+
+
+@GAMES
+@pytest.mark.parametrize("width", [0.62, 6])
+@pytest.mark.parametrize("rows", [(13, 16, 19), (19, 13, 16), (16, 19, 13)])
+def test_of_several_things_that_block_the_view_the_nearest_is_named(game, width, rows):
+    crates = [piece("block", box(18 - width, y, 18 + width, y + 1), id=f"crate {y}") for y in rows]
+    firer = crew("a", 18, 10, base_mm=[20, 40], heading=90)
+    assert captions(view_of(*crates, firer, PAIR[1], game=game))[0] == "Blocked by the crate 13"
