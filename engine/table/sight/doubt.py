@@ -70,7 +70,7 @@ def _widened(corners: tuple[Point, ...], margin: float) -> tuple[Point, ...]:
     """Move an outline's edges outwards, or inwards as far as it can bear."""
     old = shapely.Polygon(corners)
     new = old.buffer(max(margin, -0.8 * old.area / old.length), join_style="mitre")
-    return tuple(new.exterior.coords[:-1]) if new and isinstance(new, shapely.Polygon) else corners
+    return tuple((x, y) for x, y in new.exterior.coords[:-1]) if new and isinstance(new, shapely.Polygon) else corners
 
 
 def _raised(piece: Terrain, rise: float) -> Terrain:
