@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import ValidationError
 
 from calibration.boards import BoardView
 from calibration.lens import CalibrationError, Floats, Lens
+from calibration.solving import solve_lens
 
 MIN_VIEWS = 5
 BLURRED = 1.8
@@ -49,7 +49,9 @@ def fit_lens(views: Sequence[BoardView | None], image_size: tuple[int, int]) -> 
                 f"only {len(kept)} of the {len(views)} photos show the board sharply, and {MIN_VIEWS} are needed"
                 + ("; check the squares and the dictionary against the print" if len(kept) < len(views) / 2 else "")
             )
-        lens, errors, tilt, focal_doubt = _solve(list(kept.values()), image_size)
+        if (solution := solve_lens(list(kept.values()), image_size)) is None:
+            raise CalibrationError(f"no lens fits these photos; {TILT_ADVICE}")
+        lens, errors, turns, focal_doubt = solution
         if errors.max() <= max(OUTLIER * float(np.median(errors)), 0.5):
             break
         worst = list(kept)[int(errors.argmax())]
@@ -59,29 +61,14 @@ def fit_lens(views: Sequence[BoardView | None], image_size: tuple[int, int]) -> 
     for index, error in zip(kept, errors.tolist(), strict=True):
         verdicts[index] = round(error, 3)
     fit = LensFit(lens, verdicts, float(coverage_map(list(kept.values()), image_size).mean()), focal_doubt)
-    _check_well_determined(fit, tilt)
+    _check_well_determined(fit, _widest_tilt(turns))
     return fit
 
 
-def _solve(views: list[BoardView], image_size: tuple[int, int]) -> tuple[Lens, Floats, float, float]:
-    """Return the lens, each view's error, the widest angle between two boards, and the focal length's error."""
-    points = [view.points.astype(np.float32) for view in views]
-    pixels = [view.pixels.astype(np.float32) for view in views]
-    try:
-        rms, matrix, distortion, turns, _, spread, _, errors = cv2.calibrateCameraExtended(
-            points, pixels, image_size, np.eye(3), np.zeros(5)
-        )
-        lens = Lens(
-            image_size=image_size,
-            camera_matrix=matrix.tolist(),
-            distortion=distortion.ravel().tolist(),
-            rms_px=round(rms, 3),
-        )
-    except (cv2.error, ValidationError):
-        raise CalibrationError(f"no lens fits these photos; {TILT_ADVICE}") from None
+def _widest_tilt(turns: Floats) -> float:
+    """Return the widest angle between two boards, in degrees."""
     normals = np.array([cv2.Rodrigues(turn)[0][:, 2] for turn in turns])
-    tilt = float(np.degrees(np.arccos(np.clip((normals @ normals.T).min(), -1, 1))))
-    return lens, np.asarray(errors, dtype=float).ravel(), tilt, float(spread.ravel()[0] / matrix[0, 0])
+    return float(np.degrees(np.arccos(np.clip((normals @ normals.T).min(), -1, 1))))
 
 
 def coverage_map(views: Sequence[BoardView], image_size: tuple[int, int]) -> NDArray[np.uint8]:

@@ -1,24 +1,15 @@
 """A picture from a camera or a file."""
 
 from dataclasses import dataclass
-from os import SEEK_END
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple, Self, TypeAlias
+from typing import BinaryIO, NamedTuple, Self
 
 import cv2
-import numpy as np
-import PIL.Image
-import PIL.ImageOps
-from numpy.typing import NDArray
 
 from engine.table.arrays import Floats
 from engine.table.records import InputError
-
-Image: TypeAlias = NDArray[Any]
-
-LARGEST_FILE = 100_000_000
-MAX_PIXELS = 80_000_000
-FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP")
+from vision.decoding import Image as Image
+from vision.decoding import decode
 
 
 class Box(NamedTuple):
@@ -80,7 +71,7 @@ def jpeg_of(picture: Image, quality: int = 82) -> bytes:
 
 
 def read_photo(path: Path) -> Frame:
-    """Read a photo as the sensor took it. EXIF rotation is ignored, because a lens is calibrated that way up."""
+    """Read a photo whole, and the sensor's way up, because a lens is calibrated that way up."""
     try:
         with path.open("rb") as file:
             return decode_photo(file, str(path))
@@ -90,27 +81,5 @@ def read_photo(path: Path) -> Frame:
         raise InputError(f"{path}: it cannot be read: {error.strerror}") from None
 
 
-def decode_photo(file: BinaryIO, name: str, *, upright: bool = False) -> Frame:
-    size = file.seek(0, SEEK_END)
-    if size > LARGEST_FILE:
-        raise InputError(f"{name}: it is larger than the limit of {LARGEST_FILE // 1_000_000} MB")
-    if not size:
-        raise InputError(f"{name}: the file is empty")
-    try:
-        with PIL.Image.open(file, formats=FORMATS) as picture:
-            if picture.width * picture.height > MAX_PIXELS:
-                raise PIL.Image.DecompressionBombError
-            if upright:
-                PIL.ImageOps.exif_transpose(picture, in_place=True)
-            if picture.mode.startswith(("I", "F")):
-                # Deep pictures seldom use their whole range: a 12-bit sensor is saved in 16.
-                deep = np.nan_to_num(np.asarray(picture, dtype=np.float32))
-                grey = cv2.convertScaleAbs(deep, alpha=255 / max(float(deep.max()), 1e-9))
-                return Frame.of(cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR), name)
-            return Frame.of(cv2.cvtColor(np.asarray(picture.convert("RGB")), cv2.COLOR_RGB2BGR), name)
-    except PIL.UnidentifiedImageError:
-        raise InputError(f"{name}: it is not a picture; use JPEG, PNG, WebP, TIFF or BMP") from None
-    except PIL.Image.DecompressionBombError:
-        raise InputError(f"{name}: it has more than the limit of {MAX_PIXELS // 1_000_000} megapixels") from None
-    except (OSError, SyntaxError, ValueError):
-        raise InputError(f"{name}: the picture is cut off or damaged") from None
+def decode_photo(file: BinaryIO, name: str) -> Frame:
+    return Frame.of(decode(file, name).as_taken(), name)

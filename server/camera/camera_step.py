@@ -1,7 +1,7 @@
 """The set-up's first step: the room, the camera and its picture."""
 
 from functools import lru_cache
-from typing import Annotated, Any, BinaryIO
+from typing import Annotated, Any
 
 import numpy as np
 from pydantic import Field
@@ -9,11 +9,12 @@ from pydantic import Field
 from calibration.mounting import Mounting, mountings, smallest_tag
 from engine.table.records import MM_PER_INCH, Frozen, InputError
 from server.app import App
-from server.camera.rig import PHOTO, Preferences, Step, can_be_picked
+from server.camera.rig import PHOTO, KeptPhoto, Preferences, Step, can_be_picked
 from server.command import SetupCommand
+from server.storage.uploads import Upload
 from vision.anchor_check import check_anchors
 from vision.cameras.choosing import connected_cameras
-from vision.frames import Frame, decode_photo, jpeg_of, shrunk
+from vision.frames import Frame, Image, jpeg_of
 from vision.quality import SHARP_ENOUGH, exposure_of, focus_of
 from vision.reading.codes import code_bits
 
@@ -82,16 +83,22 @@ class ChooseCamera(SetupCommand):
         _store_source(app, source)
 
 
-def take_photo(app: App, file: BinaryIO, name: str) -> None:
+def take_photo(app: App, upload: Upload) -> None:
     """Play on this photo. Corners that were marked on the last one are kept, unless this one shows the anchors."""
-    picture = shrunk(decode_photo(file, name, upright=True).colour, LONGEST_PHOTO)
+    picture, kept = _upright(upload)
     corners = app.camera.rig.corners
-    if corners and not check_anchors(Frame.of(picture, name), app.collection.kit, None).faults:
+    if corners and not check_anchors(Frame.of(picture, upload.name), app.collection.kit, None).faults:
         corners = None
     app.settings.keep_picture(PHOTO, jpeg_of(picture, 93))
-    app.camera.change_rig(corners=corners, has_new_photo=corners is not None)
+    app.camera.change_rig(corners=corners, has_new_photo=corners is not None, photo=kept)
     app.camera.open(PHOTO)
     _store_source(app, PHOTO)
+
+
+def _upright(upload: Upload) -> tuple[Image, KeptPhoto]:
+    photo = upload.photo(LONGEST_PHOTO)
+    picture, quarters = photo.upright(), photo.orientation.quarters
+    return picture, KeptPhoto(sensor_size=photo.sensor_size, quarters=quarters, size=picture.shape[1::-1])
 
 
 def advice(app: App) -> list[Mounting]:

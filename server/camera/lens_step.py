@@ -1,11 +1,14 @@
 """The set-up's last step, which calibrates the lens. The page asks for each view, so closing it stops the work."""
 
 from calibration.collecting import ENOUGH_COVERAGE, ENOUGH_VIEWS, Collector
-from calibration.fitting import MIN_VIEWS, LensFit
+from calibration.fitting import MIN_VIEWS
+from calibration.lens import Lens
 from engine.table.records import Frozen, InputError
 from server.app import App
-from server.camera.rig import Calibration
+from server.camera.rig import PHOTO, Calibration
 from server.command import SetupCommand
+from server.formats.files import about
+from server.formats.lens_file import parse_lens
 from vision.printing.sheets import printed_board
 
 
@@ -37,7 +40,7 @@ class LookForBoard(SetupCommand):
             collector = app.camera.collector = Collector(printed_board(), frame.size)
         collector.add_frame(frame.grey)
         if collector.result:
-            _store_lens(app, collector.result)
+            _store_lens(app, collector.result.lens, collector.result.coverage)
         reached, latest = collector.reached, collector.latest
         return BoardSearch(
             is_done=collector.result is not None,
@@ -57,7 +60,8 @@ class KeepLens(SetupCommand):
     def run(self, app: App) -> None:
         if app.camera.collector is None:
             raise InputError("no pictures of the board have been taken")
-        _store_lens(app, app.camera.collector.fit())
+        fit = app.camera.collector.fit()
+        _store_lens(app, fit.lens, fit.coverage)
 
 
 class ForgetLens(SetupCommand):
@@ -73,8 +77,23 @@ class ForgetLens(SetupCommand):
             app.camera.rescan()
 
 
-def _store_lens(app: App, fit: LensFit) -> None:
-    calibration = Calibration(lens=fit.lens, coverage=round(fit.coverage, 3), focus=app.camera.frame.focus)
+def import_lens(app: App, contents: bytes, name: str) -> list[str]:
+    """Store a lens file as this camera's calibration. Return any warnings."""
+    warnings: list[str] = []
+    if not app.camera.takes_a_lens:
+        raise InputError("a lens file needs a camera, or a photo that shows the anchors")
+    photo = app.camera.rig.photo if app.camera.source == PHOTO else None
+    size = photo.sensor_size if photo else app.camera.frame.size
+    with about(name):
+        lens = parse_lens(contents, warnings.append)
+        if lens.image_size != size:
+            raise InputError("it is for {}x{} pictures, and this camera's are {}x{}".format(*lens.image_size, *size))
+    _store_lens(app, lens)
+    return warnings
+
+
+def _store_lens(app: App, lens: Lens, coverage: float | None = None) -> None:
+    calibration = Calibration(lens=lens, coverage=coverage, focus=app.camera.frame.focus)
     app.camera.change_rig(calibrations=app.camera.rig.calibrations | {app.camera.source: calibration})
     app.camera.collector = None
     app.camera.forget_given_lens()

@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import model_validator
 
-from calibration.lens import Lens
+from calibration.lens import Lens, Pixels
 from engine.table.records import MM_PER_INCH, Frozen, InputError, Point
 from vision.cameras.choosing import is_a_device
 from vision.printing.sheets import Paper
@@ -24,9 +24,22 @@ def can_be_picked(source: str) -> bool:
 
 class Calibration(Frozen):
     lens: Lens
-    coverage: float
+    coverage: float | None = None
+    """The share of the picture that the board reached. It is not known for a lens from a file."""
     focus: float | None = None
     """The focus that a motorised lens must return to, as focusing changes the scale."""
+
+
+class KeptPhoto(Frozen):
+    """How an uploaded photo was turned clockwise and shrunk, to be kept."""
+
+    sensor_size: tuple[Pixels, Pixels]
+    quarters: int
+    size: tuple[Pixels, Pixels]
+
+    def adapted(self, lens: Lens) -> Lens:
+        """Turn and shrink a lens as the photo was. A lens for another size is left as it is."""
+        return lens.turned(self.quarters).scaled(self.size) if lens.image_size == self.sensor_size else lens
 
 
 class TapeCheck(Frozen):
@@ -77,6 +90,7 @@ class Rig(Frozen):
     """The calibration of each source."""
     focus: dict[str, float] = {}
     """The focus that each source found on the table."""
+    photo: KeptPhoto | None = None
     corners: Corners | None = None
     """The table's corners as marked on a photo that has no anchors."""
     has_new_photo: bool = False

@@ -57,6 +57,13 @@ class CameraService:
         return self.loop.controls if self.loop else None
 
     @property
+    def takes_a_lens(self) -> bool:
+        """Whether a lens file would be used. A photo whose corners were marked by hand has no use for one."""
+        if self.source == PHOTO:
+            return not self.rig.corners
+        return self.loop is not None and self.source != SIMULATED
+
+    @property
     def optics(self) -> Optics:
         return self._with_the_rig(self._known, self.source)
 
@@ -189,4 +196,7 @@ class CameraService:
         """Fill in what is not known of the lens and its height from the stored set-up."""
         calibration, height_mm = self.rig.calibrations.get(source or ""), self.rig.preferences.camera_height_mm
         height = height_mm / MM_PER_INCH if height_mm and source != PHOTO else None
-        return Optics(known.lens or (calibration.lens if calibration else None), known.preset, known.height or height)
+        lens = known.lens or (calibration.lens if calibration else None)
+        if lens and source == PHOTO and self.rig.photo:
+            lens = self.rig.photo.adapted(lens)
+        return Optics(lens, known.preset, known.height or height)

@@ -63,6 +63,8 @@ def lens(
     else:
         for path, verdict in zip(paths, fit.verdicts, strict=True):
             click.echo(f"{path.name}: {f'left out, {verdict}' if isinstance(verdict, str) else f'{verdict:.2f} px'}")
+        if fit.lens.distortion_model == "fisheye":
+            click.echo("It is a fisheye lens.")
         click.echo(
             f"Focal length {fit.lens.focal_px:.0f} px, give or take {fit.focal_doubt:.2%}. "
             f"Error {fit.lens.rms_px:.2f} px. The board reached {fit.coverage:.0%} of the picture. Wrote {out}."

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from hashlib import sha256
-from io import BytesIO
 from typing import Literal
 
 from engine.table.records import Frozen, InputError, Name
@@ -62,7 +61,7 @@ class ImportReport(Frozen):
 class ImportFile(SetupCommand):
     """Imports an uploaded file, or with `preview` only says what a roster or kit would change."""
 
-    kind: Literal["photo", "roster", "kit"]
+    kind: Literal["photo", "lens", "roster", "kit"]
     ticket: Name
     preview: bool = False
     previewed: Name | None = None
@@ -70,10 +69,12 @@ class ImportFile(SetupCommand):
 
     def run(self, app: App) -> ImportPreview | ImportReport:
         upload = app.uploads.take(self.ticket, self.kind)
-        contents, name = upload.read(), upload.name
         if self.kind == "photo":
-            camera_step.take_photo(app, BytesIO(contents), name)
+            camera_step.take_photo(app, upload)
             return ImportReport(notes=[])
+        contents, name = upload.read(), upload.name
+        if self.kind == "lens":
+            return ImportReport(notes=lens_step.import_lens(app, contents, name))
         planner = kit_file.plan_kit_import if self.kind == "kit" else roster_imports.plan_roster_import
         plan = planner(app, contents, name)
         digest = sha256(ascii(plan.changes).encode()).hexdigest()

@@ -58,6 +58,7 @@ class SetupView(Overview):
     tape: Verdict | None
     lens: Lens | None
     can_calibrate: bool
+    takes_a_lens: bool
 
 
 class OwnedMiniature(Frozen):
@@ -113,6 +114,7 @@ def setup_view(app: App) -> SetupView:
         tape=tape_verdict(app),
         lens=camera.optics.lens,
         can_calibrate=camera.is_live,
+        takes_a_lens=camera.takes_a_lens,
     )
 
 

@@ -32,9 +32,12 @@ def text_of(contents: bytes, expected: str) -> str:
 
 
 def decode(contents: bytes) -> object:
-    text = text_of(contents, "JSON")
+    return decode_json(text_of(contents, "JSON"))
+
+
+def decode_json(text: str) -> object:
     try:
-        data = json.loads(text, object_pairs_hook=_without_repeats)
+        data = json.loads(text, object_pairs_hook=without_repeats)
         json.dumps(data, ensure_ascii=False).encode()
     except json.JSONDecodeError as error:
         if error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated"):
@@ -62,7 +65,7 @@ def check_format(data: object, expected: str, what: str) -> None:
         raise InputError(f"it is in {found[:40]}, which needs a newer Tablesight; this one reads {expected}")
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     for key, value in pairs:
         if fields.setdefault(key, value) != value and value == value:

@@ -1,6 +1,5 @@
 """The commands that rename, delete and annotate battles."""
 
-from io import BytesIO
 from typing import Self
 
 from pydantic import model_validator
@@ -11,7 +10,7 @@ from server.command import Command, Id
 from server.replays.replay_file import NoteText
 from server.storage.battle_index import BattleNote
 from server.storage.photos import Budget, Megabytes
-from vision.frames import decode_photo, jpeg_of, shrunk
+from vision.frames import jpeg_of
 
 SNAPSHOT_SIDE = 1600
 
@@ -71,9 +70,8 @@ class Annotate(Command):
     def run(self, app: App) -> None:
         store = app.store
         if self.photo:
-            upload = app.uploads.take(self.photo, "photo")
-            picture = decode_photo(BytesIO(upload.read()), upload.name, upright=True).colour
-            store.photos.add(self.battle, self.moment, "eye-level", jpeg_of(shrunk(picture, SNAPSHOT_SIDE)))
+            picture = app.uploads.take(self.photo, "photo").photo(SNAPSHOT_SIDE).upright()
+            store.photos.add(self.battle, self.moment, "eye-level", jpeg_of(picture))
         store.battle_index.add_notes(self.battle, *([BattleNote(self.moment, self.text)] if self.text else []))
 
 

@@ -8,20 +8,21 @@ from threading import Lock
 from typing import Literal
 
 from engine.table.records import InputError
-from server.formats import files
+from server.formats import files, lens_file
 from server.replays import replay_file
 from server.storage import disk
-from vision import frames
+from vision import decoding
 
-Kind = Literal["replay", "campaign", "backup", "photo", "roster", "kit"]
+Kind = Literal["replay", "campaign", "backup", "photo", "roster", "kit", "lens"]
 
 LIMITS: dict[Kind, int] = {
     "replay": replay_file.LARGEST_FILE,
     "campaign": replay_file.LARGEST_FILE,
     "backup": 200 * 10**9,
-    "photo": frames.LARGEST_FILE,
+    "photo": decoding.LARGEST_FILE,
     "roster": files.MAX_FILE_BYTES,
     "kit": files.MAX_FILE_BYTES,
+    "lens": lens_file.LARGEST_FILE,
 }
 CHUNK_BYTES = 1_000_000
 """The size of the largest request. It is small, as a whole request is read before its sender is checked."""
@@ -39,6 +40,14 @@ class Upload:
         """Read the upload, then delete it."""
         try:
             return self.path.read_bytes()
+        finally:
+            self.discard()
+
+    def photo(self, longest: int) -> decoding.Photo:
+        """Decode the upload at no more than `longest` pixels a side, then delete it."""
+        try:
+            with self.path.open("rb") as file:
+                return decoding.decode(file, self.name, longest)
         finally:
             self.discard()
 

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 from calibration.lens import Lens
-from tests.support.boards import held_up
+from server.formats.lens_file import read_lens
+from tests.support.boards import LENS, held_up
 from vision.reading.codes import dictionary
 
 BOARD = "--squares", "7x6", "--square-mm", 30, "--marker-mm", 22, "--dictionary", "DICT_5X5_100"
@@ -20,10 +21,10 @@ TILTED = [
 FLAT = [(0, 0, x, y) for _, _, x, y in TILTED]
 
 
-def photograph(view, legacy=False, distance=430):
+def photograph(view, legacy=False, distance=430, lens=LENS):
     board = cv2.aruco.CharucoBoard((7, 6), 30, 22, dictionary("DICT_5X5_100"))
     board.setLegacyPattern(legacy)
-    return held_up(board.generateImage((840, 720)), view, distance)
+    return held_up(board.generateImage((840, 720)), view, distance, lens)
 
 
 def folder_of(tmp_path, pictures):
@@ -49,6 +50,17 @@ def test_either_layout_gives_the_lens_and_bad_photos_are_left_out(run, tmp_path,
     ]
     assert max(view["rms_px"] for view in report["views"][:6]) < 0.2
     assert 0.3 < report["coverage"] < 0.9
+
+
+def test_a_fisheye_is_fitted_as_one_and_written_in_a_version_that_says_so(run, tmp_path):
+    true = Lens.ideal((1280, 720), 520, (-0.03, 0.005, 0, 0), "fisheye")
+    views = [(y / 4, x / 6, x, y) for x in (-210, -70, 70, 210) for y in (-70, 70)]
+    folder = folder_of(tmp_path, [photograph(view, distance=190, lens=true) for view in views])
+    assert "fisheye" in run("calibrate", "lens", folder, *BOARD, "--out", tmp_path / "lens.json").stdout
+    assert json.loads((tmp_path / "lens.json").read_text())["format"] == "tablesight-lens/2"
+    rays = true.rays_from_image(np.array([(100.0, 100), (640, 360), (1200, 600)]))
+    fitted = read_lens(tmp_path / "lens.json", pytest.fail)
+    assert fitted.image_from_rays(rays) == pytest.approx(true.image_from_rays(rays), abs=2)
 
 
 @pytest.mark.parametrize(

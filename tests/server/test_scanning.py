@@ -77,7 +77,7 @@ def test_a_photo_of_something_else_or_for_another_lens_is_refused(refusal, saved
     assert "half.jpg: too few anchors are in view: 2 of 4" in refusal("scan", half, "--kit", kit)
     assert "the lens was calibrated for" in refusal("scan", half, "--kit", kit, "--lens", saved("lens.json", lens))
     broken = saved("lens.json", lens | {"distortion": [0.1]})
-    assert "lens.json: distortion: expected 4, 5 or 8" in refusal("scan", half, "--kit", kit, "--lens", broken)
+    assert "lens.json: distortion: expected 4, 5, 8, 12 or 14" in refusal("scan", half, "--kit", kit, "--lens", broken)
 
 
 @pytest.mark.parametrize(

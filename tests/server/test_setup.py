@@ -250,7 +250,7 @@ def test_a_large_photo_with_anchors_is_read_and_a_bad_one_costs_nothing(fresh):
     assert (
         fresh.upload("photo", b"\0\0\0\x18ftypheic", "IMG_1.HEIC")
         .json["error"]
-        .startswith("IMG_1.HEIC: it is not a picture")
+        .startswith("IMG_1.HEIC: the picture is cut off")
     )
     assert fresh.view("table")["is_found"]
 

@@ -12,14 +12,14 @@ PIXELS_A_MM = 4
 
 
 @cache
-def rays():
-    return LENS.rays_from_image(np.stack(np.meshgrid(np.arange(1280.0), np.arange(720.0)), axis=-1))
+def rays(lens):
+    return lens.rays_from_image(np.stack(np.meshgrid(np.arange(1280.0), np.arange(720.0)), axis=-1))
 
 
-def held_up(sheet, view, distance=430):
+def held_up(sheet, view, distance=430, lens=LENS):
     """`view` is the tilts about x and y in degrees, and the place of the sheet's middle in millimetres."""
     axes = cv2.Rodrigues(np.radians([*view[:2], 0.0]))[0]
-    on_board = rays() @ np.linalg.inv(np.column_stack([axes[:, :2], (*view[2:], distance)])).T
+    on_board = rays(lens) @ np.linalg.inv(np.column_stack([axes[:, :2], (*view[2:], distance)])).T
     x, y = (
         (on_board[..., axis] / on_board[..., 2] * PIXELS_A_MM + side / 2 - 0.5).astype(np.float32)
         for axis, side in enumerate(sheet.shape[::-1])

@@ -7,9 +7,8 @@ from pathlib import Path
 from threading import Event
 
 from engine.table.records import InputError
+from vision.decoding import SUFFIXES
 from vision.frames import Frame, read_photo
-
-SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff", ".bmp")
 
 
 def photos_in(source: Path) -> list[Path]:

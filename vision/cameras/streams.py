@@ -15,7 +15,8 @@ from urllib.parse import urlsplit
 from engine.table.records import InputError
 from vision.cameras.freezing import FROZEN_SECONDS, FreezeDetector
 from vision.cameras.live import LazyFrame
-from vision.frames import MAX_PIXELS, Frame
+from vision.decoding import MAX_PIXELS
+from vision.frames import Frame
 
 if TYPE_CHECKING:
     from av import Packet, VideoCodecContext, VideoFrame, VideoStream

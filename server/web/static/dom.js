@@ -46,6 +46,9 @@ export const iconButton = (label, path, click, attributes = {}) =>
     ...attributes,
   });
 
+// Windows has no media type for HEIC or AVIF unless their codecs are installed.
+export const PHOTO_FILES = "image/*,.heic,.heif,.hif,.avif";
+
 export function filePicker(label, accept, take) {
   const change = ({ target }) => {
     const [file] = target.files;

@@ -1,6 +1,6 @@
 // A note, or a photo from the player's own eye level, for one moment of a battle.
 
-import { button, filePicker, html, sentence } from "./dom.js";
+import { button, filePicker, html, PHOTO_FILES, sentence } from "./dom.js";
 import { closeSheet, openSheet } from "./forms.js";
 import { libraryCommand, uploadFile } from "./server.js";
 
@@ -26,6 +26,6 @@ export function openNote(battle, moment, onSaved = () => {}) {
     [keep.disabled, bar.hidden] = [false, true];
   }
 
-  openSheet("A note on this moment", [words, filePicker("Add a photo", "image/*", pick), picked, bar], [error, keep]);
+  openSheet("A note on this moment", [words, filePicker("Add a photo", PHOTO_FILES, pick), picked, bar], [error, keep]);
   words.focus();
 }

@@ -115,7 +115,7 @@ def test_a_lens(run, saved):
     fuzz_json(lambda contents: succeeded(run(*scan, "--lens", saved("lens.json", contents))), lens)
 
 
-@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "TIFF", "BMP"])
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "AVIF", "TIFF", "BMP"])
 def test_a_photo(run, saved, kind):
     def read(contents):
         return succeeded(run("tags", saved("photo", contents), "--dictionary", "DICT_4X4_100"))

@@ -1,6 +1,6 @@
 // The first step: the table's size, the camera, and how good its picture is.
 
-import { button, classes, filePicker, html, patch, sentence, show, svg } from "../../dom.js";
+import { button, classes, filePicker, html, patch, PHOTO_FILES, sentence, show, svg } from "../../dom.js";
 import { drawField } from "../../forms.js";
 import { MM_PER_INCH } from "../../plan.js";
 import * as server from "../../server.js";
@@ -39,8 +39,7 @@ async function listCameras() {
 
 const choose = (source) => run("choose-camera", { source }, "Opening the camera…");
 
-export const photoPicker = (label) =>
-  filePicker(label, "image/jpeg,image/png,image/webp", (file) => importSetupFile("photo", file));
+export const photoPicker = (label) => filePicker(label, PHOTO_FILES, (file) => importSetupFile("photo", file));
 
 /** @param {SetupView} view */
 function drawSources({ source, address: known }) {

@@ -1,9 +1,9 @@
 // The optional last step: calibrating the lens, with pictures that take themselves.
 
-import { button, html, link, patch, show, svg } from "../../dom.js";
+import { button, filePicker, html, link, patch, sentence, show, svg } from "../../dom.js";
 import { MM_PER_INCH } from "../../plan.js";
 import * as server from "../../server.js";
-import { refreshNow, run } from "../commands.js";
+import { importSetupFile, refreshNow, run } from "../commands.js";
 import { card, mainButton, note, paragraph, row, verdict } from "../widgets.js";
 import { rectangle } from "../terrain/geometry.js";
 import { prefer } from "./size.js";
@@ -12,6 +12,7 @@ import { prefer } from "./size.js";
 /** @import { StepState } from "./page.js" */
 
 let stage = "idle";
+let warnings = [];
 
 function moveTo(next) {
   stage = next;
@@ -60,27 +61,38 @@ const drawStopping = (canFinish) =>
       button("Finish with these", async () => (await run("keep-lens", {}, "Working out the lens…")) && moveTo("idle")),
   );
 
+async function importLens(file) {
+  const report = await importSetupFile("lens", file);
+  if (report && "notes" in report) warnings = report.notes;
+  refreshNow();
+}
+
 /** @param {SetupView} view */
 function drawIdle(view) {
-  const { lens, camera, preferences, can_calibrate } = view;
+  const { lens, camera, preferences, can_calibrate, takes_a_lens } = view;
   const board = server.fileUrl("tablesight-tags.pdf", { paper: preferences.paper, tags: "", board: true });
-  const start = () => moveTo("starting");
+  const start = () => {
+    warnings = [];
+    moveTo("starting");
+  };
+  const verdictWords = lens?.distortion_model === "fisheye" ? "It is calibrated as a fisheye" : "It is calibrated";
   return card(
     "The lens",
     lens
-      ? verdict(true, "It is calibrated", lens.rms_px && `, with an error of ${lens.rms_px.toFixed(2)} pixels`, ".")
+      ? verdict(true, verdictWords, lens.rms_px && `, with an error of ${lens.rms_px.toFixed(2)} pixels`, ".")
       : paragraph("This is optional. It helps most with a wide lens, and with figures on tall buildings."),
+    lens && warnings.map((warning) => verdict(false, sentence(warning))),
     camera?.accuracy && note(camera.accuracy),
     can_calibrate && [
       note("Tape the board to something flat, and hold it under the camera. The pictures take themselves."),
       link("Print the board", board, { target: "_blank" }),
-      lens
-        ? row(
-            button("Calibrate again", start),
-            button("Forget it", () => confirm("Drop the calibration?") && run("forget-lens")),
-          )
-        : mainButton("Calibrate", start),
+      lens ? button("Calibrate again", start) : mainButton("Calibrate", start),
     ],
+    takes_a_lens &&
+      row(
+        filePicker("Use a lens file", "", importLens),
+        lens && button("Forget it", () => confirm("Drop the calibration?") && run("forget-lens")),
+      ),
   );
 }
 
@@ -114,8 +126,10 @@ export const lensStep = {
       return {};
     }
     scene.showTable(view);
-    show(first, [view.lens, view.camera?.accuracy, view.can_calibrate], () => drawIdle(view));
-    patch(second, view.camera && !view.lens && drawHeight(view, units));
+    show(first, [view.lens, view.camera?.accuracy, view.can_calibrate, view.takes_a_lens, warnings], () =>
+      drawIdle(view),
+    );
+    patch(second, view.camera && !view.lens && view.source !== "photo" && drawHeight(view, units));
     return { onward: view.lens ? "Next" : "Go on without", isMain: Boolean(view.lens) };
   },
 };

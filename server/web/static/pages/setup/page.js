@@ -24,11 +24,13 @@ const readyStep = {
   draw({ view, scene, slots: [slot] }) {
     scene.showTable(view);
     const onward = (label, help, href) => link([label, html("small", {}, help)], href);
-    show(slot, "ready", () =>
+    const offersLens = view.takes_a_lens && !view.can_calibrate;
+    show(slot, ["ready", offersLens], () =>
       card(
         "The table is set up",
         onward("Add your miniatures", "Give each its name and profile", "/miniatures"),
         onward("Add your terrain", "Trace it, or draw it", "/terrain"),
+        offersLens && onward("The lens", "Use a lens file, if you have one", "#lens"),
         link("To the battle", "/battle", { class: "main" }),
       ),
     );
