@@ -23,3 +23,5 @@ class Look(NamedTuple):
     is_a_close_call: Callable[[], bool]
     """Tells whether sight or cover is in doubt on the first. Doubt about range is no reason to look."""
     ruling: Ruling | None = None
+    is_barred: bool = False
+    """Whether the rules refuse the shot whatever is seen, so that looking settles nothing."""

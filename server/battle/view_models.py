@@ -169,6 +169,8 @@ class LookView(Frozen):
     target: str
     verdict: Ruling
     is_ruled: bool
+    is_barred: bool
+    """Whether the rules refuse the shot whatever is seen."""
     is_a_close_call: bool
     seen: str
     """How much is seen, in words."""

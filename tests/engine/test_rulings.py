@@ -62,6 +62,16 @@ class TestFiveParsecs:
         assert "You rule that vex cannot see thug." in battle.story
         assert undo(battle).ask.needs == 5
 
+    @pytest.mark.parametrize(("distance", "is_barred"), [(20, False), (25, True)])
+    def test_looking_settles_nothing_for_a_shot_that_is_out_of_range(self, distance, is_barred):
+        battle = parsecs.duel(distance, depot(6), vex={"weapons": ["rifle"]}).play("vex", "at:thug")
+        assert (seen(battle)[1], battle.ask.look().is_barred) == ("blocked", is_barred)
+
+    @pytest.mark.parametrize(("distance", "words"), [(10, "needing 6+"), (20, "out of range")])
+    def test_a_ruling_goes_with_a_change_of_gun_only_if_that_is_in_range(self, distance, words):
+        battle = parsecs.duel(distance, vex={"weapons": ["rifle", "hand gun"]})
+        assert words in battle.play("vex", "in cover", "with:hand gun").ask.prompt
+
     def test_an_enemy_chooses_again_and_then_holds_its_fire(self):
         battle = self.enemy_turn(crew("ash", 20, 3))
         assert seen(battle)[0] == "vex"

@@ -104,7 +104,12 @@ class Shot:
         aim = self._aim
         verdict = verdict_of(aim.sight[0] and Restriction.FRIEND_IN_THE_WAY not in self.restrictions, aim.cover[0])
         sightline = Sightline(self.firer.label, self.target.label, verdict, self.reasons(), partial(aim.eye_view, 0))
-        return Look((sightline,), self._is_sight_in_doubt, self.ruling)
+        return Look((sightline,), self._is_sight_in_doubt, self.ruling, self.is_barred)
+
+    @property
+    def is_barred(self) -> bool:
+        """Whether the rules refuse the shot for a reason that has nothing to do with sight."""
+        return bool({*self.restrictions} - {Restriction.NO_SIGHT, Restriction.FRIEND_IN_THE_WAY})
 
     def ruled(self, ruling: Ruling) -> "Shot":
         return Shot(self.field, self.firer, self.target, self.weapon, ruling)

@@ -7,6 +7,8 @@ from typing import Any, Literal
 import numpy as np
 
 from engine.five_parsecs.combat.volley import Volley
+from engine.five_parsecs.figures.weapons import Weapon
+from engine.five_parsecs.firing.shot import Shot
 from engine.five_parsecs.turns.activation_preview import ActivationPreview, Draft
 from engine.five_parsecs.turns.activations import FigureAction
 from engine.five_parsecs.turns.attacks import rulings
@@ -17,6 +19,7 @@ from engine.five_parsecs.turns.problem_solving import problem_solving_actions
 from engine.five_parsecs.turns.stars import berserk_actions
 from engine.play.asks import Ask, Menu, Place, Placement, Rank
 from engine.play.marks import Mark
+from engine.play.rulings import Ruling
 from engine.table.approach import nearest_contact
 
 Button = Literal["done", "confirm", "back", "hold", "reroute", "knocked"]
@@ -122,8 +125,15 @@ class ActivationPrompt:
         in_use = preview.shot.weapon.name if preview.shot and preview.shot.weapon else preview.draft.weapon
         for name, gun in guns.items() if len(guns) > 1 or preview.touched else ():
             if name != in_use:
-                armed = replace(preview.draft, weapon=name)
+                armed = replace(preview.draft, weapon=name, ruling=self._ruling_with(gun))
                 self.menu.add(armed, f"with:{name}", f"Use the {name}", detail=gun.summary, rank="more")
+
+    def _ruling_with(self, gun: Weapon) -> Ruling | None:
+        """Keep a ruling for another gun, unless it would allow a shot that is barred, such as one out of range."""
+        shot = self._preview.shot
+        if shot and shot.ruling and not Shot(shot.field, shot.firer, shot.target, gun).is_barred:
+            return shot.ruling
+        return None
 
     def _offer_contact(self) -> None:
         preview, draft = self._preview, self._preview.draft

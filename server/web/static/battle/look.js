@@ -102,7 +102,7 @@ export class LookCard {
       html("b", { class: TONES[look.verdict] }, verdictOf(look)),
       bullets([...look.shares, ...look.reasons]),
     );
-    const rulings = this.#rulings.length > 0 && ["Rule it:", this.#rulingButtons(look)];
+    const rulings = this.#rulings.length > 0 && !look.is_barred && ["Rule it:", this.#rulingButtons(look)];
     openSheet(`${look.firers[firer]} to ${look.target}`, this.#enlarged, rulings);
   }
 }
