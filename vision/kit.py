@@ -119,7 +119,8 @@ class KitTerrain(Tagged, Terrain):
     """A terrain piece of the kit, drawn about its own origin."""
 
     def put_down(self, at: Point, heading: float, elevation: float) -> Terrain:
-        return Terrain.model_validate(self.untagged()).placed(at, heading, elevation)
+        fields = {name: value for name, value in self if name != "tags" and value is not None}
+        return Terrain.model_construct(**fields).placed(at, heading, elevation)
 
     def with_height(self, height: float) -> Self:
         """Return the piece with its top at another height, and with it the tags, walls and openings that reach it."""

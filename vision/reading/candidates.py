@@ -1,5 +1,6 @@
 """Finds where tags might be: first detailed spots of the right size, then the dark square on white nearest to each."""
 
+import math
 from functools import cache
 
 import cv2
@@ -7,6 +8,7 @@ import numpy as np
 
 from engine.table.arrays import Floats
 from vision.frames import Image, halved
+from vision.parallel import in_parallel
 from vision.reading.appearances import BURNT_OUT
 from vision.reading.patches import (
     adjusted,
@@ -27,8 +29,28 @@ RING_SAMPLES = 2
 """The number of samples across a cell when looking for a tag's border."""
 RING_MARGIN = 0.6
 """The cells of white that every tag is taken to have round it."""
+STRIP_PIXELS = 440_000
+"""A strip of this many pixels fits in the processor's cache."""
 SEARCH_RADIUS = 3
 """A tag's centre may lie this many cells from its candidate point."""
+
+
+def candidate_points_in_strips(grey: Image, cell: float, cells: int) -> tuple[Floats, Floats]:
+    """Find the `candidate_points` of a large picture strip by strip, in threads. The result is the same."""
+    strips = round(grey.size / STRIP_PIXELS)
+    if strips <= 1:
+        return candidate_points(grey, cell, cells)
+    height, overlap = 2 * math.ceil(len(grey) / strips / 2), 2 * math.ceil(cell * (cells + 4) / 2 + 2)
+
+    def in_strip(top: int) -> tuple[Floats, Floats]:
+        first = max(0, top - overlap)
+        at, contrast = candidate_points(grey[first : top + height + overlap], cell, cells)
+        at[:, 1] += first
+        is_its_own = (top <= at[:, 1]) & (at[:, 1] < top + height)
+        return at[is_its_own], contrast[is_its_own]
+
+    points, contrasts = zip(*in_parallel(in_strip, range(0, len(grey), height)), strict=True)
+    return np.concatenate(points), np.concatenate(contrasts)
 
 
 def candidate_points(grey: Image, cell: float, cells: int) -> tuple[Floats, Floats]:

@@ -2,10 +2,8 @@
 
 import math
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple, TypeVar
 
-import cv2
 import numpy as np
 from scipy.spatial.distance import cdist
 
@@ -14,9 +12,10 @@ from engine.table.arrays import Bools, Floats, Ints
 from engine.table.records import MM_PER_INCH
 from vision.frames import Box, Image, halved, rescaled
 from vision.kit import Kit
+from vision.parallel import in_parallel, thread_count
 from vision.reading import CLEAN_RMS_ERROR, Detection
 from vision.reading.appearances import APPEARANCES, CLEAN, Appearance, Margins
-from vision.reading.candidates import candidate_points, centred, squared_up
+from vision.reading.candidates import candidate_points_in_strips, centred, squared_up
 from vision.reading.matching import Matcher, Matches
 from vision.reading.patches import cell_pixels, corners_of, fit_image_from_tag
 from vision.reading.scale import LocalScale, local_scale
@@ -137,7 +136,7 @@ class KitReader:
         for tile in tiles:
             cell = size.inches / cells * scale.pixels_per_inch(tile.box)
             level = max(0, int(np.log2(cell / 1.3)))
-            at, contrast = candidate_points(tile.shrunk(level), cell / 2**level, cells)
+            at, contrast = candidate_points_in_strips(tile.shrunk(level), cell / 2**level, cells)
             spots.append(rescaled(at, 2**level) + tile.box[:2])
             contrasts.append(contrast)
         contrast = np.concatenate(contrasts)
@@ -165,13 +164,13 @@ class KitReader:
 
 
 def _in_batches(work: Callable[[Ints], T], count: int) -> list[T]:
-    """Run the work on batches of row numbers, in threads. Each batch fits in the processor's cache."""
-    threads = max(1, min(cv2.getNumThreads(), count // SMALLEST_BATCH))
-    batches = np.array_split(np.arange(count), threads * max(1, math.ceil(count / BATCH / threads)))
-    if threads == 1:
-        return list(map(work, batches))
-    with ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(work, batches))
+    """Run the work on batches of row numbers, in threads. Each batch fits in the processor's cache.
+
+    The rows are dealt out in turn, since the likeliest candidates come first and take the longest.
+    """
+    threads = max(1, min(thread_count(), count // SMALLEST_BATCH))
+    batches = threads * math.ceil(count / BATCH / threads)
+    return in_parallel(work, [np.arange(first, count, batches) for first in range(batches)])
 
 
 def _overlapping(image_from_tag: Floats, others: Floats, cells: int) -> Bools:
