@@ -48,3 +48,23 @@ def test_untagged_terrain_is_proposed_with_simple_outlines(studio, light):
 
 def test_figures_shadows_and_tagged_terrain_are_not_proposed(studio):
     assert proposals(studio, FIGURES | {"tower-50": (14, 15)}, 1) == []
+
+
+def test_bold_print_is_not_proposed_when_the_two_photos_are_out_of_line(studio):
+    rng, places = np.random.default_rng(0), {"shed": PLACES["shed"]}
+    bare, photo = (studio.photo(each).colour for each in ({}, places))
+    ink = np.zeros_like(bare)
+    for x, y in rng.uniform(3, 17, (60, 2)):
+        colour = rng.choice([1, 120, 250], 3).tolist()
+        cv2.putText(ink, str(rng.integers(100)), studio.pixel(x, y), 0, 2.5, colour, 12)
+    is_printed, is_open = ink > 0, cv2.blur(cv2.absdiff(bare, photo), (5, 5)).max(axis=2, keepdims=True) < 8
+    before, now = Frame.of(np.where(is_printed, ink, bare), "bare"), np.where(is_printed & is_open, ink, photo)
+    frame = Frame.of(cv2.GaussianBlur(now, (0, 0), 0.8), "photo")
+    scan = studio.scanner.scan(frame)
+    # A lens that was estimated differently puts the bare mat up to 0.2" out.
+    flat = flattened(before, scan.pose, studio.kit.size)
+    y, x = np.indices(flat.shape[:2], dtype=np.float32)
+    askew = cv2.remap(flat, x + 6 * np.sin(y / 200), y + 5 * np.cos(x / 250), cv2.INTER_CUBIC, None, cv2.BORDER_REFLECT)
+    (found,) = BareTable(askew, studio.kit).proposals(frame, scan.pose, scan.observations)
+    truth, proposal = shapely.Polygon(studio.table(places).terrain[0].outline), shapely.Polygon(found.piece.outline)
+    assert (truth & proposal).area / (truth | proposal).area > 0.7

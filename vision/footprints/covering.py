@@ -4,6 +4,7 @@ A shadow or a change of exposure only scales the mat's brightness, so in the rat
 cancels out. Where something covers the mat it does not, and the ratio is rough or strongly coloured.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -12,6 +13,7 @@ import numpy as np
 
 from calibration.pose import Pose
 from engine.table.arrays import Floats
+from vision.footprints.registration import registered
 from vision.frames import Frame, Image, halved
 from vision.rectification import rectified_level
 
@@ -21,6 +23,12 @@ ROUGH = 4.0
 COLOURED, BRIGHTER = 0.3, 0.3
 """These are thresholds on the logarithm of the ratio. Light that bounces off painted terrain stays under them."""
 FAINTEST_PATTERN = 0.01
+SAME_EDGES = 0.8
+"""Where the edges in the two photos correlate this well, the mat is in view."""
+WEAKEST_CHANNEL = 0.45
+"""Cameras crush the weakest channel of a vivid colour to noise, so it is held at this share of the strongest."""
+LEFT_OVER = 0.35
+"""This share of the print may fail to cancel, as no two photos have quite the same focus and place."""
 
 
 def flattened(frame: Frame, pose: Pose, size: tuple[float, float]) -> Image:
@@ -37,7 +45,8 @@ class Map:
 
     @classmethod
     def of(cls, flat: Image, depth: float) -> Self:
-        return cls(np.log(flat + np.float32(8)), depth)
+        channels = flat.astype(np.float32)
+        return cls(np.log(np.maximum(channels, WEAKEST_CHANNEL * channels.max(axis=2, keepdims=True)) + 8), depth)
 
     def map_from_table(self, points: Floats) -> Floats:
         """Convert table points, (..., 2), to map pixels, (..., 2)."""
@@ -55,17 +64,22 @@ class Map:
 
 def covered(mat: Map, photo: Map) -> Image:
     """Return a mask, (H, W), with 1 where something stands on the mat."""
+    mat = Map(registered(mat.colours, photo.colours), mat.depth)
     ratio = photo.colours - mat.colours
     ratio -= np.median(ratio[::8, ::8], axis=(0, 1))
     light = ratio.mean(axis=2)
     colour = np.linalg.norm(cv2.GaussianBlur(ratio - light[..., None], (0, 0), 1), axis=2)
-    # The smaller eigenvalue is near 0 at a shadow's straight edge, and large in a pattern.
-    roughness = np.sqrt(np.maximum(cv2.cornerMinEigenVal(cv2.GaussianBlur(light, (0, 0), 0.7), 7), 0))
+    roughness = _roughness(light)
     noise = np.median(roughness[::4, ::4]) * np.sqrt((1 + np.exp(-2 * np.clip(cv2.blur(light, (9, 9)), -1.2, 0))) / 2)
-    rough = (roughness > ROUGH * np.maximum(noise, 1e-3)).astype(np.uint8)
+    print_roughness = cv2.dilate(_roughness(mat.colours.mean(axis=2)), disc(3))
+    rough = (roughness > np.maximum(ROUGH * np.maximum(noise, 1e-3), LEFT_OVER * print_roughness)).astype(np.uint8)
     # Bounced light fades slowly, so a thin thing needs less colour to stand out from it.
     colour = np.maximum(colour, 1.6 * cv2.morphologyEx(colour, cv2.MORPH_TOPHAT, np.ones((PER_INCH,) * 2, np.uint8)))
-    painted = (colour > COLOURED) | (cv2.blur(light, (3, 3)) > BRIGHTER) | _pattern_is_gone(mat, photo)
+    print_edges = LEFT_OVER * np.linalg.norm(cv2.morphologyEx(mat.colours, cv2.MORPH_GRADIENT, disc(4)), axis=2)
+    painted = (colour > np.maximum(COLOURED, print_edges)) | (
+        cv2.blur(light, (3, 3)) > np.maximum(BRIGHTER, print_edges)
+    )
+    painted |= _pattern_is_gone(mat, photo) > 0
 
     near: Image = cv2.morphologyEx(rough | cv2.dilate(painted.astype(np.uint8), disc(4)), cv2.MORPH_CLOSE, disc(2))
     outlines, _ = cv2.findContours(near, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
@@ -77,7 +91,24 @@ def covered(mat: Map, photo: Map) -> Image:
     # Those measures spread past a piece, so a watershed finds its real edge.
     markers = np.where(cv2.erode(near, disc(6)), 2, 1 - near).astype(np.int32)
     relief = np.clip(cv2.GaussianBlur(ratio, (0, 0), 0.7) * 60 + 180, 0, 255).astype(np.uint8)
-    return np.asarray((cv2.watershed(relief, markers) != 1) & (near > 0), dtype=np.uint8)
+    return _without_print(((cv2.watershed(relief, markers) != 1) & (near > 0)).astype(np.uint8), mat, photo)
+
+
+def _without_print(mask: Image, mat: Map, photo: Map) -> Image:
+    """Clear each patch of a mask, (H, W), in which the photo has the same edges as the bare mat."""
+    _, patches = cv2.connectedComponents(mask)
+    before, now = (np.gradient(cv2.GaussianBlur(each.colours.mean(axis=2), (0, 0), 1.5)) for each in (mat, photo))
+
+    def summed(one: Sequence[Floats], other: Sequence[Floats]) -> Floats:
+        return np.bincount(patches.ravel(), (one[0] * other[0] + one[1] * other[1]).ravel())
+
+    is_print = summed(before, now) > SAME_EDGES * np.sqrt(summed(before, before) * summed(now, now))
+    return np.where(is_print[patches], 0, mask)
+
+
+def _roughness(light: Floats) -> Floats:
+    """Return the gradients' smaller eigenvalue, (H, W): near 0 at a shadow's straight edge, and large in a pattern."""
+    return np.asarray(np.sqrt(np.maximum(cv2.cornerMinEigenVal(cv2.GaussianBlur(light, (0, 0), 0.7), 7), 0)))
 
 
 def _pattern_is_gone(mat: Map, photo: Map) -> Image:
