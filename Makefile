@@ -29,6 +29,7 @@ soak: $(VENV)/.has-test
 	$(BIN)/python -m benchmarks.house_ai
 	$(BIN)/pytest --numprocesses auto --dist worksteal --quiet --battles 40 tests/engine/test_random_play.py
 	$(BIN)/pytest --numprocesses auto --quiet --battles 200 tests/server/library/test_round_trip.py
+	$(BIN)/pytest --numprocesses auto --quiet --mats 200 tests/vision/test_busy_mats.py
 	$(BIN)/pytest --numprocesses auto --dist worksteal --quiet -m slow
 	$(BIN)/pytest --numprocesses auto --dist worksteal --quiet --examples 500 tests/server/fuzz
 	$(BIN)/pytest --capture no --quiet --kills 200 tests/server/test_killing.py

@@ -9,7 +9,7 @@ from hypothesis import settings
 # Every core has a worker already. These are read when numpy and OpenCV are imported, and servers inherit them.
 os.environ.update(OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
 
-SEEDS = {"seed": ("--tables", 3, 12), "battle_seed": ("--battles", 1, 2)}
+SEEDS = {"seed": ("--tables", 3, 12), "battle_seed": ("--battles", 1, 2), "mat_seed": ("--mats", 3, 10)}
 """For each argument of the seeded tests: its option, the number of seeds that are not slow, and the number in all."""
 
 
@@ -18,6 +18,7 @@ def pytest_addoption(parser):
     parser.addoption("--rewrite", action="store_true", help="Write the golden playthroughs afresh.")
     parser.addoption("--tables", type=int, help="How many random tables the seeded tests play on.")
     parser.addoption("--battles", type=int, help="How many seeds the tests of whole battles and campaigns play.")
+    parser.addoption("--mats", type=int, help="How many mats with a print like tags are searched for false figures.")
     parser.addoption("--examples", type=int, default=25, help="How many inputs each property or fuzz test tries.")
     parser.addoption("--kills", type=int, default=5, help="How many times the server is killed in play.")
 

@@ -66,3 +66,11 @@ def test_a_camera_at_the_edge_of_the_table():
     found = studio.scan(SPREAD).miniatures
     assert len(found) >= 8
     assert max(np.hypot(*np.subtract(each.at, SPREAD[name][:2])) for name, each in found.items()) < 0.05
+
+
+def test_a_picture_that_is_well_out_of_focus():
+    studio = Studio(SQUAD)
+    light = (studio.photo(SPREAD).grey / np.float32(255)) ** 2
+    found = scanned(studio, 255 * np.sqrt(cv2.GaussianBlur(light, (0, 0), 2.1)))
+    assert error(found, SPREAD) < 0.03
+    assert {each.elevation for each in found.miniatures.values()} == {0}

@@ -41,7 +41,7 @@ class RectifiedTag(NamedTuple):
     @property
     def noise(self) -> float:
         """The standard error of its width, as a share of that width."""
-        return (EDGE_NOISE + DAMAGE_NOISE * self.detection.rms_error**2) / self.pixels
+        return (EDGE_NOISE + self.detection.edge_error + DAMAGE_NOISE * self.detection.rms_error**2) / self.pixels
 
 
 class Mount(NamedTuple):
@@ -99,10 +99,11 @@ class Fit(NamedTuple):
 
     @property
     def rise(self) -> tuple[float, float]:
-        """The inches by which the tags' sizes put it above `z`, and the standard error of that."""
+        """The inches by which the tags' sizes put it above `z`, and the standard error, more if they disagree."""
         weights = [(pair.drop * pair.sigma) ** -2 for pair in self.pairs]
         mean = sum(weight * pair.rise for weight, pair in zip(weights, self.pairs, strict=True)) / sum(weights)
-        return mean, sum(weights) ** -0.5
+        scatter = sum(weight * (pair.rise - mean) ** 2 for weight, pair in zip(weights, self.pairs, strict=True))
+        return mean, math.sqrt(max(1, scatter / max(1, len(weights) - 1)) / sum(weights))
 
 
 def rectify(detections: Sequence[Detection], estimate: PoseEstimate) -> list[RectifiedTag]:

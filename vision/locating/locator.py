@@ -12,11 +12,14 @@ from calibration.estimation import PoseEstimate
 from vision.kit import KitPiece, KitTerrain
 from vision.locating.fitting import Fit, Pair, RectifiedTag, agrees, fit_pairs, mount_of, pair_up, refit_at
 from vision.locating.supports import Support, count_conflicts, sheet_under
-from vision.reading import CLEAN_RMS_ERROR
 
 EVIDENCE_WEIGHT = 30.0
 """One more tag, or one physical conflict, counts for this much against a fit's residual."""
 SAME_PLACE = 0.1
+PAIRED_MISFIT, FOLLOWED_MISFIT = 1.15, 1.1
+"""The misfit that is allowed, from 1, grows by these factors with a second tag, and for a piece that has been seen."""
+MISSIZED_MISFIT = 0.8
+"""Only this much is allowed where the tags have the wrong size or spacing for their level."""
 OFF_LEVEL, STANDARD_ERRORS = 0.8, 3.5
 """A tag is off its level when its size says so by this many inches, and this many standard errors."""
 
@@ -128,12 +131,16 @@ class Locator:
 def _is_confirmed(fit: Fit, last: complex | None) -> bool:
     """Say whether a fit can be believed.
 
-    A partly hidden code can look like another, so a second tag or the piece's last place must agree with it.
+    Any reading keeps a piece where it was. A new place needs a tag that is more like its code than a mat's print ever
+    is, and a partly hidden code, which can look like another, needs a second tag too.
     """
-    if len(fit.pairs) > 1 or (last is not None and abs(fit.at - last) < SAME_PLACE):
+    if last is not None and abs(fit.at - last) < SAME_PLACE:
         return True
-    seen = fit.pairs[0].rectified.detection
-    return seen.sure and (seen.rms_error <= CLEAN_RMS_ERROR or fit.residual <= STANDARD_ERRORS**2)
+    readings = [pair.rectified.detection for pair in fit.pairs]
+    allowed = (PAIRED_MISFIT if len(readings) > 1 else 1) * (1 if last is None else FOLLOWED_MISFIT)
+    if fit.residual > len(readings) * STANDARD_ERRORS**2:
+        allowed = MISSIZED_MISFIT
+    return (len(readings) > 1 or readings[0].sure) and min(seen.misfit for seen in readings) <= allowed
 
 
 def _is_duplicate(fit: Fit, best: Fit) -> bool:

@@ -20,3 +20,7 @@ class Detection(NamedTuple):
     """Whether the whole code is readable. If it is not, something else must confirm it."""
     rms_error: float = 0.0
     """How far it looks from a clean print, where ink to paper is 1. Its corners' error grows with this."""
+    misfit: float = 0.0
+    """How unlike those of its code its edges are. Things that only resemble a tag have more than 1."""
+    edge_error: float = 0.0
+    """The pixels by which the way that it is lit or blurred may falsify its width."""

@@ -12,7 +12,7 @@ import numpy as np
 from engine.table.arrays import Floats, length
 from vision.frames import Image, halved, rescaled
 from vision.reading import Detection
-from vision.reading.codes import code_count, is_plain
+from vision.reading.codes import code_count, plain_codes
 from vision.reading.matching import Matcher
 from vision.reading.outlines import trace_outlines
 from vision.reading.patches import corners_of
@@ -50,7 +50,7 @@ def read_anywhere(grey: Image, dictionary: str) -> list[Detection]:
     found: list[Detection] = []
     for residual, _, seen in sorted(readings, key=lambda reading: reading.residual):
         cell = length(seen.corners - np.roll(seen.corners, 1, axis=0)).min() / matcher.cells
-        if is_plain(dictionary, seen.tag) and (cell < PLAIN_CELL or residual > PLAIN_RESIDUAL):
+        if plain_codes(dictionary)[seen.tag] and (cell < PLAIN_CELL or residual > PLAIN_RESIDUAL):
             continue
         if not any(_overlap(seen.corners, other.corners) for other in found):
             # The best match names the tag, and the largest copy that agrees has the best corners.

@@ -25,6 +25,7 @@ BRIGHTNESS_OFFSET = 12
 MIN_CONTRAST = 0.15
 BURNT_GAIN = 5
 """Where the paper is burnt out, the contrast is taken to have been this many times greater."""
+_GAINS = np.where(np.arange(256) >= BURNT_OUT, BURNT_GAIN, 1).astype(np.uint8)
 RING_SAMPLES = 2
 """The number of samples across a cell when looking for a tag's border."""
 RING_MARGIN = 0.6
@@ -54,23 +55,23 @@ def candidate_points_in_strips(grey: Image, cell: float, cells: int) -> tuple[Fl
 
 
 def candidate_points(grey: Image, cell: float, cells: int) -> tuple[Floats, Floats]:
-    """Find the peaks of edges and enclosed darkness, (N, 2), and the contrast of each, (N,).
+    """Find the peaks of enclosed darkness, (N, 2), and the contrast of each, (N,).
 
     `cell` is the width of a cell, which should be 1.3 to 2.6 pixels.
     """
     if min(grey.shape) < 4:
         return np.empty((0, 2)), np.empty(0)
     width = cell * (cells + 1) / 2
-    lightest = cv2.dilate(grey, _square(3))
-    edges = cv2.blur(halved(lightest - cv2.erode(grey, _square(3))), (int(0.8 * width) | 1,) * 2)
-    enclosed = cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, _square(int(3 * cell) | 1))
-    ink = cv2.blur(halved(enclosed), (int(0.6 * width) | 1,) * 2)
-    busy = cv2.GaussianBlur(cv2.multiply(edges, ink, dtype=cv2.CV_32F), (0, 0), width / 6)
+    lightest, closed = cv2.dilate(grey, _square(3)), cv2.morphologyEx(grey, cv2.MORPH_CLOSE, _square(int(3 * cell) | 1))
+    gain = cv2.LUT(halved(closed), _GAINS)
+    edges = cv2.blur(cv2.multiply(halved(lightest - cv2.erode(grey, _square(3))), gain), (int(0.8 * width) | 1,) * 2)
+    # Edges have no part in the peaks, or a dim tag's would be lost on the slope of a bright neighbour's.
+    ink = cv2.blur(cv2.multiply(halved(closed - grey), gain), (int(0.6 * width) | 1,) * 2)
+    busy = cv2.GaussianBlur(cv2.multiply(ink, ink, dtype=cv2.CV_32F), (0, 0), width / 7)
     peaks = cv2.compare(busy, cv2.max(cv2.dilate(busy, _square(3)), 10), cv2.CMP_GE)
     ys, xs = np.divmod(np.flatnonzero(peaks > 0), peaks.shape[1])
     paper = cv2.dilate(np.ascontiguousarray(lightest[::2, ::2]), _square(int(width) | 1))
-    paper = paper[ys, xs]
-    contrast = edges[ys, xs] / (paper + float(BRIGHTNESS_OFFSET)) * np.where(paper >= BURNT_OUT, BURNT_GAIN, 1)
+    contrast = edges[ys, xs] / (paper[ys, xs] + float(BRIGHTNESS_OFFSET))
     busy_enough = contrast >= MIN_CONTRAST
     return (np.column_stack([xs, ys]) * 2 + 0.5)[busy_enough], contrast[busy_enough]
 

@@ -5,7 +5,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from engine.table.arrays import Floats
+from engine.table.arrays import Bools, Floats
 from engine.table.records import InputError, suggestion
 
 _NAMES = {name.upper(): getattr(cv2.aruco, name) for name in dir(cv2.aruco) if name.startswith("DICT_")}
@@ -29,10 +29,13 @@ def code_count(name: str) -> int:
     return len(dictionary(name).bytesList)
 
 
-def is_plain(name: str, code: int) -> bool:
-    """Say whether a code's white cells are one rectangle, like any window, drain or label."""
-    rows, columns = np.nonzero(code_bits(name)[code, 0])
-    return len(rows) == 0 or bool(len(rows) == (np.ptp(rows) + 1) * (np.ptp(columns) + 1))
+@cache
+def plain_codes(name: str) -> Bools:
+    """Say of each code whether its white cells are one rectangle, like any window, drain or label."""
+    bits = code_bits(name)[:, 0] > 0
+    rows, columns = bits.max(axis=2), bits.max(axis=1)
+    runs = (np.diff(lines, prepend=False, append=False).sum(axis=1) // 2 for lines in (rows, columns))
+    return np.asarray((bits == rows[:, :, None] & columns[:, None]).all(axis=(1, 2)) & (np.maximum(*runs) <= 1))
 
 
 @cache

@@ -1,7 +1,7 @@
 """Reads tags on a table that has been found, knowing each tag's code and size, and that tags lie flat."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -14,7 +14,8 @@ from vision.frames import Box, Image, halved, rescaled
 from vision.kit import Kit
 from vision.parallel import in_parallel, thread_count
 from vision.reading import CLEAN_RMS_ERROR, Detection
-from vision.reading.appearances import APPEARANCES, CLEAN, Appearance, Margins
+from vision.reading.appearances import APPEARANCES, CLEAN, SHARP_APPEARANCES, Appearance, Margins
+from vision.reading.blur import anchor_blur
 from vision.reading.candidates import candidate_points_in_strips, centred, squared_up
 from vision.reading.matching import Matcher, Matches
 from vision.reading.patches import cell_pixels, corners_of, fit_image_from_tag
@@ -58,7 +59,7 @@ class KitReader:
     def __init__(self, kit: Kit) -> None:
         self._matcher = Matcher(kit.dictionary, np.unique([tag.tag for tag in kit.tags]))
         self._dictionary, self._matchers = kit.dictionary, {CLEAN: self._matcher}
-        self._highest = kit.highest_tag
+        self._highest, self._anchors = kit.highest_tag, kit.anchors
         self._sizes: list[_Size] = []
         tags = rest = sorted((tag for piece in kit.pieces for tag in piece.tags), key=lambda tag: tag.size_mm)
         while rest:
@@ -88,7 +89,9 @@ class KitReader:
             image_from_tag, ring = centred(grey, squared_up(grey, flat[rows], cells), cells, scales)
             return image_from_tag[ring >= MIN_RING], allowed[rows][ring >= MIN_RING]
 
-        return self._read(grey, *map(np.concatenate, zip(*_in_batches(find_rings, len(flat)), strict=True)))
+        rings, codes = map(np.concatenate, zip(*_in_batches(find_rings, len(flat)), strict=True))
+        margins = Margins.of(grey, rings, cells, anchor_blur(grey, pose, self._anchors))
+        return self._read(grey, rings, codes, {each: each.is_likely(margins) for each in APPEARANCES})
 
     def confirm(self, grey: Image, expected: Sequence[Detection]) -> list[Detection]:
         """Return those of the expected tags that are there, give or take two cells, with their exact corners."""
@@ -97,20 +100,19 @@ class KitReader:
         cells, codes = self._matcher.cells, np.array([seen.tag for seen in expected])
         rough = fit_image_from_tag(np.array([seen.corners for seen in expected]), cells)
         image_from_tag, _ = centred(grey, rough, cells, TRACED_SCALES, radius=2)
-        return self._read(grey, image_from_tag, self._matcher.codes == codes[:, None], is_expected=True)
+        every_way = dict.fromkeys(SHARP_APPEARANCES, np.ones(len(codes), dtype=bool))
+        return self._read(grey, image_from_tag, self._matcher.codes == codes[:, None], every_way)
 
     def _read(
-        self, grey: Image, image_from_tag: Floats, allowed: Bools, *, is_expected: bool = False
+        self, grey: Image, image_from_tag: Floats, allowed: Bools, likely: Mapping[Appearance, Bools]
     ) -> list[Detection]:
         """Read the candidates, each as one of its `allowed` codes, (N, codes).
 
-        One that does not read as a clean print is tried in each other way that its margin makes likely, or in all
-        of them if a tag is expected there.
+        Each is tried in every appearance that is `likely` for it, (N,), until it reads as a clean print.
         """
         cells, found = self._matcher.cells, list[Matches]()
-        margins, is_open = Margins.of(grey, image_from_tag, cells), np.ones(len(image_from_tag), dtype=bool)
-        for appearance in APPEARANCES:
-            is_likely = is_expected or appearance.is_likely is None or appearance.is_likely(margins)
+        is_open = np.ones(len(image_from_tag), dtype=bool)
+        for appearance, is_likely in likely.items():
             rows = np.flatnonzero(is_open & is_likely)
             for matches in self._match(appearance, grey, image_from_tag[rows], allowed[rows]):
                 found.append(matches)
@@ -152,13 +154,15 @@ class KitReader:
         codes = np.concatenate([each.code for each in batches])
         image_from_tag = np.concatenate([each.image_from_tag for each in batches])
         verdicts = Verdicts(*map(np.concatenate, zip(*(each.verdicts for each in batches), strict=True)))
+        misfit = np.concatenate([each.misfit for each in batches])
+        edge_error = np.concatenate([each.edge_error for each in batches])
         overlaps = _overlapping(image_from_tag, image_from_tag, self._matcher.cells)
         corners = corners_of(image_from_tag, self._matcher.cells)
         detections, is_open = [], verdicts.plausible
         for row in np.lexsort([verdicts.rms_error, verdicts.wrong_bits, ~verdicts.sure]):
             if is_open[row]:
-                sure, rms_error = bool(verdicts.sure[row]), float(verdicts.rms_error[row])
-                detections.append(Detection(int(codes[row]), corners[row], sure, rms_error))
+                measures = (float(each[row]) for each in (verdicts.rms_error, misfit, edge_error))
+                detections.append(Detection(int(codes[row]), corners[row], bool(verdicts.sure[row]), *measures))
                 is_open = is_open & ~overlaps[row]
         return detections
 

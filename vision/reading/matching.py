@@ -12,13 +12,15 @@ import numpy as np
 from engine.table.arrays import Bools, Floats, Ints
 from vision.frames import Image
 from vision.reading.appearances import CLEAN, Appearance
-from vision.reading.codes import code_bits
+from vision.reading.codes import code_bits, plain_codes
 from vision.reading.patches import adjusted, grid, rotations, row_dots, sample_smoothly
-from vision.reading.verdicts import Verdicts, cell_errors, judge
+from vision.reading.verdicts import Verdicts, cell_errors, judge, misfits
 
 CONVERGED = 0.05
 """The alignment stops when a step moves no corner by this many cells."""
 OUTLIER = 0.25
+PLAIN_SHARE = 0.62
+"""A plain code is allowed this share of the usual misfit, as any window or drain nearly matches it."""
 MAX_STEP = np.array([0.15, 0.15, 0.6])
 """The most that one step may stretch a tag, as a share of its size, and shift it, in cells."""
 
@@ -28,6 +30,9 @@ class Matches(NamedTuple):
     image_from_tag: Floats
     """The transforms, (N, 2, 3), turned so that each code is upright."""
     verdicts: Verdicts
+    misfit: Floats
+    edge_error: Floats
+    """These two, (N,), are as in a `Detection`."""
 
 
 class Matcher:
@@ -40,7 +45,8 @@ class Matcher:
         self._patterns = _framed(bits.reshape(-1, *bits.shape[2:]))
         self._templates, effects = appearance.templates(self._patterns)
         self._effects = np.stack(effects, axis=1).reshape(len(self._patterns), len(effects), -1)
-        self._lighting, self._max_rms_error = appearance.lighting(self._templates), appearance.max_rms_error
+        self._lighting, self._appearance = appearance.lighting(self._templates), appearance
+        self._max_misfits = appearance.max_misfit * np.where(plain_codes(dictionary)[codes], PLAIN_SHARE, 1)
         self._unit_templates = _unit(self._lighting.templates)
         self._basis = _basis(appearance, self.cells)
         self._coefficients = np.ascontiguousarray((self._unit_templates @ self._basis).T)
@@ -114,8 +120,13 @@ class Matcher:
         ours[rows, guess] = np.inf
         lead, behind = np.where(allowed, ours, np.inf).min(axis=1) - own, own - distances.min(axis=1)
         code, turns = np.divmod(guess, 4)
-        verdicts = judge(differences, patterns, lead, behind, self._max_rms_error)
-        return Matches(self.codes[code], adjusted(image_from_tag, rotations(-turns * np.pi / 2)), verdicts)
+        return Matches(
+            self.codes[code],
+            adjusted(image_from_tag, rotations(-turns * np.pi / 2)),
+            judge(differences, patterns, lead, behind, self._appearance.max_rms_error),
+            misfits(differences, self._templates[guess]) / self._max_misfits[code],
+            np.full(count, self._appearance.edge_error),
+        )
 
 
 def _framed(bits: Floats) -> Floats:

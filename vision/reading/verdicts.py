@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.table.arrays import Bools, Floats, Ints
-from vision.reading.patches import PER_CELL
+from vision.reading.patches import PER_CELL, row_dots
 
 WRONG_CELL = 0.45
 """A cell is wrong when it differs by this much, on a scale where ink to paper is 1."""
@@ -16,6 +16,8 @@ PLAUSIBLE_RESIDUAL, SURE_RESIDUAL = 0.2, 0.16
 MAX_UNKNOWN_CODE_LEAD = 0.4
 """A code from outside the kit may fit better by no more than this many bits."""
 ROUGHNESS_PER_BIT, MAX_ROUGHNESS = 0.04, 0.2
+STRONG_EDGE = 0.6
+"""Edges that rise by more than this over two samples count much the same."""
 
 
 class Verdicts(NamedTuple):
@@ -61,6 +63,22 @@ def judge(differences: Floats, patterns: Floats, lead: Floats, behind: Floats, m
     is_exact = roughness <= np.minimum(ROUGHNESS_PER_BIT * lead, MAX_ROUGHNESS)
     sure_without_kit = plausible & (in_code <= lead / 4) & (in_border <= 1) & is_exact
     return Verdicts(in_code, residual, rms_error, plausible, sure, sure_without_kit)
+
+
+def misfits(differences: Floats, templates: Floats) -> Floats:
+    """Say how far the edges of each patch's code differ from its template's, (N,): 0 if not at all, 1 if unrelated.
+
+    The cells of a letter or a grate may average out the same as a code's, but its edges run elsewhere. Light and blur
+    change little but the edges' strength, so that counts for little, and the margin, often cut or covered, for nothing.
+    """
+    inset = 2 * PER_CELL - 2
+    patches = np.stack([np.clip(templates + differences, 0, 1), templates])[..., inset:-inset, inset:-inset]
+    dx, dy = patches[..., 1:-1, 2:] - patches[..., 1:-1, :-2], patches[..., 2:, 1:-1] - patches[..., :-2, 1:-1]
+    seen, drawn = (np.stack([dx, dy], axis=2) / np.sqrt(dx * dx + dy * dy + STRONG_EDGE**2)[:, :, None]).reshape(
+        2, len(templates), -1
+    )
+    alike = row_dots(seen, drawn) / np.sqrt(row_dots(seen, seen) * row_dots(drawn, drawn) + 1e-12)
+    return np.asarray(np.sqrt(np.maximum(1 - alike, 0)))
 
 
 @cache
