@@ -1,5 +1,6 @@
 """The set-up's first step: the room, the camera and its picture."""
 
+import math
 from functools import lru_cache
 from typing import Annotated, Any
 
@@ -20,6 +21,7 @@ from vision.reading.codes import code_bits
 
 LONGEST_PHOTO = 5000
 """A photo is shrunk to this many pixels. More would read no smaller tag, and would slow every start."""
+SAME_HEIGHT = 0.1
 EXPOSURES = {
     "dark": "Too dark. Add a lamp, from the side so that it does not shine back into the camera.",
     "glare": "Part of the picture is burnt out. Move the lamp to the side, or dim it.",
@@ -51,6 +53,8 @@ class Prefer(SetupCommand):
         app.camera.change_rig(preferences=new)
         if new.mains_hz != old.mains_hz and app.camera.controls:
             app.camera.reopen(mains_hz=new.mains_hz)
+        elif _needs_focusing(app, old.camera_height_mm, new.camera_height_mm):
+            app.camera.focus_again()
         elif new.camera_height_mm != old.camera_height_mm:
             app.camera.rescan()
 
@@ -127,6 +131,14 @@ def picture_quality(frame: Frame) -> PictureQuality:
         exposure=exposure,
         light=Verdict(is_good=exposure == "good", text=EXPOSURES[exposure]),
     )
+
+
+def _needs_focusing(app: App, old_mm: float | None, new_mm: float | None) -> bool:
+    """Say whether a new height shows that the camera has moved, or betters a guessed focus. A calibrated lens stays."""
+    if not app.camera.controls or app.camera.optics.lens or new_mm is None or new_mm == old_mm:
+        return False
+    has_moved = old_mm is not None and not math.isclose(old_mm, new_mm, rel_tol=SAME_HEIGHT)
+    return has_moved or app.camera.controls.has_focus_failed
 
 
 def _cells(app: App) -> int:

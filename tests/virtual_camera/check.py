@@ -6,7 +6,7 @@ import os
 import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import nullcontext, suppress
+from contextlib import closing, nullcontext, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import MagicMock
@@ -14,10 +14,12 @@ from unittest.mock import MagicMock
 import cv2
 import numpy as np
 
+from calibration.optics import Optics
 from engine.table.pieces import Table
 from server import cli
 from tests.support.scenes import Studio, error, kit_fields, trooper
 from tests.support.servers import Client, eventually
+from vision.cameras.choosing import CameraSettings, choose_camera
 
 WIDTH, HEIGHT, PORT = 4608, 2592, 18420
 PLACES = {"trooper-10": (5, 5, 30), "trooper-11": (14, 12, 100)}
@@ -106,6 +108,18 @@ def use_the_server(opened):
     print("The camera reopened, and the figures were seen again.")
 
 
+def rest_the_camera(opened):
+    with closing(choose_camera("picamera", Optics(), CameraSettings())[0]) as camera:
+        camera.read()
+        device = opened[-1][0]
+        buffers = device.allocator.by_stream
+        camera.pause()
+        eventually(lambda: not device.started)
+        assert camera.read().size == (WIDTH, HEIGHT)
+        assert (opened[-1][0], device.allocator.by_stream is buffers) == (device, True)
+    print("After a rest, the camera started again with the same buffers.")
+
+
 def main():
     """The server has the main thread, as it listens for signals."""
     figures = [trooper(10), trooper(11)]
@@ -120,6 +134,7 @@ def main():
         with suppress(SystemExit):
             cli.main(["serve", *options.split()])
         use.result()
+    rest_the_camera(opened)
 
 
 if __name__ == "__main__":

@@ -200,5 +200,9 @@ def test_the_focus_is_saved_through_a_restart_until_the_player_asks_again(sensor
         assert look() == (2.2, 1)
         fresh.run("forget-lens")
         assert (look(), fresh.app.camera.rig.focus, fresh.app.camera.optics.height) == ((1.9, 2), {"picamera": 1.9}, 50)
+        fresh.run("prefer", changes={"camera_height_mm": 1260})
+        assert look() == (1.9, 2)
+        fresh.run("prefer", changes={"camera_height_mm": 900})
+        assert look() == (1.9, 3)
         findings = {each["title"]: each["reading"] for each in fresh.view("health")["findings"]}
         assert ("focus." in findings["Controls"].partition("Left")[0], "seconds" in findings["Lag"]) == (True, True)

@@ -1,6 +1,6 @@
 """Decoding only what is used of a stream, and noticing that one has frozen, with a real H.264 encoder."""
 
-from contextlib import closing
+from contextlib import closing, suppress
 from fractions import Fraction
 from itertools import count
 from unittest.mock import Mock
@@ -41,7 +41,7 @@ def counting(frames):
 
 def decoder_for(name="h264"):
     codec = Mock(wraps=(real := av.CodecContext.create(name, "r")), codec=real.codec)
-    return Decoder(codec, "Stream", FreezeDetector(30, new_in_a_row=3)), codec
+    return Decoder(codec, "Stream", FreezeDetector(30, streams.NEW_KEY_FRAMES)), codec
 
 
 @pytest.mark.parametrize(("encoder", "name", "decoded"), [("libx264", "h264", 5), ("mjpeg", "mjpeg", 1)])
@@ -83,6 +83,17 @@ def test_a_frozen_picture_is_noticed_and_a_still_table_is_not(quality):
     still = [SCENE + noise.normal(0, 1, (96, 128, 1)) for _ in range(53)]
     assert seconds_until_frozen((still[number % 53] for number in range(400)), **quality) is None
     assert 30 < seconds_until_frozen((still[min(number, 20)] for number in range(600)), **quality) < 50
+
+
+def test_after_a_freeze_no_picture_is_used_until_several_key_frames_have_been_new():
+    (decoder, _), used = decoder_for(), []
+    pictures = [SCENE + max(0, number - 399) % 47 for number in range(460)]
+    for packet, now in packets(pictures):
+        decoder.add(packet, now)
+        with suppress(InputError):
+            if decoder.newest_frame() and now > 39:
+                used.append(now)
+    assert used[0] == 43
 
 
 def test_video_that_never_decodes_is_reported():

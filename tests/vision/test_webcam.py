@@ -91,6 +91,16 @@ def test_a_change_of_light_is_followed_and_no_piece_seems_to_move(room, connect,
     assert len(later[-1].miniatures_in_view) == 2
 
 
+def test_paper_that_a_whole_stop_left_very_bright_is_still_saved_from_burning_out(room, connect):
+    connect(FakeWindowsCapture(room))
+    (watcher := watcher_of(room)).watch(12)
+    room.light, withheld = 1.72, watcher.withheld
+    assert 240 < watcher.paper(watcher.watch(24, every=10)) < 252
+    assert watcher.withheld == withheld
+    room.light = 2.8
+    assert watcher.paper(watcher.watch(24, every=10)) < 240
+
+
 def test_an_arm_or_a_brief_shadow_changes_nothing(room, connect):
     video, watcher = connect(FakeVideoCapture(room)), watcher_of(room)
     watcher.watch(8)

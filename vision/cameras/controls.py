@@ -140,7 +140,8 @@ class Controls:
             return True
         is_off = not DIMMEST <= level <= BRIGHTEST and self._device.holds_exposure
         if is_off and not DIMMEST <= self._level <= BRIGHTEST:
-            is_off = abs(level - self._level) > LIGHT_CHANGE * self._level
+            # The camera could get no nearer, so it is tried again only in another light.
+            is_off = level >= BURNT_OUT or abs(level - self._level) > LIGHT_CHANGE * self._level
         self._frames_off_level = self._frames_off_level + 1 if is_off else 0
         return self._frames_off_level > PATIENCE_FRAMES
 

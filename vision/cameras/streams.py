@@ -29,6 +29,9 @@ MAX_BACKLOG = 900
 """This many packets wait only when a stream has no key frames to skip to. It is then opened again."""
 KEY_FRAME_SECONDS = 0.5
 """Key frames that are closer than this may be of one picture, from a slow camera that is not frozen."""
+NEW_KEY_FRAMES = 4
+"""An encoder makes the copies of a frozen picture differ, but its key frames are alike until it changes their quality.
+So it takes this many new ones in a row to show that the camera is alive."""
 OPTIONS = {
     # Whatever the other end answers, be it a playlist or a redirection, FFmpeg opens no file.
     "protocol_whitelist": "http,https,tls,tcp,rtp,udp",
@@ -41,8 +44,7 @@ OPTIONS = {
 class Stream:
     def __init__(self, address: str, name: str) -> None:
         self._address, self._name = address, name
-        # An encoder makes the copies of a frozen picture differ. Its key frames are the same until its quality changes.
-        self._key_frames = FreezeDetector(FROZEN_SECONDS, new_in_a_row=3)
+        self._key_frames = FreezeDetector(FROZEN_SECONDS, new_in_a_row=NEW_KEY_FRAMES)
 
     def feed(self) -> Generator[LazyFrame, None, None]:
         """Take packets as fast as they come, so that none wait in the network. The reader decodes those it needs."""
@@ -105,7 +107,9 @@ class Decoder:
                 packet, arrived = self._backlog.popleft()
             for picture in self._decode(packet, arrived):
                 newest = picture, arrived
-        return Frame.of(newest[0].to_ndarray(format="bgr24"), self._name, newest[1]) if newest else None
+        if newest is None or self._key_frames.is_in_doubt:
+            return None
+        return Frame.of(newest[0].to_ndarray(format="bgr24"), self._name, newest[1])
 
     def _decode(self, packet: "Packet[VideoStream]", arrived: float) -> list["VideoFrame"]:
         import av
@@ -118,7 +122,7 @@ class Decoder:
         if arrived - self._decoded_at > UNREADABLE_SECONDS:
             raise InputError(f"{self._name} sends video that cannot be decoded; try MJPEG in the camera app")
         for picture in pictures:
-            if picture.key_frame and not self._codec.codec.intra_only:
+            if picture.key_frame and (self._key_frames.is_in_doubt or not self._codec.codec.intra_only):
                 self._check_for_a_freeze(picture, arrived)
         return pictures
 
