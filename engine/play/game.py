@@ -3,7 +3,7 @@
 That ask may be a `Thought`. The log's last entry is then unfinished, and is replaced when the AI has thought.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from copy import copy
 from typing import Any, Self, TypeAlias
@@ -293,7 +293,7 @@ class Game:
         if not all(self._repeats(entry, is_last=entry is history[-1]) for entry in log[settled:]):
             self._rewind(settled)
             edits = [fact for entry in log[settled:] for fact in entry.facts[: entry.edits]]
-            self.edit([*edits, Note(text=RULES_CHANGED)])
+            self.edit([*_that_apply(edits, self.state), Note(text=RULES_CHANGED)])
         elif self._waiting and not self.is_thinking:
             self.log[:], self.undone = log, list(history[head:])
         else:
@@ -317,6 +317,14 @@ class Game:
         except InputError:
             return False
         return self.log[-1].is_played_like(entry)
+
+
+def _that_apply(edits: Sequence[Fact], state: State) -> Iterator[Fact]:
+    """Leave out the edits of what is no longer there, such as a figure brought on by a step that is taken back."""
+    for edit in edits:
+        with suppress(InputError):
+            state = state.after([edit])
+            yield edit
 
 
 def _removed_by(facts: Sequence[Fact]) -> set[str]:

@@ -7,7 +7,7 @@ import pytest
 import engine
 from engine.play.asks import Attempt, Choose, Option, Place, Roll, Spot, unless_edited
 from engine.play.dice import break_tie, run_with_seeded_dice, seeded
-from engine.play.facts import Move, Note, Remove, Set
+from engine.play.facts import Add, Move, Note, Remove, Set
 from engine.play.game import RULES_CHANGED, Game
 from engine.play.log import Entry
 from engine.table.records import InputError
@@ -95,6 +95,16 @@ def test_a_step_that_plays_out_differently_is_taken_back_but_edits_stand():
     resumed = game_of(game.log)
     assert (resumed.state.table.figure("thug").extras, resumed.state.table.figure("thug").at) == ({}, (12, 12))
     assert (resumed.log[0].facts[-1], resumed.ask.key) == (Note(text=RULES_CHANGED), "first")
+
+
+def test_a_step_that_is_taken_back_takes_the_edits_of_a_figure_that_it_brought_on():
+    def old_rules(now):
+        yield Add(figure=foe("passenger", 20, 20))
+        yield from Choose(key="go", prompt="?", options=YES)
+
+    game = game_of(step=old_rules)
+    game.edit([Set(figure="passenger", values={"stun": 1}), STEP])
+    assert game_of(game.log).log[0].facts == (STEP, Note(text=RULES_CHANGED))
 
 
 @pytest.mark.parametrize(
