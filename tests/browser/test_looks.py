@@ -24,6 +24,7 @@ def test_a_close_call_is_looked_at_and_ruled_on(tablet, tmp_path):
         touch(tablet, middle(base(tablet, "vex")))
         card, prompt = tablet.locator("#look"), tablet.locator("#prompt")
         expect(card).to_contain_text("Close call")
+        expect(card).to_contain_text("vex to thug")
         expect(card).to_contain_text("hidden by the depot")
         expect(prompt).to_contain_text("needing 6+")
 

@@ -67,14 +67,14 @@ export class LookCard {
       "span",
       {},
       html("b", { class: TONES[look.verdict] }, heading),
-      html("span", {}, look.seen),
-      rulings.length === 0 && html("span", { class: "quiet" }, `${look.firers[0]} to ${look.target}`),
+      html("span", { class: rulings.length > 0 ? "one-line" : null }, look.seen),
     );
     const enlarge = () => this.#enlarge(question);
     return [
+      html("span", { class: "quiet one-line" }, `${look.firers[0]} to ${look.target}`),
       button([picture, words], enlarge, { class: "enlarge" }),
       rulingRow(rulings),
-      button([picture.cloneNode(), look.is_a_close_call && html("b", {}, "Close call")], enlarge, {
+      button([picture.cloneNode(), look.is_a_close_call && html("b", {}, "Look")], enlarge, {
         class: "thumbnail",
       }),
     ];
