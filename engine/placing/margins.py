@@ -28,9 +28,9 @@ class Margins:
         self._scene, self._places, self._standing = scene, places, standing
         self._points = _points(places)
 
-    def of(self, holds: Bools, judge: Callable[[Stances], Bools] | None = None) -> Floats:
+    def of(self, holds: Bools) -> Floats:
         """Grade every place. It is 0 wherever the thing does not hold."""
-        return self.at(np.arange(len(holds)), holds.__getitem__, judge)
+        return self.at(np.arange(len(holds)), holds.__getitem__)
 
     def at(
         self, rows: Ints, holds: Callable[[Ints], Bools | Floats], judge: Callable[[Stances], Bools] | None = None
@@ -51,15 +51,18 @@ class Margins:
 
     @cached_property
     def _fringe(self) -> Stances:
-        """A ring of spots just outside all the places, without those that are in a wall."""
-        places = self._places
-        ring = shapely.MultiPoint(places.at).convex_hull.buffer(FRINGE, quad_segs=2).exterior
-        at = shapely.get_coordinates(shapely.line_interpolate_point(ring, np.arange(0, ring.length, FRINGE)))
-        spots = places.elsewhere(at, places.feet[KDTree(places.at).query(at)[1]])
-        for feature in (self._scene.features[index] for index in self._scene.near(spots, 0)):
-            if feature.is_solid and not feature.slope:
-                spots = spots[feature.walls.gap(spots.base, spots.at, within=0) >= 0]
-        return spots
+        return fringe_of(self._scene, self._places)
+
+
+def fringe_of(scene: Scene, places: Stances) -> Stances:
+    """Return a ring of spots just outside all the places, without those that are in a wall."""
+    ring = shapely.convex_hull(shapely.multipoints(places.at)).buffer(FRINGE, quad_segs=2).exterior
+    at = shapely.get_coordinates(shapely.line_interpolate_point(ring, np.arange(0, ring.length, FRINGE)))
+    spots = places.elsewhere(at, places.feet[KDTree(places.at).query(at)[1]])
+    for feature in (scene.features[index] for index in scene.near(spots, 0)):
+        if feature.is_solid and not feature.slope:
+            spots = spots[feature.walls.gap(spots.base, spots.at, within=0) >= 0]
+    return spots
 
 
 def balanced(cover: Floats, shot: Floats) -> Floats:

@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.placing.formations import Facing, FormationSearch
 from engine.placing.headway import grid_extent, way_left
-from engine.placing.margins import Margins
+from engine.placing.margins import Margins, fringe_of
 from engine.table.arrays import EPSILON, NOTHING, Bools, Floats, Ints, length
 from engine.table.footing import GRID, KERB
 from engine.table.nav_grid import NavGrid
@@ -45,7 +45,10 @@ def check_squad_size(figures: int) -> None:
 
 
 class SquadReach:
-    """The places that a squad can move to: the figures' own, then the `special` ones, then some of the grid's."""
+    """The places that a squad can move to: the figures' own, then the `special` ones, then some of the grid's.
+
+    Last comes a fringe that nobody can reach. It shows what a miniature would lose by being put a little too far.
+    """
 
     def __init__(
         self,
@@ -82,14 +85,17 @@ class SquadReach:
         grid = grid[self._worth_judging(nav_grid.stances(grid), least < GRID / 2)]
         on_grid = nav_grid.stances(grid)
 
-        self._nodes = np.concatenate([beside, grid])
-        self.places = body.elsewhere(
+        in_reach = body.elsewhere(
             np.concatenate([off_grid.at, on_grid.at.round(DECIMALS)]),
             np.concatenate([off_grid.feet, on_grid.feet.round(DECIMALS)]),
         )
+        fringe = fringe_of(widest.floor_finder.scene, in_reach)
+        self.places = Stances.joined([in_reach, fringe])
+        self._nodes = np.concatenate([beside, grid, np.full(len(fringe), NOTHING)])
         self.is_special = np.zeros(len(self.places), dtype=bool)
         self.is_special[len(movers) : len(off_grid)] = True
-        tail = np.where(may_stop(self.places), np.concatenate([slack, np.zeros(len(grid))]), np.inf)
+        tail = np.concatenate([slack, np.zeros(len(grid)), np.full(len(fringe), np.inf)])
+        tail[~may_stop(self.places)] = np.inf
         self.walking, running = (
             self._within(lead + search.effort[:, self._nodes] + tail, limit)
             for limit, search in zip((walks, runs), self._searches, strict=True)

@@ -68,8 +68,12 @@ class InfantryPlanner:
         return unit.markers.was_pinned or 2 * unit.down >= unit.strength or is_a_remnant
 
     @cached_property
+    def _present_exposure(self) -> tuple[float, bool]:
+        return self._exposure(self._field, self._unit)
+
+    @property
     def _is_in_cover(self) -> bool:
-        return self._exposure(self._field, self._unit)[1]
+        return self._present_exposure[1]
 
     @cached_property
     def _destination(self) -> Stances | None:
@@ -92,7 +96,7 @@ class InfantryPlanner:
     def _survey(self, moves: int) -> Survey:
         march = march_of(self._field, self._movers, moves, self._destination)
         ratings = PlaceRatings(self._field, self._unit, march.places)
-        return Survey(march, ratings, ratings.cover_margins(march.margins))
+        return Survey(march, ratings, march.margins.of(ratings.is_sheltered))
 
     def _best_move(
         self, survey: Survey, *, danger: float, fire: float = 0, headway: float = 0, bonus: Floats | float = 0
@@ -140,7 +144,7 @@ class InfantryPlanner:
         has_a_shot = aimed is not None and aimed.worth >= WORTHWHILE
         if fire and fire.worth >= (WORTHWHILE / 2 if has_a_shot else WORTHWHILE):
             danger, is_covered = self._exposure(after, moved)
-            safety = self._exposure(self._field, self._unit)[0] - danger
+            safety = self._present_exposure[0] - danger
             gain = FIRE_WEIGHT * (fire.worth - (aimed.worth if aimed else 0)) + DANGER_WEIGHT * safety
             if gain > 0 or is_covered or not has_a_shot:
                 how = "from cover" if is_covered else "with one move"
@@ -156,7 +160,7 @@ class InfantryPlanner:
             trips = self._best_move(self._step, danger=DANGER_WEIGHT)
             if trips and self._keeps_its_goal(trips):
                 return self._order("move", "guard", trips=trips, why="It takes cover there, and watches.")
-        if is_by_cover(field, unit) and not unit.markers.hiding and self._exposure(field, unit)[0] > SAFE_ENOUGH:
+        if is_by_cover(field, unit) and not unit.markers.hiding and self._present_exposure[0] > SAFE_ENOUGH:
             return self._order("hide", why="It is under fire there, with no good shot back.")
         return self._order("aim", "guard", why="It has no good shot, and watches.")
 

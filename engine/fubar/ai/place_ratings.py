@@ -46,9 +46,6 @@ class PlaceRatings:
         is_open = [each.sight & (each.cover == 0) for each in self._views.values()]
         return np.asarray(~np.array(is_open, dtype=bool).reshape(-1, len(self._places)).any(axis=0))
 
-    def cover_margins(self, margins: Margins) -> Floats:
-        return margins.of(self.is_sheltered, lambda places: PlaceRatings(self._field, self._unit, places).is_sheltered)
-
     def sight_margins(self, margins: Margins) -> Floats:
         sights = np.array([each.sight for each in self._views.values()], dtype=bool)
         return margins.of(sights.reshape(-1, len(self._places)).sum(axis=0) > 0)

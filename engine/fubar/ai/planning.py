@@ -38,12 +38,13 @@ def next_unit(field: Battlefield, units: Sequence[Unit]) -> tuple[Unit, Unit | N
     Passengers wait for their vehicle.
     """
 
-    def precedence(unit: Unit) -> tuple[bool, float, bool, float]:
-        nearest = min((field.apart(unit, each) for each in field.enemies(unit)), default=0)
-        chance = 0 if is_simple(field, unit) else activation_target(field, unit).chance
-        return bool(unit.markers.away), -chance, unit.markers.away is not None or not fire_plans(field, unit), nearest
+    def precedence(unit: Unit) -> tuple[bool, float]:
+        return bool(unit.markers.away), 0 if is_simple(field, unit) else -activation_target(field, unit).chance
 
-    unit = min(units, key=precedence)
+    ranks = {each: precedence(each) for each in units}
+    likeliest = [each for each in units if ranks[each] == min(ranks.values())]
+    likeliest.sort(key=lambda unit: min((field.apart(unit, each) for each in field.enemies(unit)), default=0))
+    unit = next((each for each in likeliest if each.markers.away is None and fire_plans(field, each)), likeliest[0])
     pairs = ((host, character) for character in units for host in hosts_for(field, character)[:1])
     return next((pair for pair in pairs if unit in pair), (unit, None))
 

@@ -35,13 +35,15 @@ def ai_roll(now: Now, question: str) -> Procedure[tuple[bool, str]]:
 def can_harm(field: Battlefield, unit: Unit, target: Unit) -> bool:
     """Return whether any weapon of the unit could harm the target, at any range."""
     victim = min(target.combatants, key=lambda each: each.profile.toughness)
-    is_in_view = victim.is_a_vehicle and not unit.markers.away
-    is_weak = is_in_view and bool(weak_spot(field.sighting(field.nearest(unit, target), victim), victim))
     weapons = list({arm.weapon.name: arm.weapon for each in unit.combatants for arm in each.profile.arms}.values())
     if not (unit.is_a_vehicle or victim.is_a_vehicle):
         weapons.append(BARE_HANDS)
-    usable = (each for each in weapons if victim.is_a_vehicle or not each.is_only_for_vehicles)
-    return any(Hit(victim, weapon, is_on_a_weak_spot=is_weak).can_harm for weapon in usable)
+    usable = [each for each in weapons if victim.is_a_vehicle or not each.is_only_for_vehicles]
+    if any(Hit(victim, weapon).can_harm for weapon in usable):
+        return True
+    needs_a_weak_spot = any(Hit(victim, weapon, is_on_a_weak_spot=True).can_harm for weapon in usable)
+    is_in_view = needs_a_weak_spot and victim.is_a_vehicle and not unit.markers.away
+    return is_in_view and bool(weak_spot(field.sighting(field.nearest(unit, target), victim), victim))
 
 
 def by_priority(field: Battlefield, unit: Unit, targets: Sequence[Unit]) -> list[Unit]:

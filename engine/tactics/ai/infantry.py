@@ -135,7 +135,7 @@ class InfantryPlanner:
         march = march_of(field, self._figures, field.nearest(target, unit).stance)
         ratings = PlaceRatings(field, unit, march.places, target)
         shots = np.array([ratings.shots(each) for each in self._figures], float)
-        cover, margin = self._weights * ratings.is_covered, ratings.cover_margins(march.margins)
+        cover, margin = self._weights * ratings.is_covered, march.margins.of(ratings.is_covered)
         approach = COVER_ON_THE_WAY * cover * margin - march.way_left
         is_in_reach = bool(shots[np.isfinite(march.walking)].any())
         if is_in_reach:
@@ -205,7 +205,7 @@ class InfantryPlanner:
         if enemy is None:
             return np.zeros(march.walking.shape), np.zeros(len(march.places))
         ratings = PlaceRatings(self._field, self._unit, march.places, enemy)
-        return self._weights * ratings.is_covered, ratings.cover_margins(march.margins)
+        return self._weights * ratings.is_covered, march.margins.of(ratings.is_covered)
 
 
 def _position(

@@ -4,7 +4,6 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.placing.margins import Margins
 from engine.table.arrays import EPSILON, Bools, Floats, Ints
 from engine.table.stances import Stances
 from engine.tactics.battlefield import Battlefield
@@ -65,12 +64,6 @@ class PlaceRatings:
     def is_covered(self) -> Bools:
         """Whether each place is in cover or out of sight."""
         return np.asarray(~np.any([is_open for _, is_open in self._views], axis=0))
-
-    def cover_margins(self, margins: Margins) -> Floats:
-        def judge(places: Stances) -> Bools:
-            return PlaceRatings(self._field, self._unit, places, self._enemy).is_covered
-
-        return margins.of(self.is_covered, judge)
 
     @cached_property
     def ranges(self) -> Floats:
