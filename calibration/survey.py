@@ -6,12 +6,13 @@ which fixes the camera's tilt. Seen from above, a flat table fixes only the foca
 rest of a lens shows in the lengths too: near the middle against near the corners, and on roofs against on the ground.
 """
 
+from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import NamedTuple
 
 import cv2
 import numpy as np
-from scipy.optimize import approx_fprime, least_squares
+from scipy.optimize import least_squares
 
 from calibration.error_map import ErrorMap
 from calibration.estimation import PoseEstimate
@@ -68,9 +69,9 @@ class Survey:
         unknowns, rows = np.zeros(8 if self._optics.lens else 13), 3 * len(self._anchors)
         for _ in range(3):
             errors, assumed = partial(self._errors, placing=placing), placing
-            # SciPy's default steps are so small that the error of undistorting, which iterates, would swamp them.
-            slopes = partial(approx_fprime, f=errors, epsilon=1e-4)
-            fit = least_squares(errors, unknowns, method="lm", jac=slopes, xtol=1e-4, ftol=1e-3, max_nfev=30)
+            fit = least_squares(
+                errors, unknowns, partial(_slopes, errors), method="lm", xtol=1e-4, ftol=1e-3, max_nfev=30
+            )
             unknowns, jacobian = fit.x, np.array(fit.jac)
             # The fit takes up some of the anchors' errors, so fewer are left to judge by than were measured.
             spare = rows - np.square(np.linalg.qr(jacobian)[0][:rows]).sum()
@@ -133,6 +134,12 @@ class Survey:
             (pose.position[2] - optics.height) / TAPE if optics.height else 0,
             *np.array([*pose.lens.distortion[:2], dx, dy]) / (*BARREL, OFF_CENTRE, OFF_CENTRE),
         ]
+
+
+def _slopes(errors: Callable[[Floats], Floats], unknowns: Floats) -> Floats:
+    """Return the Jacobian. SciPy's own steps are so small that the error of undistorting would swamp them."""
+    step, here = 1e-4, errors(unknowns)
+    return np.column_stack([errors(unknowns + nudge) - here for nudge in step * np.eye(len(unknowns))]) / step
 
 
 def _diagonals(anchors: Floats, pixels: Floats) -> KnownLengths:

@@ -194,6 +194,11 @@ class Reconciler:
             figure: at for figure, at in self.miniature_positions.items() if figure not in figures
         } | places
 
+    def note_correction(self, figure: Figure, place: Position) -> None:
+        """Note a better place for a miniature that has not moved, so that seeing it there is not taken for a move."""
+        self._miniatures.pop(figure.miniature or "", None)
+        self.miniature_positions[figure.id] = place
+
     def forget_all(self) -> None:
         self._miniatures, self._terrain, self.miniature_positions, self._deferred = {}, {}, {}, None
 

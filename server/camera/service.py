@@ -1,6 +1,6 @@
 """Opens the camera that the set-up names, and runs its loop."""
 
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
 from functools import partial
 from io import BytesIO
@@ -140,6 +140,10 @@ class CameraService:
             self.open(None)
             return str(problem)
         return None
+
+    def between_frames(self) -> AbstractContextManager[object]:
+        """Return a context during which no other thread scans a frame."""
+        return self.loop.scanning if self.loop else nullcontext()
 
     def rescan(self) -> None:
         """Forget what has been tracked, and scan the newest frame with the present kit and lens."""

@@ -9,6 +9,7 @@ from engine.table.records import Frozen, InputError, Name
 from server.app import App
 from server.camera import camera_step, lens_step, table_step
 from server.collection import (
+    heights,
     kit_file,
     layouts,
     miniatures,
@@ -115,6 +116,8 @@ COMMANDS: dict[str, type[SetupCommand]] = {
     "open-terrain": terrain.OpenTerrain,
     "save-terrain": terrain.SaveTerrain,
     "delete-terrain": terrain.DeleteTerrain,
+    "correct-height": heights.CorrectHeight,
+    "keep-height": heights.KeepHeight,
     "place-terrain": placing_terrain.PlaceTerrain,
     "take-terrain-off": placing_terrain.TakeTerrainOff,
     "propose-layout": layouts.ProposeLayout,

@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Sequence
-from contextlib import nullcontext
 
 from calibration.optics import Optics
 from engine.play.facts import Set
@@ -38,7 +37,7 @@ class CollectionService:
         is_simulated = camera.state.simulation is not None
         if is_simulated:
             camera.attach(None, Optics())
-        with camera.loop.scanning if camera.loop else nullcontext():
+        with camera.between_frames():
             with session.acting():
                 self._kits.keep(kit)
                 camera.state.last_scan = None

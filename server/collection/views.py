@@ -13,6 +13,7 @@ from server.battle.views import camera_status
 from server.camera.camera_step import Verdict, advice, smallest_tag_in_view
 from server.camera.rig import DRAWN, PHOTO, SIMULATED, Corners, Preferences, Step
 from server.camera.table_step import tape_verdict
+from server.collection.heights import OfferedHeight, offered_heights
 from server.collection.kit_file import earlier_kits
 from server.collection.layouts import DrawnTerrain, Layout, favourites
 from server.collection.portraits import ids_with_portraits
@@ -90,6 +91,7 @@ class TerrainView(Overview):
     in_view: dict[str, tuple[tuple[float, float], ...]]
     """The outline of each piece that a live camera sees."""
     has_bare_picture: bool
+    offered_heights: list[OfferedHeight]
 
 
 class LayoutView(TerrainView):
@@ -159,6 +161,7 @@ def terrain_view(app: App) -> TerrainView:
         storey_inset=STOREY_INSET,
         in_view={name: each.piece.outline for name, each in in_view.items()},
         has_bare_picture=BARE_TABLE in app.settings.picture_names(),
+        offered_heights=offered_heights(app),
     )
 
 

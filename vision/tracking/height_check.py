@@ -34,15 +34,21 @@ class HeightCheck:
         """`confirmed` has the heights, by id, that the player has said are right."""
         self._confirmed = confirmed
         self.offers: dict[str, HeightOffer] = {}
+        self._telling: dict[int, Fit] = {}
+        """The fits of the terrain and of what is on it, by identity. Moves on the ground need no new check."""
         self._buildings: dict[TrackedPiece, str | None] = {}
         self._place_errors: dict[TrackedPiece, float] = {}
 
     def update(self, pieces: Sequence[TrackedPiece], estimate: PoseEstimate) -> None:
         """Compare the buildings' heights with the sizes of the tags that are at rest on them."""
         at_rest = {each: fit for each in pieces if each.track.is_at_rest and (fit := each.location.fit)}
-        buildings = {
-            each: piece for each in at_rest if isinstance(piece := each.piece, KitTerrain) and self._is_open(piece)
-        }
+        telling = {id(fit): fit for each, fit in at_rest.items() if each.support or fit.z > SAME_LEVEL}
+        if telling.keys() == self._telling.keys():
+            return
+        self._telling = telling
+        # Only what stands on the table is measured, as a piece on top of another shares that one's error.
+        grounded = ((each, each.piece) for each, fit in at_rest.items() if fit.z <= SAME_LEVEL)
+        buildings = {each: piece for each, piece in grounded if isinstance(piece, KitTerrain) and self._is_open(piece)}
         standing = {each: _standing(each, fit, buildings) for each, fit in at_rest.items()}
         self._buildings = {tracked: each.building for tracked, each in standing.items()}
         rises = rises_of(list(standing.values()), estimate)

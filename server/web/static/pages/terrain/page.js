@@ -7,7 +7,19 @@ import * as server from "../../server.js";
 import { Stage, tablePicture } from "../../stage.js";
 import { follow, notify, run } from "../commands.js";
 import { runAsking } from "../questions.js";
-import { card, mainButton, note, paragraph, row, slots, splitPage, titleRow, toggle, verdict } from "../widgets.js";
+import {
+  card,
+  mainButton,
+  note,
+  paragraph,
+  row,
+  slots,
+  splitPage,
+  titleRow,
+  toggle,
+  Units,
+  verdict,
+} from "../widgets.js";
 import { TerrainDraft } from "./draft.js";
 import { Drawing, SHAPES, usualRuin } from "./drawing.js";
 import { Editing } from "./editing.js";
@@ -20,7 +32,7 @@ import { drawSide, frameSide, grabSide, tapSide } from "./side.js";
 import { drawThumbnail, drawWallsThumbnail } from "./thumbnail.js";
 import { drawPoints, drawWallPicker } from "./wall-form.js";
 
-/** @import { KitTerrain, Sketch, TerrainView } from "views" */
+/** @import { KitTerrain, OfferedHeight, Sketch, TerrainView } from "views" */
 
 const NEAR_A_PIECE = 0.5;
 const LONGEST_STEM = 75;
@@ -143,6 +155,20 @@ function drawTracing({ camera, has_bare_picture }) {
       : note("Pieces in the photo that carry a terrain tag can be picked out. Draw the others."),
     has_bare_picture ? mainButton("Trace", trace) : button("Trace", trace),
   );
+}
+
+/** @param {TerrainView} view */
+function drawOfferedHeights({ offered_heights, preferences }) {
+  const units = new Units(preferences);
+  /** @param {OfferedHeight} offer */
+  const draw = ({ id, label, typed, seen }) => [
+    paragraph(`${label} looks ${units.text(seen)} high to the camera, not ${units.text(typed)}.`),
+    row(
+      mainButton(`Make it ${units.text(seen)}`, () => run("correct-height", { id, height: seen })),
+      button(`Keep ${units.text(typed)}`, () => run("keep-height", { id })),
+    ),
+  ];
+  return offered_heights.length > 0 && card("Check a height", offered_heights.map(draw));
 }
 
 function drawShapes() {
@@ -299,10 +325,11 @@ function drawOn(plan) {
   if (drawing) show(stage.layers.work, [plan, drawing.points], () => drawing.drawMarks(plan));
   const { camera, has_bare_picture, owned, on_the_table, in_view, edition } = view;
   const cameraState = [Boolean(camera?.frame), camera?.is_live, has_bare_picture];
-  show(parts[0], [drawing?.name, cameraState], () => (drawing ? drawing.drawPanel(view.size) : drawTracing(view)));
-  show(parts[1], !drawing, () => !drawing && drawShapes());
+  show(parts[0], [!drawing, view.offered_heights, view.preferences], () => !drawing && drawOfferedHeights(view));
+  show(parts[1], [drawing?.name, cameraState], () => (drawing ? drawing.drawPanel(view.size) : drawTracing(view)));
+  show(parts[2], !drawing, () => !drawing && drawShapes());
   show(
-    parts[2],
+    parts[3],
     [!drawing, owned, on_the_table.map(({ id }) => id), Object.keys(in_view), edition],
     () => !drawing && drawOwned(view),
   );
