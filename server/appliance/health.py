@@ -11,6 +11,7 @@ from server.appliance.machine import Finding, check_machine
 from server.camera.camera_step import Verdict, picture_quality, smallest_tag_in_view
 from server.camera.rig import DRAWN, PHOTO
 from server.camera.table_step import sentence, table_status, tape_verdict
+from server.collection.heights import offered_heights
 from vision.frames import Frame
 from vision.observations import Presence
 from vision.scanner import Scan
@@ -72,6 +73,9 @@ def _check_table(app: App, frame: Frame) -> Iterator[Finding]:
     if last_scan:
         yield from _check_tags(app, last_scan.scan)
         yield _check_lens(app, last_scan.scan)
+    if doubted := [offer.label for offer in offered_heights(app)]:
+        remedy = "The camera sees another height than was typed. Take it or decline it on the Terrain page."
+        yield Finding(title="Heights", reading=listed(doubted), remedy=remedy, page="/terrain")
     if not app.camera.state.simulation:
         tape = tape_verdict(app) or Verdict(is_good=False, text="Check one distance against a tape measure.")
         reading = tape.text if tape.is_good else "Failed" if app.camera.rig.tape_check else "Not done"

@@ -6,6 +6,7 @@ import cv2
 import pytest
 
 from calibration.optics import Optics
+from server.appliance.health import health_view
 from tests.support.fresh_app import HeldCamera
 from tests.support.scenes import Studio, kit_fields, tag, tower, trooper
 from tests.support.tables import box
@@ -62,7 +63,9 @@ def test_one_tap_corrects_the_piece_its_tags_and_what_stands_on_it(fresh, studio
 
 
 def test_a_declined_offer_is_not_made_again_even_after_a_restart(fresh, studio):
-    guessing(fresh, studio, 2.5).run("keep-height", id="tower-50")
+    findings = health_view(guessing(fresh, studio, 2.5).app).findings
+    assert [each.reading for each in findings if each.title == "Heights"] == ["Depot"]
+    fresh.run("keep-height", id="tower-50")
     assert fresh.view("terrain")["offered_heights"] == []
     fresh.restart()
     assert watch(fresh, studio).view("terrain")["offered_heights"] == []

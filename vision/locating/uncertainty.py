@@ -24,9 +24,9 @@ def place_error(fit: Fit, *, is_raised: bool) -> float:
     height = RULER_ERROR if is_aloft else 0
     if is_raised:
         height = STANDARD_ERRORS * sigma
-    elif abs(rise) > STANDARD_ERRORS * sigma:
-        # It may be on something low that has no tag, or on something whose height was guessed.
-        height = abs(rise)
+    elif rise > STANDARD_ERRORS * sigma:
+        # It may be on something low that has no tag.
+        height = rise
     slant = abs(fit.pairs[0].rectified.centre)
     return math.hypot(MOUNTING_ERROR, STANDARD_ERRORS * seen, swing(fit, [0]), slant * height)
 
