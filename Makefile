@@ -64,6 +64,7 @@ bench: $(VENV)/.has-test
 	$(BIN)/python -m benchmarks.tablets $(TABLE)
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.moves
 	$(BIN)/python -m benchmarks.saving
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.uploads
 
 pictures: $(VENV)/.has-product
 	$(BIN)/python -m docs.diagrams

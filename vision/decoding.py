@@ -91,7 +91,7 @@ def decode(file: BinaryIO, name: str, longest: int = MAX_PIXELS) -> Photo:
         raise (damaged if heif_kind else unknown) from None
     except PIL.Image.DecompressionBombError:
         raise InputError(f"{name}: it has more than the limit of {MAX_PIXELS // 1_000_000} megapixels") from None
-    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError):
+    except (OSError, SyntaxError, ValueError, EOFError, IndexError, RuntimeError):
         raise damaged from None
 
 

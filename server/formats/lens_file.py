@@ -65,7 +65,7 @@ class Fields:
         numbers = [number for row in rows for number in (row if isinstance(row, list) else [row])]
         down, across = matrix.one("rows"), matrix.one("cols")
         if isinstance(down, int) and isinstance(across, int) and down * across != len(numbers):
-            raise InputError(f"{names[0]}: it should be {down} by {across}, but has {len(numbers)} numbers")
+            raise InputError(f"{names[0]}: it should be {down!s:.9} by {across!s:.9}, but has {len(numbers)} numbers")
         return numbers
 
 
@@ -103,13 +103,11 @@ def parse_lens(contents: bytes, warn: Warn) -> Lens:
 
 
 def _decoded(contents: bytes) -> dict[str, Any]:
-    text = text_of(contents, "JSON, YAML or XML")
-    start = text.lstrip()[0]
-    if start in "{[":
-        # OpenCV puts comments in its JSON.
-        data = decode_json(re.sub(r"(?m)^[ \t]*//.*", "", text))
-    else:
-        data = decode_xml(text) if start == "<" else decode_yaml(text)
+    lines = text_of(contents, "JSON, YAML or XML").splitlines()
+    # OpenCV puts comments in its JSON.
+    text = "".join("\n" if line.lstrip().startswith("//") else f"{line}\n" for line in lines)
+    decode = {"{": decode_json, "[": decode_json, "<": decode_xml}.get(text.lstrip()[:1], decode_yaml)
+    data = decode(text)
     if not isinstance(data, dict):
         raise InputError("it is not a lens file, which has fields such as camera_matrix in JSON, YAML or XML")
     return data

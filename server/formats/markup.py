@@ -10,6 +10,8 @@ import yaml
 from engine.table.records import InputError
 from server.formats.decoding import MAX_NESTING, TOO_DEEP, without_repeats
 
+MAX_YAML_VALUES = 100_000
+
 
 def decode_yaml(text: str) -> object:
     # OpenCV starts with "%YAML:1.0", which is not YAML, and its older versions leave out the "---" that must follow.
@@ -19,9 +21,10 @@ def decode_yaml(text: str) -> object:
         documents = [_from_node(node) for node in yaml.compose_all(text, yaml.CBaseLoader) if node.value]
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        if line > text.rstrip().count("\n") + 1:
+        lines = text.rstrip().split("\n")
+        if line > len(lines):
             raise InputError("the YAML stops short; is the file cut off?") from None
-        raise InputError(f"broken YAML at line {line}: {error.problem}") from None
+        raise InputError(f"broken YAML at line {line}, {lines[line - 1][:40]!r}: {error.problem}") from None
     except yaml.YAMLError:
         raise InputError("it holds a control character, which YAML does not allow") from None
     if len(documents) > 1:
@@ -30,9 +33,11 @@ def decode_yaml(text: str) -> object:
 
 
 def _check_events(text: str) -> None:
-    """Refuse deep nesting, and aliases, with which a small file can stand for a huge one."""
+    """Refuse too many values, deep nesting, and aliases, with which a small file can stand for a huge one."""
     depth = 0
-    for event in yaml.parse(text, yaml.CBaseLoader):
+    for count, event in enumerate(yaml.parse(text, yaml.CBaseLoader)):
+        if count > MAX_YAML_VALUES:
+            raise InputError(f"it has more than the limit of {MAX_YAML_VALUES:,} values")
         if isinstance(event, yaml.AliasEvent):
             raise InputError(f"it uses the YAML alias *{str(event.anchor)[:40]}; write the value out in its place")
         if isinstance(event, yaml.CollectionStartEvent):

@@ -92,3 +92,19 @@ def test_a_marked_photo_is_replaced_and_resized_and_a_long_name_is_refused(serve
     tap(tablet, "Save the table as it is")
     expect(tablet.locator("#alert")).to_contain_text("at most 80 characters")
     expect(tablet.get_by_label("Name for this layout")).to_have_value("x" * 90)
+
+
+def test_a_photo_takes_a_lens_file(tablet, tmp_path):
+    cv2.imwrite(str(tmp_path / "photo.jpg"), np.full((300, 400, 3), 120, np.uint8))
+    lens = "width: 400\nheight: 300\nK: [300, 0, 200, 0, 300, 150, 0, 0, 1]\nD: [0.1, 0, 0, 0]\n"
+    (tmp_path / "unclear.yaml").write_text(lens)
+    (tmp_path / "clear.yaml").write_text(f"{lens}distortion_model: equidistant")
+    with ForkedServer("serve", "--data", tmp_path / "data") as server:
+        visit(tablet, server, "setup#camera")
+        tablet.get_by_label("A photo").set_input_files(tmp_path / "photo.jpg")
+        tablet.get_by_role("link", name="Ready").tap()
+        tablet.get_by_role("link", name="The lens").tap()
+        tablet.get_by_label("Use a lens file").set_input_files(tmp_path / "unclear.yaml")
+        expect(tablet.get_by_text("could be a fisheye's or a pinhole's")).to_be_visible()
+        tablet.get_by_label("Use a lens file").set_input_files(tmp_path / "clear.yaml")
+        expect(tablet.locator(".panel")).to_contain_text("It is calibrated as a fisheye")

@@ -12,6 +12,7 @@ from engine.table.records import InputError
 from server.camera import camera_step
 from server.formats.lens_file import parse_lens
 from tests.support.fresh_app import RealTable
+from tests.support.library_client import LibraryClient
 from vision.simulation.painter import Painter
 
 MATRIX = (900.5, 0, 640), (0, 901, 360.25), (0, 0, 1)
@@ -62,6 +63,7 @@ def test_what_opencv_writes_is_read(suffix):
 def test_what_ros_writes_is_read():
     assert read(by_ros("plumb_bob", TERMS[:5])) == lens_with(5)
     assert read("%YAML:1.0\n" + by_ros("rational_polynomial", TERMS[:8]) + "---\n") == lens_with(8)
+    assert read(("%YAML:1.0\n" + by_ros("plumb_bob", TERMS[:5])).replace("\n", "\r")) == lens_with(5)
     assert read(by_ros("equidistant", TERMS[:4])) == lens_with(4, "fisheye")
     assert read(by_ros("equidistant", (*TERMS[:4], 0.0))) == lens_with(4, "fisheye")
 
@@ -84,6 +86,7 @@ REFUSED = {
     "given twice": by_ros("plumb_bob", TERMS[:5]) + "image_width: 640",
     "should be 1 by 8, but has 5": by_ros("plumb_bob", TERMS[:5]).replace("cols: 5", "cols: 8"),
     "YAML stops short": by_ros("plumb_bob", TERMS[:5])[:-9],
+    r"line 2, '\\trows: 3'": "K:\n\trows: 3",
     "2 YAML documents": "a: 1\n---\na: 2",
     "could be a fisheye's": json.dumps(OURS | {"distortion": [-0.04, 0.06, -0.06, 0.02]}),
     "distortion and D disagree": json.dumps(OURS | {"D": TERMS}),
@@ -94,6 +97,7 @@ REFUSED = {
     "YAML alias": "a: &a [1, 1]\nb: [*a, *a]",
     "nested more than": "a: " + "[" * 100 + "]" * 100,
     "levels deep": "<a>" * 50_000 + "</a>" * 50_000,
+    "100,000 values": "a: [" + "1," * 200_000 + "]",
     "DOCTYPE": '<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>',
     "XML stops short": "<opencv_storage><K>1 2",
     "not a lens file": "a shopping list",
@@ -126,7 +130,7 @@ def places(fresh):
     return np.array(sorted(each.at for each in fresh.app.camera.state.miniatures.values()))
 
 
-def test_a_fisheye_file_is_kept_for_a_camera_and_straightens_its_picture(fresh):
+def test_a_fisheye_file_is_kept_through_a_backup_and_straightens_the_cameras_picture(fresh):
     table, lens = under_a_fisheye(fresh)
     assert "needs a camera" in fresh.upload("lens", lens.model_dump_json()).json["error"]
     frame = table.frame()
@@ -136,6 +140,10 @@ def test_a_fisheye_file_is_kept_for_a_camera_and_straightens_its_picture(fresh):
     fresh.show(frame)
     assert "it is for 1280x720 pictures" in fresh.upload("lens", json.dumps(OURS)).json["error"]
     assert fresh.upload("lens", lens.model_dump_json()).json == {"notes": []}
+    library = LibraryClient(fresh.client)
+    backup = library.download("backup.zip")
+    fresh.run("forget-lens")
+    library.restore(backup)
     fresh.restart()
     fresh.show(frame)
     assert fresh.app.camera.optics.lens == lens

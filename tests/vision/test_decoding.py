@@ -62,6 +62,11 @@ def test_one_that_is_cut_off_is_refused(kind, end):
         decode(BytesIO(saved_as(kind, noise).getvalue()[:end]), "photo")
 
 
+def test_a_heif_file_whose_picture_cannot_be_found_is_refused():
+    with pytest.raises(InputError, match="damaged"):
+        decode(BytesIO(saved_as("HEIF").getvalue().replace(b"hvcC", b"none")), "photo")
+
+
 def test_a_folder_lists_a_phones_photos(tmp_path):
     for name in ("1.HEIC", "1.AAE", "2.avif"):
         (tmp_path / name).touch()
