@@ -43,7 +43,7 @@ def check_anchors(frame: Frame, kit: Kit, pose: Pose | None) -> AnchorCheck:
     traced = trace_anchors(frame.grey, kit, len(kit.anchors))
     by_their_places = KitReader(kit).confirm(frame.grey, expected_anchors(kit, pose, traced)) if pose else []
     seen = [*traced, *(each for each in by_their_places if each.sure)]
-    if not seen and len(trace_anchors(cv2.flip(frame.grey, 1), kit)) > 1:
+    if not seen and is_mirrored(frame, kit):
         return AnchorCheck(seen, [Fault((), "The picture is mirrored. Turn mirroring off in the camera's own app.")])
     if faults := list(_absences(seen, kit)):
         return AnchorCheck(seen, faults)
@@ -57,6 +57,10 @@ def check_anchors(frame: Frame, kit: Kit, pose: Pose | None) -> AnchorCheck:
     best = min(assignments, key=lambda assignment: assignment.cost)
     faults = list(best.faults())
     return AnchorCheck(seen, faults, None if faults else best.likely_size)
+
+
+def is_mirrored(frame: Frame, kit: Kit) -> bool:
+    return len(trace_anchors(cv2.flip(frame.grey, 1), kit)) > max(1, len(trace_anchors(frame.grey, kit)))
 
 
 def _absences(seen: Sequence[Detection], kit: Kit) -> Iterator[Fault]:

@@ -159,10 +159,9 @@ class AnchorLock:
         missing = [str(tag) for tag, found in choices.items() if not found]
         if len(choices) - len(missing) < MIN_ANCHORS:
             noun = "tags" if len(missing) > 1 else "tag"
-            hint = "; is it the right kit, and the picture not mirrored?" if len(missing) == len(choices) else ""
             raise CalibrationError(
                 f"too few anchors are in view: {len(choices) - len(missing)} of {len(choices)}, and {MIN_ANCHORS} "
-                f"are needed. Not seen: {noun} {', '.join(missing)} of {self._kit.dictionary}{hint}"
+                f"are needed. Not seen: {noun} {', '.join(missing)} of {self._kit.dictionary}"
             )
         return list(islice(product(*filter(None, choices.values())), 64))
 

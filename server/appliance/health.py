@@ -1,5 +1,6 @@
 """Checks the camera, the table and the computer for the Health page."""
 
+import math
 import time
 from collections.abc import Iterator
 
@@ -10,24 +11,67 @@ from server.appliance.device import check_device
 from server.appliance.machine import Finding, check_machine
 from server.camera.camera_step import Verdict, picture_quality, smallest_tag_in_view
 from server.camera.rig import DRAWN, PHOTO
-from server.camera.table_step import sentence, table_status, tape_verdict
+from server.camera.table_step import table_status, tape_verdict
+from server.camera.unread import by_cause, sentence
 from server.collection.heights import offered_heights
+from vision.diagnosis.examination import UnreadTag, unread_tags
 from vision.frames import Frame
 from vision.observations import Presence
 from vision.scanner import Scan
 
 MIN_FRAME_RATE = 2
 MAX_POSITION_ERROR = 0.15
+MAX_MAGNIFIED = 12
+
+
+class MagnifiedTag(Frozen):
+    label: str
+    square: tuple[int, int, int] | None
+    """The middle and the side of the part of the picture that shows it, in pixels."""
+
+
+class UnreadTags(Frozen):
+    """The tags that one cause stops from being read."""
+
+    cause: str
+    remedy: str
+    tags: list[MagnifiedTag]
 
 
 class HealthView(Frozen):
     findings: list[Finding]
+    unread: list[UnreadTags]
+    can_record: bool
     now: float
     """The server's clock, for the tablet to compare with its own."""
 
 
 def health_view(app: App) -> HealthView:
-    return HealthView(findings=list(findings(app)), now=time.time())
+    can_record = app.camera.loop is not None
+    return HealthView(findings=list(findings(app)), unread=_unread(app), can_record=can_record, now=time.time())
+
+
+def _unread(app: App) -> list[UnreadTags]:
+    camera, loop = app.camera, app.camera.loop
+    is_marked = camera.source == PHOTO and camera.rig.corners
+    if loop is None or is_marked or (app.session.is_resting and camera.is_live):
+        return []
+    if (frame := loop.frame) is None:
+        return []
+    kit, last = app.collection.kit, None if camera.state.has_failed else camera.state.last_scan
+    unread = unread_tags(last.frame, kit, last.scan) if last else unread_tags(frame, kit, None)
+    return [
+        UnreadTags(cause=cause.phrase, remedy=cause.remedy, tags=list(map(_magnified, tags[:MAX_MAGNIFIED])))
+        for cause, tags in by_cause(unread).items()
+    ]
+
+
+def _magnified(tag: UnreadTag) -> MagnifiedTag:
+    label = tag.label[:1].upper() + tag.label[1:]
+    if tag.corners is None:
+        return MagnifiedTag(label=label, square=None)
+    x, y = tag.corners.mean(axis=0).clip(0).round()
+    return MagnifiedTag(label=label, square=(x, y, min(2000, round(1.3 * math.dist(*tag.corners[::2])))))
 
 
 def findings(app: App) -> Iterator[Finding]:
@@ -90,9 +134,9 @@ def _check_tags(app: App, scan: Scan) -> Iterator[Finding]:
     hidden = [label for label, name, presence in pieces if presence is Presence.HIDDEN and name not in fallen]
     figures, terrain = len(found.miniatures_in_view), len(found.terrain_in_view)
     remedies = [sentence(warning) for warning in scan.warnings if "anchor" not in warning]
-    if hidden:
-        remedies.append(f"Hidden: {listed(hidden[:8])}. Turn each so that a tag faces the camera.")
     reading = f"{counted(figures, 'miniature')} and {counted(terrain, 'terrain piece')}"
+    if hidden:
+        reading += f". Not seen now: {listed(hidden[:8])}"
     yield Finding(title="Tags seen", reading=reading, remedy=" ".join(remedies))
 
     needed = smallest_tag_in_view(app) or 0

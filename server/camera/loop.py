@@ -16,6 +16,7 @@ from vision.cameras.controls import ControlledCamera
 from vision.frames import Frame
 from vision.marked import MarkedPhoto
 from vision.quality import exposure_of
+from vision.recording.history import FrameHistory
 from vision.scanner import Scan, Scanner
 
 FRAME_SECONDS = 0.08
@@ -32,7 +33,9 @@ class CameraLoop:
         self.camera, self._scanner, self._session, self._is_a_device = camera, scanner, session, is_a_device
         self.frame: Frame | None = None
         """The newest frame, whether or not the table is found in it. It is None while the camera gives none."""
-        self.frames_read = 0
+        self.scan: Scan | None = None
+        """The newest frame's scan, or None if that was refused."""
+        self.frames_read, self.history = 0, FrameHistory()
         self.controls = camera.controls if isinstance(camera, ControlledCamera) else None
         self._lags: deque[float] = deque(maxlen=15)
         self._arrivals: deque[float] = deque(maxlen=100)
@@ -78,6 +81,7 @@ class CameraLoop:
         """Change the scanner. It scans the newest frame at once, as a still, so that no piece is missing meanwhile."""
         with self.scanning, self.reporting():
             self._scanner = scanner
+            self.history.start_over()
             if self.frame:
                 self._scan(self.frame, is_still=True)
 
@@ -104,14 +108,17 @@ class CameraLoop:
 
     def _scan(self, frame: Frame, *, is_still: bool = False) -> None:
         with self.scanning:
-            self.frame = frame
+            self.frame, self.scan = frame, None
             self.frames_read += 1
             if self._wakings != self._session.wakings and isinstance(self._scanner, Scanner):
                 self._wakings = self._session.wakings
                 self._scanner.start_over()
+                self.history.start_over()
             if not self._is_stopped:
                 frame = replace(frame, taken=None, origin=None) if is_still else frame
-                self._session.see(frame, self._scan_and_meter(frame))
+                self.scan = self._scan_and_meter(frame)
+                self._session.see(frame, self.scan)
+                self.history.note(frame, self.scan)
 
     def _scan_and_meter(self, frame: Frame) -> Scan:
         """Scan a frame, and tell the camera's controls where the tags are, or that there are none."""

@@ -7,6 +7,7 @@ from itertools import combinations
 import numpy as np
 import shapely
 
+from calibration.pose import Pose
 from engine.play.drawings import Drawing
 from engine.play.figure_drawings import draw_miniature
 from engine.play.mark_drawings import draw_trail
@@ -16,9 +17,12 @@ from engine.table.records import Frozen, InputError
 from server.app import App
 from server.camera.camera_step import Verdict
 from server.camera.rig import PHOTO, Corners, TapeCheck
+from server.camera.unread import sentence, unread_warnings
 from server.command import SetupCommand
-from vision.anchor_check import check_anchors
+from vision.anchor_check import AnchorCheck, check_anchors
+from vision.diagnosis.examination import unread_anchors
 from vision.frames import Frame
+from vision.kit import Kit
 from vision.marked import MarkedPhoto
 from vision.printing.cutouts import corner_name
 from vision.reframing import resized
@@ -95,7 +99,7 @@ def table_status(app: App, frame: Frame) -> TableStatus:
     kit, last = app.collection.kit, app.camera.state.last_scan
     scan = last.scan if last and last.frame.size == frame.size else None
     check, length = check_anchors(frame, kit, scan.pose if scan else None), app.camera.rig.preferences.length
-    faults = [fault.text for fault in check.faults]
+    faults = _anchor_faults(check, frame, kit, scan.pose if scan else None)
     if check.likely_size:
         shape = "{} wide and {} deep".format(*(length(round(side)) for side in check.likely_size))
         faults.append(f"The anchors make a table about {shape}. Correct its size, or move them to its corners.")
@@ -151,8 +155,15 @@ def tape_verdict(app: App) -> Verdict | None:
     return Verdict(is_good=check.passes, text=text)
 
 
-def sentence(message: str) -> str:
-    return f"{message[:1].upper()}{message[1:]}{'' if message.endswith(('.', '?')) else '.'}"
+def _anchor_faults(check: AnchorCheck, frame: Frame, kit: Kit, pose: Pose | None) -> list[str]:
+    """List what is wrong with the anchors. One that is in view and cannot be read is not called missing."""
+    seen = {each.tag for each in check.seen}
+    if not any(set(fault.tags) - seen for fault in check.faults):
+        return [fault.text for fault in check.faults]
+    unread = [each for each in unread_anchors(frame, kit, pose) if each.code not in seen]
+    explained = {each.code for each in unread}
+    others = [] if None in explained else [fault.text for fault in check.faults if explained.isdisjoint(fault.tags)]
+    return [*map(sentence, unread_warnings(unread)), *others]
 
 
 def _pair_to_measure(app: App) -> tuple[Figure, Figure] | None:

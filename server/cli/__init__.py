@@ -19,6 +19,7 @@ COMMANDS = {
     "backup": "server.cli.backup:backup",
     "print": "server.cli.print:print_kit",
     "scan": "server.cli.scan:scan",
+    "playback": "server.cli.playback:playback",
     "tags": "server.cli.tags:tags",
     "calibrate": "server.cli.calibrate:calibrate",
     "measure": "server.cli.measure:measure",

@@ -7,7 +7,7 @@ from typing import Literal
 
 from engine.table.records import Frozen, InputError, Name
 from server.app import App
-from server.camera import camera_step, lens_step, table_step
+from server.camera import camera_step, lens_step, recording, table_step
 from server.collection import (
     heights,
     kit_file,
@@ -102,6 +102,7 @@ COMMANDS: dict[str, type[SetupCommand]] = {
     "find-table": table_step.FindTable,
     "keep-print": table_step.KeepPrint,
     "check-tape": table_step.CheckTape,
+    "save-recording": recording.SaveRecording,
     "look-for-board": lens_step.LookForBoard,
     "keep-lens": lens_step.KeepLens,
     "forget-lens": lens_step.ForgetLens,

@@ -8,7 +8,7 @@ from werkzeug.exceptions import HTTPException
 from engine.table.records import InputError
 from server.app import App
 from server.battle.session import StaleError
-from server.camera.table_step import sentence
+from server.camera.unread import sentence
 from server.storage.database import DamagedError, StorageError
 from server.web.access import AccessPolicy, authorize, set_device_cookie, visitor
 from server.web.api import api

@@ -1,18 +1,23 @@
 """The routes behind the set-up, collection and health pages."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated
+from zipfile import ZipFile
 
-from flask import Blueprint, Response, abort
+import cv2
+from flask import Blueprint, Response, abort, send_file
 from pydantic import BeforeValidator, Field
 
 from engine.table.records import Frozen, Height, Name
 from server.app import App
 from server.appliance import health
 from server.camera import camera_step, table_step
+from server.camera.recording import recording_path
 from server.collection import kit_file, print_step, roster, views
 from server.collection.portraits import PieceKind, portrait
 from server.collection.sketches import SketchedPiece
+from server.formats.camera_recording import PREVIEW
 from server.formats.errors import explain_briefly
 from server.pictures.perspective import MAX_WIDTH, MIN_WIDTH
 from server.pictures.piece_picture import piece_picture
@@ -21,7 +26,7 @@ from vision.frames import jpeg_of, shrunk
 from vision.printing.sheets import Paper
 from vision.rectification import rectified_level
 
-VIEW_SIDE, MAGNIFIED_SIDE, LEVEL_SIDE = 1280, 480, 2400
+VIEW_SIDE, MAGNIFIED_SIDE, LEVEL_SIDE, TAG_SIDE = 1280, 480, 2400, 320
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
@@ -53,6 +58,16 @@ class CameraQuery(Query):
     whole: bool = False
     x: Share | None = None
     y: Share = 0.5
+
+
+class TagQuery(Query):
+    x: Annotated[int, Field(ge=0, le=20_000)]
+    y: Annotated[int, Field(ge=0, le=20_000)]
+    side: Annotated[int, Field(ge=1, le=2000)]
+
+
+class RecordingQuery(Query):
+    id: Annotated[str, Field(pattern="^[0-9a-f]{16}$")]
 
 
 class LevelQuery(Query):
@@ -96,6 +111,27 @@ def setup_api(app: App) -> Blueprint:
             for share, side in zip((wanted.x, wanted.y), frame.size, strict=True)
         )
         return picture_response(jpeg_of(frame.grey[top : top + MAGNIFIED_SIDE, left : left + MAGNIFIED_SIDE], 92))
+
+    @routes.get("/files/tag.jpg")
+    def tag() -> Response:
+        """Send a square of the picture round a pixel, magnified with no smoothing."""
+        wanted, grey = query(TagQuery), app.camera.frame.grey
+        middle = min(wanted.x, grey.shape[1] - 1), min(wanted.y, grey.shape[0] - 1)
+        square = cv2.getRectSubPix(grey, (wanted.side | 1,) * 2, middle)
+        return picture_response(jpeg_of(cv2.resize(square, (TAG_SIDE,) * 2, interpolation=cv2.INTER_NEAREST), 92))
+
+    def saved_recording() -> Path:
+        path = recording_path(app, query(RecordingQuery).id)
+        return path.resolve() if path.exists() else abort(404, "that recording is no longer here; save it again")
+
+    @routes.get("/files/recording.jpg")
+    def last_recorded_frame() -> Response:
+        with ZipFile(saved_recording()) as archive:
+            return picture_response(archive.read(PREVIEW))
+
+    @routes.get("/files/tablesight-recording.zip")
+    def recording() -> Response:
+        return send_file(saved_recording(), as_attachment=True, download_name="tablesight-recording.zip")
 
     @routes.get("/files/level.jpg")
     def level() -> Response:

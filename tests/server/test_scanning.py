@@ -8,6 +8,8 @@ from calibration.lens import Lens
 from calibration.pose import Pose
 from engine.table.pieces import Table
 from tests.support.scenes import Studio, error, kit_fields, tag, tower, trooper
+from tests.support.spoiling import spoilt
+from vision.diagnosis.causes import Cause
 from vision.reading.codes import dictionary
 from vision.simulation.painter import Painter
 
@@ -154,3 +156,20 @@ def test_tags_reads_every_dictionary_at_a_slant(run, saved, name):
 def test_tags_finds_each_tag_of_a_table_once_and_no_other(run, saved, jpeg):
     found = json.loads(run("tags", saved("photo.jpg", jpeg), "--dictionary", "DICT_4X4_1000", "--json").stdout)
     assert [seen["tag"] for seen in found] == [0, 1, 2, 3, 10, 10, 11, 11, 50]
+
+
+def test_a_refusal_names_the_margin_the_exposure_the_mirror_or_the_kit(refusal, saved, studio):
+    grey, kit = studio.photo(PLACES).grey, saved("kit.json", KIT)
+    anchors = [studio.pose.image_from_table(anchor.corners) for anchor in studio.kit.anchors]
+    other = saved("other.json", KIT | {"anchors": [each | {"tag": 60 + each["tag"]} for each in KIT["anchors"]]})
+    causes = "white margin", "overexposure", "mirrored", "the right kit"
+    pictures = spoilt(grey, anchors, Cause.MARGIN), cv2.convertScaleAbs(grey, alpha=8), grey[:, ::-1], grey
+    for cause, picture, used in zip(causes, pictures, (kit, kit, kit, other), strict=True):
+        message = refusal("scan", saved("photo.jpg", encoded(picture)), "--kit", used)
+        assert [each for each in causes if each in message] == [cause]
+
+
+def test_a_photo_whose_tags_do_not_read_says_why(run, saved, studio):
+    blurred = saved("photo.jpg", encoded(cv2.GaussianBlur(studio.photo(PLACES).grey, (0, 0), 3.5)))
+    (warning,) = run("scan", blurred, "--kit", saved("kit.json", KIT), "--camera-height-mm", 1016).stderr.splitlines()
+    assert warning.endswith(f"cannot be read, because of poor focus. {Cause.FOCUS.remedy}")

@@ -1,16 +1,18 @@
 // The Health page: each check, with its remedy.
 
-import { byId, html, link, show } from "../dom.js";
+import { byId, html, link, patch, show } from "../dom.js";
 import { drawShutDown } from "../power.js";
 import * as server from "../server.js";
 import { follow } from "./commands.js";
-import { paragraph, timeText, verdict } from "./widgets.js";
+import { drawRecording } from "./recording.js";
+import { card, paragraph, slots, timeText, verdict } from "./widgets.js";
 
-/** @import { Finding, HealthView } from "views" */
+/** @import { Finding, HealthView, MagnifiedTag, UnreadTags } from "views" */
 
 const HOUR_MS = 3600 * 1000;
 const [summary, list] = [html("h1", { "aria-live": "polite" }, "Checking…"), html("div", { class: "findings" })];
-byId("page").replaceChildren(summary, list, html("div", {}, drawShutDown()));
+const [unread, recording] = slots(2);
+byId("page").replaceChildren(summary, unread, list, recording, html("div", {}, drawShutDown()));
 
 /** @param {Finding} finding */
 const drawFinding = ({ title, reading, remedy, page }) => [
@@ -19,6 +21,26 @@ const drawFinding = ({ title, reading, remedy, page }) => [
   remedy && paragraph(remedy),
   remedy && page && link("Put it right", page),
 ];
+
+/** @param {MagnifiedTag} tag @param {number} v */
+function drawTag({ label, square }, v) {
+  const [x, y, side] = square ?? [];
+  const picture = square && html("img", { alt: "", src: server.fileUrl("tag.jpg", { x, y, side, v }) });
+  return html("figure", {}, picture, html("figcaption", {}, label));
+}
+
+/** @param {UnreadTags} group @param {number} now */
+const drawUnread = ({ cause, remedy, tags }, now) =>
+  card(
+    "Tags that cannot be read",
+    verdict(false, `The cause is ${cause}.`),
+    paragraph(remedy),
+    html(
+      "div",
+      { class: "magnified" },
+      tags.map((tag) => drawTag(tag, now)),
+    ),
+  );
 
 function checkClock(seconds) {
   if (Math.abs(Date.now() - 1000 * seconds) < HOUR_MS) return [];
@@ -31,8 +53,13 @@ function checkClock(seconds) {
 /** @param {HealthView} view */
 function draw(view) {
   const findings = [...view.findings, ...checkClock(view.now)];
-  const count = findings.filter(({ remedy }) => remedy).length;
+  const count = findings.filter(({ remedy }) => remedy).length + view.unread.length;
   show(summary, count, () => (count ? `${count} ${count > 1 ? "things" : "thing"} to look at` : "All is well"));
+  patch(
+    unread,
+    view.unread.map((group) => drawUnread(group, view.now)),
+  );
+  show(recording, view.can_record, () => view.can_record && drawRecording());
   const titles = findings.map(({ title }) => title);
   show(list, titles, () => titles.map(() => html("section")));
   findings.forEach((finding, index) => show(list.children[index], finding, () => drawFinding(finding)));

@@ -1,0 +1,270 @@
+"""Looks for the tags that a scan did not read: where they should be, and wherever else something looks like one."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from calibration.pose import Pose
+from engine.table.arrays import Bools, Floats, length
+from engine.table.records import MM_PER_INCH
+from vision.anchors import SMALLEST_PICTURE, expected_anchors, trace_anchors
+from vision.diagnosis.causes import MIN_CELL_PIXELS, Cause, cause_of
+from vision.diagnosis.likeness import BURNT_OUT, Guess, Likeness, Modeller, cell_means
+from vision.frames import Frame, Image, halved, rescaled
+from vision.kit import SQUARE, Kit, KitPiece
+from vision.observations import MiniatureObservation, Observation, Observations, TerrainObservation
+from vision.printing.cutouts import corner_name
+from vision.quality import MAX_BLUR, exposure_of, focus_of
+from vision.reading import Detection
+from vision.reading.codes import is_plain
+from vision.reading.kit_reader import KitReader
+from vision.reading.patches import corners_of, fit_image_from_tag
+from vision.scanner import Scan
+
+TABLE_SHARES = 1.15 / 1.2 ** np.arange(8)
+"""The sizes at which a table is looked for, as shares of the largest that fits in the picture."""
+MAX_SPOTS, ANCHOR_SPOTS, PIECE_SPOTS, MAX_FITS = 2000, 15, 90, 24
+FAINTEST_INK = 2
+PALE_INK = 0.6
+"""Printed ink is darker than this share of the paper's brightness."""
+BARE_MARGIN, BARE_MATCH = 0.3, 0.96
+"""With so little margin, a tag that is not expected must fit this well."""
+SLIGHT_TURN = np.radians([-8, 0, 8])
+WASHED_OUT = 0.3
+"""A tag is washed out when this share of its black border is burnt white."""
+HOPELESS_BLUR, HOPELESS_CELL, HOPELESS_PAPER = 0.5, 1.8, 20
+"""With this blur in cells, so few pixels across one, or paper this dark, many tags do not read."""
+
+
+@dataclass(frozen=True, eq=False)
+class UnreadTag:
+    label: str
+    cause: Cause
+    code: int | None = None
+    corners: Floats | None = None
+    """Its pixels, (4, 2). Like `code`, it is None when this stands for all the tags of one size."""
+
+
+def unread_tags(frame: Frame, kit: Kit, scan: Scan | None) -> list[UnreadTag]:
+    """List the tags that are in view and cannot be read. `scan` is this frame's, or None if it was refused."""
+    if not (scan and scan.tags):
+        return unread_anchors(frame, kit, scan.pose if scan else None)
+    examination = _Examination(frame.grey, kit, scan.tags)
+    return [
+        *examination.anchors_at(expected_anchors(kit, scan.pose, scan.tags)),
+        *examination.pieces_in_their_places(scan.pose, scan.observations),
+        *examination.other_pieces(scan.pose, scan.observations),
+    ]
+
+
+def unread_anchors(frame: Frame, kit: Kit, pose: Pose | None) -> list[UnreadTag]:
+    """List the anchors that are in view and cannot be read. `pose` is the last that was known."""
+    if min(frame.size) < SMALLEST_PICTURE:
+        return []
+    traced = trace_anchors(frame.grey, kit, len(kit.anchors))
+    expected = [*traced, *(expected_anchors(kit, pose, traced) if pose else ())]
+    read = KitReader(kit).confirm(frame.grey, expected)
+    examination = _Examination(frame.grey, kit, read)
+    unread = [*examination.anchors_at(expected), *examination.anchors_anywhere()]
+    if not (read or unread) and (cause := examination.cause_for_all_anchors()):
+        return [UnreadTag("the anchors", cause)]
+    return unread
+
+
+class _Examination:
+    def __init__(self, grey: Image, kit: Kit, read: Sequence[Detection]) -> None:
+        self._grey, self._kit, self._read = grey, kit, read
+        self._modeller, self._pyramid = Modeller(grey, kit.dictionary), [grey]
+        self._explained = list(read)
+        """The tags that have been read or diagnosed."""
+        self._anchors = {each.tag: f"anchor {each.tag} ({corner_name(each.at, kit.size)})" for each in kit.anchors}
+
+    def anchors_at(self, expected: Sequence[Detection]) -> Iterator[UnreadTag]:
+        read = {each.tag for each in self._read}
+        for anchor in (each for each in expected if each.tag not in read):
+            if cause := self._cause_at(anchor, may_be_blank=True):
+                yield self._note(self._anchors[anchor.tag], cause, anchor)
+
+    def anchors_anywhere(self) -> Iterator[UnreadTag]:
+        if not (codes := sorted(self._anchors.keys() - {each.tag for each in self._explained})):
+            return
+        guesses = []
+        for cell in TABLE_SHARES * self._anchor_cell:
+            spots = self._spots(cell, ANCHOR_SPOTS) if cell >= 1 else np.empty((0, 2))
+            guesses += self._modeller.guesses(np.array([[[cell, 0, x], [0, cell, y]] for x, y in spots]), codes)
+        for code in codes:
+            best = sorted((each for each in guesses if each.code == code), key=lambda each: -each.match)[:3]
+            fits = filter(_is_unmistakable, filter(None, map(self._modeller.likeness, best)))
+            if (tag := max(fits, key=lambda each: each.match, default=None)) and (cause := self._cause_of(tag)):
+                yield self._note(self._anchors[code], cause, self._detection(tag))
+
+    def cause_for_all_anchors(self) -> Cause | None:
+        """Judge by the whole picture why nothing like an anchor can be found in it."""
+        if (exposure := exposure_of(self._grey)) != "good":
+            return Cause.DARK if exposure == "dark" else Cause.BRIGHT
+        if self._anchor_cell < MIN_CELL_PIXELS:
+            return Cause.SIZE
+        return Cause.FOCUS if self._blur > min(MAX_BLUR, HOPELESS_BLUR * self._anchor_cell) else None
+
+    def pieces_in_their_places(self, pose: Pose, found: Observations) -> Iterator[UnreadTag]:
+        for piece, observation, place in _placed_pieces(self._kit, found):
+            label = f"one tag of {piece.label}" if observation.is_seen else piece.label
+            # In an overexposed picture, any pale thing that covers a tag is burnt white too.
+            may_be_blank = not observation.is_lifted and (not observation.is_seen or self._burning is Cause.GLARE)
+            for tag in piece.tags:
+                expected = Detection(tag.tag, pose.image_from_table(tag.placed(*place)))
+                if self._is_new(expected) and (cause := self._cause_at(expected, may_be_blank=may_be_blank)):
+                    yield self._note(label, cause, expected)
+
+    def other_pieces(self, pose: Pose, found: Observations) -> Iterator[UnreadTag]:
+        """Search the table for the tags of the pieces that are not seen."""
+        seen = {id(piece) for piece, observation, _ in _placed_pieces(self._kit, found) if observation.is_seen}
+        owners: dict[int, dict[int, KitPiece]] = defaultdict(dict)
+        for piece in (each for each in self._kit.pieces if id(each) not in seen):
+            for tag in (each for each in piece.tags if not is_plain(self._kit.dictionary, each.tag)):
+                owners[round(tag.size_mm)][tag.tag] = piece
+
+        def is_on_the_table(pixels: Floats) -> Bools:
+            spots = pose.table_from_image(pixels)
+            return np.asarray(((spots >= -1) & (spots <= np.add(self._kit.size, 1))).all(axis=1))
+
+        for size_mm, pieces in sorted(owners.items()):
+            middle = self._flat_at(pose, np.array([self._kit.size]) / 2, size_mm)[0]
+            cell = float(np.sqrt(abs(np.linalg.det(middle[:, :2]))))
+            if cause := self._hopeless(cell):
+                yield UnreadTag(f"perhaps some {size_mm} mm tags", cause)
+            spots = pose.table_from_image(self._spots(cell, PIECE_SPOTS, is_on_the_table))
+            for guess in self._modeller.guesses(self._flat_at(pose, spots, size_mm), sorted(pieces))[:MAX_FITS]:
+                likeness = self._modeller.likeness(guess) if self._is_new(self._detection(guess)) else None
+                if likeness and _is_unmistakable(likeness) and (cause := self._cause_of(likeness)):
+                    x, y = pose.table_from_image(likeness.image_from_tag[:, 2])
+                    label = f"perhaps {pieces[guess.code].label} (near {abs(x):.0f}, {abs(y):.0f})"
+                    yield self._note(label, cause, self._detection(likeness))
+
+    def _hopeless(self, cell: float) -> Cause | None:
+        """Judge by the whole picture whether tags with cells of this many pixels are too spoilt even to be found."""
+        if cell < HOPELESS_CELL:
+            return Cause.SIZE
+        if self._blur > HOPELESS_BLUR * cell:
+            return Cause.SIZE if cell < MIN_CELL_PIXELS else Cause.FOCUS
+        ink, paper = np.median(self._levels, axis=0)
+        if self._burning is Cause.BRIGHT and ink > PALE_INK * paper:
+            return Cause.BRIGHT
+        return Cause.DARK if paper < HOPELESS_PAPER else None
+
+    @cached_property
+    def _anchor_cell(self) -> float:
+        """The pixels across an anchor's cell, if the table just fills the picture."""
+        pixels_per_inch = min(np.sort(self._grey.shape) / np.sort(self._kit.size))
+        inches = np.median([anchor.size_mm for anchor in self._kit.anchors]) / MM_PER_INCH
+        return float(pixels_per_inch * inches / self._modeller.cells)
+
+    @cached_property
+    def _blur(self) -> float:
+        return focus.blur if (focus := focus_of(self._grey)) else 0
+
+    @cached_property
+    def _levels(self) -> Floats:
+        """The brightness of the ink and of the paper in the first few tags that were read, (N, 2)."""
+        patches = (self._modeller.patch(self._place_of(each)) for each in self._read[:20])
+        return np.array([np.percentile(patch, (10, 85)) for patch in patches]).reshape(-1, 2)
+
+    @cached_property
+    def _burning(self) -> Cause:
+        """The cause of burnt-out paper: the exposure if the tags that read have it too, and otherwise glare."""
+        return Cause.GLARE if self._read and np.percentile(self._levels[:, 1], 25) < BURNT_OUT else Cause.BRIGHT
+
+    def _cause_at(self, expected: Detection, *, may_be_blank: bool) -> Cause | None:
+        """Name what spoils the tag that should be here. One that is covered or gone has no cause."""
+        if not ((expected.corners >= 0) & (expected.corners < self._grey.shape[::-1])).all():
+            return None
+        if tag := self._likeness_at(expected):
+            return self._cause_of(tag)
+        square = cell_means(self._modeller.patch(self._place_of(expected)))[1:-1, 1:-1]
+        border = np.concatenate([square[0], square[-1], square[1:-1, 0], square[1:-1, -1]])
+        return self._burning if may_be_blank and (border >= BURNT_OUT).mean() >= WASHED_OUT else None
+
+    def _cause_of(self, tag: Likeness) -> Cause | None:
+        return cause_of(tag, self._burning)
+
+    def _likeness_at(self, expected: Detection) -> Likeness | None:
+        guesses = self._modeller.guesses(self._place_of(expected)[None], [expected.tag], SLIGHT_TURN)
+        return self._modeller.likeness(guesses[0]) if guesses else None
+
+    def _spots(self, cell: float, count: int, is_wanted: Callable[[Floats], Bools] | None = None) -> Floats:
+        """Return the pixels, (N, 2), that are most like tags with this size of cell, but for the tags that are known.
+
+        Most are ink within paper. Some are paper within ink, which is all that shows of a tag with no margin.
+        """
+        level = max(0, int(np.log2(cell / 1.2)))
+        while len(self._pyramid) <= level:
+            self._pyramid.append(halved(self._pyramid[-1]))
+        small, spots = self._pyramid[level], []
+        for picture, most in ((small, count), (~small, count // 3)):
+            pixels = rescaled(_inky_spots(picture, cell / 2**level, self._modeller.cells), 2**level)
+            for known in self._explained:
+                middle, reach = known.corners.mean(axis=0), 0.6 * math.dist(*known.corners[::2])
+                pixels = pixels[length(pixels - middle) > reach]
+            spots.append((pixels[is_wanted(pixels)] if is_wanted else pixels)[:most])
+        return np.concatenate(spots)
+
+    def _flat_at(self, pose: Pose, spots: Floats, size_mm: float) -> Floats:
+        """Return `image_from_tag`, (N, 2, 3), for a tag that lies on the table at each spot, (N, 2)."""
+        corners = np.insert(spots[:, None] + SQUARE * size_mm / MM_PER_INCH, 2, 0, axis=2)
+        return fit_image_from_tag(pose.image_from_table(corners), self._modeller.cells)
+
+    def _is_new(self, tag: Detection) -> bool:
+        middle = tag.corners.mean(axis=0).tolist()
+        outlines = (grown(each.corners, 1.3).astype(np.float32) for each in self._explained)
+        return all(cv2.pointPolygonTest(outline, middle, False) < 0 for outline in outlines)
+
+    def _note(self, label: str, cause: Cause, tag: Detection) -> UnreadTag:
+        self._explained.append(tag)
+        return UnreadTag(label, cause, tag.tag, tag.corners)
+
+    def _place_of(self, tag: Detection) -> Floats:
+        return np.asarray(fit_image_from_tag(tag.corners[None], self._modeller.cells)[0])
+
+    def _detection(self, tag: Guess | Likeness) -> Detection:
+        return Detection(tag.code, corners_of(tag.image_from_tag[None], self._modeller.cells)[0])
+
+
+def _inky_spots(grey: Image, cell: float, cells: int) -> Floats:
+    """Return the pixels, (N, 2), that have most ink enclosed by paper within a tag's width, the strongest first."""
+    paper = cv2.morphologyEx(grey, cv2.MORPH_CLOSE, np.ones((int(3.5 * cell) | 1,) * 2, dtype=np.uint8))
+    # Ink counts as a share of the paper round it, and for more where that is burnt out.
+    scale = np.where(np.arange(256) < BURNT_OUT, np.arange(256) + 30, 100).clip(max=255).astype(np.uint8)
+    ink, width = halved(cv2.divide(paper - grey, cv2.LUT(paper, scale), scale=255)), cell * cells / 2
+    ink = cv2.GaussianBlur(ink.astype(np.float32), (0, 0), width / 3)
+    rows, columns = np.nonzero((ink >= cv2.dilate(ink, np.ones((int(width / 2) | 3,) * 2))) & (ink > FAINTEST_INK))
+    strongest = np.argsort(-ink[rows, columns])[:MAX_SPOTS]
+    return rescaled(np.column_stack([columns, rows])[strongest].astype(float), 2)
+
+
+def _is_unmistakable(tag: Likeness) -> bool:
+    """Say whether something in a place where no tag is expected is too like one to be a stain or a pebble."""
+    is_bold = tag.look.exposure > 1 or tag.ink < PALE_INK * tag.paper
+    return is_bold and (tag.look.margin > BARE_MARGIN or tag.match >= BARE_MATCH)
+
+
+def grown(corners: Floats, factor: float) -> Floats:
+    """Enlarge an outline, (N, 2), about its middle."""
+    return np.asarray(corners.mean(axis=0) + factor * (corners - corners.mean(axis=0)))
+
+
+def _placed_pieces(
+    kit: Kit, found: Observations
+) -> Iterator[tuple[KitPiece, Observation, tuple[tuple[float, float], float, float]]]:
+    """Yield each piece that has ever been found, with its observation, and its place, heading and elevation."""
+    observation: MiniatureObservation | TerrainObservation | None
+    for figure in kit.figures:
+        if observation := found.miniatures.get(figure.id):
+            yield figure, observation, (observation.at, observation.heading, observation.elevation)
+    for piece in kit.terrain:
+        if observation := found.terrain.get(piece.id):
+            yield piece, observation, (*observation.piece.pose[:2], observation.piece.elevation)

@@ -1,0 +1,1 @@
+"""The camera's recent frames, cropped to the table, for a report of a fault."""
