@@ -63,10 +63,11 @@ def test_a_twin_tab(studio, grey, cause):
     assert diagnosed(studio, spoilt(grey, tabs(studio, "trooper-10")[:1], cause)) == {("one tag of trooper-10", cause)}
 
 
-@pytest.mark.parametrize("cause", [Cause.MARGIN, Cause.FOCUS])
-def test_a_miniature_that_has_never_been_read(studio, grey, cause):
-    found = diagnosed(studio, spoilt(grey, tabs(studio, "trooper-12"), cause))
-    assert {(label.partition(" (")[0], why) for label, why in found} == {("perhaps trooper-12", cause)}
+def test_a_miniature_that_has_never_been_read(studio, grey):
+    found = diagnosed(studio, spoilt(grey, tabs(studio, "trooper-12"), Cause.MARGIN))
+    assert {(label.partition(" (")[0], why) for label, why in found} == {("perhaps trooper-12", Cause.MARGIN)}
+    found = diagnosed(studio, cv2.GaussianBlur(grey, (0, 0), 2.4))
+    assert ("perhaps trooper-12", Cause.FOCUS) in {(label.partition(" (")[0], why) for label, why in found}
 
 
 @pytest.mark.parametrize("level", [30, 140, 225])

@@ -21,7 +21,7 @@ from vision.observations import MiniatureObservation, Observation, Observations,
 from vision.printing.cutouts import corner_name
 from vision.quality import MAX_BLUR, exposure_of, focus_of
 from vision.reading import Detection
-from vision.reading.codes import is_plain
+from vision.reading.codes import plain_codes
 from vision.reading.kit_reader import KitReader
 from vision.reading.patches import corners_of, fit_image_from_tag
 from vision.scanner import Scan
@@ -34,6 +34,7 @@ PALE_INK = 0.6
 """Printed ink is darker than this share of the paper's brightness."""
 BARE_MARGIN, BARE_MATCH = 0.3, 0.96
 """With so little margin, a tag that is not expected must fit this well."""
+SOFTEST = 1.8
 SLIGHT_TURN = np.radians([-8, 0, 8])
 WASHED_OUT = 0.3
 """A tag is washed out when this share of its black border is burnt white."""
@@ -126,7 +127,7 @@ class _Examination:
         seen = {id(piece) for piece, observation, _ in _placed_pieces(self._kit, found) if observation.is_seen}
         owners: dict[int, dict[int, KitPiece]] = defaultdict(dict)
         for piece in (each for each in self._kit.pieces if id(each) not in seen):
-            for tag in (each for each in piece.tags if not is_plain(self._kit.dictionary, each.tag)):
+            for tag in (each for each in piece.tags if not plain_codes(self._kit.dictionary)[each.tag]):
                 owners[round(tag.size_mm)][tag.tag] = piece
 
         def is_on_the_table(pixels: Floats) -> Bools:
@@ -141,10 +142,15 @@ class _Examination:
             spots = pose.table_from_image(self._spots(cell, PIECE_SPOTS, is_on_the_table))
             for guess in self._modeller.guesses(self._flat_at(pose, spots, size_mm), sorted(pieces))[:MAX_FITS]:
                 likeness = self._modeller.likeness(guess) if self._is_new(self._detection(guess)) else None
-                if likeness and _is_unmistakable(likeness) and (cause := self._cause_of(likeness)):
+                if likeness and self._could_be_a_tag(likeness) and (cause := self._cause_of(likeness)):
                     x, y = pose.table_from_image(likeness.image_from_tag[:, 2])
                     label = f"perhaps {pieces[guess.code].label} (near {abs(x):.0f}, {abs(y):.0f})"
                     yield self._note(label, cause, self._detection(likeness))
+
+    def _could_be_a_tag(self, tag: Likeness) -> bool:
+        """Rule out what is much softer than the rest of the picture, as that is the mat's own pattern."""
+        is_soft = tag.look.exposure <= 1 and tag.look.blur > 0.3 and tag.look.blur * tag.cell > SOFTEST * self._blur
+        return _is_unmistakable(tag) and not is_soft
 
     def _hopeless(self, cell: float) -> Cause | None:
         """Judge by the whole picture whether tags with cells of this many pixels are too spoilt even to be found."""
