@@ -32,13 +32,13 @@ MAX_SPOTS, ANCHOR_SPOTS, PIECE_SPOTS, MAX_FITS = 2000, 15, 90, 24
 FAINTEST_INK = 2
 PALE_INK = 0.6
 """Printed ink is darker than this share of the paper's brightness."""
-BARE_MARGIN, BARE_MATCH = 0.3, 0.96
-"""With so little margin, a tag that is not expected must fit this well."""
+VAGUE_MARGIN, VAGUE_BLUR, VAGUE_MATCH = 0.3, 0.7, 0.96
+"""With so little margin or so much blur, a tag that is not expected must fit this well."""
 SOFTEST = 1.8
 SLIGHT_TURN = np.radians([-8, 0, 8])
 WASHED_OUT = 0.3
 """A tag is washed out when this share of its black border is burnt white."""
-HOPELESS_BLUR, HOPELESS_CELL, HOPELESS_PAPER = 0.5, 1.8, 20
+HOPELESS_BLUR, HOPELESS_CELL, HOPELESS_PAPER = 0.5, 1.4, 20
 """With this blur in cells, so few pixels across one, or paper this dark, many tags do not read."""
 
 
@@ -55,11 +55,14 @@ def unread_tags(frame: Frame, kit: Kit, scan: Scan | None) -> list[UnreadTag]:
     """List the tags that are in view and cannot be read. `scan` is this frame's, or None if it was refused."""
     if not (scan and scan.tags):
         return unread_anchors(frame, kit, scan.pose if scan else None)
-    examination = _Examination(frame.grey, kit, scan.tags)
+    seen = [piece for piece, observation, _ in _placed_pieces(kit, scan.observations) if observation.is_seen]
+    # A reading that was too doubtful to place its piece is examined like one that failed.
+    believed = {tag.tag for tag in (*kit.anchors, *(tag for piece in seen for tag in piece.tags))}
+    examination = _Examination(frame.grey, kit, [each for each in scan.tags if each.tag in believed])
     return [
         *examination.anchors_at(expected_anchors(kit, scan.pose, scan.tags)),
         *examination.pieces_in_their_places(scan.pose, scan.observations),
-        *examination.other_pieces(scan.pose, scan.observations),
+        *examination.other_pieces(scan.pose, believed, scan.tags),
     ]
 
 
@@ -122,12 +125,12 @@ class _Examination:
                 if self._is_new(expected) and (cause := self._cause_at(expected, may_be_blank=may_be_blank)):
                     yield self._note(label, cause, expected)
 
-    def other_pieces(self, pose: Pose, found: Observations) -> Iterator[UnreadTag]:
+    def other_pieces(self, pose: Pose, believed: set[int], readings: Sequence[Detection]) -> Iterator[UnreadTag]:
         """Search the table for the tags of the pieces that are not seen."""
-        seen = {id(piece) for piece, observation, _ in _placed_pieces(self._kit, found) if observation.is_seen}
         owners: dict[int, dict[int, KitPiece]] = defaultdict(dict)
-        for piece in (each for each in self._kit.pieces if id(each) not in seen):
-            for tag in (each for each in piece.tags if not plain_codes(self._kit.dictionary)[each.tag]):
+        plain = plain_codes(self._kit.dictionary)
+        for piece in self._kit.pieces:
+            for tag in (each for each in piece.tags if each.tag not in believed and not plain[each.tag]):
                 owners[round(tag.size_mm)][tag.tag] = piece
 
         def is_on_the_table(pixels: Floats) -> Bools:
@@ -139,7 +142,8 @@ class _Examination:
             cell = float(np.sqrt(abs(np.linalg.det(middle[:, :2]))))
             if cause := self._hopeless(cell):
                 yield UnreadTag(f"perhaps some {size_mm} mm tags", cause)
-            spots = pose.table_from_image(self._spots(cell, PIECE_SPOTS, is_on_the_table))
+            doubtful = np.array([each.corners.mean(axis=0) for each in readings if each.tag in pieces]).reshape(-1, 2)
+            spots = pose.table_from_image(np.concatenate([doubtful, self._spots(cell, PIECE_SPOTS, is_on_the_table)]))
             for guess in self._modeller.guesses(self._flat_at(pose, spots, size_mm), sorted(pieces))[:MAX_FITS]:
                 likeness = self._modeller.likeness(guess) if self._is_new(self._detection(guess)) else None
                 if likeness and self._could_be_a_tag(likeness) and (cause := self._cause_of(likeness)):
@@ -255,7 +259,7 @@ def _inky_spots(grey: Image, cell: float, cells: int) -> Floats:
 def _is_unmistakable(tag: Likeness) -> bool:
     """Say whether something in a place where no tag is expected is too like one to be a stain or a pebble."""
     is_bold = tag.look.exposure > 1 or tag.ink < PALE_INK * tag.paper
-    return is_bold and (tag.look.margin > BARE_MARGIN or tag.match >= BARE_MATCH)
+    return is_bold and (tag.match >= VAGUE_MATCH or (tag.look.margin > VAGUE_MARGIN and tag.look.blur < VAGUE_BLUR))
 
 
 def grown(corners: Floats, factor: float) -> Floats:
