@@ -129,7 +129,9 @@ class AnchorLock:
 
     def _read_anchors(self, frame: Frame) -> Sequence[Detection]:
         """Detect the anchors. Any that the outline tracer misses is looked for where the others predict it."""
-        fits = map(self._fit, self._assignments(trace_anchors(frame.grey, self._kit)))
+        # With a lens that is only guessed, three anchors may predict the others too poorly.
+        enough = MIN_ANCHORS if self._lens_to_use.lens else len(self._kit.anchors)
+        fits = map(self._fit, self._assignments(trace_anchors(frame.grey, self._kit, enough)))
         rough, traced = min(fits, key=lambda fit: fit.residual)
         guesses = expected_anchors(self._kit, rough.pose, traced) if rough.residual <= 3 * MAX_RESIDUAL else []
         exact = self._reader.confirm(frame.grey, [*traced, *guesses])
@@ -145,6 +147,12 @@ class AnchorLock:
         tolerance = NORMAL_RESIDUAL if self._lens_to_use.lens else MAX_RESIDUAL
         if len(detections) <= MIN_ANCHORS or whole.residual <= tolerance:
             return whole
+        if not self._lens_to_use.lens and np.isfinite(whole.residual):
+            # Seen from a slant, a wrong guess at the lens looks like a knock.
+            corners = self._corners(detections, {})
+            surveyed = Survey(whole.rough.pose, self._optics, *corners).solve(self._kit.size)
+            if residual_of(surveyed.pose, *corners) <= NORMAL_RESIDUAL:
+                return whole
 
         def cost(fit: _Fit) -> float:
             travel = np.linalg.norm(fit.rough.pose.position - last.position) if last else 0

@@ -4,8 +4,10 @@ import cv2
 import numpy as np
 import pytest
 
+from calibration.optics import Optics
 from tests.support.scenes import SIDE, Studio, error, trooper
 from vision.frames import Frame
+from vision.scanner import Scanner
 
 SQUAD = [trooper(code) for code in range(10, 19)]
 SPREAD = {f"trooper-{10 + n}": (4.5 + 5.5 * (n % 3), 4.5 + 5.5 * (n // 3), 19 * n) for n in range(9)}
@@ -50,22 +52,27 @@ def test_paper_that_is_burnt_out(gain):
     assert {each.elevation for each in found.miniatures.values()} == {0}
 
 
-def test_dim_tags_among_hundreds_of_bright_counters():
+@pytest.mark.parametrize(("room", "least"), [(3, 9), (2.2, 8)])
+def test_dim_tags_among_hundreds_of_bright_counters(room, least):
     studio, rng = Studio(SQUAD), np.random.default_rng(0)
     grey = studio.photo(SPREAD).grey
     counters = grey.copy()
     for x, y in rng.uniform(0.5, SIDE - 0.5, (700, 2)):
         cv2.circle(counters, studio.pixel(x, y), 17, 250, -1)
         cv2.putText(counters, str(rng.integers(10)), np.add(studio.pixel(x, y), (-10, 10)).tolist(), 0, 1, 10, 4)
-    clear = mask(studio, grey.shape, 3)
-    assert error(scanned(studio, (0.4 * grey + 25) * clear + counters * (1 - clear)), SPREAD) < 0.03
+    clear = mask(studio, grey.shape, room)
+    found = scanned(studio, (0.4 * grey + 25) * clear + counters * (1 - clear))
+    assert sum(error(found, {name: place}) < 0.03 for name, place in SPREAD.items()) >= least
 
 
-def test_a_camera_at_the_edge_of_the_table():
+@pytest.mark.parametrize("has_a_lens", [True, False])
+def test_a_camera_at_the_edge_of_the_table(has_a_lens):
     studio = Studio([trooper(code, 14) for code in range(10, 19)], tilt=55, height=14, pixels_per_inch=130)
-    found = studio.scan(SPREAD).miniatures
-    assert len(found) >= 8
-    assert max(np.hypot(*np.subtract(each.at, SPREAD[name][:2])) for name, each in found.items()) < 0.05
+    scanner = Scanner(studio.kit, Optics(studio.pose.lens if has_a_lens else None))
+    for places in (SPREAD, {name: (x + 0.15, y, heading) for name, (x, y, heading) in SPREAD.items()}):
+        scan = scanner.scan(studio.photo(places))
+        assert error(scan.observations, places) < 0.05
+        assert scan.warnings == ()
 
 
 def test_a_picture_that_is_well_out_of_focus():

@@ -99,6 +99,9 @@ def centred(
     """
     span = int(np.ceil((cells + 2) * max(scales))) + 2 * radius
     patches = sample_patches(grey, image_from_tag, span, RING_SAMPLES)
+    # Nothing counts as lighter than the middle's paper, or a bright neighbour would draw the ring off a dim tag.
+    inset = (span - cells) * RING_SAMPLES // 2
+    patches = np.minimum(patches, patches[:, inset:-inset, inset:-inset].max(axis=(1, 2), keepdims=True))
     down, across = _ring_weights(span, radius, cells, scales)
     count, samples, offsets = len(patches), span * RING_SAMPLES, across.shape[-1]
     side_by_side = patches.swapaxes(0, 1).astype(np.float32, order="C").reshape(samples, -1)
