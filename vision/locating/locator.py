@@ -85,7 +85,7 @@ class Locator:
             support
             for spot, slant in spots
             for support in supports
-            if abs(spot - support.centre) <= support.reach + self._reach + slant * (support.feature.top + self._lift)
+            if abs(spot - support.centre) <= support.reach + self._reach + slant * (support.top + self._lift)
         ]
         return list(dict.fromkeys(near))
 

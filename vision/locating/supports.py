@@ -1,6 +1,7 @@
 """The terrain that a piece might be standing on, or behind."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 import shapely
@@ -17,8 +18,15 @@ EDGE = 0.15
 class Support:
     def __init__(self, terrain: Terrain, sheet: float) -> None:
         """Wrap a placed piece. `sheet` is the thickness of its card base, which raises a tag but is no level."""
-        self.feature, self.sheet = Feature(terrain, []), sheet
-        self.centre, self.reach = complex(*self.feature.footprint.centre), self.feature.footprint.reach
+        self.terrain, self.sheet, self.top = terrain, sheet, terrain.top
+        xs, ys = zip(*terrain.outline, strict=True)
+        self.centre = complex(min(xs) + max(xs), min(ys) + max(ys)) / 2
+        self.reach = max(abs(complex(*point) - self.centre) for point in terrain.outline)
+
+    @cached_property
+    def feature(self) -> Feature:
+        """Its shapes, which are made only once a piece comes near."""
+        return Feature(self.terrain, [])
 
     def distance(self, at: complex, level: float | None = None) -> float:
         """Return the distance to the piece, or to its floor at that level."""
@@ -33,7 +41,7 @@ class Support:
         return any(abs(level - fit.z) <= SAME_LEVEL and self.distance(fit.at, level) <= EDGE for level in levels)
 
     def has_on_top(self, fit: Fit) -> bool:
-        return abs(self.feature.top - fit.z) <= SAME_LEVEL and self.distance(fit.at) <= EDGE
+        return abs(self.top - fit.z) <= SAME_LEVEL and self.distance(fit.at) <= EDGE
 
     def leaves_no_room_for(self, other: "Support", fit: Fit) -> bool:
         """Say whether the other piece, placed by this fit, would be impossibly inside this one.

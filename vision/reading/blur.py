@@ -1,12 +1,14 @@
 """Measures how blurred a picture is, from the edges of the anchors."""
 
+import math
+import statistics
 from collections.abc import Sequence
 
 import cv2
 import numpy as np
 
 from calibration.pose import Pose
-from engine.table.arrays import direction, left_of
+from engine.table.arrays import Floats, direction, left_of
 from vision.frames import Image
 from vision.kit import Anchor
 
@@ -14,12 +16,17 @@ REACH = 6
 """An edge is sampled for this many pixels to each side."""
 
 
-def anchor_blur(grey: Image, pose: Pose, anchors: Sequence[Anchor]) -> float:
-    """Return the blur as a standard deviation in pixels: the median over the edges, as some may be hidden."""
+def anchor_edges(pose: Pose, anchors: Sequence[Anchor]) -> Floats:
+    """Return a line of pixels across the middle of each side of each anchor, (sides, 2 * REACH + 1, 2)."""
     corners = pose.image_from_table(np.array([anchor.corners for anchor in anchors]))
     sides = np.roll(corners, 1, axis=1) - corners
     middles, across = (corners + sides / 2).reshape(-1, 1, 2), left_of(direction(sides)).reshape(-1, 1, 2)
-    points = (middles + across * np.arange(-REACH, REACH + 1)[:, None]).astype(np.float32)
-    light = np.square(cv2.remap(grey, points, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE).astype(float))
-    steepest = np.abs(np.diff(light)).max(axis=1)
-    return float(np.median(np.ptp(light, axis=1) / (steepest + 1)) / np.sqrt(2 * np.pi))
+    return np.asarray(middles + across * np.arange(-REACH, REACH + 1)[:, None], dtype=np.float32)
+
+
+def edge_blur(grey: Image, edges: Floats) -> float:
+    """Return the blur as a standard deviation in pixels: the median over the edges, as some may be hidden."""
+    light = np.square(cv2.remap(grey, edges, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE), dtype=float)
+    steepest = np.abs(light[:, 1:] - light[:, :-1]).max(axis=1)
+    widths = (light.max(axis=1) - light.min(axis=1)) / (steepest + 1)
+    return float(statistics.median(widths.tolist()) / math.sqrt(2 * math.pi))

@@ -73,7 +73,7 @@ def candidate_points(grey: Image, cell: float, cells: int) -> tuple[Floats, Floa
     paper = cv2.dilate(np.ascontiguousarray(lightest[::2, ::2]), _square(int(width) | 1))
     contrast = edges[ys, xs] / (paper[ys, xs] + float(BRIGHTNESS_OFFSET))
     busy_enough = contrast >= MIN_CONTRAST
-    return (np.column_stack([xs, ys]) * 2 + 0.5)[busy_enough], contrast[busy_enough]
+    return np.array([xs, ys]).T[busy_enough] * 2 + 0.5, contrast[busy_enough]
 
 
 def squared_up(grey: Image, image_from_tag: Floats, cells: int) -> Floats:
@@ -153,5 +153,6 @@ def _window(cells: int) -> Floats:
     return np.asarray(np.clip(cells / 2 - 0.4 - radius, 0, 1).ravel(), dtype=np.float32)
 
 
+@cache
 def _square(side: int) -> Image:
     return np.ones((side, side), dtype=np.uint8)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache, lru_cache, partial
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -14,8 +15,16 @@ from vision.frames import Box, Image, halved, rescaled
 from vision.kit import Kit
 from vision.parallel import in_parallel, thread_count
 from vision.reading import CLEAN_RMS_ERROR, Detection
-from vision.reading.appearances import APPEARANCES, CLEAN, SHARP_APPEARANCES, Appearance, Margins
-from vision.reading.blur import anchor_blur
+from vision.reading.appearances import (
+    APPEARANCES,
+    CLEAN,
+    NARROW_MARGIN,
+    SHADOWED,
+    SHARP_APPEARANCES,
+    Appearance,
+    Margins,
+)
+from vision.reading.blur import anchor_edges, edge_blur
 from vision.reading.candidates import candidate_points_in_strips, centred, squared_up
 from vision.reading.matching import Matcher, Matches
 from vision.reading.patches import cell_pixels, corners_of, fit_image_from_tag
@@ -46,6 +55,7 @@ class _Size(NamedTuple):
 
 class _Tile(NamedTuple):
     box: Box
+    pixels_per_inch: float
     pyramid: list[Image]
     """Its part of the picture, and ever smaller copies as they are needed."""
 
@@ -57,9 +67,11 @@ class _Tile(NamedTuple):
 
 class KitReader:
     def __init__(self, kit: Kit) -> None:
-        self._matcher = Matcher(kit.dictionary, np.unique([tag.tag for tag in kit.tags]))
-        self._dictionary, self._matchers = kit.dictionary, {CLEAN: self._matcher}
-        self._highest, self._anchors = kit.highest_tag, kit.anchors
+        self._matcher_for = cache(partial(Matcher, kit.dictionary, np.unique([tag.tag for tag in kit.tags])))
+        # Nearly every picture needs these three, so the first frame does not wait for them.
+        self._matcher, *_ = map(self._matcher_for, (CLEAN, NARROW_MARGIN, SHADOWED))
+        self._highest = kit.highest_tag
+        self._anchor_edges = lru_cache(maxsize=1)(partial(anchor_edges, anchors=kit.anchors))
         self._sizes: list[_Size] = []
         tags = rest = sorted((tag for piece in kit.pieces for tag in piece.tags), key=lambda tag: tag.size_mm)
         while rest:
@@ -75,9 +87,10 @@ class KitReader:
         """Find the pieces' tags whose centres are in these boxes. `whole` is the box of the whole table."""
         cells, scale = self._matcher.cells, local_scale(pose)
         growth = pose.position[2] / max(pose.position[2] - self._highest, pose.position[2] / 2)
-        scales = tuple(SCALE_STEP**step for step in range(round(np.log(growth) / np.log(SCALE_STEP)) + 1))
+        scales = tuple(SCALE_STEP**step for step in range(round(math.log(growth, SCALE_STEP)) + 1))
         share = min(1, CROWDING * sum(box.size for box in boxes) / max(whole.size, 1))
-        tiles = [_Tile(part, [part.of(grey)]) for box in boxes for part in scale.even_parts(box, self._widest)]
+        parts = (part for box in boxes for part in scale.even_parts(box, self._widest))
+        tiles = [_Tile(part, scale.pixels_per_inch(part), [part.of(grey)]) for part in parts]
         printed = [size._replace(inches=size.inches * print_scale) for size in self._sizes]
         spots = [self._candidates(tiles, scale, size, share) for size in printed]
         if not sum(map(len, spots)):
@@ -90,7 +103,7 @@ class KitReader:
             return image_from_tag[ring >= MIN_RING], allowed[rows][ring >= MIN_RING]
 
         rings, codes = map(np.concatenate, zip(*_in_batches(find_rings, len(flat)), strict=True))
-        margins = Margins.of(grey, rings, cells, anchor_blur(grey, pose, self._anchors))
+        margins = Margins.of(grey, rings, cells, edge_blur(grey, self._anchor_edges(pose)))
         return self._read(grey, rings, codes, {each: each.is_likely(margins) for each in APPEARANCES})
 
     def confirm(self, grey: Image, expected: Sequence[Detection]) -> list[Detection]:
@@ -113,7 +126,9 @@ class KitReader:
         cells, found = self._matcher.cells, list[Matches]()
         is_open = np.ones(len(image_from_tag), dtype=bool)
         for appearance, is_likely in likely.items():
-            rows = np.flatnonzero(is_open & is_likely)
+            (rows,) = (is_open & is_likely).nonzero()
+            if not len(rows):
+                continue
             for matches in self._match(appearance, grey, image_from_tag[rows], allowed[rows]):
                 found.append(matches)
                 is_clean = matches.verdicts.sure & (matches.verdicts.rms_error <= CLEAN_RMS_ERROR)
@@ -121,11 +136,7 @@ class KitReader:
         return self._best_detections(found)
 
     def _match(self, appearance: Appearance, grey: Image, image_from_tag: Floats, allowed: Bools) -> list[Matches]:
-        if not len(allowed):
-            return []
-        if appearance not in self._matchers:
-            self._matchers[appearance] = Matcher(self._dictionary, self._matcher.codes, appearance)
-        match = self._matchers[appearance].match
+        match = self._matcher_for(appearance).match
         return list(
             filter(None, _in_batches(lambda rows: match(grey, image_from_tag[rows], allowed[rows]), len(allowed)))
         )
@@ -136,8 +147,8 @@ class KitReader:
         spots: list[Floats] = [np.empty((0, 2))]
         contrasts: list[Floats] = [np.empty(0)]
         for tile in tiles:
-            cell = size.inches / cells * scale.pixels_per_inch(tile.box)
-            level = max(0, int(np.log2(cell / 1.3)))
+            cell = size.inches / cells * tile.pixels_per_inch
+            level = max(0, int(math.log2(cell / 1.3)))
             at, contrast = candidate_points_in_strips(tile.shrunk(level), cell / 2**level, cells)
             spots.append(rescaled(at, 2**level) + tile.box[:2])
             contrasts.append(contrast)

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from calibration.pose import Pose
-from engine.table.arrays import length
+from engine.table.arrays import Floats, length
 from engine.table.records import MM_PER_INCH
 from vision.frames import Box, Frame, Image, rescaled
 from vision.kit import Kit
@@ -27,6 +27,7 @@ class IncrementalDetector:
     def __init__(self, kit: Kit, pose: Pose, reader: KitReader, print_scale: float) -> None:
         self.crop = Crop.of(pose, kit.size, kit.highest_tag)
         self.detections: list[Detection] = []
+        self._centres: Floats = np.empty((0, 2))
         self._pose, self._reader, self._print_scale = pose, reader, print_scale
         widest = max((tag.size_mm for piece in kit.pieces for tag in piece.tags), default=10) / MM_PER_INCH
         self._tag_reach = int(0.6 * widest * self.crop.pixels_per_inch) + 1
@@ -80,17 +81,18 @@ class IncrementalDetector:
             relit = cv2.convertScaleAbs(self.thumbnail, alpha=1 / self._gain)
             self._reference = cv2.copyTo(relit, stale, self._reference.copy())
 
-        old = self.detections
-        centres = np.array([seen.corners for seen in old]).reshape(-1, 4, 2).mean(axis=1)
-        in_thumbnail = np.rint(self.crop.thumbnail_from_image(centres))
-        columns, rows = np.clip(in_thumbnail, 0, np.array(stale.shape[::-1]) - 1).astype(int).T
+        old, (height, width) = self.detections, stale.shape
+        in_thumbnail = np.rint(self.crop.thumbnail_from_image(self._centres)).astype(int)
+        columns, rows = np.minimum(np.maximum(in_thumbnail, 0), (width - 1, height - 1)).T
         is_kept = stale[rows, columns] == 0
         boxes = [self.crop.image_box(area, self._tag_reach) for area in areas]
         found = self._reader.search(frame.grey, self._pose, boxes, self.crop.box, self._print_scale)
         corners = np.array([seen.corners for seen in found]).reshape(-1, 4, 2)
-        apart = cdist(corners.mean(axis=1), centres[is_kept]) / length(corners[:, :1] - corners[:, 1:2])
-        fresh = list(compress(found, np.min(apart, axis=1, initial=1) >= 0.5))
+        centres, kept_centres = corners.mean(axis=1), self._centres[is_kept]
+        is_fresh = (cdist(centres, kept_centres) >= length(corners[:, :1] - corners[:, 1:2]) / 2).all(axis=1)
+        fresh = [found[row] for row in np.flatnonzero(is_fresh)]
         self.detections = [*compress(old, is_kept), *fresh]
+        self._centres = np.concatenate([kept_centres, centres[is_fresh]])
         return {seen.tag for seen in (*compress(old, ~is_kept), *fresh)}
 
     def _changed_areas(self) -> list[Box]:

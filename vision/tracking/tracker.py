@@ -45,7 +45,7 @@ class Tracker:
 
     def set_untagged_terrain(self, terrain: Sequence[Terrain]) -> None:
         untagged = [piece for piece in terrain if piece.id not in self._tagged]
-        if untagged != [support.feature.piece for support in self.untagged_terrain]:
+        if untagged != [support.terrain for support in self.untagged_terrain]:
             self.untagged_terrain, self._has_new_terrain = [Support(piece, 0) for piece in untagged], True
 
     def update(
