@@ -33,3 +33,10 @@ def test_a_figure_that_is_taken_off_does_not_jump_to_the_print(studio):
     assert len(places) >= 5
     studio.scanner.scan(busy_photo(studio, 3, places))
     assert error(studio.scanner.scan(mat).observations, places) < 0.03
+
+
+def test_a_window_that_is_nearly_a_code_is_no_figure(studio):
+    """This mat has one whose lit panes are the white cells of code 10, with bars between them."""
+    scan = studio.scanner.scan(busy_photo(studio, 120, SQUAD))
+    assert any(seen.tag == 10 and seen.sure and seen.misfit < 1 for seen in scan.tags)
+    assert set(scan.observations.miniatures) == set(SQUAD)

@@ -12,12 +12,16 @@ from calibration.estimation import PoseEstimate
 from vision.kit import KitPiece, KitTerrain
 from vision.locating.fitting import Fit, Pair, RectifiedTag, agrees, fit_pairs, mount_of, pair_up, refit_at
 from vision.locating.supports import Support, count_conflicts, sheet_under
+from vision.reading import Detection
 
 EVIDENCE_WEIGHT = 30.0
 """One more tag, or one physical conflict, counts for this much against a fit's residual."""
 SAME_PLACE = 0.1
-PAIRED_MISFIT, FOLLOWED_MISFIT = 1.15, 1.1
-"""The misfit that is allowed, from 1, grows by these factors with a second tag, and for a piece that has been seen."""
+PAIRED_MISFIT, BUSY_MISFIT = 1.15, 0.65
+"""The misfit that is allowed with a second tag, and for a lone one on a mat with many lookalikes."""
+LOOKALIKE_MISFIT, MANY_LOOKALIKES = 1.3, 8
+FOLLOWED_MISFIT = 1.1
+"""A piece that has been seen is allowed this many times more."""
 MISSIZED_MISFIT = 0.8
 """Only this much is allowed where the tags have the wrong size or spacing for their level."""
 OFF_LEVEL, STANDARD_ERRORS = 0.8, 3.5
@@ -55,10 +59,19 @@ class Locator:
         self._fixed_level = piece.fixed_level if isinstance(piece, KitTerrain) else None
 
     def locate(
-        self, tags: Sequence[RectifiedTag], estimate: PoseEstimate, supports: Sequence[Support], last: complex | None
+        self,
+        tags: Sequence[RectifiedTag],
+        estimate: PoseEstimate,
+        supports: Sequence[Support],
+        last: complex | None,
+        lone_misfit: float,
     ) -> Location:
         near = self._supports_near(tags, estimate, supports)
-        fits = [fit for fit in self._fits(tags, estimate, near) if self._is_in_play(fit) and _is_confirmed(fit, last)]
+        fits = [
+            fit
+            for fit in self._fits(tags, estimate, near)
+            if self._is_in_play(fit) and _is_confirmed(fit, last, lone_misfit)
+        ]
         if not fits:
             sure = [rectified for rectified in tags if rectified.detection.sure]
             pairs = self._pairs(sure, estimate, self._fixed_level or 0)
@@ -128,7 +141,13 @@ class Locator:
         return self._is_terrain and pair.mount.lift > least and pair.rise < -least
 
 
-def _is_confirmed(fit: Fit, last: complex | None) -> bool:
+def allowed_lone_misfit(detections: Sequence[Detection]) -> float:
+    """Return the misfit at which one tag can place a piece. Among many lookalikes, some will be near copies."""
+    lookalikes = sum(seen.sure and seen.misfit > LOOKALIKE_MISFIT for seen in detections)
+    return BUSY_MISFIT if lookalikes >= MANY_LOOKALIKES else 1
+
+
+def _is_confirmed(fit: Fit, last: complex | None, lone_misfit: float) -> bool:
     """Say whether a fit can be believed.
 
     Any reading keeps a piece where it was. A new place needs a tag that is more like its code than a mat's print ever
@@ -137,9 +156,9 @@ def _is_confirmed(fit: Fit, last: complex | None) -> bool:
     if last is not None and abs(fit.at - last) < SAME_PLACE:
         return True
     readings = [pair.rectified.detection for pair in fit.pairs]
-    allowed = (PAIRED_MISFIT if len(readings) > 1 else 1) * (1 if last is None else FOLLOWED_MISFIT)
+    allowed = (PAIRED_MISFIT if len(readings) > 1 else lone_misfit) * (1 if last is None else FOLLOWED_MISFIT)
     if fit.residual > len(readings) * STANDARD_ERRORS**2:
-        allowed = MISSIZED_MISFIT
+        allowed = min(allowed, MISSIZED_MISFIT)
     return (len(readings) > 1 or readings[0].sure) and min(seen.misfit for seen in readings) <= allowed
 
 

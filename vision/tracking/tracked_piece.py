@@ -41,10 +41,12 @@ class TrackedPiece:
         has_a_roof = isinstance(piece, KitTerrain) and piece.kind == "interior" and piece.roof
         self.track = Track(self._extremes, is_twinned=_is_twinned(piece), has_a_roof=has_a_roof)
 
-    def locate(self, tags: Sequence[RectifiedTag], estimate: PoseEstimate, supports: Sequence[Support]) -> None:
+    def locate(
+        self, tags: Sequence[RectifiedTag], estimate: PoseEstimate, supports: Sequence[Support], lone_misfit: float
+    ) -> None:
         last = self.track.placement
         last_at = last.at if last else None
-        self.location = self.locator.locate(tags, estimate, supports, last_at) if tags else Location()
+        self.location = self.locator.locate(tags, estimate, supports, last_at, lone_misfit) if tags else Location()
         self._found, fit = None, self.location.fit
         if fit:
             rise, slant = self.location.height_above_level, fit.pairs[0].rectified.centre

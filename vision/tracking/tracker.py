@@ -12,7 +12,7 @@ from engine.table.terrain import Terrain
 from vision.frames import Image
 from vision.kit import Kit
 from vision.locating.fitting import RectifiedTag, rectify
-from vision.locating.locator import Location
+from vision.locating.locator import Location, allowed_lone_misfit
 from vision.locating.supports import Support
 from vision.observations import MiniatureObservation, Observations, Presence, TerrainObservation
 from vision.reading import CLEAN_RMS_ERROR
@@ -62,8 +62,9 @@ class Tracker:
 
         def locate(tracked: TrackedPiece) -> None:
             tags = [tag for code in sorted(tracked.locator.codes) for tag in rectified_tags()[code]]
-            tracked.locate(tags, estimate, supports)
+            tracked.locate(tags, estimate, supports, lone_misfit)
 
+        lone_misfit = allowed_lone_misfit(detector.detections)
         has_changed, ground_has_shifted, self._has_new_terrain = False, self._has_new_terrain, False
         # A building put where another piece stood looks like a roof on that piece. A second pass sees that it has gone.
         for _ in range(2):
