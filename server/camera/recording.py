@@ -79,7 +79,7 @@ class SaveRecording(SetupCommand):
     def _describe_frames(self, frames: Sequence[KeptFrame], *, is_lost: bool) -> Iterator[str]:
         if cropped := sum(any(each.tiles) for each in (frames[:-1] if is_lost else frames)):
             yield (
-                f"{counted(cropped, 'grey picture')} of the table, with the time of each. "
+                f"{counted(cropped, 'grey picture')} of the table, with times. "
                 "All beyond its edge is black, but hands and anything else over the table show."
             )
         if is_lost and self.whole:

@@ -13,6 +13,7 @@ from engine.table.resting import with_elevations
 from server.app import App
 from server.battle.setup import Setup
 from server.camera.rig import DRAWN
+from server.camera.unread import explained_refusal
 from server.cli.launch import HostingOptions, SetupFile, hosting_options, run_server
 from server.cli.optics import optics_options, read_optics
 from server.cli.options import FILE, warn
@@ -69,8 +70,11 @@ def serve(
                 raise
             warn(f"{problem}; pick a camera in the set-up")
             app.camera.open(None)
-        if camera and kit_file and app.camera.loop and not app.camera.loop.camera.is_live:
-            app.camera.loop.read_frame()
+        if camera and kit_file and (loop := app.camera.loop) and not loop.camera.is_live:
+            try:
+                loop.read_frame()
+            except InputError as refusal:
+                raise (explained_refusal(refusal, loop.frame, app.collection.kit) if loop.frame else refusal) from None
 
     run_server(setup, file, DRAWN if table_file else camera, open_camera, HostingOptions(**options))
 

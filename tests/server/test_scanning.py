@@ -167,6 +167,8 @@ def test_a_refusal_names_the_margin_the_exposure_the_mirror_or_the_kit(refusal, 
     for cause, picture, used in zip(causes, pictures, (kit, kit, kit, other), strict=True):
         message = refusal("scan", saved("photo.jpg", encoded(picture)), "--kit", used)
         assert [each for each in causes if each in message] == [cause]
+    photo = saved("photo.jpg", encoded(pictures[0]))
+    assert causes[0] in refusal("serve", "--camera", photo, "--kit", kit, "--port", 0, "--data", photo.parent / "data")
 
 
 def test_a_photo_whose_tags_do_not_read_says_why(run, saved, studio):

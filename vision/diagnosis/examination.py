@@ -30,11 +30,14 @@ TABLE_SHARES = 1.15 / 1.2 ** np.arange(8)
 """The sizes at which a table is looked for, as shares of the largest that fits in the picture."""
 MAX_SPOTS, ANCHOR_SPOTS, PIECE_SPOTS, MAX_FITS = 2000, 15, 90, 24
 FAINTEST_INK = 2
+LARGEST_SEARCH = 4_000_000
+"""A picture of more pixels is searched at half size or less, to save memory."""
 PALE_INK = 0.6
 """Printed ink is darker than this share of the paper's brightness."""
 VAGUE_MARGIN, VAGUE_BLUR, VAGUE_MATCH = 0.3, 0.7, 0.96
 """With so little margin or so much blur, a tag that is not expected must fit this well."""
 SOFTEST = 1.8
+"""No tag is more than this many times as blurred as the picture's sharpest edges."""
 SLIGHT_TURN = np.radians([-8, 0, 8])
 WASHED_OUT = 0.3
 """A tag is washed out when this share of its black border is burnt white."""
@@ -211,7 +214,7 @@ class _Examination:
 
         Most are ink within paper. Some are paper within ink, which is all that shows of a tag with no margin.
         """
-        level = max(0, int(np.log2(cell / 1.2)))
+        level = max(1 if self._grey.size > LARGEST_SEARCH else 0, int(np.log2(cell / 1.2)))
         while len(self._pyramid) <= level:
             self._pyramid.append(halved(self._pyramid[-1]))
         small, spots = self._pyramid[level], []

@@ -1,20 +1,21 @@
 """Keeps the recent frames that mattered, within a fixed room, and plays them through a scanner again."""
 
+import operator
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from engine.table.arrays import Floats
 from engine.table.records import InputError
 from engine.table.terrain import Terrain
 from vision.frames import Frame
+from vision.reading import Detection
 from vision.recording.cropping import table_outlines
 from vision.recording.tiles import TileDecoder, TileEncoder, Tiles, tile_boxes
 from vision.scanner import Scan, Scanner
 
-MAX_BYTES, MAX_FRAMES = 10_000_000, 200
+MAX_BYTES, MAX_FRAMES = 8_000_000, 200
 STEP_SECONDS, FOLLOW_SECONDS = 0.3, 1.0
 """While tags come and go, and for a while afterwards, a frame is kept this often."""
 MOVED_PIXELS = 3
@@ -39,7 +40,7 @@ class FrameHistory:
     def start_over(self) -> None:
         self.last_scan: Scan | None = None
         """The scan of the last frame that was kept."""
-        self._tags: Floats = np.zeros(3)
+        self._tags: Sequence[Detection] = ()
         self._kept_at = self._changed_at = -np.inf
 
     def note(self, frame: Frame, scan: Scan) -> None:
@@ -58,14 +59,25 @@ class FrameHistory:
             self.frames.popleft()
 
     def _matters(self, scan: Scan, now: float | None) -> bool:
-        last, tags = self.last_scan, _summary_of_tags(scan)
+        last = self.last_scan
         is_news = last is None or scan.observations is not last.observations or scan.warnings != last.warnings
-        has_changed = is_news or bool(np.abs(tags - self._tags).max() >= 1)
+        has_changed = self._have_tags_changed(scan.tags) or is_news
         if has_changed:
-            self._changed_at, self._tags = now or 0, tags
+            self._changed_at = now or 0
         if now is None or is_news:
             return has_changed
         return abs(now - self._kept_at) >= STEP_SECONDS and abs(now - self._changed_at) <= FOLLOW_SECONDS
+
+    def _have_tags_changed(self, tags: Sequence[Detection]) -> bool:
+        """Say whether a tag has come, gone or moved since the last frame."""
+        before, self._tags = self._tags, tags
+        if len(tags) != len(before):
+            return True
+        if all(map(operator.is_, tags, before)):
+            return False
+        # Tags that are read again come in another order, which their sum does not depend on.
+        now, then = (np.sum([seen.corners[0] for seen in each], axis=0) for each in (tags, before))
+        return bool(np.abs(now - then).max() >= MOVED_PIXELS)
 
 
 def bytes_in(frames: Iterable[KeptFrame]) -> int:
@@ -90,9 +102,3 @@ def played(
             yield frame, scanner.scan(frame, terrain)
         except InputError as refusal:
             yield frame, refusal
-
-
-def _summary_of_tags(scan: Scan) -> Floats:
-    """Return three numbers, of which one changes by at least 1 when a tag comes, goes or moves."""
-    places = np.array([seen.corners[0] for seen in scan.tags]).reshape(-1, 2)
-    return np.append(places.sum(axis=0) / MOVED_PIXELS, len(places))
