@@ -206,6 +206,28 @@ def test_a_concealed_figure_is_in_no_picture_of_a_shot(master, player):
     assert in_company != concealed == picture("red").data
 
 
+def test_the_card_of_a_shot_past_a_hideout_is_the_same_with_nobody_in_it(master, player, spectator):
+    def cards():
+        player.answer("unit:blue")
+        assert not [each for each in player.view["prompt"]["options"] if "lurker" in each["key"]]
+        found = []
+        for get in (player.client.get, spectator.client.get):
+            words = get(f"/api/look?version={player.session.version}").json
+            found.append((get(words.pop("small_picture")).data, words | {"large_picture": ""}))
+        return found
+
+    master.act("drag", figure="blue", to=[19.8, 4])
+    master.act("drag", figure="red", to=[19.8, 27])
+    master.answer("start")
+    moment = master.view["moment"]
+    master.submit("conceal", unit="lurker", feature="wood")
+    concealed = cards()
+    master.act("go-to", moment=moment)
+    master.act("take-off", figure="lurker", is_a_casualty=False)
+    assert concealed == cards()
+    assert concealed[0][1]["target"] == "red"
+
+
 def test_only_the_game_master_can_tap_where_it_goes_or_take_it_back(master, player):
     master.answer("start")
     before = player.view["moment"]
