@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any, Literal
 
+import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
@@ -53,8 +54,10 @@ def reach_areas(unit: Squad, near: Floats, far: Floats, haste: str) -> Iterator[
     margin = 3 * SMOOTHING if unit.is_a_vehicle else SMOOTHING
 
     def ground(points: Floats) -> BaseGeometry:
-        discs = shapely.MultiPoint(points).buffer(unit.lead.stance.base.inradius + margin, quad_segs=3)
-        return discs.buffer(-margin).simplify(0.08)
+        # Buffering the points as one shape crosses every disc with every other, which takes far longer.
+        centres = shapely.points(np.unique(points, axis=0))
+        discs = shapely.buffer(centres, unit.lead.stance.base.inradius + margin, quad_segs=3)
+        return shapely.union_all(discs).buffer(-margin).simplify(0.08)
 
     walk, run = ground(near), ground(far)
     yield Area.of(walk, "reach", "")
