@@ -28,6 +28,7 @@ def test_a_close_call_is_looked_at_and_ruled_on(tablet, tmp_path):
         expect(card).to_contain_text("hidden by the depot")
         expect(prompt).to_contain_text("needing 6+")
 
+        tablet.route("**/look.png*size=large*", lambda _never_answered: None)
         card.locator(".enlarge img").tap()
         expect(tablet.locator("#sheet")).to_contain_text("% is behind the depot")
         tablet.locator("#sheet").get_by_role("button", name="Clear").tap()

@@ -1,6 +1,6 @@
 // A shot from the firer's eye: a small card that opens large, and the buttons for the player's own verdict.
 
-import { bullets, button, byId, html, isSpectator, sentence, show } from "../dom.js";
+import { bullets, button, html, isSpectator, sentence, show } from "../dom.js";
 import { closeSheet, openSheet } from "../forms.js";
 import { Lookup } from "./lookup.js";
 import * as server from "../server.js";
@@ -43,11 +43,10 @@ export class LookCard {
   }
 
   #show(subject, question) {
-    const isOpen = byId("sheet").contains(this.#enlarged);
-    if (isOpen && (!subject || question.version !== this.#version)) closeSheet();
+    if (this.#isOpen && (!subject || question.version !== this.#version)) closeSheet();
     this.#version = question.version;
     this.element.hidden = !subject;
-    this.#lookup.want(subject, question, () => fetchLook(question, "small_picture"));
+    this.#lookup.want(subject, question, () => fetchLook(question));
     this.#draw();
   }
 
@@ -69,7 +68,7 @@ export class LookCard {
       html("b", { class: TONES[look.verdict] }, heading),
       html("span", { class: rulings.length > 0 ? "one-line" : null }, look.seen),
     );
-    const enlarge = () => this.#enlarge(question);
+    const enlarge = () => this.#enlarge(question, look, 0);
     return [
       html("span", { class: "quiet one-line" }, `${look.firers[0]} to ${look.target}`),
       button([picture, words], enlarge, { class: "enlarge" }),
@@ -87,12 +86,23 @@ export class LookCard {
     );
   }
 
-  async #enlarge(question, firer = 0) {
-    const found = await fetchLook({ ...question, firer }, "large_picture").catch(this.on.notify);
-    if (!found || question.version !== this.#version) return;
-    const { look, picture } = found;
+  async #changeFirer(question, firer) {
+    const look = await server.look({ ...question, firer }).catch(this.on.notify);
+    const isStillWanted = question.version === this.#version && this.#isOpen;
+    if (look && isStillWanted) this.#enlarge(question, look, firer);
+  }
+
+  get #isOpen() {
+    return Boolean(this.#enlarged?.closest("dialog[open]"));
+  }
+
+  // Opens at once. The small picture stands in until the large one has been drawn.
+  /** @param {LookView} look */
+  #enlarge(question, look, firer) {
+    const picture = pictureOf(look, look.large_picture);
+    picture.style.backgroundImage = `url("${look.small_picture}")`;
     const pickFirer = (name, number) =>
-      button(name, () => this.#enlarge(question, number), { "aria-pressed": number === firer });
+      button(name, () => this.#changeFirer(question, number), { "aria-pressed": number === firer });
     this.#enlarged = html(
       "div",
       { class: "enlarged" },
@@ -108,12 +118,15 @@ export class LookCard {
 }
 
 // Gives the words and the picture together, so that neither is shown with the last shot's other.
-async function fetchLook(question, size) {
+async function fetchLook(question) {
   const look = await server.look(question);
-  const picture = html("img", { src: look[size], alt: `From the firer's eye: ${look.seen}` });
+  const picture = pictureOf(look, look.small_picture);
   await picture.decode();
   return { look, picture, question };
 }
+
+/** @param {LookView} look */
+const pictureOf = (look, src) => html("img", { src, alt: `From the firer's eye: ${look.seen}` });
 
 const rulingRow = (buttons) =>
   buttons.length > 0 && html("div", { class: "row rulings", role: "group", "aria-label": "Your ruling" }, buttons);
