@@ -56,7 +56,7 @@ class Margins:
 
 def fringe_of(scene: Scene, places: Stances) -> Stances:
     """Return a ring of spots just outside all the places, without those that are in a wall."""
-    ring = shapely.convex_hull(shapely.multipoints(places.at)).buffer(FRINGE, quad_segs=2).exterior
+    ring = shapely.LineString(np.vstack([places.at, places.at[:1]])).convex_hull.buffer(FRINGE, quad_segs=2).exterior
     at = shapely.get_coordinates(shapely.line_interpolate_point(ring, np.arange(0, ring.length, FRINGE)))
     spots = places.elsewhere(at, places.feet[KDTree(places.at).query(at)[1]])
     for feature in (scene.features[index] for index in scene.near(spots, 0)):
