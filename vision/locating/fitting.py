@@ -165,5 +165,6 @@ def agrees(pair: Pair, fit: Fit) -> bool:
     """Say whether another tag lies where the fit expects it, allowing for a wrong height and a rough heading."""
     lever = abs(pair.mount.root - fit.pairs[0].mount.root)
     stray = abs(pair.root - fit.at - fit.facing * pair.mount.root)
-    is_new = all(pair.mount is not other.mount and pair.rectified is not other.rectified for other in fit.pairs)
-    return is_new and stray <= 0.1 + 0.15 * lever and abs(cmath.phase(pair.side / pair.mount.side / fit.facing)) < 0.25
+    if stray > 0.1 + 0.15 * lever or abs(cmath.phase(pair.side / pair.mount.side / fit.facing)) >= 0.25:
+        return False
+    return all(pair.mount is not other.mount and pair.rectified is not other.rectified for other in fit.pairs)

@@ -4,7 +4,8 @@ A tag's pixels give only a ray, and the piece could stand anywhere along it. So 
 tried. The right one has something under the piece, and makes its tags come out at their true size and spacing.
 """
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -66,12 +67,9 @@ class Locator:
         last: complex | None,
         lone_misfit: float,
     ) -> Location:
-        near = self._supports_near(tags, estimate, supports)
-        fits = [
-            fit
-            for fit in self._fits(tags, estimate, near)
-            if self._is_in_play(fit) and _is_confirmed(fit, last, lone_misfit)
-        ]
+        by_support = self._tags_by_support(tags, estimate, supports)
+        near, possible = list(by_support), self._fits(tags, estimate, by_support)
+        fits = [fit for fit in possible if self._is_in_play(fit) and _is_confirmed(fit, last, lone_misfit)]
         if not fits:
             sure = [rectified for rectified in tags if rectified.detection.sure]
             pairs = self._pairs(sure, estimate, self._fixed_level or 0)
@@ -89,24 +87,26 @@ class Locator:
             best = refit_at(best, best.z + sheet, estimate)._replace(z=best.z)
         return Location(best, is_duplicated=double is not None)
 
-    def _supports_near(
+    def _tags_by_support(
         self, tags: Sequence[RectifiedTag], estimate: PoseEstimate, supports: Sequence[Support]
-    ) -> list[Support]:
+    ) -> dict[Support, list[RectifiedTag]]:
+        """Return the supports that the piece might be on or behind, each with the tags that are near it."""
         x, y, height = estimate.pose.position.tolist()
-        spots = [(complex(x, y) + rectified.centre * height, abs(rectified.centre)) for rectified in tags]
-        near = [
-            support
-            for spot, slant in spots
-            for support in supports
-            if abs(spot - support.centre) <= support.reach + self._reach + slant * (support.top + self._lift)
-        ]
-        return list(dict.fromkeys(near))
+        near = defaultdict(list)
+        for rectified in tags:
+            spot, slant = complex(x, y) + rectified.centre * height, abs(rectified.centre)
+            for each in supports:
+                if abs(spot - each.centre) <= each.reach + self._reach + slant * (each.top + self._lift):
+                    near[each].append(rectified)
+        return near
 
-    def _fits(self, tags: Sequence[RectifiedTag], estimate: PoseEstimate, near: Sequence[Support]) -> Iterator[Fit]:
+    def _fits(
+        self, tags: Sequence[RectifiedTag], estimate: PoseEstimate, near: Mapping[Support, Sequence[RectifiedTag]]
+    ) -> Iterator[Fit]:
         yield from self._fits_at(tags, estimate, self._fixed_level or 0)
-        for support in near if self._fixed_level is None else ():
+        for support, its_tags in near.items() if self._fixed_level is None else ():
             for level in filter(None, support.feature.levels):
-                for fit in self._fits_at(tags, estimate, level):
+                for fit in self._fits_at(its_tags, estimate, level):
                     # On a slope the height depends on the place and the place on the height, so go round a few times.
                     for _ in range(5 if support.feature.slope else 0):
                         fit = refit_at(fit, support.top_at(fit.at), estimate)

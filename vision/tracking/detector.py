@@ -43,6 +43,7 @@ class IncrementalDetector:
             self._changed: Image = np.full_like(self.thumbnail, 255)
         else:
             self._changed = differing(self._reference, self.thumbnail, self._gain)
+        self._has_changed = cv2.countNonZero(self._changed) > 0
 
     def thumbnail_from_earlier(self, earlier: "IncrementalDetector") -> Callable[[Image], Image]:
         """Return a function that warps a thumbnail from before the camera moved into the present view.
@@ -60,7 +61,7 @@ class IncrementalDetector:
 
     def changed(self, detections: Sequence[Detection]) -> list[Detection]:
         """Return those of the detections at which the picture has changed."""
-        if not detections:
+        if not (detections and self._has_changed):
             return []
         corners = np.maximum(self.crop.thumbnail_from_image(np.array([seen.corners for seen in detections])), 0)
         boxes = np.hstack([corners.min(axis=1), corners.max(axis=1) + 2]).astype(int).tolist()
@@ -97,7 +98,7 @@ class IncrementalDetector:
 
     def _changed_areas(self) -> list[Box]:
         """Return boxes in the thumbnail that hold the centre of any tag that a change touches."""
-        if not cv2.countNonZero(self._changed):
+        if not self._has_changed:
             return []
         grown = cv2.dilate(self._changed, np.ones((2 * self._tag_reach + 1,) * 2, dtype=np.uint8))
         outlines, _ = cv2.findContours(grown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
