@@ -96,11 +96,11 @@ def covered(mat: Map, photo: Map) -> Image:
 
 def _without_print(mask: Image, mat: Map, photo: Map) -> Image:
     """Clear each patch of a mask, (H, W), in which the photo has the same edges as the bare mat."""
-    _, patches = cv2.connectedComponents(mask)
+    patches = cv2.connectedComponents(mask)[1].astype(np.intp)
     before, now = (np.gradient(cv2.GaussianBlur(each.colours.mean(axis=2), (0, 0), 1.5)) for each in (mat, photo))
 
     def summed(one: Sequence[Floats], other: Sequence[Floats]) -> Floats:
-        return np.bincount(patches.ravel(), (one[0] * other[0] + one[1] * other[1]).ravel())
+        return np.bincount(patches.ravel(), (one[0] * other[0] + one[1] * other[1]).ravel()).astype(float)
 
     is_print = summed(before, now) > SAME_EDGES * np.sqrt(summed(before, before) * summed(now, now))
     return np.where(is_print[patches], 0, mask)

@@ -52,5 +52,5 @@ def _matched_features(bare: Image, photo: Image) -> tuple[Floats, Floats]:
         return np.empty((0, 2)), np.empty((0, 2))
     now, is_found, _ = cv2.calcOpticalFlowPyrLK(bare, photo, before, before.copy(), winSize=(WINDOW, WINDOW))
     back, is_found_again, _ = cv2.calcOpticalFlowPyrLK(photo, bare, now, now.copy(), winSize=(WINDOW, WINDOW))
-    is_good = (is_found & is_found_again > 0) & (length(back - before) < 0.5)
-    return now[is_good], (before - now)[is_good]
+    is_good = np.logical_and(is_found, is_found_again) & (length(back - before) < 0.5)
+    return now[is_good].astype(float), (before - now)[is_good]
