@@ -9,7 +9,7 @@ MAX_BLUR = 0.4
 """From this blur, in cells, neighbouring cells run together."""
 MIN_MARGIN = 0.5
 """A margin of fewer cells is the cause whatever else is wrong. One under a cell is, if nothing else is."""
-DARKEST_PAPER = 45
+DARKEST_PAPER = 50
 PALEST_INK = 0.7
 """Ink that is this bright, as a share of the paper, is reflecting a lamp."""
 

@@ -13,7 +13,7 @@ from calibration.pose import Pose
 from engine.table.arrays import Bools, Floats, length
 from engine.table.records import MM_PER_INCH
 from vision.anchors import SMALLEST_PICTURE, expected_anchors, trace_anchors
-from vision.diagnosis.causes import MIN_CELL_PIXELS, Cause, cause_of
+from vision.diagnosis.causes import DARKEST_PAPER, MIN_CELL_PIXELS, Cause, cause_of
 from vision.diagnosis.likeness import BURNT_OUT, Guess, Likeness, Modeller, cell_means
 from vision.frames import Frame, Image, halved, rescaled
 from vision.kit import SQUARE, Kit, KitPiece
@@ -145,14 +145,22 @@ class _Examination:
             cell = float(np.sqrt(abs(np.linalg.det(middle[:, :2]))))
             if cause := self._hopeless(cell):
                 yield UnreadTag(f"perhaps some {size_mm} mm tags", cause)
-            doubtful = np.array([each.corners.mean(axis=0) for each in readings if each.tag in pieces]).reshape(-1, 2)
-            spots = pose.table_from_image(np.concatenate([doubtful, self._spots(cell, PIECE_SPOTS, is_on_the_table)]))
+            for reading in (each for each in readings if each.tag in pieces and self._is_new(each)):
+                if is_on_the_table(reading.corners).all() and (cause := self._cause_of_doubt(reading)):
+                    yield self._note(_perhaps(pieces[reading.tag], reading, pose), cause, reading)
+            spots = pose.table_from_image(self._spots(cell, PIECE_SPOTS, is_on_the_table))
             for guess in self._modeller.guesses(self._flat_at(pose, spots, size_mm), sorted(pieces))[:MAX_FITS]:
                 likeness = self._modeller.likeness(guess) if self._is_new(self._detection(guess)) else None
                 if likeness and self._could_be_a_tag(likeness) and (cause := self._cause_of(likeness)):
-                    x, y = pose.table_from_image(likeness.image_from_tag[:, 2])
-                    label = f"perhaps {pieces[guess.code].label} (near {abs(x):.0f}, {abs(y):.0f})"
-                    yield self._note(label, cause, self._detection(likeness))
+                    found = self._detection(likeness)
+                    yield self._note(_perhaps(pieces[guess.code], found, pose), cause, found)
+
+    def _cause_of_doubt(self, reading: Detection) -> Cause | None:
+        """Name what spoils a tag that was read, and not well enough to place its piece."""
+        if tag := self._likeness_at(reading):
+            return self._cause_of(tag) if tag.look.margin > VAGUE_MARGIN or _is_unmistakable(tag) else None
+        paper = np.percentile(self._modeller.patch(self._place_of(reading)), 85)
+        return Cause.DARK if reading.sure and paper < DARKEST_PAPER else None
 
     def _could_be_a_tag(self, tag: Likeness) -> bool:
         """Rule out what is much softer than the rest of the picture, as that is the mat's own pattern."""
@@ -245,6 +253,11 @@ class _Examination:
 
     def _detection(self, tag: Guess | Likeness) -> Detection:
         return Detection(tag.code, corners_of(tag.image_from_tag[None], self._modeller.cells)[0])
+
+
+def _perhaps(piece: KitPiece, tag: Detection, pose: Pose) -> str:
+    x, y = pose.table_from_image(tag.corners.mean(axis=0)).clip(0)
+    return f"perhaps {piece.label} (near {x:.0f}, {y:.0f})"
 
 
 def _inky_spots(grey: Image, cell: float, cells: int) -> Floats:
