@@ -16,7 +16,7 @@ PALEST_INK = 0.7
 
 class Cause(Enum):
     MARGIN = "too little white margin", "Print again, and cut on the lines, with white all round the black square."
-    GLARE = "glare", "Move the lamp to the side, shade the window, or use matt paper with no tape over it."
+    GLARE = "glare", "Move the lamp to the side, shade the window, wipe the lens, or use matt paper."
     BRIGHT = "overexposure", "Lower the camera's exposure, or use a paler mat."
     DARK = "underexposure", "Add a lamp, from the side."
     FOCUS = "poor focus", "Focus the camera again, wipe its lens, and steady its mount."

@@ -36,6 +36,8 @@ PALE_INK = 0.6
 """Printed ink is darker than this share of the paper's brightness."""
 VAGUE_MARGIN, VAGUE_BLUR, VAGUE_MATCH = 0.3, 0.7, 0.96
 """With so little margin or so much blur, a tag that is not expected must fit this well."""
+SHARP = 0.3
+"""Up to this blur, in cells, each cell of a tag is distinct."""
 SOFTEST = 1.8
 """No tag is more than this many times as blurred as the picture's sharpest edges."""
 SLIGHT_TURN = np.radians([-8, 0, 8])
@@ -60,7 +62,7 @@ def unread_tags(frame: Frame, kit: Kit, scan: Scan | None) -> list[UnreadTag]:
         return unread_anchors(frame, kit, scan.pose if scan else None)
     seen = [piece for piece, observation, _ in _placed_pieces(kit, scan.observations) if observation.is_seen]
     # A reading that was too doubtful to place its piece is examined like one that failed.
-    believed = {tag.tag for tag in (*kit.anchors, *(tag for piece in seen for tag in piece.tags))}
+    believed = {anchor.tag for anchor in kit.anchors} | {tag.tag for piece in seen for tag in piece.tags}
     examination = _Examination(frame.grey, kit, [each for each in scan.tags if each.tag in believed])
     return [
         *examination.anchors_at(expected_anchors(kit, scan.pose, scan.tags)),
@@ -164,7 +166,7 @@ class _Examination:
 
     def _could_be_a_tag(self, tag: Likeness) -> bool:
         """Rule out what is much softer than the rest of the picture, as that is the mat's own pattern."""
-        is_soft = tag.look.exposure <= 1 and tag.look.blur > 0.3 and tag.look.blur * tag.cell > SOFTEST * self._blur
+        is_soft = tag.look.exposure <= 1 and tag.look.blur > SHARP and tag.look.blur * tag.cell > SOFTEST * self._blur
         return _is_unmistakable(tag) and not is_soft
 
     def _hopeless(self, cell: float) -> Cause | None:
