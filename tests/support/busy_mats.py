@@ -81,7 +81,7 @@ def cupboard_studio():
 
 
 def busy_photo(studio, seed, places=None):
-    """A photo of a mat with about 600 motifs, and room for these pieces.
+    """A photo of a mat with hundreds of motifs, and room for these pieces.
 
     Half of the motifs are in pairs that lie as a figure's two tabs do, as may happen on a mat with a symmetrical print.
     """
