@@ -8,11 +8,10 @@ from engine.fubar.armies.designs import OWN, Army, Design, name_in
 from engine.fubar.progress import Progress
 from engine.fubar.troops.profile import Profile, Sheet
 from engine.fubar.troops.units import SIDE_OF, Colour, Markers
-from engine.play.facts import Fact, Set
+from engine.play.facts import Fact
 from engine.play.state import State
 from engine.squads.arrivals import NewUnit, check_room, unused_id
 from engine.table.pieces import Figure, Miniature, Unit
-from engine.table.records import normalized_word
 
 SMALL = 0.6
 """The size of 15 mm miniatures relative to 28 mm ones."""
@@ -54,18 +53,18 @@ def recruit(state: State, catalogue: ArmyCatalogue, key: str, colour: Colour, *,
         }
         figures.append(Figure.model_validate(fields))
     kind = "vehicle" if first.chassis != "none" else UNIT_TYPES[first.role]
-    record = {
+    record: dict[str, Any] = {
         "side": side,
         "army": colour,
         "type": kind if is_alone else "squad",
         "members": [each.id for each in figures],
     }
-    return NewUnit(label, Set.model_validate({"unit": label, "values": record}), figures)
+    return NewUnit(label, Markers.set(label, "", **record), figures)
 
 
 def hull(figure: Miniature, unit: Unit | None) -> dict[str, Any]:
     profile = Profile.of(figure)
-    if profile.chassis == "none" and not (unit and normalized_word(unit.extras.get("type")) == "vehicle"):
+    if profile.chassis == "none" and not (unit and Markers.of(unit).type == "vehicle"):
         return {}
     base, height = HULLS[profile.weight]
     return {"base_mm": base, "height": height}

@@ -10,7 +10,6 @@ from engine.squads.arrivals import NewUnit, unused_id
 from engine.squads.troops import Away
 from engine.table.pieces import Figure, Miniature, Side
 from engine.table.pieces import Unit as UnitRecord
-from engine.table.records import normalized_word
 from engine.tactics.armies.designs import Design, Fields
 from engine.tactics.options import Options
 from engine.tactics.troops.lists import LIFEFORMS, VEHICLES, of_rank
@@ -70,7 +69,7 @@ def recruit(
 
 def hull(figure: Miniature, unit: UnitRecord | None) -> dict[str, Any]:
     name = Profile.of(figure).vehicle
-    if name == NO_VEHICLE and not (unit and normalized_word(unit.extras.get("type")) == "vehicle"):
+    if name == NO_VEHICLE and not (unit and Markers.of(unit).type == "vehicle"):
         return {}
     return VEHICLES[ORDINARY_VEHICLE if name == NO_VEHICLE else name].model_dump(include={"base_mm", "height"})
 
