@@ -3,6 +3,7 @@
 import time
 from collections import deque
 from contextlib import nullcontext
+from dataclasses import replace
 from itertools import cycle
 from types import SimpleNamespace
 
@@ -212,7 +213,7 @@ class Watcher:
 
     def _scan(self, frame):
         try:
-            self.scans.append(self.room.studio.scanner.scan(frame))
+            self.scans.append(self.room.studio.scanner.scan(replace(frame, taken=0.2 * len(self.scans))))
             self.controls.see(self.scans[-1].tags)
         except ValueError:
             self.controls.see(())
