@@ -40,7 +40,9 @@ SIMILAR_SIZE = 1.12
 MIN_RING = 0.45
 """A candidate is read only if it correlates this well with a dark ring inside a light one."""
 STRONG_CONTRAST = 0.3
-"""The strongest spots are tried, as many as there may be tags. If more than those have this contrast, all are."""
+"""The strongest spots are tried, as many as there may be tags. Each further one with this contrast is clutter."""
+PER_CLUTTER = 8
+"""This many more spots are tried for each that is clutter, as it may have pushed a dim tag down the list."""
 SPARE_CANDIDATES, MIN_CANDIDATES, MAX_CANDIDATES = 50, 10, 5000
 CROWDING = 8
 """A part of the table may have this many times its share of the tags."""
@@ -154,8 +156,8 @@ class KitReader:
             contrasts.append(contrast)
         contrast = np.concatenate(contrasts)
         usual = int(size.usual_candidates * share) + MIN_CANDIDATES
-        is_busy = np.count_nonzero(contrast >= STRONG_CONTRAST) > usual
-        pixels = np.concatenate(spots)[np.argsort(-contrast)[: MAX_CANDIDATES if is_busy else usual]]
+        clutter = max(np.count_nonzero(contrast >= STRONG_CONTRAST) - usual, 0)
+        pixels = np.concatenate(spots)[np.argsort(-contrast)[: min(usual + PER_CLUTTER * clutter, MAX_CANDIDATES)]]
         return np.concatenate([scale.axes_at(pixels) * (size.inches / cells), pixels[..., None]], axis=2)
 
     def _best_detections(self, batches: Sequence[Matches]) -> list[Detection]:
