@@ -224,6 +224,8 @@ class _Examination:
 
         Most are ink within paper. Some are paper within ink, which is all that shows of a tag with no margin.
         """
+        if not 0 < cell * self._modeller.cells < min(self._grey.shape):
+            return np.empty((0, 2))
         level = max(1 if self._grey.size > LARGEST_SEARCH else 0, int(np.log2(cell / 1.2)))
         while len(self._pyramid) <= level:
             self._pyramid.append(halved(self._pyramid[-1]))

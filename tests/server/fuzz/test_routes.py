@@ -212,7 +212,8 @@ def test_the_set_up_and_the_library(rng):
         for path in rng.sample(list(requests), STEPS):
             asked(running, "POST", path, json=made_up(rng, requests[path].model_json_schema(), likely))
         for page in (*(f"views/{each}" for each in VIEWS), "library/battles", "table"):
-            accepted(running, "GET", f"/api/{page}")
+            # A command may have left the camera without a picture.
+            (asked if page in ("views/picture", "views/table") else accepted)(running, "GET", f"/api/{page}")
 
 
 def test_every_route_with_odd_words_in_its_address(running):
