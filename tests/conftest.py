@@ -9,7 +9,7 @@ from hypothesis import settings
 # Every core has a worker already. These are read when numpy and OpenCV are imported, and servers inherit them.
 os.environ.update(OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
 
-SEEDS = {"seed": ("--tables", 3, 12), "battle_seed": ("--battles", 1, 2), "mat_seed": ("--mats", 3, 10)}
+SEEDS = {"seed": ("--tables", 1, 12), "battle_seed": ("--battles", 1, 2), "mat_seed": ("--mats", 3, 10)}
 """For each argument of the seeded tests: its option, the number of seeds that are not slow, and the number in all."""
 
 

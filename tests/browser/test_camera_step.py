@@ -2,6 +2,7 @@
 
 from contextlib import closing
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.fingers import tap
@@ -10,6 +11,7 @@ from tests.support.scenes import Studio
 from tests.support.servers import ForkedServer
 
 
+@pytest.mark.slow
 def test_a_bare_address_is_mended_with_one_tap_and_health_gives_the_lag(tablet, tmp_path):
     with closing(Phone(Studio().photo({}).colour)) as phone, ForkedServer("serve", "--data", tmp_path) as server:
         tablet.goto(f"http://table.test:{server.port}/setup")

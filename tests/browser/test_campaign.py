@@ -60,6 +60,7 @@ def take_a_new_crew_to_its_first_battle(tablet, server):
     set_up_a_small_battle(tablet)
 
 
+@pytest.mark.slow
 def test_a_crew_is_made_and_its_first_battle_is_set_up(tablet, demo):
     take_a_new_crew_to_its_first_battle(tablet, demo)
     expect(tablet.locator(".figure .name", has_text="Juniper")).to_be_visible()

@@ -25,6 +25,7 @@ def address(tmp_path):
         yield f"http://table.test:{server.port}/"
 
 
+@pytest.mark.slow
 def test_a_tablet_is_paired_lets_a_spectator_in_puts_it_out_and_shuts_down(tablet, second_tablet, address, tmp_path):
     tablet.on("dialog", lambda dialog: dialog.accept())
     tablet.goto(address)

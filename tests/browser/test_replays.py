@@ -31,6 +31,7 @@ def server(tablet, tmp_path):
         yield server
 
 
+@pytest.mark.slow
 def test_an_exported_page_and_video_play_with_the_server_stopped(tablet, server, tmp_path):
     tablet.goto(f"http://table.test:{server.port}/library")
     pick(tablet, "Import a replay", "ford.json", file_of(recorded(vex=NAME)))

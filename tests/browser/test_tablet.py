@@ -30,6 +30,7 @@ def begin(page, reaction_die):
     tap(page, reaction_die)
 
 
+@pytest.mark.slow
 def test_measuring_and_a_restart_on_the_demo(tablet, tmp_path):
     with ForkedServer("demo", "--data", tmp_path) as server:
         tablet.goto(f"http://table.test:{server.port}/")
@@ -153,6 +154,7 @@ def test_the_view_turns_to_the_player_and_a_figure_moves_by_keyboard(tablet, ope
     eventually(lambda: place_of(open_table, "thug") == pytest.approx([30 - 60 * 36 / 820, 20], abs=0.1))
 
 
+@pytest.mark.slow
 def test_every_page_fits_a_phone_with_named_controls_large_enough_for_a_finger(tablet, tmp_path):
     tablet.set_viewport_size({"width": 390, "height": 844})
     faults = """() => [...document.querySelectorAll("button, a, select, input, summary")].flatMap((control) => {

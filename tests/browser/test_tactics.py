@@ -39,6 +39,7 @@ def muster(tablet, yours, theirs):
     expect(tablet.locator(".zone.deployment")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_squad_is_moved_and_an_enemy_squad_carries_out_its_order(tablet, demo):
     tablet.goto(f"http://table.test:{demo.port}/")
     muster(tablet, "Patrol", "Patrol")

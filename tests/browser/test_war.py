@@ -68,6 +68,7 @@ def take_a_new_platoon_to_its_first_battle(tablet, server):
     expect(tablet.locator("[data-objective]")).to_have_count(3)
 
 
+@pytest.mark.slow
 def test_a_platoon_is_built_and_its_campaign_sets_up_a_battle(tablet, demo):
     take_a_new_platoon_to_its_first_battle(tablet, demo)
     expect(tablet.locator(".figure .name", has_text="<b>Wolves")).to_be_visible()

@@ -119,6 +119,7 @@ BATTLES = {"five-parsecs": five_parsecs_battle, "tactics": tactics_battle, "fuba
 
 
 @pytest.mark.parametrize("game", RULE_SETS)
+@pytest.mark.slow
 def test_a_battle(game, battle_seed):
     # Five Parsecs has so few figures that it plays six battles in the time that the others take over one.
     count = 6 if game == "five-parsecs" else 1

@@ -39,6 +39,7 @@ def pi(tmp_path, monkeypatch):
     return offer
 
 
+@pytest.mark.slow
 def test_the_real_server_feeds_the_watchdog_and_answers_the_doctor(systemd, run, tmp_path, monkeypatch):
     monkeypatch.setattr(doctor, "PACKAGES", {"numpy": "numpy"})
     environment = os.environ | {"NOTIFY_SOCKET": systemd.getsockname(), "WATCHDOG_USEC": "400000"}
@@ -163,6 +164,7 @@ def test_a_backup_from_the_command_line_restores_from_the_tablet(run, refusal, n
     assert "no library there" in refusal("backup", "--data", tmp_path / "none", "--out", tmp_path / "backup.zip")
 
 
+@pytest.mark.slow
 def test_the_bench_times_real_work(run, tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setattr("server.bench.timing.MAX_TAPS", 3)

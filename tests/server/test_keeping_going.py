@@ -76,6 +76,7 @@ def is_watched(running):
         ("resized", "this one is 640x480"),
     ],
 )
+@pytest.mark.slow
 def test_a_fault_is_named_and_play_goes_on_by_finger_until_it_passes(running, webcam, monkeypatch, fault, words):
     monkeypatch.setattr(live, "SILENT_SECONDS", 0.5 if fault == "hung" else 20)
     running.begin(1)

@@ -60,6 +60,7 @@ class Player:
         self.in_flight, self.confirmed = None, self.confirmed + 1
 
 
+@pytest.mark.slow
 def test_no_confirmed_action_is_lost(request, saved, tmp_path):
     kills, rng, player = request.config.getoption("--kills"), random.Random(0), Player(tmp_path)
     command = "serve", "--table", saved("table.json", TABLE), "--data", tmp_path / "data"

@@ -88,6 +88,7 @@ def spread_of(table, outcome, size, **limits):
         (loner("blue", 10, 5, weapons="hmg"), loner("red", 10, north(9), level="seasoned", wounds=3, save=4), []),
     ],
 )
+@pytest.mark.slow
 def test_casualties_and_suppression(blue, red, terrain):
     table = field_of(blue, red, *terrain)
     plan = plan_on(table)
