@@ -156,7 +156,7 @@ class KitReader:
             contrasts.append(contrast)
         contrast = np.concatenate(contrasts)
         usual = int(size.usual_candidates * share) + MIN_CANDIDATES
-        clutter = max(np.count_nonzero(contrast >= STRONG_CONTRAST) - usual, 0)
+        clutter = max(int(np.count_nonzero(contrast >= STRONG_CONTRAST)) - usual, 0)
         pixels = np.concatenate(spots)[np.argsort(-contrast)[: min(usual + PER_CLUTTER * clutter, MAX_CANDIDATES)]]
         return np.concatenate([scale.axes_at(pixels) * (size.inches / cells), pixels[..., None]], axis=2)
 
