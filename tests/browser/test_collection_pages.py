@@ -65,6 +65,7 @@ def test_a_roster_is_shown_before_it_is_imported_and_can_be_undone(server, table
     expect(tablet.get_by_role("link", name="Open the PDF")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_marked_photo_is_replaced_and_resized_and_a_long_name_is_refused(server, tablet, tmp_path):
     cv2.imwrite(str(tmp_path / "photo.jpg"), np.full((400, 400, 3), 120, np.uint8))
     visit(tablet, server, "setup#camera")

@@ -57,6 +57,7 @@ def deploy_a_new_army(tablet, server):
     expect(tablet.locator("#prompt")).to_contain_text("eploy")
 
 
+@pytest.mark.slow
 def test_an_army_is_built_printed_and_deployed(tablet, demo):
     deploy_a_new_army(tablet, demo)
     expect(tablet.locator(".figure .name", has_text="Light APC")).to_be_visible()

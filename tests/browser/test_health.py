@@ -3,6 +3,7 @@
 import json
 
 import cv2
+import pytest
 from playwright.sync_api import expect
 
 from server.formats.camera_recording import read_recording
@@ -13,6 +14,7 @@ from tests.support.spoiling import spoilt
 from vision.diagnosis.causes import Cause
 
 
+@pytest.mark.slow
 def test_badly_cut_anchors_are_shown_and_recorded(tablet, tmp_path):
     studio, kit = Studio(pixels_per_inch=40), tmp_path / "kit.json"
     anchors = [studio.pose.image_from_table(anchor.corners) for anchor in studio.kit.anchors]

@@ -14,6 +14,7 @@ from tests.support.servers import ForkedServer
 VEX, THUG = "trooper-10", "trooper-11"
 
 
+@pytest.mark.slow
 def test_neither_a_drag_nor_a_moved_miniature_is_recorded_while_paused(tablet, tmp_path):
     miniatures = [trooper(10), trooper(11, side="enemy")]
     studio, places = Studio(miniatures), {VEX: (5, 4), THUG: (6, 16)}

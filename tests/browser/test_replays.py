@@ -119,6 +119,7 @@ def test_a_battle_is_noted_paused_branched_deleted_and_restored(tablet, server, 
         expect(battles).to_have_count(2)
 
 
+@pytest.mark.slow
 def test_the_room_for_photos_catches_up_once_it_is_no_longer_being_edited(tablet, server):
     tablet.goto(f"http://table.test:{server.port}/library")
     room = tablet.get_by_label("Room for photos")

@@ -94,6 +94,7 @@ def test_a_platoon_is_built_fights_in_a_campaign_and_spends_what_it_earned(table
         expect(tablet.get_by_role("link", name="Watch the replay")).to_have_count(1)
 
 
+@pytest.mark.slow
 def test_only_the_game_masters_tablet_shows_what_is_hidden(tablet, second_tablet, tmp_path):
     with ForkedServer("demo", "--seed", 1, "--data", tmp_path) as server:
         tablet.goto(f"http://table.test:{server.port}/")

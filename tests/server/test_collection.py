@@ -125,6 +125,7 @@ PIECES = {
 
 
 @pytest.mark.parametrize("name", PIECES)
+@pytest.mark.slow
 def test_a_traced_piece_is_recognised_wherever_it_stands(fresh, table, name):
     (fields, (x, y, lift)), code = PIECES[name], fresh.kit.spare_tags[0].tag
     real = fields | {"id": "real", "tags": [tag(code, 20, x, y, turn=25, lift_mm=lift)]}

@@ -93,6 +93,7 @@ def video(tmp_path):
     return tmp_path / "game.avi"
 
 
+@pytest.mark.slow
 def test_a_video_is_not_recorded_again_at_a_restart(tmp_path, video):
     first, second = (play(tmp_path / "data", Video(video)) for _ in range(2))
     assert (second, first[1]) == (first, 13)

@@ -4,6 +4,8 @@ import threading
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+import pytest
+
 import engine.five_parsecs
 from engine.play.state import State
 from server.library.transfers import add_to_library
@@ -35,6 +37,7 @@ def rule_calls():
         threading.settrace(None)
 
 
+@pytest.mark.slow
 def test_export_import_and_replay_give_the_same_state_at_every_step_without_the_rules(battle_seed, tmp_path):
     game = played_out(battle_seed)
     here, there = RunningApp(tmp_path / "here", table_of()), RunningApp(tmp_path / "there", table_of())

@@ -6,6 +6,7 @@ from engine.play.facts import Set
 from tests.support.five_parsecs_campaign import RULES, Playing, campaign_of
 
 
+@pytest.mark.slow
 def test_a_campaign_with_entered_results_passes_the_audit(battle_seed):
     simulated = simulate_campaign(RULES, 30, battle_seed, plays_battles=False)
     assert (simulated.turns, simulated.faults) == (30, [])
