@@ -14,13 +14,14 @@ from engine.table.arrays import Bools, Floats, length
 from engine.table.records import MM_PER_INCH
 from vision.anchors import SMALLEST_PICTURE, expected_anchors, trace_anchors
 from vision.diagnosis.causes import DARKEST_PAPER, MIN_CELL_PIXELS, Cause, cause_of
-from vision.diagnosis.likeness import BURNT_OUT, Guess, Likeness, Modeller, cell_means
+from vision.diagnosis.likeness import Guess, Likeness, Modeller, cell_means
 from vision.frames import Frame, Image, halved, rescaled
 from vision.kit import SQUARE, Kit, KitPiece
 from vision.observations import MiniatureObservation, Observation, Observations, TerrainObservation
 from vision.printing.cutouts import corner_name
 from vision.quality import MAX_BLUR, exposure_of, focus_of
 from vision.reading import Detection
+from vision.reading.appearances import BURNT_OUT
 from vision.reading.codes import plain_codes
 from vision.reading.kit_reader import KitReader
 from vision.reading.patches import corners_of, fit_image_from_tag

@@ -12,10 +12,10 @@ from scipy.special import erf
 
 from engine.table.arrays import Floats
 from vision.frames import Image
+from vision.reading.appearances import BURNT_OUT
 from vision.reading.codes import code_bits
 from vision.reading.patches import PER_CELL, adjusted, cell_pixels, rotations, sample_offsets, sample_smoothly
 
-BURNT_OUT = 248
 GAMMA, INK = 2.2, 0.01
 REACH = 2
 """A tag is looked for this many cells each way."""
