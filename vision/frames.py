@@ -56,6 +56,19 @@ def halved(grey: Image) -> Image:
     return cv2.resize(grey[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
 
 
+class Pyramid:
+    """A picture and ever smaller copies of it, which are made as they are needed."""
+
+    def __init__(self, grey: Image) -> None:
+        self._levels = [grey]
+
+    def level(self, halvings: int) -> Image:
+        """Return the picture halved this many times, or as many as it can be."""
+        while len(self._levels) <= halvings and min(self._levels[-1].shape) >= 2:
+            self._levels.append(halved(self._levels[-1]))
+        return self._levels[min(halvings, len(self._levels) - 1)]
+
+
 def rescaled(pixels: Floats, factor: float) -> Floats:
     """Convert pixels, (..., 2), to a picture `factor` times the size. Pixel centres are whole numbers."""
     return (pixels + 0.5) * factor - 0.5

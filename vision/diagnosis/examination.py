@@ -15,7 +15,7 @@ from engine.table.records import MM_PER_INCH
 from vision.anchors import SMALLEST_PICTURE, expected_anchors, trace_anchors
 from vision.diagnosis.causes import DARKEST_PAPER, MIN_CELL_PIXELS, Cause, cause_of
 from vision.diagnosis.likeness import Guess, Likeness, Modeller, cell_means
-from vision.frames import Frame, Image, halved, rescaled
+from vision.frames import Frame, Image, Pyramid, halved, rescaled
 from vision.kit import SQUARE, Kit, KitPiece
 from vision.observations import MiniatureObservation, Observation, Observations, TerrainObservation
 from vision.printing.cutouts import corner_name
@@ -89,7 +89,7 @@ def unread_anchors(frame: Frame, kit: Kit, pose: Pose | None) -> list[UnreadTag]
 class _Examination:
     def __init__(self, grey: Image, kit: Kit, read: Sequence[Detection]) -> None:
         self._grey, self._kit, self._read = grey, kit, read
-        self._modeller, self._pyramid = Modeller(grey, kit.dictionary), [grey]
+        self._modeller, self._pyramid = Modeller(grey, kit.dictionary), Pyramid(grey)
         self._explained = list(read)
         """The tags that have been read or diagnosed."""
         self._anchors = {each.tag: f"anchor {each.tag} ({corner_name(each.at, kit.size)})" for each in kit.anchors}
@@ -228,9 +228,7 @@ class _Examination:
         if not 0 < cell * self._modeller.cells < min(self._grey.shape):
             return np.empty((0, 2))
         level = max(1 if self._grey.size > LARGEST_SEARCH else 0, int(np.log2(cell / 1.2)))
-        while len(self._pyramid) <= level:
-            self._pyramid.append(halved(self._pyramid[-1]))
-        small, spots = self._pyramid[level], []
+        small, spots = self._pyramid.level(level), []
         for picture, most in ((small, count), (~small, count // 3)):
             pixels = rescaled(_inky_spots(picture, cell / 2**level, self._modeller.cells), 2**level)
             for known in self._explained:

@@ -11,7 +11,7 @@ from scipy.spatial.distance import cdist
 from calibration.pose import Pose
 from engine.table.arrays import Bools, Floats, Ints
 from engine.table.records import MM_PER_INCH
-from vision.frames import Box, Image, halved, rescaled
+from vision.frames import Box, Image, Pyramid, rescaled
 from vision.kit import Kit
 from vision.parallel import in_parallel, thread_count
 from vision.reading import CLEAN_RMS_ERROR, Detection
@@ -58,13 +58,7 @@ class _Size(NamedTuple):
 class _Tile(NamedTuple):
     box: Box
     pixels_per_inch: float
-    pyramid: list[Image]
-    """Its part of the picture, and ever smaller copies as they are needed."""
-
-    def shrunk(self, level: int) -> Image:
-        while len(self.pyramid) <= level and min(self.pyramid[-1].shape) >= 2:
-            self.pyramid.append(halved(self.pyramid[-1]))
-        return self.pyramid[min(level, len(self.pyramid) - 1)]
+    pyramid: Pyramid
 
 
 class KitReader:
@@ -92,7 +86,7 @@ class KitReader:
         scales = tuple(SCALE_STEP**step for step in range(round(math.log(growth, SCALE_STEP)) + 1))
         share = min(1, CROWDING * sum(box.size for box in boxes) / max(whole.size, 1))
         parts = (part for box in boxes for part in scale.even_parts(box, self._widest))
-        tiles = [_Tile(part, scale.pixels_per_inch(part), [part.of(grey)]) for part in parts]
+        tiles = [_Tile(part, scale.pixels_per_inch(part), Pyramid(part.of(grey))) for part in parts]
         printed = [size._replace(inches=size.inches * print_scale) for size in self._sizes]
         spots = [self._candidates(tiles, scale, size, share) for size in printed]
         if not sum(map(len, spots)):
@@ -151,7 +145,7 @@ class KitReader:
         for tile in tiles:
             cell = size.inches / cells * tile.pixels_per_inch
             level = max(0, int(math.log2(cell / 1.3)))
-            at, contrast = candidate_points_in_strips(tile.shrunk(level), cell / 2**level, cells)
+            at, contrast = candidate_points_in_strips(tile.pyramid.level(level), cell / 2**level, cells)
             spots.append(rescaled(at, 2**level) + tile.box[:2])
             contrasts.append(contrast)
         contrast = np.concatenate(contrasts)
