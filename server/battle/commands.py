@@ -85,7 +85,7 @@ class GoTo(BattleCommand):
 
     def run(self, app: App) -> Done:
         if self.version == app.publisher.latest.version:
-            app.session.prepare_to_go_to(self.moment)
+            app.thinker.prepare_to_go_to(self.moment)
         return super().run(app)
 
     def check_for_a_player(self, audience: Audience, session: BattleSession) -> None:
@@ -284,7 +284,7 @@ class ChangeGame(BattleCommand):
 
     def run(self, app: App) -> Done:
         if self.version == app.publisher.latest.version:
-            app.session.prepare_to_change_to(rule_set(self.rules))
+            app.thinker.prepare_to_change_to(rule_set(self.rules))
         return super().run(app)
 
     def play(self, game: Game, session: BattleSession) -> None:

@@ -1,12 +1,10 @@
 """The battle being played: one game and its record, kept in step with what the camera sees."""
 
-import logging
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from threading import Condition
-from typing import Any
 
 from engine.play.forms import FormContext
 from engine.play.game import Game
@@ -15,7 +13,6 @@ from engine.play.profiles import crew_of
 from engine.play.ruleset import RuleSet
 from engine.play.secrecy import public_replay
 from engine.play.state import State
-from engine.play.thinking import Thought
 from engine.rulesets import DEFAULT_RULES, RULE_SETS
 from engine.table.pieces import Table
 from engine.table.records import InputError
@@ -45,8 +42,6 @@ ORDER_FAILED = (
     "The AI could not work out its order, so the last action is taken back. The server's log has the details."
 )
 
-logger = logging.getLogger(__name__)
-
 
 class StaleError(InputError):
     """A request was made about a table that has changed since."""
@@ -66,11 +61,11 @@ class BattleSession:
     ) -> None:
         self.setup, self._store, self._settings, self._kits = setup, store, store.settings, kits
         self.camera_state, self._photographer, self.idle_detector = camera_state, photographer, IdleDetector()
-        self._lock, self._listeners = Condition(), list[Callable[[], None]]()
+        self.lock, self._listeners = Condition(), list[Callable[[], None]]()
         self.plans = plans
-        self._failed_at: str | None = None
+        self.failed_at: str | None = None
         """The version to which the game went back when the AI failed."""
-        self._arrived_at: dict[str, str] = {}
+        self.arrived_at: dict[str, str] = {}
         """For each version at which the AI was thinking of its last order, the version that the order came at."""
         self._changing_since: float | None = None
         self.revision = self._undos = self.wakings = 0
@@ -104,7 +99,7 @@ class BattleSession:
 
     @property
     def notice(self) -> str | None:
-        return ORDER_FAILED if self._failed_at == self.version else self._store.notice
+        return ORDER_FAILED if self.failed_at == self.version else self._store.notice
 
     @property
     def battle_id(self) -> int:
@@ -146,7 +141,7 @@ class BattleSession:
     @contextmanager
     def changing(self) -> Iterator[None]:
         """Hold the lock for a change, and tell the listeners afterwards. Nested changes count as one."""
-        with self._lock:
+        with self.lock:
             if self._changing_since is not None:
                 yield
                 return
@@ -157,7 +152,7 @@ class BattleSession:
                 for listener in self._listeners:
                     listener()
                 self._changing_since = None
-                self._lock.notify_all()
+                self.lock.notify_all()
 
     @contextmanager
     def acting(self, version: str | None = None, *, despite_order: bool = False) -> Iterator[Game]:
@@ -165,66 +160,24 @@ class BattleSession:
 
         With `despite_order`, a version is not stale if all that has happened since is that the AI gave its order.
         """
-        with self._lock:
+        with self.lock:
             if version is None:
                 self.wait_for_order()
-            elif despite_order and self._arrived_at.get(version) == self.version:
+            elif despite_order and self.arrived_at.get(version) == self.version:
                 version = self.version
-            with self._saving():
+            with self.saving():
                 if version not in (None, self.version):
                     raise StaleError("the table changed just then; have another look")
                 yield self.game
 
     def wait_for_order(self) -> None:
         """Return when the AI is not thinking. Others can change the battle meanwhile. In a change, return at once."""
-        with self._lock:
+        with self.lock:
             if self._changing_since is None:
-                self._lock.wait_for(lambda: self.is_closed or not self.game.is_thinking)
-
-    def take_order(self, thought: Thought[Any]) -> None:
-        """Carry on from a thought whose plan is ready, if the game is still waiting at it."""
-        with self._lock:
-            if self._is_waiting_at(thought):
-                before, version = self.game.version - 1, self.version
-                thinking_at = [version, *(old for old, new in self._arrived_at.items() if new == version)]
-                with self._saving():
-                    try:
-                        self.reconciler.think_on()
-                        self._arrived_at = dict.fromkeys(thinking_at, self.version)
-                    except Exception:
-                        if not self.game.is_broken:
-                            raise
-                        logger.exception("The AI's order could not be carried out")
-                        self._take_back_to(before)
-
-    def give_up_order(self, thought: Thought[Any]) -> None:
-        """Take back the action that led to a thought whose planner failed, if the game is still waiting at it."""
-        with self._lock:
-            if self._is_waiting_at(thought):
-                with self._saving():
-                    self._take_back_to(self.game.version - 1)
-
-    def _is_waiting_at(self, thought: Thought[Any]) -> bool:
-        return not self.is_closed and self.game.is_thinking and self.game.ask is thought
-
-    def _take_back_to(self, moment: int) -> None:
-        self.go_to(moment)
-        self._failed_at = self.version
-
-    def prepare_to_go_to(self, moment: int) -> None:
-        """Work out, without holding the lock, the plans that an undo or redo to that moment will need."""
-        if self.plans.in_background:
-            with self._lock:
-                fork = self.game.fork()
-            fork.go_to(moment)
-
-    def prepare_to_change_to(self, rules: RuleSet) -> None:
-        """Work out, without holding the lock, the plans that opening that game's last battle will need."""
-        if self.plans.in_background and (battle := self._battle_to_resume(rules)):
-            Game(rules.next_step, battle.start, battle.seed, battle.history, battle.head, plans=self.plans)
+                self.lock.wait_for(lambda: self.is_closed or not self.game.is_thinking)
 
     @contextmanager
-    def _saving(self) -> Iterator[None]:
+    def saving(self) -> Iterator[None]:
         """Make a change that is saved or, if anything fails, undone."""
         with self.changing():
             try:
@@ -244,14 +197,14 @@ class BattleSession:
 
     def see(self, frame: Frame, scan: Scan) -> None:
         """Record what the camera has seen, if it is news."""
-        with self._lock:
+        with self.lock:
             if frame.origin:
                 # A recording can wait, and would lose moves if it ran on.
                 self.wait_for_order()
             is_ignored = self.is_resting and self.camera_state.camera and self.camera_state.camera.is_live
             if is_ignored or not self.camera_state.has_news(frame, scan):
                 return
-            with self._saving():
+            with self.saving():
                 self.camera_state.record_scan(frame, scan)
                 if self._footage.is_new(frame):
                     self.reconciler.reconcile(scan.observations)
@@ -297,12 +250,12 @@ class BattleSession:
 
     def change_game(self, rules: RuleSet) -> None:
         """Change to another game, and resume its last battle unless that was only being set up or is over."""
-        if battle := self._battle_to_resume(rules):
+        if battle := self.battle_to_resume(rules):
             self.take_up(battle)
         else:
             self.start_afresh(rules=rules)
 
-    def _battle_to_resume(self, rules: RuleSet) -> Battle | None:
+    def battle_to_resume(self, rules: RuleSet) -> Battle | None:
         battle = self._store.battles.latest(rules.name, self.setup.source)
         standings = [entry.standing for entry in battle.replay.log if entry.standing] if battle else []
         is_under_way = (
@@ -327,7 +280,7 @@ class BattleSession:
             self._set_paused(cause)
 
     def pause_if_left(self) -> None:
-        with self._lock:
+        with self.lock:
             if (cause := self.idle_detector.verdict) and (self.is_checking or (self.is_under_way and not self.pause)):
                 self.pause_for(self.pause.cause if self.pause else cause)
 

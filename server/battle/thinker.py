@@ -8,6 +8,7 @@ from typing import Any
 
 from engine.play.game import Game
 from engine.play.looking_ahead import look_ahead
+from engine.play.ruleset import RuleSet
 from engine.play.thinking import Thought
 from server.battle.plan_cache import PlanCache
 from server.battle.session import BattleSession
@@ -39,6 +40,8 @@ class TimeBudget:
 
 
 class Thinker:
+    """Works out the AI's orders outside the session's lock, and hands them to the game."""
+
     def __init__(self, session: BattleSession, plans: PlanCache) -> None:
         self._session, self._plans, self._condition = session, plans, Condition()
         self._budget = TimeBudget()
@@ -52,6 +55,18 @@ class Thinker:
         with self._session.changing():
             self._session.on_change(self._follow)
         Thread(target=self._look_ahead, name="look-ahead", daemon=True).start()
+
+    def prepare_to_go_to(self, moment: int) -> None:
+        """Work out, without holding the lock, the plans that an undo or redo to that moment will need."""
+        if self._plans.in_background:
+            with self._session.lock:
+                fork = self._session.game.fork()
+            fork.go_to(moment)
+
+    def prepare_to_change_to(self, rules: RuleSet) -> None:
+        """Work out, without holding the lock, the plans that opening that game's last battle will need."""
+        if self._plans.in_background and (battle := self._session.battle_to_resume(rules)):
+            Game(rules.next_step, battle.start, battle.seed, battle.history, battle.head, plans=self._plans)
 
     def _follow(self) -> None:
         """Start the work that a change calls for. It is called under the session's lock."""
@@ -73,9 +88,42 @@ class Thinker:
             self._plans.result(thought)
         except Exception:
             logger.exception("The AI's order failed")
-            self._session.give_up_order(thought)
+            self._give_up_order(thought)
         else:
-            self._session.take_order(thought)
+            self._take_order(thought)
+
+    def _take_order(self, thought: Thought[Any]) -> None:
+        """Carry on from a thought whose plan is ready, if the game is still waiting at it."""
+        session = self._session
+        with session.lock:
+            if not self._is_waiting_at(thought):
+                return
+            before, version = session.game.version - 1, session.version
+            thinking_at = [version, *(old for old, new in session.arrived_at.items() if new == version)]
+            with session.saving():
+                try:
+                    session.reconciler.think_on()
+                    session.arrived_at = dict.fromkeys(thinking_at, session.version)
+                except Exception:
+                    if not session.game.is_broken:
+                        raise
+                    logger.exception("The AI's order could not be carried out")
+                    self._take_back_to(before)
+
+    def _give_up_order(self, thought: Thought[Any]) -> None:
+        """Take back the action that led to a thought whose planner failed, if the game is still waiting at it."""
+        with self._session.lock:
+            if self._is_waiting_at(thought):
+                with self._session.saving():
+                    self._take_back_to(self._session.game.version - 1)
+
+    def _is_waiting_at(self, thought: Thought[Any]) -> bool:
+        game = self._session.game
+        return not self._session.is_closed and game.is_thinking and game.ask is thought
+
+    def _take_back_to(self, moment: int) -> None:
+        self._session.go_to(moment)
+        self._session.failed_at = self._session.version
 
     def _look_ahead(self) -> None:
         while fork := self._next_fork():
