@@ -13,11 +13,12 @@ from engine.five_parsecs.firing.view import SIGHT_DEPTH, SightRules, View
 from engine.five_parsecs.options import Options
 from engine.play.game import Now
 from engine.table.arrays import EPSILON, Floats, Ints
-from engine.table.contact import CONTACT, touching
+from engine.table.contact import touching
 from engine.table.footing import BRUSH, FloorFinder
 from engine.table.grouping import grouped
 from engine.table.pieces import Side, Table
 from engine.table.scene import scene_of
+from engine.table.shapes import CONTACT
 from engine.table.sight.hiders import Blocking, Hiders
 from engine.table.stances import Stances
 from engine.table.steps import MoveCosts, Walker

@@ -14,8 +14,9 @@ from engine.fubar.troops.units import COLOURS, SIDE_OF, Colour, Markers, Unit
 from engine.play.rulings import Ruling
 from engine.squads.field import FieldOf
 from engine.squads.troops import Squad, SquadCombatant
-from engine.table.contact import CONTACT, touching
+from engine.table.contact import touching
 from engine.table.pieces import Figure, Side, Table
+from engine.table.shapes import CONTACT
 
 COHESION = 3
 PILE_IN = 3

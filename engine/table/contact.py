@@ -5,11 +5,10 @@ import shapely
 
 from engine.table.arrays import EPSILON, Bools, Floats
 from engine.table.scene import Scene
+from engine.table.shapes import CONTACT
 from engine.table.sight.visibility import is_in_sight
 from engine.table.stances import Stances
 
-CONTACT = 0.1
-"""Bases this close are touching, as far as hands and a camera can tell."""
 CONTACT_STEP = 0.6
 """The most that two touching bases differ in height, as they do on a hillside."""
 

@@ -14,6 +14,8 @@ from shapely.geometry.base import BaseGeometry
 
 from engine.table.arrays import EPSILON, Bools, Floats, Ints, dot, left_of, length, rows_near, unit_vectors
 
+CONTACT = 0.1
+"""A base this close to another, or to a wall, touches it, as far as hands and a camera can tell."""
 MAX_POINTS_AT_ONCE = 20_000
 """Shapely keeps every other thread waiting while it tests points."""
 MAX_GAPS_AT_ONCE = 100_000

@@ -11,9 +11,9 @@ from engine.play.facts import Move, Note
 from engine.play.game import Now
 from engine.play.wording import inches
 from engine.table.arrays import Floats
-from engine.table.contact import CONTACT
 from engine.table.records import Point
 from engine.table.resting import resting_place
+from engine.table.shapes import CONTACT
 from engine.table.sliding import slide
 
 HARD_CRASH = 1

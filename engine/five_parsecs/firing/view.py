@@ -7,12 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.table.arrays import EPSILON, NOTHING, Bools, Floats, Ints, cross, direction, left_of
-from engine.table.contact import CONTACT
 from engine.table.features import SAME_LEVEL
 from engine.table.lines import Lines
 from engine.table.obstacles import Obstacle
 from engine.table.scene import Scene
-from engine.table.shapes import Base
+from engine.table.shapes import CONTACT, Base
 from engine.table.sight.causes import SightCauses
 from engine.table.sight.hiders import Hiders
 from engine.table.sight.visibility import SLIVER, Sight

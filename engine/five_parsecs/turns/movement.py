@@ -17,11 +17,11 @@ from engine.play.marks import Area, Trail
 from engine.play.wording import inches, listed
 from engine.table.arrays import EPSILON, ground_length, length
 from engine.table.chosen_routes import in_the_way_of_flight, route_through
-from engine.table.contact import CONTACT
 from engine.table.nav_grid import NavGrid
 from engine.table.records import Point, Position
 from engine.table.resting import resting_place
 from engine.table.routes import Route
+from engine.table.shapes import CONTACT
 
 MoveMode = Literal["on foot", "by jumping down", "by jump belt", "by hover board"]
 

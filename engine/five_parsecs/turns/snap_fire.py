@@ -24,10 +24,10 @@ from engine.play.rulings import Ruling, ruling_note
 from engine.play.state import State
 from engine.table.arrays import EPSILON, Ints, length
 from engine.table.chosen_routes import route_through
-from engine.table.contact import CONTACT
 from engine.table.pieces import Table
 from engine.table.records import Point
 from engine.table.routes import DECIMALS, Route
+from engine.table.shapes import CONTACT
 
 STEP_STRIDE = 4
 PLACEMENT_TOLERANCE = 0.5

@@ -5,11 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.table.arrays import EPSILON, NOTHING, Bools, Floats, Ints, batches, direction, length, ranges
+from engine.table.shapes import CONTACT
 from engine.table.sight.hiders import Hiders
 from engine.table.stances import Stances
 
-AT_THE_WALL = 0.1
-"""A base this close to a wall touches it."""
 WAIST = 0.6
 """A figure looks over a lower wall that it touches, as if the wall came to this share of its height."""
 MAX_AT_ONCE = 150_000
@@ -160,7 +159,7 @@ def _is_looked_over(
     obstacles = scene.obstacle_numbers[owner[rows]] if len(rows) else rows
     for number in np.unique(obstacles):
         obstacle, some = scene.obstacles[number], rows[obstacles == number]
-        is_so[some] = not obstacle.parts[0].feature.slope and obstacle.is_within(AT_THE_WALL, viewers[pair[some]])
+        is_so[some] = not obstacle.parts[0].feature.slope and obstacle.is_within(CONTACT, viewers[pair[some]])
     return np.asarray(is_so)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.table.arrays import NOTHING, Bools, Floats, direction
 from engine.table.records import Position
-from engine.table.sight.corridors import AT_THE_WALL
+from engine.table.shapes import CONTACT
 from engine.table.sight.hiders import Hiders
 from engine.table.sight.rays import EVERY_LINE, HEIGHTS, Bits, Pattern, Rays, Walls, apparent_sizes, closest_view
 from engine.table.sight.visibility import Cast, Sight
@@ -43,8 +43,8 @@ class EyeView:
     @cached_property
     def looked_over(self) -> frozenset[int]:
         """The pieces that the viewer touches. It looks over them wherever they are lower than it is."""
-        near = self.hiders.scene.obstacles_near(self.viewer, AT_THE_WALL)
-        touched = (each.indices.tolist() for each in near if each.is_within(AT_THE_WALL, self.viewer)[0])
+        near = self.hiders.scene.obstacles_near(self.viewer, CONTACT)
+        touched = (each.indices.tolist() for each in near if each.is_within(CONTACT, self.viewer)[0])
         return frozenset(chain.from_iterable(touched))
 
     @property
