@@ -2,7 +2,7 @@
 
 from contextlib import closing, suppress
 from fractions import Fraction
-from itertools import count
+from itertools import chain, count
 from unittest.mock import Mock
 
 import av
@@ -15,7 +15,7 @@ from engine.table.records import InputError
 from tests.support.fresh_app import Phone
 from vision.cameras import streams
 from vision.cameras.choosing import CameraSettings, choose_camera
-from vision.cameras.freezing import FreezeDetector
+from vision.cameras.freezing import KeyFrameFreezeDetector
 from vision.cameras.streams import Decoder
 
 RATE = 10
@@ -41,7 +41,7 @@ def counting(frames):
 
 def decoder_for(name="h264"):
     codec = Mock(wraps=(real := av.CodecContext.create(name, "r")), codec=real.codec)
-    return Decoder(codec, "Stream", FreezeDetector(30, streams.NEW_KEY_FRAMES)), codec
+    return Decoder(codec, "Stream", KeyFrameFreezeDetector()), codec
 
 
 @pytest.mark.parametrize(("encoder", "name", "decoded"), [("libx264", "h264", 5), ("mjpeg", "mjpeg", 1)])
@@ -94,6 +94,38 @@ def test_after_a_freeze_no_picture_is_used_until_several_key_frames_have_been_ne
             if decoder.newest_frame() and now > 39:
                 used.append(now)
     assert used[0] == 43
+
+
+def seconds_in_use(pictures, **options):
+    (decoder, _), used = decoder_for(), set()
+    for packet, now in packets(pictures, **options):
+        decoder.add(packet, now)
+        with suppress(InputError):
+            if packet.is_keyframe and decoder.newest_frame():
+                used.add(round(now))
+    return used
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("preset", "rate"), [("ultrafast", "40k"), ("veryfast", "100k")])
+def test_at_a_constant_bit_rate_a_freeze_lasts_until_a_piece_moves_and_a_still_table_is_not_one(preset, rate):
+    noise, moved = np.random.default_rng(1), SCENE.copy()
+    moved[32:64, 32:64] = 255
+    grain = noise.normal(0, 1, (96 * 50, 128, 1))
+    still = [SCENE + grain[row : row + 96] for row in noise.integers(96 * 49, size=20)]
+    live = (moved + grain[row : row + 96] for row in noise.integers(96 * 49, size=800))
+    options = {"preset": preset, "b": rate, "maxrate": rate, "bufsize": rate, "nal-hrd": "cbr", "sc_threshold": "0"}
+    used = seconds_in_use(chain(still, [still[-1]] * 1480, live), **options)
+    reported = min(set(range(230)) - used)
+    assert 30 < reported < 70
+    assert used == {*range(reported), *range(150, 230)}
+
+
+def test_a_camera_that_stalls_for_moments_is_not_frozen():
+    detector, noise = KeyFrameFreezeDetector(), np.random.default_rng(1)
+    pictures = [(SCENE[..., 0] + noise.normal(0, 1, (96, 128))).astype(np.uint8) for _ in range(200)]
+    shown = (pictures[second - 1 if second % 10 == 9 else second] for second in range(200))
+    assert not any(detector.is_frozen(picture, second) for second, picture in enumerate(shown))
 
 
 def test_video_that_never_decodes_is_reported():

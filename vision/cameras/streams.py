@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from engine.table.records import InputError
-from vision.cameras.freezing import FROZEN_SECONDS, FreezeDetector
+from vision.cameras.freezing import KeyFrameFreezeDetector
 from vision.cameras.live import LazyFrame
 from vision.decoding import MAX_PIXELS
 from vision.frames import Frame
@@ -29,9 +29,6 @@ MAX_BACKLOG = 900
 """This many packets wait only when a stream has no key frames to skip to. It is then opened again."""
 KEY_FRAME_SECONDS = 0.5
 """Key frames that are closer than this may be of one picture, from a slow camera that is not frozen."""
-NEW_KEY_FRAMES = 4
-"""An encoder makes the copies of a frozen picture differ, but its key frames are alike until it changes their quality.
-So it takes this many new ones in a row to show that the camera is alive."""
 OPTIONS = {
     # Whatever the other end answers, be it a playlist or a redirection, FFmpeg opens no file.
     "protocol_whitelist": "http,https,tls,tcp,rtp,udp",
@@ -44,7 +41,7 @@ OPTIONS = {
 class Stream:
     def __init__(self, address: str, name: str) -> None:
         self._address, self._name = address, name
-        self._key_frames = FreezeDetector(FROZEN_SECONDS, new_in_a_row=NEW_KEY_FRAMES)
+        self._key_frames = KeyFrameFreezeDetector()
 
     def feed(self) -> Generator[LazyFrame, None, None]:
         """Take packets as fast as they come, so that none wait in the network. The reader decodes those it needs."""
@@ -82,7 +79,7 @@ class Stream:
 class Decoder:
     """Decodes only what the newest picture depends on: the packets since the last key frame. In MJPEG that is one."""
 
-    def __init__(self, codec: "VideoCodecContext", name: str, key_frames: FreezeDetector) -> None:
+    def __init__(self, codec: "VideoCodecContext", name: str, key_frames: KeyFrameFreezeDetector) -> None:
         self._codec, self._name, self._key_frames = codec, name, key_frames
         self._backlog: deque[tuple[Packet[VideoStream], float]] = deque()
         self._lock = Lock()
