@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from PIL.ExifTags import Base as ExifTag
 
 from engine.table.records import InputError
+from vision.avif import decode_avif
 
 Image: TypeAlias = NDArray[Any]
 Size = tuple[int, int]
@@ -24,6 +25,7 @@ SUFFIXES = (".jpg", ".jpeg", ".png", ".heic", ".heif", ".hif", ".avif", ".webp",
 NEAR_ENOUGH = 0.8
 """A photo may come out at this share of the size that is wanted, as shrinking by a whole factor needs least memory."""
 STRIP_ROWS = 64
+HEAD_BYTES = 40
 
 
 class Orientation(NamedTuple):
@@ -82,10 +84,13 @@ def decode(file: BinaryIO, name: str, longest: int = MAX_PIXELS) -> Photo:
     if not size:
         raise InputError(f"{name}: the file is empty")
     file.seek(0)
-    heif_kind = pillow_heif.get_file_mimetype(file.read(12))
+    head = file.read(HEAD_BYTES)
+    heif_kind = pillow_heif.get_file_mimetype(head)
+    # An AVIF file may give HEIF's general brand first, and its own among the rest.
+    is_heic = heif_kind.startswith("image/hei") and b"avif" not in head
     damaged = InputError(f"{name}: the picture is cut off or damaged")
     try:
-        return _with_libheif(file, longest) if heif_kind.startswith("image/hei") else _with_pillow(file, longest)
+        return _with_libheif(file, longest) if is_heic else _with_pillow(file, longest)
     except PIL.UnidentifiedImageError:
         unknown = InputError(f"{name}: it is not a picture; use JPEG, PNG, HEIC, AVIF, WebP, TIFF or BMP")
         raise (damaged if heif_kind else unknown) from None
@@ -103,13 +108,20 @@ def _with_pillow(file: BinaryIO, longest: int) -> Photo:
         orientation = Orientation()
         with suppress(SyntaxError):
             orientation = EXIF_ORIENTATIONS.get(picture.getexif().get(ExifTag.Orientation, 1), orientation)
-        if picture.mode.startswith(("I", "F")):
-            pixels = _from_deep_grey(picture)
-        else:
-            pixels = _in_strips(picture, _whole_factor(picture.size, longest))
+        pixels = _pixels_of(picture, file, longest)
         is_upright = picture.format == "TIFF"
         picture.close()
     return Photo(_shrunk(pixels, longest), full_size, orientation, is_upright)
+
+
+def _pixels_of(picture: PIL.Image.Image, file: BinaryIO, longest: int) -> Image:
+    if picture.format == "AVIF":
+        pixels = decode_avif(file, _smaller(picture.size, longest), MAX_PIXELS)
+        if pixels is not None:
+            return pixels
+    if picture.mode.startswith(("I", "F")):
+        return _from_deep_grey(picture)
+    return _in_strips(picture, _whole_factor(picture.size, longest))
 
 
 def _in_strips(picture: PIL.Image.Image, factor: int) -> Image:
@@ -162,11 +174,15 @@ def _whole_factor(size: Size, longest: int) -> int:
     return max(1, int(max(size) / (NEAR_ENOUGH * longest)))
 
 
+def _smaller(size: Size, longest: int) -> Size:
+    factor = max(_whole_factor(size, longest), max(size) / longest)
+    return max(1, round(size[0] / factor)), max(1, round(size[1] / factor))
+
+
 def _shrunk(pixels: Image, longest: int) -> Image:
     size = pixels.shape[1], pixels.shape[0]
-    factor = max(_whole_factor(size, longest), max(size) / longest)
-    smaller = [max(1, round(side / factor)) for side in size]
-    return pixels if factor == 1 else cv2.resize(pixels, smaller, interpolation=cv2.INTER_AREA)
+    smaller = _smaller(size, longest)
+    return pixels if smaller == size else cv2.resize(pixels, smaller, interpolation=cv2.INTER_AREA)
 
 
 def _turned(picture: Image, quarters: int) -> Image:
