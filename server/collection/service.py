@@ -1,7 +1,8 @@
 """Changes the kit, and keeps the camera and the battle in step with it."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from calibration.optics import Optics
 from engine.play.facts import Set
@@ -34,10 +35,7 @@ class CollectionService:
     def change_table(self, kit: Kit, terrain: Sequence[Terrain]) -> None:
         """Store a kit with another table, and start a new battle on this terrain, as every place has changed."""
         session, camera = self._session, self._camera
-        is_simulated = camera.state.simulation is not None
-        if is_simulated:
-            camera.attach(None, Optics())
-        with camera.between_frames():
+        with self._simulating_afresh(), camera.between_frames():
             with session.acting():
                 self._kits.keep(kit)
                 camera.state.last_scan = None
@@ -48,8 +46,18 @@ class CollectionService:
             self._settings.keep_picture(BARE_TABLE, None)
             camera.change_rig(tape_check=None)
             camera.rescan()
-        if is_simulated:
-            camera.open(SIMULATED)
+
+    @contextmanager
+    def _simulating_afresh(self) -> Iterator[None]:
+        """Close a simulated camera, and afterwards open one over the table as it then is, even if the change failed."""
+        if self._camera.state.simulation is None:
+            yield
+            return
+        self._camera.attach(None, Optics())
+        try:
+            yield
+        finally:
+            self._camera.open(SIMULATED)
 
 
 def new_id(kind: str) -> str:

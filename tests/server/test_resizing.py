@@ -1,12 +1,18 @@
 """Terrain and marks, when the table's size or its photo changes."""
 
+from contextlib import suppress
+from unittest.mock import Mock
+
 import numpy as np
 import pytest
 
+from server.collection.kit_store import KitStore
+from server.storage.database import StorageError
 from tests.server.test_collection import draw, worst_gap
 from tests.server.test_setup import phone_photo
 from tests.support.fresh_app import RealTable
 from tests.support.tables import box
+from vision.reframing import resized
 
 MARKS = [[0.1, 0.9], [0.9, 0.9], [0.85, 0.1], [0.15, 0.1]]
 BLANK_PHOTO = phone_photo(np.full((300, 400, 3), 120, np.uint8))
@@ -35,6 +41,18 @@ def test_a_smaller_table_asks_first_and_moves_terrain_in(fresh):
     now = outlines(fresh)
     assert (worst_gap(now["near"], box(1, 1, 3, 3)), worst_gap(now["far"], box(20, 5, 24, 9))) == (0, 0)
     assert (len(now), len(fresh.kit.terrain)) == (2, 3)
+
+
+@pytest.mark.parametrize(("is_disk_full", "width"), [(False, 30), (True, 24)])
+def test_the_simulated_camera_shows_the_table_after_a_change_of_size(running, monkeypatch, is_disk_full, width):
+    running.app.collection.change_table(resized(running.session.kit, (24, 24)), [])
+    if is_disk_full:
+        monkeypatch.setattr(KitStore, "keep", Mock(side_effect=StorageError("the disk is full")))
+    with suppress(StorageError):
+        running.app.collection.change_table(resized(running.session.kit, (30, 24)), [])
+    running.app.camera.loop.read_frame()
+    assert running.client.get("/api/views/table").json["is_found"]
+    assert running.app.camera.state.simulation.table.size == (width, 24)
 
 
 def test_a_larger_table_asks_nothing_and_keeps_a_piece_that_hangs_over_an_edge(fresh):

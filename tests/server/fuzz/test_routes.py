@@ -211,9 +211,12 @@ def test_the_set_up_and_the_library(rng):
         accepted(running, "POST", "/api/commands/library/rename", json={"battle": 1, "name": "The ford"})
         for path in rng.sample(list(requests), STEPS):
             asked(running, "POST", path, json=made_up(rng, requests[path].model_json_schema(), likely))
+        if (loop := running.app.camera.loop) is not running.loop:
+            # A new size or edge opens a new simulated camera, and here no thread reads its first frame.
+            with loop.reporting():
+                loop.read_frame()
         for page in (*(f"views/{each}" for each in VIEWS), "library/battles", "table"):
-            # A command may have left the camera without a picture.
-            (asked if page in ("views/picture", "views/table") else accepted)(running, "GET", f"/api/{page}")
+            accepted(running, "GET", f"/api/{page}")
 
 
 def test_every_route_with_odd_words_in_its_address(running):
