@@ -2,8 +2,8 @@
 
 import platform
 import secrets
-import shutil
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,8 @@ from vision.recording.cropping import anchor_outlines, table_outlines
 from vision.recording.history import KeptFrame, bytes_in
 from vision.recording.tiles import TileEncoder
 
+MAX_SAVED = 3
+"""A few are kept, as another tablet may be about to download its own."""
 PRIVATE = "It holds no password, pairing code or address, and nothing of your battles, profiles or campaigns."
 
 
@@ -35,7 +37,7 @@ class SavedRecording(Frozen):
 
 
 class SaveRecording(SetupCommand):
-    """Writes a recording in place of the last, for the player to look at and download."""
+    """Writes a recording, for the player to look at and download."""
 
     whole: bool = False
     """Whether to keep all of the last picture, room included, if the table is not found in it."""
@@ -46,7 +48,7 @@ class SaveRecording(SetupCommand):
         frames, is_lost = self._frames(app, loop)
         circumstances, name = _circumstances(app), secrets.token_hex(8)
         path = recording_path(app, name)
-        shutil.rmtree(path.parent, ignore_errors=True)
+        _delete_the_oldest(path.parent)
         if bytes_in(frames) > disk.free_bytes(app.store.scratch):
             raise InputError("the disk has no room for a recording")
         with disk.replacing(path) as temporary:
@@ -64,7 +66,7 @@ class SaveRecording(SetupCommand):
             if not any(any(each.tiles) for each in frames):
                 raise InputError("the camera has given no picture to record")
             return frames, False
-        found = scan if scan and scan.tags else None
+        found = scan if scan and (scan.tags or app.camera.is_marked) else None
         if found:
             outlines = table_outlines(found, found.observations.size)
         elif self.whole:
@@ -73,13 +75,14 @@ class SaveRecording(SetupCommand):
             outlines = anchor_outlines(frame, app.collection.kit)
         tiles = TileEncoder(frame.size).encode(frame.grey, outlines)
         # The newest frame is there already if it mattered, but only as far as it had changed.
-        starts_over = frames.pop().starts_over if is_kept else scan is None
-        return [*frames, KeptFrame(frame.size, tiles, frame.taken, starts_over)], not found
+        newest = frames.pop() if is_kept else KeptFrame(frame.size, (), frame.taken, starts_over=scan is None)
+        return [*frames, newest._replace(tiles=tiles)], not found
 
     def _describe_frames(self, frames: Sequence[KeptFrame], *, is_lost: bool) -> Iterator[str]:
         if cropped := sum(any(each.tiles) for each in (frames[:-1] if is_lost else frames)):
+            times = ", with times" if any(each.taken is not None for each in frames) else ""
             yield (
-                f"{counted(cropped, 'grey picture')} of the table, with times. "
+                f"{counted(cropped, 'grey picture')} of the table{times}. "
                 "All beyond its edge is black, but hands and anything else over the table show."
             )
         if is_lost and self.whole:
@@ -92,6 +95,14 @@ class SaveRecording(SetupCommand):
 
 def recording_path(app: App, name: str) -> Path:
     return app.store.scratch / "recording" / f"{name}.zip"
+
+
+def _delete_the_oldest(folder: Path) -> None:
+    """Make way for one more recording."""
+    for path in sorted(folder.glob("*.zip"), key=lambda each: -each.stat().st_mtime_ns)[MAX_SAVED - 1 :]:
+        # Windows cannot delete one that is being downloaded.
+        with suppress(PermissionError):
+            path.unlink()
 
 
 def _circumstances(app: App) -> Circumstances:

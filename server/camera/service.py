@@ -57,6 +57,11 @@ class CameraService:
         return self.loop.controls if self.loop else None
 
     @property
+    def is_marked(self) -> bool:
+        """Whether it is a photo whose corners were marked by hand, in which no anchor is looked for."""
+        return self.source == PHOTO and bool(self.rig.corners)
+
+    @property
     def takes_a_lens(self) -> bool:
         """Whether a lens file would be used. A photo whose corners were marked by hand has no use for one."""
         if self.source == PHOTO:
@@ -117,7 +122,7 @@ class CameraService:
             if not (loop.camera.is_live or loop.frame):
                 with loop.reporting():
                     loop.read_frame()
-            if self.source == PHOTO and self.rig.corners:
+            if self.is_marked:
                 self.rescan()
             loop.start()
 

@@ -16,6 +16,8 @@ from vision.diagnosis.examination import unread_tags
 from vision.recording.history import played
 from vision.scanner import Scanner
 
+LEFT_OUT = "the table was not found, so the picture was left out of the recording"
+
 
 @click.command()
 @click.argument("recording", type=FILE)
@@ -27,14 +29,16 @@ def playback(recording: Path, as_json: bool) -> None:
     results = played(frames, Scanner(kit, circumstances.optics), circumstances.terrain)
     with about(recording):
         for kept, (frame, result) in zip(frames, results, strict=True):
-            is_last = kept is frames[-1]
+            is_last, is_left_out = kept is frames[-1], not any(kept.tiles)
+            if is_left_out and isinstance(result, InputError) and is_last:
+                raise InputError(f"{frame.name}: {LEFT_OUT}; save it again with Use the whole picture")
             if isinstance(result, InputError):
                 if is_last:
                     raise explained_refusal(result, frame, kit)
-                warn(str(result))
+                warn(f"{frame.name}: {LEFT_OUT}" if is_left_out else str(result))
                 continue
-            causes = unread_warnings(unread_tags(frame, kit, result)) if is_last else []
-            for warning in (*result.warnings, *result.height_offers, *causes):
+            causes = unread_warnings(unread_tags(frame, kit, result)) if is_last and not is_left_out else []
+            for warning in [LEFT_OUT] if is_left_out else [*result.warnings, *result.height_offers, *causes]:
                 warn(f"{frame.name}: {warning}")
             if as_json:
                 fields = {"taken": kept.taken, "accuracy": asdict(result.accuracy)}

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Sequence
 from io import BytesIO
+from lzma import LZMAError
 from pathlib import Path
 from typing import Annotated, Literal, Self
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
@@ -25,6 +26,8 @@ from vision.recording.tiles import TileDecoder, tile_boxes
 INDEX, PREVIEW = "recording.json", "last-frame.jpg"
 LARGEST_FILE, LARGEST_INDEX = 50_000_000, 10_000_000
 PREVIEW_SIDE = 1280
+DAMAGE = BadZipFile, KeyError, EOFError, OSError, RuntimeError, ValueError, OverflowError, zlib.error, LZMAError
+"""What reading a damaged zip may raise."""
 
 
 class Circumstances(Frozen):
@@ -97,7 +100,9 @@ def read_recording(path: Path) -> tuple[Circumstances, list[KeptFrame]]:
         try:
             with ZipFile(BytesIO(contents)) as archive:
                 return _unpacked(archive)
-        except (BadZipFile, KeyError, EOFError, OSError, RuntimeError, UnicodeError, OverflowError, zlib.error):
+        except InputError:
+            raise
+        except DAMAGE:
             raise InputError("the recording is cut off or damaged") from None
 
 

@@ -89,13 +89,14 @@ def played(
 ) -> Iterator[tuple[Frame, Scan | InputError]]:
     """Scan each frame in turn, and yield it with its scan or its refusal.
 
-    The first is taken as settled, since what led up to it has not been kept.
+    The first is taken as settled, since what led up to it has not been kept. So is a black one, or the
+    scanner would put off looking for the table in the frame after it.
     """
     decoder = TileDecoder()
     for number, kept in enumerate(frames, 1):
         grey = decoder.decode(kept.tiles, kept.size)
         colour = np.broadcast_to(grey[..., None], (*grey.shape, 3))
-        frame = Frame(grey, colour, f"frame {number}", kept.taken if number > 1 else None)
+        frame = Frame(grey, colour, f"frame {number}", kept.taken if number > 1 and any(kept.tiles) else None)
         if kept.starts_over:
             scanner.start_over()
         try:
