@@ -12,6 +12,7 @@ from engine.table.records import MM_PER_INCH, Frozen, InputError
 from server.app import App
 from server.camera.rig import PHOTO, KeptPhoto, Preferences, Step, can_be_picked
 from server.command import SetupCommand
+from server.storage.setup_settings import BARE_TABLE
 from server.storage.uploads import Upload
 from vision.anchor_check import check_anchors
 from vision.cameras.choosing import connected_cameras
@@ -153,5 +154,6 @@ def _store_source(app: App, source: str) -> None:
         preferences = rig.preferences.model_copy(update={"camera_height_mm": None}) if rig.source else rig.preferences
         done = tuple(step for step in rig.done if step == "print")
         app.camera.change_rig(source=source, tape_check=None, preferences=preferences, done=done)
+        app.settings.keep_picture(BARE_TABLE, None)
         if preferences != rig.preferences:
             app.camera.rescan()

@@ -3,8 +3,9 @@
 from dataclasses import replace
 from io import BytesIO
 
-from engine.table.records import Frozen
+from engine.table.records import Frozen, InputError
 from server.app import App
+from server.camera.state import ScannedFrame
 from server.collection.sketches import Sketch, is_among, owner_of, sketches_of
 from server.command import SetupCommand
 from server.storage.setup_settings import BARE_TABLE
@@ -16,7 +17,7 @@ from vision.frames import decode_photo, jpeg_of
 
 class PhotographBareTable(SetupCommand):
     def run(self, app: App) -> None:
-        frame, scan = app.camera.scanned_frame
+        frame, scan = _table_in_view(app)
         app.settings.keep_picture(BARE_TABLE, jpeg_of(flattened(frame, scan.pose, app.collection.kit.size), 98))
 
 
@@ -28,13 +29,22 @@ class Trace(SetupCommand):
     """Finds whatever has been put down since the picture of the bare table, and any terrain tag that is on no piece."""
 
     def run(self, app: App) -> Traced:
-        (frame, scan), kit, bare = app.camera.scanned_frame, app.collection.kit, app.settings.picture(BARE_TABLE)
+        (frame, scan), kit, bare = _table_in_view(app), app.collection.kit, app.settings.picture(BARE_TABLE)
         tags, proposals = loose_tags(frame, scan, kit), []
         if bare:
-            in_view = replace(scan.observations, terrain=app.camera.state.terrain_in_view)
+            miniatures = {name: each for name, each in scan.observations.miniatures.items() if not each.is_lifted}
+            in_view = replace(scan.observations, miniatures=miniatures, terrain=app.camera.state.terrain_in_view)
             bare_table = BareTable(decode_photo(BytesIO(bare), BARE_TABLE).colour, kit)
             found = [each.as_terrain() for each in bare_table.proposals(frame, scan.pose, in_view, tags)]
             standing = app.session.game.state.table.terrain
             owners = [owner_of(tag, found) for tag in tags]
             proposals = [piece for piece in found if piece in owners or not is_among(piece, standing)]
         return Traced(sketches=sketches_of(proposals, tags))
+
+
+def _table_in_view(app: App) -> ScannedFrame:
+    """Return the newest frame and its scan, unless the table is lost, when the camera may have been moved."""
+    scanned = app.camera.scanned_frame
+    if not (scanned.scan.tags or app.camera.is_marked):
+        raise InputError("the camera has lost the table; uncover the anchors, or see Health")
+    return scanned
