@@ -53,8 +53,7 @@ def health_view(app: App) -> HealthView:
 
 def _unread(app: App) -> list[UnreadTags]:
     camera, loop = app.camera, app.camera.loop
-    is_marked = camera.source == PHOTO and camera.rig.corners
-    if loop is None or is_marked or (app.session.is_resting and camera.is_live):
+    if loop is None or camera.is_marked or (app.session.is_resting and camera.is_live):
         return []
     if (frame := loop.frame) is None:
         return []
@@ -87,7 +86,7 @@ def findings(app: App) -> Iterator[Finding]:
     else:
         yield from _check_picture(app, frame, loop.camera.label, loop.frames_a_second)
         yield from check_device(loop)
-        if not (app.camera.source == PHOTO and app.camera.rig.corners):
+        if not app.camera.is_marked:
             yield from _check_table(app, frame)
     yield from _check_computer(app)
 
@@ -120,7 +119,7 @@ def _check_table(app: App, frame: Frame) -> Iterator[Finding]:
     if doubted := [offer.label for offer in offered_heights(app)]:
         remedy = "The camera sees another height than was typed. Take it or decline it on the Terrain page."
         yield Finding(title="Heights", reading=listed(doubted), remedy=remedy, page="/terrain")
-    if not app.camera.state.simulation:
+    if table.is_found and not app.camera.state.simulation:
         tape = tape_verdict(app) or Verdict(is_good=False, text="Check one distance against a tape measure.")
         reading = tape.text if tape.is_good else "Failed" if app.camera.rig.tape_check else "Not done"
         yield Finding(title="Tape check", reading=reading, remedy=_remedy(tape), page=page)
@@ -150,6 +149,8 @@ def _check_lens(app: App, scan: Scan) -> Finding:
     lens = app.camera.optics.lens
     error = f" The calibration's error was {lens.rms_px:.2f} pixels." if lens and lens.rms_px else ""
     remedy = "Calibrate the lens again." if lens else "Calibrate the lens, or give the camera's height."
+    if app.camera.source == PHOTO:
+        remedy = "Give a lens file for the camera that took the photo."
     is_loose = scan.accuracy.on_a_roof > MAX_POSITION_ERROR
     return Finding(
         title="Calibration", reading=f"{scan.accuracy}{error}", remedy=remedy if is_loose else "", page="/setup#lens"

@@ -87,6 +87,8 @@ class TableStatus(Frozen):
     """The picture's."""
     anchors: list[AnchorStatus]
     faults: list[str]
+    unread: list[str]
+    """The faults that say why anchors which are in view cannot be read."""
     is_found: bool
     misprint: str | None
     pair: tuple[Figure, Figure] | None
@@ -99,7 +101,8 @@ def table_status(app: App, frame: Frame) -> TableStatus:
     kit, last = app.collection.kit, app.camera.state.last_scan
     scan = last.scan if last and last.frame.size == frame.size else None
     check, length = check_anchors(frame, kit, scan.pose if scan else None), app.camera.rig.preferences.length
-    faults = _anchor_faults(check, frame, kit, scan.pose if scan else None)
+    unread, others = _anchor_faults(check, frame, kit, scan.pose if scan else None)
+    faults = [*unread, *others]
     if check.likely_size:
         shape = "{} wide and {} deep".format(*(length(round(side)) for side in check.likely_size))
         faults.append(f"The anchors make a table about {shape}. Correct its size, or move them to its corners.")
@@ -122,6 +125,7 @@ def table_status(app: App, frame: Frame) -> TableStatus:
             for anchor in kit.anchors
         ],
         faults=faults,
+        unread=unread,
         is_found=scan is not None and not faults,
         misprint=None if faults or not scan else misprint(app, scan.print_scale),
         pair=pair,
@@ -155,15 +159,15 @@ def tape_verdict(app: App) -> Verdict | None:
     return Verdict(is_good=check.passes, text=text)
 
 
-def _anchor_faults(check: AnchorCheck, frame: Frame, kit: Kit, pose: Pose | None) -> list[str]:
-    """List what is wrong with the anchors. One that is in view and cannot be read is not called missing."""
+def _anchor_faults(check: AnchorCheck, frame: Frame, kit: Kit, pose: Pose | None) -> tuple[list[str], list[str]]:
+    """List why anchors that are in view cannot be read, and what else is wrong. Those are not called missing."""
     seen = {each.tag for each in check.seen}
     if not any(set(fault.tags) - seen for fault in check.faults):
-        return [fault.text for fault in check.faults]
+        return [], [fault.text for fault in check.faults]
     unread = [each for each in unread_anchors(frame, kit, pose) if each.code not in seen]
     explained = {each.code for each in unread}
     others = [] if None in explained else [fault.text for fault in check.faults if explained.isdisjoint(fault.tags)]
-    return [*map(sentence, unread_warnings(unread)), *others]
+    return list(map(sentence, unread_warnings(unread))), others
 
 
 def _pair_to_measure(app: App) -> tuple[Figure, Figure] | None:

@@ -33,3 +33,18 @@ def test_badly_cut_anchors_are_shown_and_recorded(tablet, tmp_path):
         with tablet.expect_download() as download:
             follow(tablet, "Download")
         assert read_recording(download.value.path())[0].kit.anchors == studio.kit.anchors
+
+
+@pytest.mark.slow
+def test_a_photo_whose_anchors_cannot_be_read_says_why_before_asking_for_marks(tablet, tmp_path):
+    studio, kit, photo = Studio(pixels_per_inch=40), tmp_path / "kit.json", tmp_path / "photo.png"
+    anchors = [studio.pose.image_from_table(anchor.corners) for anchor in studio.kit.anchors]
+    cv2.imwrite(str(photo), spoilt(studio.photo({}).grey, anchors, Cause.MARGIN))
+    kit.write_text(json.dumps(studio.kit.as_json()))
+    with ForkedServer("serve", "--kit", kit, "--data", tmp_path / "data") as server:
+        tablet.goto(f"http://127.0.0.1:{server.port}/setup#camera")
+        tablet.locator("input[type=file]").set_input_files(photo)
+        expect(tablet.locator("#gauges")).to_be_visible()
+        tap(tablet, "Next")
+        expect(tablet.locator(".panel")).to_contain_text("Mark the corners")
+        expect(tablet.locator(".panel")).to_contain_text("because of too little white margin")

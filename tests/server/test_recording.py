@@ -18,7 +18,8 @@ from tests.support.scenes import SIDE, Studio, error, trooper
 from tests.support.spoiling import spoilt
 from tests.support.tables import box, piece
 from vision.diagnosis.causes import Cause
-from vision.frames import Frame
+from vision.diagnosis.examination import grown
+from vision.frames import Frame, jpeg_of
 from vision.recording import history
 from vision.recording.history import FrameHistory, bytes_in
 from vision.recording.tiles import TileDecoder
@@ -130,6 +131,8 @@ def test_a_table_that_was_never_found_is_cropped_to_its_anchors(running, refusal
     assert (unread["cause"], len(unread["tags"])) == (Cause.MARGIN.phrase, 4)
     (fault,) = running.client.get("/api/views/table").json["faults"]
     assert Cause.MARGIN.remedy in fault
+    assert running.client.get("/api/views/table").json["unread"] == [fault]
+    assert "Tape check" not in [each["title"] for each in running.client.get("/api/views/health").json["findings"]]
 
     answer = save(running)
     report = saved("report.zip", download(running, answer))
@@ -138,7 +141,7 @@ def test_a_table_that_was_never_found_is_cropped_to_its_anchors(running, refusal
     assert Cause.MARGIN.phrase in refusal("playback", report)
 
 
-def test_the_room_is_recorded_only_when_the_player_asks(running, saved):
+def test_the_room_is_recorded_only_when_the_player_asks(running, refusal, saved):
     room = np.full((600, 800), 120, np.uint8)
     streaming(running)(room)
     careful = save(running)
@@ -147,8 +150,48 @@ def test_the_room_is_recorded_only_when_the_player_asks(running, saved):
     assert "all that the camera sees of the room" in whole["contents"][0]
     assert (pictures(saved("whole.zip", download(running, whole)))[-1] == room).all()
 
-    stale = running.client.get("/api/files/tablesight-recording.zip", query_string={"id": careful["id"]})
-    assert (stale.status_code, len(list(running.store.scratch.rglob("*.zip")))) == (404, 1)
+    assert "left out of the recording" in refusal("playback", saved("careful.zip", download(running, careful)))
+
+
+def test_another_tablets_recording_stays_but_only_a_few_are_kept(running):
+    first, *others = (save(running) for _ in range(3))
+    assert download(running, first)
+    newest = save(running)
+    assert download(running, newest)
+    files = running.store.scratch.rglob("*.zip")
+    (gone,) = {each["id"] for each in (first, *others, newest)} - {path.stem for path in files}
+    assert running.client.get("/api/files/tablesight-recording.zip", query_string={"id": gone}).status_code == 404
+
+
+def test_a_frame_that_was_scanned_afresh_plays_back_with_its_pieces(running, run, saved):
+    streaming(running)(running.studio.photo(PLACES).grey, 10)
+    running.app.camera.rescan()
+    last = tables(run("playback", saved("report.zip", download(running, save(running))), "--json"))[-1]
+    assert {each.id for each in last.figures} == {VEX, THUG}
+
+
+@pytest.mark.parametrize(("covered", "warning"), [(2, "in view: 2 of 4"), (4, "left out of the recording")])
+def test_a_lost_table_plays_back_with_no_fault_of_the_croppings_making(running, run, saved, covered, warning):
+    show, grey = streaming(running), running.studio.photo(PLACES).grey
+    show(grey, 5)
+    hidden = [grown(corners, 2).astype(np.int32) for corners in anchors(running.studio)[:covered]]
+    show(np.roll(cv2.fillPoly(grey.copy(), hidden, 110), 30, axis=1), 10)
+    warnings = run("playback", saved("report.zip", download(running, save(running)))).stderr
+    assert warning in warnings
+    assert "cannot be read" not in warnings
+
+
+def test_a_photo_is_cropped_to_the_corners_that_were_marked(fresh, saved):
+    fresh.upload("photo", jpeg_of(np.full((800, 800, 3), 120, np.uint8)))
+    with fresh.app.camera.loop.reporting():
+        fresh.app.camera.loop.read_frame()
+    fresh.run("mark-corners", corners=[(0.2, 0.8), (0.8, 0.8), (0.8, 0.2), (0.2, 0.2)])
+    answer = save(fresh)
+    picture = pictures(saved("report.zip", download(fresh, answer)))[-1]
+    assert not answer["is_table_lost"]
+    assert answer["contents"][0].startswith("1 grey picture of the table. ")
+    assert picture[170:630, 170:630].min() == 120
+    assert not picture[:150].any()
 
 
 def test_with_no_camera_there_is_nothing_to_record(no_camera):
@@ -193,6 +236,7 @@ def test_a_bad_recording_is_refused_with_its_cause(running, refusal, saved):
         (b"", "not a recording"),
         (whole[:middle], "cut off or damaged"),
         (whole[:middle] + bytes(200) + whole[middle + 200 :], "cut off or damaged"),
+        (whole[:middle] + whole[middle + 200 :], "cut off or damaged"),
         (zipped({"recording.json": None}), "no recording.json"),
         (zipped({"tiles/1.jpg": None}), "cut off or damaged"),
         (zipped({"tiles/1.jpg": files["last-frame.jpg"]}), "one of its pictures is damaged"),

@@ -133,9 +133,10 @@ function markCorners({ view, seen, scene, slots: [first, second, third] }) {
   const showMarks = () => scene.showCamera(view, seen.size, marks, drawCornerMarks, { grab });
   const use = async () => (await run("mark-corners", { corners: marks })) && setMarking(false);
   showMarks();
-  show(first, ["marking", view.has_new_photo], () =>
+  show(first, ["marking", view.has_new_photo, seen.unread], () =>
     card(
       "Mark the corners",
+      seen.unread.map((fault) => verdict(false, fault)),
       view.has_new_photo && paragraph("These are the marks from the last photo. Check that they fit this one."),
       paragraph("Drag each mark onto its corner of the table. Pinch to get close."),
       row(
