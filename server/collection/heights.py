@@ -3,6 +3,7 @@
 import shapely
 
 from engine.play.asks import Placement
+from engine.play.facts import Add, Fact
 from engine.table.features import SAME_LEVEL
 from engine.table.records import Frozen, Height, InputError, Name, Position
 from engine.table.terrain import Terrain
@@ -75,15 +76,17 @@ def _replace(app: App, old: Terrain, new: Terrain) -> list[str]:
 
     with app.session.acting() as game:
         table, reconciler = game.state.table, app.session.reconciler
-        put(app, new)
+        facts: list[Fact] = [Add(terrain=new, text=f"The {new.label} has been changed.")]
         for piece in table.terrain:
             if piece.id != old.id and is_on_top((*piece.pose[0], piece.elevation)):
-                put(app, piece.model_copy(update={"elevation": lifted(piece.elevation)}))
+                facts.append(Add(terrain=piece.model_copy(update={"elevation": lifted(piece.elevation)})))
         riders = [figure for figure in table.figures if is_on_top(figure.position)]
         for figure in riders:
             place = *figure.at, lifted(figure.position[2])
-            game.edit([Placement(figure=figure.id, at=place, uncertainty=figure.uncertainty).adjustment(figure)])
+            facts.append(Placement(figure=figure.id, at=place, uncertainty=figure.uncertainty).adjustment(figure))
             reconciler.note_correction(figure, place)
+        # In one edit, so that Undo cannot leave a figure inside the roof.
+        game.edit(facts)
     return [figure.id for figure in riders]
 
 

@@ -62,6 +62,15 @@ def test_one_tap_corrects_the_piece_its_tags_and_what_stands_on_it(fresh, studio
     assert fresh.battle.figure("trooper-11").elevation == 0
 
 
+def test_undo_takes_a_roof_and_what_stands_on_it_back_together(fresh, studio):
+    guessing(fresh, studio, 2.4).run("correct-height", id="tower-50", height=3)
+    height = 3
+    while height == 3:
+        fresh.act("go-to", moment=fresh.app.session.game.version - 1)
+        height = next(piece.height for piece in fresh.battle.terrain if piece.id == "tower-50")
+        assert fresh.battle.figure("trooper-10").elevation == height
+
+
 def test_a_declined_offer_is_not_made_again_even_after_a_restart(fresh, studio):
     findings = health_view(guessing(fresh, studio, 2.5).app).findings
     assert [each.reading for each in findings if each.title == "Heights"] == ["Depot"]
@@ -70,6 +79,14 @@ def test_a_declined_offer_is_not_made_again_even_after_a_restart(fresh, studio):
     fresh.restart()
     assert watch(fresh, studio).view("terrain")["offered_heights"] == []
     assert (fresh.kit.terrain[0].height, "tower-50" in fresh.app.camera.state.terrain_in_view) == (2.5, True)
+
+
+def test_a_loose_photo_is_told_of_a_lens_file_as_it_has_no_use_for_a_height(fresh, studio, monkeypatch):
+    monkeypatch.setattr("server.appliance.health.MAX_POSITION_ERROR", 0)
+    guessing(fresh, studio, 3).upload("photo", cv2.imencode(".png", studio.photo(PLACES).colour)[1].tobytes())
+    fresh.app.camera.loop.read_frame()
+    (remedy,) = (each.remedy for each in health_view(fresh.app).findings if each.title == "Calibration")
+    assert "lens file" in remedy
 
 
 def test_scan_names_the_height(run, saved, studio):
