@@ -21,7 +21,7 @@ from calibration.optics import Optics
 from calibration.pose import Pose
 
 # The standard errors of the priors.
-ANCHOR_PLACING, PLACING_WEIGHT = 0.015, 2
+ANCHOR_PLACING, PLACING_WEIGHT = 0.015, 1
 """How far out a careful hand puts an anchor, in inches, and for how many measurements of that the prior counts."""
 TAPE = 0.4
 PRESET_FOCAL, GUESSED_FOCAL = 0.02, 0.35
@@ -77,7 +77,7 @@ class Survey:
             spare = rows - np.square(np.linalg.qr(jacobian)[0][:rows]).sum()
             squares = np.square(assumed * fit.fun[:rows]).sum() + PLACING_WEIGHT * ANCHOR_PLACING**2
             # The expected variance, given so few measurements, has two degrees of freedom less.
-            placing = float(np.sqrt(squares / (spare + PLACING_WEIGHT - 2)))
+            placing = float(np.sqrt(squares / max(spare + PLACING_WEIGHT - 2, 1)))
             if placing < 1.5 * assumed:
                 break
         jacobian[:rows] *= assumed / placing
