@@ -35,12 +35,14 @@ def scanned(studio, grey):
     return studio.scanner.scan(Frame(grey, grey, "photo")).observations
 
 
-@pytest.mark.parametrize("cells", [0.5, 0.8])
+@pytest.mark.parametrize("cells", [0.3, 0.5, 0.8])
 def test_tags_with_little_margin_on_a_black_mat(cells):
     studio = Studio(SQUAD)
     grey = studio.photo(SPREAD).grey
     paper = cv2.GaussianBlur(mask(studio, grey.shape, 1 + cells / 3), (0, 0), 0.6)
-    assert error(scanned(studio, grey * paper + 25 * (1 - paper)), SPREAD) < 0.03
+    found = scanned(studio, grey * paper + 25 * (1 - paper))
+    assert error(found, SPREAD) < 0.03
+    assert {each.elevation for each in found.miniatures.values()} == {0}
 
 
 @pytest.mark.parametrize("gain", [2.5, 5])

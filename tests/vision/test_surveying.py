@@ -108,6 +108,32 @@ def test_a_right_height_and_one_that_the_player_stands_by_are_left_alone():
     assert offers(house(3), house(2.5), {"tower-50": (15, 14)}, confirmed_heights={"tower-50": 2.5}) == []
 
 
+def test_one_wrong_height_makes_the_other_buildings_less_certain():
+    crate, places = tower(52, 2, tags=[tag(52, 20, lift_mm=50.8)]), {"tower-50": (15, 14), "tower-52": (4.5, 4.5)}
+    studio = Studio([], [house(3), crate])
+    kits = (studio.kit.changed(terrain=[house(typed), crate]) for typed in (3, 2))
+    right, wrong = (Scanner(kit, Optics(studio.pose.lens)).scan(studio.photo(places)) for kit in kits)
+    assert [offer.piece.id for offer in wrong.height_offers] == ["tower-50"]
+    before, after = (scan.observations.terrain["tower-52"].uncertainty for scan in (right, wrong))
+    assert after > before + 0.01
+
+
+def test_glare_on_a_roof_does_not_make_a_fair_height_look_wrong():
+    pools = [
+        {"id": f"pool-{n}", "kind": "field", "outline": box(-1, -1, 1, 1), "tags": [tag(60 + n, 20)]} for n in range(6)
+    ]
+    real, believed = (tower(50, height, tags=[tag(50, 20, lift_mm=25.4 * height)]) for height in (3, 3.15))
+    studio = Studio([], [real, *pools])
+    grey = studio.photo({"tower-50": (15, 14)} | {f"pool-{n}": (4 + 2.4 * n, 4) for n in range(6)}).grey
+    x, y = studio.pixel(15, 14)
+    roof = grey[y - 150 : y + 150, x - 150 : x + 150]
+    roof[:] = np.minimum(255 * np.sqrt(8 * cv2.GaussianBlur((roof / np.float32(255)) ** 2, (0, 0), 1.5)), 255)
+    scanner = Scanner(studio.kit.changed(terrain=[believed, *pools]), Optics(studio.pose.lens))
+    scan = scanner.scan(Frame(grey, grey, "glare"))
+    assert "tower-50" in scan.observations.terrain
+    assert scan.height_offers == ()
+
+
 def test_a_building_in_a_hand_is_not_measured():
     studio = Studio([], [house(3)])
     studio.scan({"tower-50": (15, 14)})

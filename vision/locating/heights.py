@@ -82,8 +82,11 @@ def _lengths_of(standing: Standing, roughness: float, print_scale: float) -> Ite
 
     sure = [pair for pair in fit.pairs if pair.rectified.detection.sure]
     for pair in sure:
-        noise = pair.rectified.noise
-        reading = noise if pair.mount.is_a_tab else max(roughness * noise, _skew(pair))
+        reading = noise = pair.rectified.noise
+        if not pair.mount.is_a_tab:
+            # Blur and glare falsify a tag's size and leave it square, so its skew does not show their share.
+            spread = pair.rectified.detection.edge_error / pair.rectified.pixels
+            reading = math.hypot(max(roughness * noise, _skew(pair)), spread)
         yield length(round(abs(pair.mount.side), 2), pair.scale, math.hypot(reading, FLATNESS), pair)
     if len(sure) > 1:
         one, other = sure[:2]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from calibration.error_map import STANDARD_ERRORS
 from calibration.estimation import PoseEstimate
 from engine.table.features import SAME_LEVEL
 from engine.table.pieces import MAX_UNCERTAINTY
@@ -16,7 +17,7 @@ from vision.tracking.tracked_piece import TrackedPiece
 
 LEAST_ERROR = 0.2
 """A height that is out by fewer inches than this is left alone."""
-TO_OFFER, TO_DOUBT = 3.5, 1.5
+TO_OFFER, TO_DOUBT = 2.5, 1.5
 """The standard errors by which a height must differ to be offered, and to be doubted or to stay on offer."""
 
 
@@ -54,10 +55,12 @@ class HeightCheck:
         rises = rises_of(list(standing.values()), estimate)
         doubted = {name: rise for name, rise in rises.items() if abs(rise.inches) > TO_DOUBT * rise.sigma}
         self.offers = {offer.piece.id: offer for offer in self._offers(list(buildings.values()), doubted)}
+        # Where one height was guessed the rest may have been, so each is then trusted only as far as it is measured.
+        suspect = rises if self.offers else doubted
         self._place_errors = {
-            tracked: (abs(rise.inches) + rise.sigma) * abs(each.fit.pairs[0].rectified.centre)
+            tracked: _place_error(each.fit, rise)
             for tracked, each in standing.items()
-            if (rise := doubted.get(each.building or ""))
+            if (rise := suspect.get(each.building or ""))
         }
 
     def observation_of(self, tracked: TrackedPiece) -> MiniatureObservation | TerrainObservation | None:
@@ -84,6 +87,12 @@ class HeightCheck:
                 yield before
             elif abs(inches) > max(LEAST_ERROR, TO_OFFER * sigma) and height > piece.least_height:
                 yield HeightOffer(piece, height)
+
+
+def _place_error(fit: Fit, rise: Rise) -> float:
+    """Return the inches by which a piece may be out, as its tags were taken to be at the typed height."""
+    slant = abs(sum(pair.rectified.centre for pair in fit.pairs)) / len(fit.pairs)
+    return (abs(rise.inches) + STANDARD_ERRORS * rise.sigma) * slant
 
 
 def _standing(tracked: TrackedPiece, fit: Fit, buildings: Mapping[TrackedPiece, KitTerrain]) -> Standing:
