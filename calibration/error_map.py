@@ -1,5 +1,6 @@
 """How far out the doubt about the camera's pose and lens may put each place on and above the table."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -22,9 +23,13 @@ class ErrorMap:
         pixels = best.image_from_table(np.stack([x, y, z], axis=-1))
         rays = {lens: lens.rays_from_image(pixels) for lens in {pose.lens for pose in (best, *others)}}
         here, *there = (pose.table_from_camera(rays[pose.lens], z) @ [1, 1j] for pose in (best, *others))
-        self._shifts = np.stack([each - here for each in there], axis=-1) / step
+        shifts = np.stack([each - here for each in there], axis=-1) / step
+        low, gain = shifts[0], (shifts[1] - shifts[0]) / ROOF_HEIGHT
+        terms = np.real([low * low.conj(), 2 * low * gain.conj(), gain * gain.conj()]).sum(axis=-1)
+        self._variances: list[list[list[float]]] = np.moveaxis(terms, 0, -1).tolist()
+        """By column and row, the mean square error as a quadratic in the height."""
 
-        along_x, along_y = (np.gradient(self._shifts, cell, axis=axis) for axis, cell in enumerate(self._cell, 1))
+        along_x, along_y = (np.gradient(shifts, cell, axis=axis) for axis, cell in enumerate(self._cell, 1))
         growth = np.asarray(along_x.real + along_y.imag) / 2
         self.size_error = float(np.sqrt(np.square(growth[1] - growth[0].mean(axis=(0, 1))).sum(axis=-1).mean()))
         """The standard error in the size of something on a roof, as a share of that of its like on the table."""
@@ -32,5 +37,5 @@ class ErrorMap:
     def at(self, x: float, y: float, z: float) -> float:
         """Return the uncertainty, in inches, of the x and y of a point at this height."""
         column, row = (min(max(round(along / cell), 0), STEPS) for along, cell in zip((x, y), self._cell, strict=True))
-        low, high = self._shifts[:, column, row]
-        return STANDARD_ERRORS * float(np.linalg.norm(low + (high - low) * z / ROOF_HEIGHT))
+        constant, linear, square = self._variances[column][row]
+        return STANDARD_ERRORS * math.sqrt(max(constant + z * (linear + z * square), 0))

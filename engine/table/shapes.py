@@ -110,13 +110,33 @@ class Outline:
     def __init__(self, shape: BaseGeometry) -> None:
         self.shape = shapely.orient_polygons(shapely.remove_repeated_points(shape))
         # GEOS indexes a prepared shape as it is used, and corrupts memory if two threads use one at once.
-        self._prepared, self._lock = copy(self.shape), Lock()
-        shapely.prepare(self._prepared)
-        rings = [shapely.get_coordinates(ring) for ring in shapely.get_rings(shapely.get_parts(self.shape))]
-        self.starts: Floats = np.concatenate([ring[:-1] for ring in rings])
-        self.ends: Floats = np.concatenate([ring[1:] for ring in rings])
-        self.centre: Floats = (self.starts.min(axis=0) + self.starts.max(axis=0)) / 2
-        self.reach = float(length(self.starts - self.centre).max())
+        self._lock = Lock()
+
+    @cached_property
+    def starts(self) -> Floats:
+        return np.concatenate([ring[:-1] for ring in self._rings])
+
+    @cached_property
+    def ends(self) -> Floats:
+        return np.concatenate([ring[1:] for ring in self._rings])
+
+    @cached_property
+    def centre(self) -> Floats:
+        return np.asarray((self.starts.min(axis=0) + self.starts.max(axis=0)) / 2)
+
+    @cached_property
+    def reach(self) -> float:
+        return float(length(self.starts - self.centre).max())
+
+    @cached_property
+    def _rings(self) -> list[Floats]:
+        return [shapely.get_coordinates(ring) for ring in shapely.get_rings(shapely.get_parts(self.shape))]
+
+    @cached_property
+    def _prepared(self) -> BaseGeometry:
+        prepared = copy(self.shape)
+        shapely.prepare(prepared)
+        return prepared
 
     @property
     def edges(self) -> Iterator[tuple[Floats, Floats]]:

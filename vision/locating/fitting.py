@@ -36,12 +36,8 @@ class RectifiedTag(NamedTuple):
     centre: complex
     turn: complex
     skew: complex
-    pixels: float
-
-    @property
-    def noise(self) -> float:
-        """The standard error of its width, as a share of that width."""
-        return (EDGE_NOISE + self.detection.edge_error + DAMAGE_NOISE * self.detection.rms_error**2) / self.pixels
+    noise: float
+    """The standard error of its width, as a share of that width."""
 
 
 class Mount(NamedTuple):
@@ -110,7 +106,8 @@ def rectify(detections: Sequence[Detection], estimate: PoseEstimate) -> list[Rec
     pixels = np.array([seen.corners for seen in detections]).reshape(-1, 4, 2)
     rays = estimate.pose.rays_from_image(pixels)[..., :2] @ [1, 1j]
     widths = np.linalg.norm(pixels[:, 0] - pixels[:, 2], axis=1) / math.sqrt(2)
-    columns = rays.mean(axis=1), rays @ _SQUARE.conj() / 2, rays @ _SQUARE / 2, widths
+    errors = np.array([EDGE_NOISE + seen.edge_error + DAMAGE_NOISE * seen.rms_error**2 for seen in detections])
+    columns = rays.mean(axis=1), rays @ _SQUARE.conj() / 2, rays @ _SQUARE / 2, errors / widths
     return list(map(RectifiedTag, detections, *(column.tolist() for column in columns)))
 
 

@@ -10,6 +10,7 @@ from scipy.special import erf
 
 from engine.table.arrays import Bools, Floats
 from vision.frames import Image
+from vision.reading import CLEAN_RMS_ERROR
 from vision.reading.lighting import HardShadow, Lighting, SoftLight
 from vision.reading.patches import cell_pixels, sample_offsets, sample_points, square_ring
 
@@ -69,6 +70,8 @@ class Appearance(NamedTuple):
     """Things that only resemble a tag have `misfits` greater than this with these templates."""
     edge_error: float = 0
     """The pixels by which spreading light or a shadow typically falsifies the tag's width."""
+    good_enough: float = CLEAN_RMS_ERROR
+    """It is not tried on a tag that has been read within this `rms_error`, as it would give no better corners."""
 
     def templates(self, patterns: Floats) -> tuple[Floats, list[Floats]]:
         """Draw patterns of cells, (N, cells, cells), as pictures, (N, S, S). Return also how each can vary.
@@ -92,7 +95,9 @@ NARROW_MARGIN = Appearance(Margins.are_narrow, margin=0.6)
 OVEREXPOSED = Appearance(Margins.are_burnt_out, blur=0.28, overexposure=2.5, max_rms_error=0.2, edge_error=0.25)
 WASHED_OUT = Appearance(Margins.are_burnt_out, blur=0.33, overexposure=5, max_rms_error=0.2, edge_error=0.25)
 # Levelling the light this closely can make a half-hidden code look like another.
-SHADOWED = Appearance(Margins.are_uneven, HardShadow, max_rms_error=0.14, max_misfit=0.28, edge_error=0.25)
+SHADOWED = Appearance(
+    Margins.are_uneven, HardShadow, max_rms_error=0.14, max_misfit=0.28, edge_error=0.25, good_enough=0.2
+)
 # Blurred templates fit much that is no tag, so the anchors must show that the picture is that blurred.
 SOFT = Appearance(Margins.are_soft, blur=0.38, margin=1.3, max_rms_error=0.16, max_misfit=0.37, edge_error=0.15)
 BLURRED = Appearance(Margins.are_blurred, blur=0.52, margin=1.3, max_rms_error=0.12, max_misfit=0.34, edge_error=0.2)

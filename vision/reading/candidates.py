@@ -98,17 +98,14 @@ def centred(
     Return also how well each correlates with such a ring, (N,), which depends on neither the light nor the contrast.
     """
     span = int(np.ceil((cells + 2) * max(scales))) + 2 * radius
-    patches = sample_patches(grey, image_from_tag, span, RING_SAMPLES)
+    patches = sample_patches(grey, image_from_tag, span, RING_SAMPLES, cv2.INTER_NEAREST)
     # Nothing counts as lighter than the middle's paper, or a bright neighbour would draw the ring off a dim tag.
     inset = (span - cells) * RING_SAMPLES // 2
     patches = np.minimum(patches, patches[:, inset:-inset, inset:-inset].max(axis=(1, 2), keepdims=True))
     down, across = _ring_weights(span, radius, cells, scales)
-    count, samples, offsets = len(patches), span * RING_SAMPLES, across.shape[-1]
-    side_by_side = patches.swapaxes(0, 1).astype(np.float32, order="C").reshape(samples, -1)
-    columns = (down @ side_by_side).reshape(3, len(scales), offsets * count, samples)
-    rings = (columns @ across).sum(axis=0).reshape(len(scales) * offsets, count, offsets)
-    best = rings.swapaxes(0, 1).reshape(count, -1).argmax(axis=1)
-    scale, row, column = np.unravel_index(best, (len(scales), offsets, offsets))
+    count, offsets = len(patches), across.shape[-1]
+    rings = (down @ patches.astype(np.float32)).reshape(count, len(scales), offsets, -1) @ across
+    scale, row, column = np.unravel_index(rings.reshape(count, -1).argmax(axis=1), rings.shape[1:])
     shifts = np.array([column, row]).T / RING_SAMPLES - radius
     moved = adjusted(image_from_tag, np.array(scales)[scale, None, None] * np.eye(2), shifts)
     return moved, _ring_correlation(grey, moved, cells)
@@ -131,13 +128,14 @@ def _border_and_margin(cells: int) -> Floats:
 def _ring_weights(span: int, radius: int, cells: int, scales: tuple[float, ...]) -> tuple[Floats, Floats]:
     """Return the weights down and across a patch that give the margin's mean less the border's, at every offset.
 
-    That is a sum over three nested squares. The shapes are (3 * scales * offsets, S) and (3, scales, S, offsets).
+    That is a sum over three nested squares. The shapes are (scales * offsets * 3, S) and (scales, 3 * S, offsets).
     """
     sides = cells + 2 * RING_MARGIN, cells, cells - 2
     margin, border = -1 / np.diff(np.square(sides))
-    boxes = np.array([[_box_weights(span, radius, side * scale) / scale for scale in scales] for side in sides])
+    boxes = np.array([[_box_weights(span, radius, side * scale) / scale for side in sides] for scale in scales])
     signs = np.array([margin, -margin - border, border], dtype=np.float32)
-    return boxes.swapaxes(2, 3).reshape(-1, span * RING_SAMPLES), boxes * signs[:, None, None, None]
+    down, across = boxes.transpose(0, 3, 1, 2), boxes * signs[:, None, None]
+    return down.reshape(-1, span * RING_SAMPLES), across.reshape(len(scales), -1, boxes.shape[-1])
 
 
 def _box_weights(span: int, radius: int, side: float) -> Floats:

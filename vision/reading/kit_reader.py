@@ -39,6 +39,8 @@ TRACED_SCALES = 1.0, 1.07, 1.14
 SIMILAR_SIZE = 1.12
 MIN_RING = 0.45
 """A candidate is read only if it correlates this well with a dark ring inside a light one."""
+GOOD_MISFIT = 0.5
+"""A code whose edges fit this well has been read properly, whatever lies on its margin."""
 STRONG_CONTRAST = 0.3
 """The strongest spots are tried, as many as there may be tags. Each further one with this contrast is clutter."""
 PER_CLUTTER = 8
@@ -117,18 +119,22 @@ class KitReader:
     ) -> list[Detection]:
         """Read the candidates, each as one of its `allowed` codes, (N, codes).
 
-        Each is tried in every appearance that is `likely` for it, (N,), until it reads as a clean print.
+        Each is tried in every appearance that is `likely` for it, (N,), until it has been read well enough.
         """
         cells, found = self._matcher.cells, list[Matches]()
-        is_open = np.ones(len(image_from_tag), dtype=bool)
+        least_error = np.full(len(image_from_tag), np.inf)
         for appearance, is_likely in likely.items():
-            (rows,) = (is_open & is_likely).nonzero()
+            (rows,) = (is_likely & (least_error > appearance.good_enough)).nonzero()
             if not len(rows):
                 continue
             for matches in self._match(appearance, grey, image_from_tag[rows], allowed[rows]):
                 found.append(matches)
-                is_clean = matches.verdicts.sure & (matches.verdicts.rms_error <= CLEAN_RMS_ERROR)
-                is_open &= ~_overlapping(image_from_tag, matches.image_from_tag[is_clean], cells).any(axis=1)
+                errors = matches.verdicts.rms_error
+                is_good = matches.verdicts.sure & ((errors <= CLEAN_RMS_ERROR) | (matches.misfit <= GOOD_MISFIT))
+                overlaps = _overlapping(image_from_tag, matches.image_from_tag[is_good], cells)
+                least_error = np.minimum(
+                    least_error, np.where(overlaps, errors[is_good], np.inf).min(1, initial=np.inf)
+                )
         return self._best_detections(found)
 
     def _match(self, appearance: Appearance, grey: Image, image_from_tag: Floats, allowed: Bools) -> list[Matches]:

@@ -30,10 +30,12 @@ def grid(cells: int, per_cell: int = PER_CELL) -> Floats:
     return np.stack([x.ravel(), y.ravel(), np.ones(x.size, dtype=np.float32)])
 
 
-def sample_patches(grey: Image, image_from_tag: Floats, cells: int, per_cell: int = PER_CELL) -> Image:
+def sample_patches(
+    grey: Image, image_from_tag: Floats, cells: int, per_cell: int = PER_CELL, interpolation: int = cv2.INTER_LINEAR
+) -> Image:
     """Sample a patch `cells` wide round each tag, as bytes, (N, S, S)."""
     side = cells * per_cell
-    return _sampled(grey, image_from_tag, grid(cells, per_cell)).reshape(len(image_from_tag), side, side)
+    return _sampled(grey, image_from_tag, grid(cells, per_cell), interpolation).reshape(-1, side, side)
 
 
 @cache
@@ -49,13 +51,14 @@ def sample_points(grey: Image, image_from_tag: Floats, points: Floats) -> Floats
     return _sampled(grey, image_from_tag, points).astype(np.float32)
 
 
-def _sampled(grey: Image, image_from_tag: Floats, points: Floats) -> Image:
+def _sampled(grey: Image, image_from_tag: Floats, points: Floats, interpolation: int = cv2.INTER_LINEAR) -> Image:
     if len(image_from_tag) > MAX_ROWS:
-        return np.concatenate([_sampled(grey, half, points) for half in np.array_split(image_from_tag, 2)])
+        halves = np.array_split(image_from_tag, 2)
+        return np.concatenate([_sampled(grey, half, points, interpolation) for half in halves])
     if not len(image_from_tag):
         return np.empty((0, points.shape[1]), grey.dtype)
     xs, ys = image_from_tag.swapaxes(0, 1).astype(np.float32, order="C") @ points
-    return cv2.remap(grey, xs, ys, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+    return cv2.remap(grey, xs, ys, interpolation, None, cv2.BORDER_REPLICATE)
 
 
 def sample_smoothly(grey: Image, image_from_tag: Floats, cells: int) -> Floats:
@@ -71,8 +74,7 @@ def sample_smoothly(grey: Image, image_from_tag: Floats, cells: int) -> Floats:
     for times in set(fineness.tolist()):
         chosen = fineness == times
         fine = sample_patches(grey, image_from_tag[chosen], cells, PER_CELL * times)
-        column = fine.reshape(-1, side * times).astype(np.float32)
-        averaged = cv2.resize(column, (side, len(fine) * side), interpolation=cv2.INTER_AREA)
+        averaged = cv2.resize(fine.reshape(-1, side * times), (side, len(fine) * side), interpolation=cv2.INTER_AREA)
         patches[chosen] = averaged.reshape(-1, side, side)
     return patches
 

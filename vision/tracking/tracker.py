@@ -1,6 +1,5 @@
 """Tracks all the tagged pieces of a kit, and gathers their observations."""
 
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache
 
@@ -15,7 +14,7 @@ from vision.locating.fitting import RectifiedTag, rectify
 from vision.locating.locator import Location, allowed_lone_misfit
 from vision.locating.supports import Support
 from vision.observations import MiniatureObservation, Observations, Presence, TerrainObservation
-from vision.reading import CLEAN_RMS_ERROR
+from vision.reading import CLEAN_RMS_ERROR, Detection
 from vision.tracking.detector import IncrementalDetector
 from vision.tracking.height_check import HeightCheck
 from vision.tracking.tracked_piece import TrackedPiece
@@ -53,17 +52,7 @@ class Tracker:
     ) -> None:
         """Locate the pieces whose `codes` have new detections, and advance every piece's track to `now`."""
 
-        @cache
-        def rectified_tags() -> dict[int, list[RectifiedTag]]:
-            by_code = defaultdict(list)
-            for rectified in rectify(detector.detections, estimate):
-                by_code[rectified.detection.tag].append(rectified)
-            return by_code
-
-        def locate(tracked: TrackedPiece) -> None:
-            tags = [tag for code in sorted(tracked.locator.codes) for tag in rectified_tags()[code]]
-            tracked.locate(tags, estimate, supports, lone_misfit)
-
+        terrain_tags = cache(lambda: _tags_of(self._terrain, detector.detections, estimate))
         lone_misfit = allowed_lone_misfit(detector.detections)
         has_changed, ground_has_shifted, self._has_new_terrain = False, self._has_new_terrain, False
         # A building put where another piece stood looks like a roof on that piece. A second pass sees that it has gone.
@@ -72,7 +61,7 @@ class Tracker:
             for piece in self._largest_first:
                 before = piece.support
                 if ground_has_shifted or not piece.locator.codes.isdisjoint(codes):
-                    locate(piece)
+                    piece.locate(terrain_tags()[piece], estimate, supports, lone_misfit)
                     if self._is_only_its_roof(piece):
                         piece.clear_location(is_roofless=True)
                 has_changed |= piece.update(now, detector, estimate)
@@ -83,8 +72,8 @@ class Tracker:
                 break
 
         relocated = [each for each in self._figures if ground_has_shifted or not each.locator.codes.isdisjoint(codes)]
-        for figure in relocated:
-            locate(figure)
+        for figure, tags in _tags_of(relocated, detector.detections, estimate).items():
+            figure.locate(tags, estimate, supports, lone_misfit)
         for figure in filter(self._is_another_misread, relocated):
             figure.clear_location()
         for figure in self._figures:
@@ -168,3 +157,15 @@ class Tracker:
             for other in self._terrain
             if other is not piece and other.support and other.track.presence is not Presence.LIFTED
         )
+
+
+def _tags_of(
+    pieces: Sequence[TrackedPiece], detections: Sequence[Detection], estimate: PoseEstimate
+) -> dict[TrackedPiece, list[RectifiedTag]]:
+    """Return the detections of each piece's codes. They are rectified together, which is far quicker."""
+    if not pieces:
+        return {}
+    by_code: dict[int, list[RectifiedTag]] = {code: [] for tracked in pieces for code in tracked.locator.codes}
+    for rectified in rectify([seen for seen in detections if seen.tag in by_code], estimate):
+        by_code[rectified.detection.tag].append(rectified)
+    return {each: [tag for code in sorted(each.locator.codes) for tag in by_code[code]] for each in pieces}
