@@ -9,9 +9,11 @@ import statistics
 import subprocess
 import sys
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import cv2
+import numpy as np
 
 from server.bench.scenes import DEFAULT_SCENE, Scene, render_footage
 from server.bench.timing import scan_times, timed
@@ -25,6 +27,22 @@ SCENES = (
     Scene("Dim light", 14, 36, light=0.25, noise=5),
     Scene("Busy mat", 14, 36, light=0.6, counters=900),
 )
+
+
+def gain_from_two_threads():
+    """What a second thread gains on work that is all inside OpenCV. No scan can gain more on this machine."""
+    picture = np.ones((400, 400), dtype=np.float32)
+
+    def blur(_):
+        for _ in range(20):
+            cv2.GaussianBlur(picture, (0, 0), 8)
+
+    cv2.setNumThreads(1)
+    with ThreadPoolExecutor(2) as pool:
+        return statistics.median(
+            timed(list, map(blur, range(2)))[0] / timed(lambda: list(pool.map(blur, range(2))))[0]
+            for _ in range(ROUNDS)
+        )
 
 
 def compare(scene):
@@ -54,7 +72,7 @@ def peak_megabytes(scene):
 def main():
     print("| Scene | Cores | OpenCV | First scan | One figure moved | Still | Figures placed | Peak memory |")
     print("|---|---|---|---|---|---|---|---|")
-    gains = defaultdict(list)
+    gains, ceilings = defaultdict(list), []
     for recipe in SCENES:
         scene = render_footage(recipe)
         (medians, count), megabytes = compare(scene), peak_megabytes(scene)
@@ -62,10 +80,12 @@ def main():
             times = (f"{ms[kind]:.1f} ms, {ms['opencv'] / ms[kind]:.1f}x" for kind in KINDS)
             rest = f"{count} of {recipe.figures}", f"{megabytes:.0f} MB"
             print("|", " | ".join([recipe.name, str(cores), f"{ms['opencv']:.0f} ms", *times, *rest]), "|", flush=True)
+        ceilings.append(gain_from_two_threads())
         for kind in KINDS:
             gains[kind].append(medians[1][kind] / medians[2][kind])
     means = (f"{kind} {statistics.geometric_mean(gains[kind]):.2f}x" for kind in KINDS)
     print(f"\nGain from a second core: {', '.join(means)}")
+    print(f"The most that it could be, from two threads of pure OpenCV: {statistics.geometric_mean(ceilings):.2f}x")
 
 
 if __name__ == "__main__":

@@ -69,9 +69,7 @@ class Survey:
         unknowns, rows = np.zeros(8 if self._optics.lens else 13), 3 * len(self._anchors)
         for _ in range(3):
             errors, assumed = partial(self._errors, placing=placing), placing
-            fit = least_squares(
-                errors, unknowns, partial(_slopes, errors), method="lm", xtol=1e-4, ftol=1e-3, max_nfev=30
-            )
+            fit = least_squares(errors, unknowns, _slopes_of(errors), method="lm", xtol=1e-4, ftol=1e-2, max_nfev=30)
             unknowns, jacobian = fit.x, np.array(fit.jac)
             # The fit takes up some of the anchors' errors, so fewer are left to judge by than were measured.
             spare = rows - np.square(np.linalg.qr(jacobian)[0][:rows]).sum()
@@ -136,9 +134,15 @@ class Survey:
         ]
 
 
+def _slopes_of(errors: Callable[[Floats], Floats]) -> Callable[[Floats], Floats]:
+    """Return the Jacobian as a function. It keeps its last result, as SciPy asks again at the same point."""
+    at = lru_cache(maxsize=1)(lambda *unknowns: _slopes(errors, np.array(unknowns)))
+    return lambda unknowns: at(*unknowns).copy()
+
+
 def _slopes(errors: Callable[[Floats], Floats], unknowns: Floats) -> Floats:
     """Return the Jacobian. SciPy's own steps are so small that the error of undistorting would swamp them."""
-    step, here = 1e-4, errors(unknowns)
+    step, here = 1e-5, errors(unknowns)
     return np.column_stack([errors(unknowns + nudge) - here for nudge in step * np.eye(len(unknowns))]) / step
 
 

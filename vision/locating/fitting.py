@@ -25,6 +25,9 @@ SIZE_BIAS = 0.003
 SIZE_RANGE = 0.8, 1.25
 _SQUARE = SQUARE @ [1, 1j]
 
+Measurement = tuple[float, float]
+"""A value and its standard error."""
+
 
 class RectifiedTag(NamedTuple):
     """A detection projected onto the level one inch under the camera.
@@ -74,6 +77,8 @@ class Pair(NamedTuple):
     """The standard error of `scale`, which is its apparent size over its true size."""
     drop: float
     """The inches from the camera down to it."""
+    weight: float
+    """One over the variance of `root`."""
 
     @property
     def rise(self) -> float:
@@ -94,12 +99,20 @@ class Fit(NamedTuple):
         return math.degrees(cmath.phase(self.facing)) % 360
 
     @property
-    def rise(self) -> tuple[float, float]:
+    def rise(self) -> Measurement:
         """The inches by which the tags' sizes put it above `z`, and the standard error, more if they disagree."""
-        weights = [(pair.drop * pair.sigma) ** -2 for pair in self.pairs]
-        mean = sum(weight * pair.rise for weight, pair in zip(weights, self.pairs, strict=True)) / sum(weights)
-        scatter = sum(weight * (pair.rise - mean) ** 2 for weight, pair in zip(weights, self.pairs, strict=True))
-        return mean, math.sqrt(max(1, scatter / max(1, len(weights) - 1)) / sum(weights))
+        return weighted_mean([(pair.rise, pair.drop * pair.sigma) for pair in self.pairs])
+
+
+def weighted_mean(measurements: Sequence[Measurement]) -> Measurement:
+    """Return the weighted mean. Its error is widened if the values disagree by more than their own errors allow."""
+    weight = total = scatter = 0.0
+    for value, sigma in measurements:
+        weight += sigma**-2
+        total += value * sigma**-2
+    for value, sigma in measurements:
+        scatter += ((value - total / weight) / sigma) ** 2
+    return total / weight, math.sqrt(max(scatter / max(len(measurements) - 1, 1), 1) / weight)
 
 
 def rectify(detections: Sequence[Detection], estimate: PoseEstimate) -> list[RectifiedTag]:
@@ -131,26 +144,26 @@ def pair_up(mount: Mount, rectified: RectifiedTag, z: float, estimate: PoseEstim
     if not SIZE_RANGE[0] <= scale <= SIZE_RANGE[1] or abs(rectified.skew) > 0.2 * abs(rectified.turn):
         return None
     sigma = math.hypot(rectified.noise, SIZE_BIAS, estimate.errors.size_error)
-    return Pair(mount, rectified, root, side, scale, sigma, drop)
+    weight = 1 / (TAG_PLACING_ERROR**2 + (rectified.noise * abs(side)) ** 2)
+    return Pair(mount, rectified, root, side, scale, sigma, drop, weight)
 
 
 def fit_pairs(pairs: list[Pair], z: float, estimate: PoseEstimate) -> Fit:
     """Find the piece's rotation and position by weighted least squares."""
-    weights = [1 / (TAG_PLACING_ERROR**2 + (pair.rectified.noise * abs(pair.side)) ** 2) for pair in pairs]
-    model_middle = sum(weight * pair.mount.root for weight, pair in zip(weights, pairs, strict=True)) / sum(weights)
-    seen_middle = sum(weight * pair.root for weight, pair in zip(weights, pairs, strict=True)) / sum(weights)
-    facing = sum(
-        weight * (pair.mount.root - model_middle).conjugate() * (pair.root - seen_middle)
-        + pair.side / pair.mount.side / (2 * pair.rectified.noise) ** 2
-        for weight, pair in zip(weights, pairs, strict=True)
-    )
+    total, residual, model_middle, seen_middle, facing = 0.0, 0.0, 0j, 0j, 0j
+    for pair in pairs:
+        total += pair.weight
+        model_middle += pair.weight * pair.mount.root
+        seen_middle += pair.weight * pair.root
+    model_middle, seen_middle = model_middle / total, seen_middle / total
+    for pair in pairs:
+        facing += pair.weight * (pair.mount.root - model_middle).conjugate() * (pair.root - seen_middle)
+        facing += pair.side / pair.mount.side / (2 * pair.rectified.noise) ** 2
     facing /= abs(facing) or 1
     stretch = facing * estimate.print_scale if pairs[0].mount.is_a_tab else facing
-    residual = sum(
-        weight * abs(pair.root - seen_middle - stretch * (pair.mount.root - model_middle)) ** 2
-        + ((pair.scale - 1) / pair.sigma) ** 2
-        for weight, pair in zip(weights, pairs, strict=True)
-    )
+    for pair in pairs:
+        residual += pair.weight * abs(pair.root - seen_middle - stretch * (pair.mount.root - model_middle)) ** 2
+        residual += ((pair.scale - 1) / pair.sigma) ** 2
     return Fit(seen_middle - stretch * model_middle, facing, z, pairs, residual)
 
 

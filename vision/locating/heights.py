@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from calibration.estimation import PoseEstimate
 from engine.table.features import SAME_LEVEL
-from vision.locating.fitting import SIZE_BIAS, TAG_PLACING_ERROR, Fit, Pair
+from vision.locating.fitting import SIZE_BIAS, TAG_PLACING_ERROR, Fit, Measurement, Pair, weighted_mean
 
 GUESSING = 0.25
 """The standard error, in inches, of the other pieces' typed heights."""
@@ -20,9 +20,6 @@ FLATNESS = 0.001
 """The standard error of a printed length, as a share of it."""
 MIN_TAGS_FOR_NOISE = 6
 ON_A_PIECE, ON_A_STRIP = "the span of a piece's tags", "the span of twin tabs"
-
-Measurement = tuple[float, float]
-"""A value and its standard error."""
 
 
 class Rise(NamedTuple):
@@ -63,7 +60,7 @@ def rises_of(standing: Sequence[Standing], estimate: PoseEstimate) -> dict[str, 
         for building in {length.building for length in alike if length.building}:
             rises[building].append(_rise_by(alike, building))
     from_the_survey = estimate.errors.size_error * float(estimate.pose.position[2])
-    means = {building: _mean(each) for building, each in rises.items()}
+    means = {building: weighted_mean(each) for building, each in rises.items()}
     return {building: Rise(rise, math.hypot(sigma, from_the_survey)) for building, (rise, sigma) in means.items()}
 
 
@@ -104,14 +101,6 @@ def _rise_by(alike: Sequence[_Length], building: str) -> Measurement:
         for each in alike
         if each.building != building
     ]
-    usual, doubt = _mean([(0, FLATNESS if own[0].sort == ON_A_PIECE else 2 * SIZE_BIAS), *others])
-    excess, sigma = _mean([(each.excess, each.sigma) for each in own])
+    usual, doubt = weighted_mean([(0, FLATNESS if own[0].sort == ON_A_PIECE else 2 * SIZE_BIAS), *others])
+    excess, sigma = weighted_mean([(each.excess, each.sigma) for each in own])
     return own[0].drop * (1 - (1 + usual) / (1 + excess)), own[0].drop * math.hypot(sigma, doubt)
-
-
-def _mean(measurements: Sequence[Measurement]) -> Measurement:
-    """Return the weighted mean. Its error is widened if the values disagree by more than their own errors allow."""
-    weight = sum(sigma**-2 for _, sigma in measurements)
-    mean = sum(value / sigma**2 for value, sigma in measurements) / weight
-    scatter = sum(((value - mean) / sigma) ** 2 for value, sigma in measurements) / max(len(measurements) - 1, 1)
-    return mean, math.sqrt(max(scatter, 1) / weight)

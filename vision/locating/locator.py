@@ -80,7 +80,7 @@ class Locator:
                 key=lambda fit: fit.residual + EVIDENCE_WEIGHT * (count_conflicts(fit, estimate, near) - len(fit.pairs))
             )
         best = fits[0]
-        double = next((fit for fit in fits if _is_duplicate(fit, best)), None)
+        double = next((fit for fit in fits[1:] if _is_duplicate(fit, best)), None)
         if double and last is not None and abs(double.at - last) < abs(best.at - last):
             best = double
         if not self._is_terrain and (sheet := sheet_under(best, near)):
@@ -95,8 +95,9 @@ class Locator:
         near = defaultdict(list)
         for rectified in tags:
             spot, slant = complex(x, y) + rectified.centre * height, abs(rectified.centre)
+            own_reach = self._reach + slant * self._lift
             for each in supports:
-                if abs(spot - each.centre) <= each.reach + self._reach + slant * (each.top + self._lift):
+                if abs(spot - each.centre) <= own_reach + each.reach + slant * each.top:
                     near[each].append(rectified)
         return near
 

@@ -16,9 +16,20 @@ RULER_ERROR = 0.08
 """A height that was measured with a ruler may be this many inches out."""
 
 
-def place_error(fit: Fit, *, is_raised: bool) -> float:
-    """Return the inches by which a piece's origin may be out. If it `is_raised`, its tags' size gave its height."""
-    seen = sum(_centre_error(pair) ** -2 for pair in fit.pairs) ** -0.5
+def errors_of(fit: Fit, extremes: Sequence[complex], *, is_raised: bool) -> tuple[float, float]:
+    """Return the inches by which a piece's origin may be out, and by which its heading may move its `extremes`.
+
+    If it `is_raised`, its tags' size gave its height.
+    """
+    errors = [_centre_error(pair) for pair in fit.pairs]
+    seen = STANDARD_ERRORS * sum(error**-2 for error in errors) ** -0.5
+    pivot, turn = _heading_error(fit, errors)
+    place = math.hypot(MOUNTING_ERROR, seen, turn * abs(pivot), _parallax(fit, is_raised=is_raised))
+    return place, turn * max(abs(point - pivot) for point in extremes)
+
+
+def _parallax(fit: Fit, *, is_raised: bool) -> float:
+    """Return the inches by which the doubt about its height may shift a piece."""
     rise, sigma = fit.rise
     is_aloft = fit.z + max(pair.mount.lift for pair in fit.pairs) > SAME_LEVEL
     height = RULER_ERROR if is_aloft else 0
@@ -27,19 +38,18 @@ def place_error(fit: Fit, *, is_raised: bool) -> float:
     elif rise > STANDARD_ERRORS * sigma:
         # It may be on something low that has no tag.
         height = rise
-    slant = abs(fit.pairs[0].rectified.centre)
-    return math.hypot(MOUNTING_ERROR, STANDARD_ERRORS * seen, swing(fit, [0]), slant * height)
+    return abs(fit.pairs[0].rectified.centre) * height
 
 
-def swing(fit: Fit, points: Sequence[complex]) -> float:
-    """Return the inches by which the error in its heading may move the furthest of these points of a piece."""
-    weights = [1 / (TAG_PLACING_ERROR**2 + _centre_error(pair) ** 2) for pair in fit.pairs]
+def _heading_error(fit: Fit, centre_errors: Sequence[float]) -> tuple[complex, float]:
+    """Return the point of a piece about which its heading may be out, and by how many radians."""
+    weights = [1 / (TAG_PLACING_ERROR**2 + error**2) for error in centre_errors]
     middle = sum(weight * pair.mount.root for weight, pair in zip(weights, fit.pairs, strict=True)) / sum(weights)
     firmness = sum(
         weight * abs(pair.mount.root - middle) ** 2 + pair.rectified.noise**-2
         for weight, pair in zip(weights, fit.pairs, strict=True)
     )
-    return STANDARD_ERRORS * max(abs(point - middle) for point in points) / math.sqrt(firmness)
+    return middle, STANDARD_ERRORS / math.sqrt(firmness)
 
 
 def _centre_error(pair: Pair) -> float:

@@ -80,13 +80,13 @@ def squared_up(grey: Image, image_from_tag: Floats, cells: int) -> Floats:
     """Rotate each transform, (N, 2, 3), to the two directions that the edges in its patch share."""
     patches = sample_patches(grey, image_from_tag, cells + 2)
     stack = patches.reshape(-1, patches.shape[2])
-    dx, dy = (cv2.Scharr(stack, cv2.CV_32F, *order).reshape(len(image_from_tag), -1) for order in ((1, 0), (0, 1)))
+    slopes = (cv2.Scharr(stack, cv2.CV_16S, *order) for order in ((1, 0), (0, 1)))
+    dx, dy = (slope.reshape(len(patches), -1).astype(np.float32) for slope in slopes)
     # Squaring a gradient twice makes the four sides of a square agree.
-    xx, yy = dx * dx, dy * dy
-    cos2, half_sin2, weights = xx - yy, dx * dy, _window(cells + 2) / (xx + yy + 1)
-    weighted = cos2 * weights
-    cos4 = row_dots(weighted, cos2) - 4 * row_dots(half_sin2 * weights, half_sin2)
-    sin4 = 4 * row_dots(weighted, half_sin2)
+    xx, yy, half_sin2 = dx * dx, dy * dy, dx * dy
+    power, window = xx + yy, _window(cells + 2)
+    weighted = half_sin2 * window / (power + 1)
+    cos4, sin4 = power @ window - 8 * row_dots(weighted, half_sin2), 4 * row_dots(weighted, xx - yy)
     return adjusted(image_from_tag, rotations(np.arctan2(sin4, cos4) / 4))
 
 
@@ -106,9 +106,18 @@ def centred(
     count, offsets = len(patches), across.shape[-1]
     rings = (down @ patches.astype(np.float32)).reshape(count, len(scales), offsets, -1) @ across
     scale, row, column = np.unravel_index(rings.reshape(count, -1).argmax(axis=1), rings.shape[1:])
-    shifts = np.array([column, row]).T / RING_SAMPLES - radius
+    each, steps = np.arange(count), np.array([[-1], [0], [1]])
+    columns, rows = (np.clip(best + steps, 0, offsets - 1) for best in (column, row))
+    fractions = _peak_between(np.stack([rings[each, scale, row, columns], rings[each, scale, rows, column]], axis=-1))
+    shifts = (np.array([column, row]).T + fractions) / RING_SAMPLES - radius
     moved = adjusted(image_from_tag, np.array(scales)[scale, None, None] * np.eye(2), shifts)
     return moved, _ring_correlation(grey, moved, cells)
+
+
+def _peak_between(values: Floats) -> Floats:
+    """Return where a parabola through three values, (3, ...), peaks, in steps from the middle one, the greatest."""
+    before, middle, after = values
+    return np.asarray((after - before) / (2 * (2 * middle - before - after) + 1e-3))
 
 
 def _ring_correlation(grey: Image, image_from_tag: Floats, cells: int) -> Floats:

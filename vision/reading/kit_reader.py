@@ -48,7 +48,8 @@ PER_CLUTTER = 8
 SPARE_CANDIDATES, MIN_CANDIDATES, MAX_CANDIDATES = 50, 10, 5000
 CROWDING = 8
 """A part of the table may have this many times its share of the tags."""
-BATCH, SMALLEST_BATCH = 160, 40
+RING_BATCH, MATCH_BATCH, SMALLEST_BATCH = 120, 320, 40
+"""Finding rings is quickest within the processor's cache. Matching makes many more calls, so it takes more at once."""
 
 
 class _Size(NamedTuple):
@@ -100,7 +101,7 @@ class KitReader:
             image_from_tag, ring = centred(grey, squared_up(grey, flat[rows], cells), cells, scales)
             return image_from_tag[ring >= MIN_RING], allowed[rows][ring >= MIN_RING]
 
-        rings, codes = map(np.concatenate, zip(*_in_batches(find_rings, len(flat)), strict=True))
+        rings, codes = map(np.concatenate, zip(*_in_batches(find_rings, len(flat), RING_BATCH), strict=True))
         margins = Margins.of(grey, rings, cells, edge_blur(grey, self._anchor_edges(pose)))
         return self._read(grey, rings, codes, {each: each.is_likely(margins) for each in APPEARANCES})
 
@@ -140,7 +141,10 @@ class KitReader:
     def _match(self, appearance: Appearance, grey: Image, image_from_tag: Floats, allowed: Bools) -> list[Matches]:
         match = self._matcher_for(appearance).match
         return list(
-            filter(None, _in_batches(lambda rows: match(grey, image_from_tag[rows], allowed[rows]), len(allowed)))
+            filter(
+                None,
+                _in_batches(lambda rows: match(grey, image_from_tag[rows], allowed[rows]), len(allowed), MATCH_BATCH),
+            )
         )
 
     def _candidates(self, tiles: Sequence[_Tile], scale: LocalScale, size: _Size, share: float) -> Floats:
@@ -180,13 +184,13 @@ class KitReader:
         return detections
 
 
-def _in_batches(work: Callable[[Ints], T], count: int) -> list[T]:
-    """Run the work on batches of row numbers, in threads. Each batch fits in the processor's cache.
+def _in_batches(work: Callable[[Ints], T], count: int, most: int) -> list[T]:
+    """Run the work on batches of at `most` so many row numbers, in threads.
 
     The rows are dealt out in turn, since the likeliest candidates come first and take the longest.
     """
     threads = max(1, min(thread_count(), count // SMALLEST_BATCH))
-    batches = threads * math.ceil(count / BATCH / threads)
+    batches = threads * math.ceil(count / most / threads)
     return in_parallel(work, [np.arange(first, count, batches) for first in range(batches)])
 
 

@@ -13,7 +13,7 @@ from engine.table.arrays import Bools, Floats, Ints
 from vision.frames import Image
 from vision.reading.appearances import CLEAN, Appearance
 from vision.reading.codes import code_bits, plain_codes
-from vision.reading.patches import adjusted, grid, rotations, row_dots, sample_smoothly
+from vision.reading.patches import adjusted, grid, rotations, row_dots, sample_patches, sample_smoothly
 from vision.reading.verdicts import Verdicts, cell_errors, judge, misfits
 
 CONVERGED = 0.05
@@ -56,8 +56,10 @@ class Matcher:
         allowed = allowed.repeat(4, axis=1)
         settled: list[tuple[Floats, Floats, Ints, Bools]] = []
         least = self._lighting.min_correlations
-        for before, after in zip_longest(least, least[1:]):
-            patches = self._lighting.prepared(sample_smoothly(grey, image_from_tag, self._span))
+        for steps, (before, after) in enumerate(zip_longest(least, least[1:])):
+            # The first step is a rough one, and most of what is no tag is dropped before it.
+            sample = sample_smoothly if steps else sample_patches
+            patches = self._lighting.prepared(sample(grey, image_from_tag, self._span).astype(np.float32, copy=False))
             guess, correlation = self._likeliest(patches, allowed)
             kept = np.flatnonzero(correlation >= before)
             if not len(kept):
@@ -70,7 +72,7 @@ class Matcher:
             step = self._alignment(differences, guess)
             image_from_tag = image_from_tag + image_from_tag[:, :, :2] @ step.clip(-MAX_STEP, MAX_STEP)
             done = ((np.abs(step) @ self._corner).max(axis=1) < CONVERGED) & (correlation[kept] >= after)
-            if done.any():
+            if steps and done.any():
                 remaining = self._after_step(differences[done], guess[done], step[done])
                 settled.append((image_from_tag[done], remaining, guess[done], allowed[done]))
                 if done.all():

@@ -15,7 +15,7 @@ from vision.kit import KitFigure, KitPiece, KitTerrain, turned
 from vision.locating.fitting import RectifiedTag
 from vision.locating.locator import Location, Locator
 from vision.locating.supports import Support
-from vision.locating.uncertainty import place_error, swing
+from vision.locating.uncertainty import errors_of
 from vision.observations import Evidence, MiniatureObservation, TerrainObservation
 from vision.tracking.detector import IncrementalDetector
 from vision.tracking.track import Placement, Track
@@ -51,7 +51,7 @@ class TrackedPiece:
         if fit:
             rise, slant = self.location.height_above_level, fit.pairs[0].rectified.centre
             raised = (fit.at - rise * slant, fit.z + rise) if rise else None
-            uncertainty, heading_error = place_error(fit, is_raised=rise > 0), swing(fit, self._extremes)
+            uncertainty, heading_error = errors_of(fit, self._extremes, is_raised=rise > 0)
             self._found = Placement(fit.at, fit.heading, fit.z, uncertainty, heading_error, raised)
 
     def allow_for_survey(self, old: Pose, new: Pose) -> None:
@@ -74,7 +74,8 @@ class TrackedPiece:
             return False
         if self.observation is None or self.track.placement is not before:
             self.observation = self._observe(self.track.placement, estimate)
-        self.observation = replace(self.observation, presence=self.track.presence)
+        if self.observation.presence is not self.track.presence:
+            self.observation = replace(self.observation, presence=self.track.presence)
         return True
 
     def _observe(self, place: Placement, estimate: PoseEstimate) -> MiniatureObservation | TerrainObservation:
