@@ -39,6 +39,7 @@ class RectifiedTag(NamedTuple):
     centre: complex
     turn: complex
     skew: complex
+    pixels: float
     noise: float
     """The standard error of its width, as a share of that width."""
 
@@ -120,7 +121,7 @@ def rectify(detections: Sequence[Detection], estimate: PoseEstimate) -> list[Rec
     rays = estimate.pose.rays_from_image(pixels)[..., :2] @ [1, 1j]
     widths = np.linalg.norm(pixels[:, 0] - pixels[:, 2], axis=1) / math.sqrt(2)
     errors = np.array([EDGE_NOISE + seen.edge_error + DAMAGE_NOISE * seen.rms_error**2 for seen in detections])
-    columns = rays.mean(axis=1), rays @ _SQUARE.conj() / 2, rays @ _SQUARE / 2, errors / widths
+    columns = rays.mean(axis=1), rays @ _SQUARE.conj() / 2, rays @ _SQUARE / 2, widths, errors / widths
     return list(map(RectifiedTag, detections, *(column.tolist() for column in columns)))
 
 
