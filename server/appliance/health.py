@@ -14,6 +14,7 @@ from server.camera.rig import DRAWN, PHOTO
 from server.camera.table_step import table_status, tape_verdict
 from server.camera.unread import by_cause, sentence
 from server.collection.heights import offered_heights
+from vision.diagnosis.causes import Cause
 from vision.diagnosis.examination import UnreadTag, unread_tags
 from vision.frames import Frame
 from vision.observations import Presence
@@ -33,7 +34,8 @@ class MagnifiedTag(Frozen):
 class UnreadTags(Frozen):
     """The tags that one cause stops from being read."""
 
-    cause: str
+    cause: str | None
+    """None for tags that are out of sight for no cause that can be told. They may just be covered."""
     remedy: str
     tags: list[MagnifiedTag]
 
@@ -59,10 +61,21 @@ def _unread(app: App) -> list[UnreadTags]:
         return []
     kit, last = app.collection.kit, None if camera.state.has_failed else camera.state.last_scan
     unread = unread_tags(last.frame, kit, last.scan) if last else unread_tags(frame, kit, None)
+    fallen = {tag.tag for figure in kit.figures if figure.id in _fallen(app) for tag in figure.tags}
+    unread = [tag for tag in unread if tag.cause is not Cause.UNKNOWN or tag.code not in fallen]
     return [
-        UnreadTags(cause=cause.phrase, remedy=cause.remedy, tags=list(map(_magnified, tags[:MAX_MAGNIFIED])))
+        UnreadTags(
+            cause=None if cause is Cause.UNKNOWN else cause.phrase,
+            remedy=cause.remedy,
+            tags=list(map(_magnified, tags[:MAX_MAGNIFIED])),
+        )
         for cause, tags in by_cause(unread).items()
     ]
+
+
+def _fallen(app: App) -> set[str | None]:
+    """Return the miniatures of the casualties, which need not be in sight."""
+    return {figure.miniature for figure in app.session.game.state.removed}
 
 
 def _magnified(tag: UnreadTag) -> MagnifiedTag:
@@ -129,7 +142,7 @@ def _check_tags(app: App, scan: Scan) -> Iterator[Finding]:
     found = scan.observations
     pieces = [(each.miniature.label, each.id, each.presence) for each in found.miniatures.values()]
     pieces += [(each.piece.label, each.id, each.presence) for each in found.terrain.values()]
-    fallen = {figure.miniature for figure in app.session.game.state.removed}
+    fallen = _fallen(app)
     hidden = [label for label, name, presence in pieces if presence is Presence.HIDDEN and name not in fallen]
     figures, terrain = len(found.miniatures_in_view), len(found.terrain_in_view)
     remedies = [sentence(warning) for warning in scan.warnings if "anchor" not in warning]

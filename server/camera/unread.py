@@ -25,9 +25,9 @@ def by_cause(unread: Sequence[UnreadTag]) -> dict[Cause, list[UnreadTag]]:
 
 
 def unread_warnings(unread: Sequence[UnreadTag]) -> list[str]:
-    """Write a line for each cause: what it stops from being read, and what to do."""
+    """Write a line for each cause that is known: what it stops from being read, and what to do."""
     lines = []
-    for cause, tags in by_cause(unread).items():
+    for cause, tags in by_cause([tag for tag in unread if tag.cause is not Cause.UNKNOWN]).items():
         names = list(dict.fromkeys(tag.label for tag in tags))
         if len(names) > MAX_NAMED:
             names[MAX_NAMED - 1 :] = [f"{len(names) - MAX_NAMED + 1} more"]

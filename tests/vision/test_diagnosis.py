@@ -6,8 +6,9 @@ import pytest
 
 from calibration.optics import Optics
 from engine.table.records import InputError
+from tests.support.busy_mats import busy_photo, cupboard_studio
 from tests.support.scenes import Studio, trooper
-from tests.support.spoiling import FAULTS, covered, spoilt
+from tests.support.spoiling import FAULTS, covered, hazy, shaded, shaken, spoilt, trimmed_on_black
 from vision.diagnosis.causes import Cause
 from vision.diagnosis.examination import unread_tags
 from vision.frames import Frame
@@ -72,7 +73,33 @@ def test_a_miniature_that_has_never_been_read(studio, grey):
 @pytest.mark.parametrize("share", [0.5, 1])
 def test_a_covered_tag_is_no_fault(studio, grey, level, share):
     hidden = [*tabs(studio, "trooper-11"), tabs(studio, "trooper-10")[0], anchors(studio)[2]]
-    assert diagnosed(studio, grey, covered(grey, hidden, level, share)) == set()
+    assert diagnosed(studio, grey, covered(grey, hidden, level, share)) <= {("trooper-11", Cause.UNKNOWN)}
+
+
+def test_a_miniature_that_is_lost_for_no_known_cause_is_listed_unless_it_was_lifted(studio, grey):
+    half_covered = covered(grey, tabs(studio, "trooper-11"), 30, 0.5)
+    assert diagnosed(studio, grey, half_covered) == {("trooper-11", Cause.UNKNOWN)}
+    assert diagnosed(studio, grey, studio.photo({"trooper-10": PLACES["trooper-10"]}).grey) == set()
+
+
+def test_a_shadow_across_a_miniature(studio, grey):
+    picture = cv2.GaussianBlur(shaded(grey, tabs(studio, "trooper-11"), 0.2, 0.7), (0, 0), 0.9)
+    assert diagnosed(studio, grey, picture) == {("trooper-11", Cause.SHADOW)}
+
+
+def test_a_shadow_across_a_miniature_that_has_never_been_read(studio, grey):
+    found = diagnosed(studio, shaded(grey, tabs(studio, "trooper-11"), 0.2, 0.62))
+    assert {(label.partition(" (")[0], why) for label, why in found} == {("perhaps trooper-11", Cause.SHADOW)}
+
+
+def test_a_narrow_margin_on_a_mat_that_is_darker_than_the_ink(studio, grey):
+    squares = tabs(studio, "trooper-12")
+    found = diagnosed(studio, trimmed_on_black(hazy(grey, 0.45), squares))
+    assert {(label.partition(" (")[0], why) for label, why in found} == {("perhaps trooper-12", Cause.MARGIN)}
+
+
+def test_a_shadow_on_one_of_two_tabs_is_no_fault(studio, grey):
+    assert diagnosed(studio, shaded(grey, tabs(studio, "trooper-11")[:1], 0.15, 0.6)) == set()
 
 
 @pytest.mark.parametrize("cause", [Cause.MARGIN, Cause.FOCUS])
@@ -94,6 +121,11 @@ def test_one_anchor_under_a_reflection(studio, grey):
         (lambda grey: cv2.GaussianBlur(grey, (0, 0), 3), Cause.FOCUS),
         (lambda grey: cv2.GaussianBlur(grey, (0, 0), 4), Cause.FOCUS),
         (lambda grey: cv2.GaussianBlur(grey, (0, 0), 14), Cause.FOCUS),
+        (lambda grey: hazy(grey, 0.12), Cause.HAZE),
+        (lambda grey: hazy(grey, 0.06), Cause.HAZE),
+        (lambda grey: shaken(grey, 7, 10), Cause.MOVEMENT),
+        (lambda grey: shaken(grey, 14, 130), Cause.MOVEMENT),
+        (lambda grey: shaken(grey, 25, 80), Cause.MOVEMENT),
     ],
 )
 def test_a_fault_of_the_whole_picture(studio, grey, spoil, cause):
@@ -103,6 +135,11 @@ def test_a_fault_of_the_whole_picture(studio, grey, spoil, cause):
 def test_tags_that_are_too_small():
     studio = Studio(SQUAD[:3], pixels_per_inch=13)
     assert {why for _, why in diagnosed(studio, studio.photo(PLACES).grey)} == {Cause.SIZE}
+
+
+def test_a_mat_that_is_printed_with_things_like_tags_is_no_fault():
+    studio = cupboard_studio()
+    assert diagnosed(studio, busy_photo(studio, 1).grey) == set()
 
 
 def test_counters_and_dice_are_not_taken_for_tags(studio):

@@ -17,7 +17,8 @@ from vision.diagnosis.causes import DARKEST_PAPER, MIN_CELL_PIXELS, Cause, cause
 from vision.diagnosis.likeness import Guess, Likeness, Modeller, cell_means
 from vision.frames import Frame, Image, Pyramid, halved, rescaled
 from vision.kit import SQUARE, Kit, KitPiece
-from vision.observations import MiniatureObservation, Observation, Observations, TerrainObservation
+from vision.locating.locator import has_many_lookalikes
+from vision.observations import MiniatureObservation, Observation, Observations, Presence, TerrainObservation
 from vision.printing.cutouts import corner_name
 from vision.quality import MAX_BLUR, exposure_of, focus_of
 from vision.reading import Detection
@@ -35,8 +36,12 @@ LARGEST_SEARCH = 4_000_000
 """A picture of more pixels is searched at half size or less, to save memory."""
 PALE_INK = 0.6
 """Printed ink is darker than this share of the paper's brightness."""
+HAZY_BLACK, HAZE_REMOVED = 0.35, 0.8
+"""A picture is hazy if its black is brighter than this share of its paper. Most is taken off for a search."""
 VAGUE_MARGIN, VAGUE_BLUR, VAGUE_MATCH = 0.3, 0.7, 0.96
 """With so little margin or so much blur, a tag that is not expected must fit this well."""
+SHADOWED_MATCH = 0.95
+"""A shadow can explain away much that is no tag, so one that is not expected must fit this well in it."""
 SHARP = 0.3
 """Up to this blur, in cells, each cell of a tag is distinct."""
 SOFTEST = 1.8
@@ -44,8 +49,8 @@ SOFTEST = 1.8
 SLIGHT_TURN = np.radians([-8, 0, 8])
 WASHED_OUT = 0.3
 """A tag is washed out when this share of its black border is burnt white."""
-HOPELESS_BLUR, HOPELESS_CELL, HOPELESS_PAPER = 0.5, 1.4, 20
-"""With this blur in cells, so few pixels across one, or paper this dark, many tags do not read."""
+HOPELESS_BLUR, HOPELESS_SMEAR, HOPELESS_CELL, HOPELESS_PAPER = 0.5, 1.7, 1.4, 20
+"""With this blur or smear in cells, so few pixels across one, or paper this dark, many tags do not read."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,11 +70,21 @@ def unread_tags(frame: Frame, kit: Kit, scan: Scan | None) -> list[UnreadTag]:
     # A reading that was too doubtful to place its piece is examined like one that failed.
     believed = {anchor.tag for anchor in kit.anchors} | {tag.tag for piece in seen for tag in piece.tags}
     examination = _Examination(frame.grey, kit, [each for each in scan.tags if each.tag in believed])
-    return [
+    unread = [
         *examination.anchors_at(expected_anchors(kit, scan.pose, scan.tags)),
         *examination.pieces_in_their_places(scan.pose, scan.observations),
         *examination.other_pieces(scan.pose, believed, scan.tags),
     ]
+    return [*unread, *_hidden_tags(frame, kit, scan, {each.code for each in unread})]
+
+
+def _hidden_tags(frame: Frame, kit: Kit, scan: Scan, explained: set[int | None]) -> Iterator[UnreadTag]:
+    """Yield the tags of the pieces that are held at their last places, and for whose loss no cause was found."""
+    for piece, observation, place in _placed_pieces(kit, scan.observations):
+        if observation.presence is Presence.HIDDEN and explained.isdisjoint(tag.tag for tag in piece.tags):
+            for tag in piece.tags:
+                if _is_in_view(corners := scan.pose.image_from_table(tag.placed(*place)), frame.grey):
+                    yield UnreadTag(piece.label, Cause.UNKNOWN, tag.tag, corners)
 
 
 def unread_anchors(frame: Frame, kit: Kit, pose: Pose | None) -> list[UnreadTag]:
@@ -109,7 +124,7 @@ class _Examination:
             guesses += self._modeller.guesses(np.array([[[cell, 0, x], [0, cell, y]] for x, y in spots]), codes)
         for code in codes:
             best = sorted((each for each in guesses if each.code == code), key=lambda each: -each.match)[:3]
-            fits = filter(_is_unmistakable, filter(None, map(self._modeller.likeness, best)))
+            fits = filter(self._is_unmistakable, filter(None, map(self._modeller.likeness, best)))
             if (tag := max(fits, key=lambda each: each.match, default=None)) and (cause := self._cause_of(tag)):
                 yield self._note(self._anchors[code], cause, self._detection(tag))
 
@@ -128,7 +143,9 @@ class _Examination:
             may_be_blank = not observation.is_lifted and (not observation.is_seen or self._burning is Cause.GLARE)
             for tag in piece.tags:
                 expected = Detection(tag.tag, pose.image_from_table(tag.placed(*place)))
-                if self._is_new(expected) and (cause := self._cause_at(expected, may_be_blank=may_be_blank)):
+                cause = self._cause_at(expected, may_be_blank=may_be_blank) if self._is_new(expected) else None
+                # A miniature often shades one of its own tabs, which is why it has two.
+                if cause and not (cause is Cause.SHADOW and observation.is_seen):
                     yield self._note(label, cause, expected)
 
     def other_pieces(self, pose: Pose, believed: set[int], readings: Sequence[Detection]) -> Iterator[UnreadTag]:
@@ -143,11 +160,15 @@ class _Examination:
             spots = pose.table_from_image(pixels)
             return np.asarray(((spots >= -1) & (spots <= np.add(self._kit.size, 1))).all(axis=1))
 
+        is_busy = has_many_lookalikes(readings)
         for size_mm, pieces in sorted(owners.items()):
             middle = self._flat_at(pose, np.array([self._kit.size]) / 2, size_mm)[0]
             cell = float(np.sqrt(abs(np.linalg.det(middle[:, :2]))))
             if cause := self._hopeless(cell):
                 yield UnreadTag(f"perhaps some {size_mm} mm tags", cause)
+            # On a mat that is printed with things like tags, some would pass for spoilt ones.
+            if is_busy:
+                continue
             for reading in (each for each in readings if each.tag in pieces and self._is_new(each)):
                 if is_on_the_table(reading.corners).all() and (cause := self._cause_of_doubt(reading)):
                     yield self._note(_perhaps(pieces[reading.tag], reading, pose), cause, reading)
@@ -161,24 +182,37 @@ class _Examination:
     def _cause_of_doubt(self, reading: Detection) -> Cause | None:
         """Name what spoils a tag that was read, and not well enough to place its piece."""
         if tag := self._likeness_at(reading):
-            return self._cause_of(tag) if tag.look.margin > VAGUE_MARGIN or _is_unmistakable(tag) else None
+            is_vague = tag.look.margin <= VAGUE_MARGIN or (tag.is_shadowed and tag.look.blur > SHARP)
+            return self._cause_of(tag) if not is_vague or self._is_unmistakable(tag) else None
         paper = np.percentile(self._modeller.patch(self._place_of(reading)), 85)
         return Cause.DARK if reading.sure and paper < DARKEST_PAPER else None
+
+    def _is_unmistakable(self, tag: Likeness) -> bool:
+        """Say whether something in a place where no tag is expected is too like one to be a stain or a pebble."""
+        is_bold = tag.look.exposure > 1 or tag.ink - self._haze < PALE_INK * (tag.paper - self._haze)
+        is_vague = tag.look.margin <= VAGUE_MARGIN or tag.look.blur >= VAGUE_BLUR
+        if tag.is_shadowed:
+            return is_bold and not is_vague and tag.match >= SHADOWED_MATCH
+        return is_bold and (not is_vague or tag.match >= VAGUE_MATCH)
 
     def _could_be_a_tag(self, tag: Likeness) -> bool:
         """Rule out what is much softer than the rest of the picture, as that is the mat's own pattern."""
         is_soft = tag.look.exposure <= 1 and tag.look.blur > SHARP and tag.look.blur * tag.cell > SOFTEST * self._blur
-        return _is_unmistakable(tag) and not is_soft
+        return self._is_unmistakable(tag) and not is_soft
 
     def _hopeless(self, cell: float) -> Cause | None:
         """Judge by the whole picture whether tags with cells of this many pixels are too spoilt even to be found."""
         if cell < HOPELESS_CELL:
             return Cause.SIZE
+        if self._smear > HOPELESS_SMEAR * cell:
+            return Cause.MOVEMENT
         if self._blur > HOPELESS_BLUR * cell:
             return Cause.SIZE if cell < MIN_CELL_PIXELS else Cause.FOCUS
         ink, paper = np.median(self._levels, axis=0)
         if self._burning is Cause.BRIGHT and ink > PALE_INK * paper:
             return Cause.BRIGHT
+        if self._haze > PALE_INK * paper:
+            return Cause.HAZE
         return Cause.DARK if paper < HOPELESS_PAPER else None
 
     @cached_property
@@ -193,6 +227,12 @@ class _Examination:
         return focus.blur if (focus := focus_of(self._grey)) else 0
 
     @cached_property
+    def _smear(self) -> float:
+        """The pixels by which the whole picture moved while it was taken, judged by the anchors that were read."""
+        anchors = filter(None, (self._likeness_at(each) for each in self._read[:4] if each.tag in self._anchors))
+        return float(np.median([each.look.smear * each.cell for each in anchors] or [0]))
+
+    @cached_property
     def _levels(self) -> Floats:
         """The brightness of the ink and of the paper in the first few tags that were read, (N, 2)."""
         patches = (self._modeller.patch(self._place_of(each)) for each in self._read[:20])
@@ -203,9 +243,16 @@ class _Examination:
         """The cause of burnt-out paper: the exposure if the tags that read have it too, and otherwise glare."""
         return Cause.GLARE if self._read and np.percentile(self._levels[:, 1], 25) < BURNT_OUT else Cause.BRIGHT
 
+    @cached_property
+    def _haze(self) -> float:
+        """The brightness of black, if the darkest thing in the picture is grey, and otherwise 0."""
+        black, white, *_ = cv2.minMaxLoc(self._pyramid.level(1))
+        paper = np.median(self._levels[:, 1]) if self._read else white
+        return black if HAZY_BLACK * paper < black and paper < BURNT_OUT else 0
+
     def _cause_at(self, expected: Detection, *, may_be_blank: bool) -> Cause | None:
         """Name what spoils the tag that should be here. One that is covered or gone has no cause."""
-        if not ((expected.corners >= 0) & (expected.corners < self._grey.shape[::-1])).all():
+        if not _is_in_view(expected.corners, self._grey):
             return None
         if tag := self._likeness_at(expected):
             return self._cause_of(tag)
@@ -214,7 +261,7 @@ class _Examination:
         return self._burning if may_be_blank and (border >= BURNT_OUT).mean() >= WASHED_OUT else None
 
     def _cause_of(self, tag: Likeness) -> Cause | None:
-        return cause_of(tag, self._burning)
+        return cause_of(tag, self._burning, Cause.HAZE if self._haze else Cause.GLARE)
 
     def _likeness_at(self, expected: Detection) -> Likeness | None:
         guesses = self._modeller.guesses(self._place_of(expected)[None], [expected.tag], SLIGHT_TURN)
@@ -228,8 +275,8 @@ class _Examination:
         if not 0 < cell * self._modeller.cells < min(self._grey.shape):
             return np.empty((0, 2))
         level = max(1 if self._grey.size > LARGEST_SEARCH else 0, int(np.log2(cell / 1.2)))
-        small, spots = self._pyramid.level(level), []
-        for picture, most in ((small, count), (~small, count // 3)):
+        small, spots = cv2.subtract(self._pyramid.level(level), np.array([HAZE_REMOVED * self._haze])), []
+        for picture, most in ((small, count), (cv2.bitwise_not(small), count // 3)):
             pixels = rescaled(_inky_spots(picture, cell / 2**level, self._modeller.cells), 2**level)
             for known in self._explained:
                 middle, reach = known.corners.mean(axis=0), 0.6 * math.dist(*known.corners[::2])
@@ -244,7 +291,7 @@ class _Examination:
 
     def _is_new(self, tag: Detection) -> bool:
         middle = tag.corners.mean(axis=0).tolist()
-        outlines = (grown(each.corners, 1.3).astype(np.float32) for each in self._explained)
+        outlines = grown(np.reshape([each.corners for each in self._explained], (-1, 4, 2)), 1.3).astype(np.float32)
         return all(cv2.pointPolygonTest(outline, middle, False) < 0 for outline in outlines)
 
     def _note(self, label: str, cause: Cause, tag: Detection) -> UnreadTag:
@@ -256,6 +303,10 @@ class _Examination:
 
     def _detection(self, tag: Guess | Likeness) -> Detection:
         return Detection(tag.code, corners_of(tag.image_from_tag[None], self._modeller.cells)[0])
+
+
+def _is_in_view(corners: Floats, grey: Image) -> bool:
+    return bool(((corners >= 0) & (corners < grey.shape[::-1])).all())
 
 
 def _perhaps(piece: KitPiece, tag: Detection, pose: Pose) -> str:
@@ -275,15 +326,10 @@ def _inky_spots(grey: Image, cell: float, cells: int) -> Floats:
     return rescaled(np.column_stack([columns, rows])[strongest].astype(float), 2)
 
 
-def _is_unmistakable(tag: Likeness) -> bool:
-    """Say whether something in a place where no tag is expected is too like one to be a stain or a pebble."""
-    is_bold = tag.look.exposure > 1 or tag.ink < PALE_INK * tag.paper
-    return is_bold and (tag.match >= VAGUE_MATCH or (tag.look.margin > VAGUE_MARGIN and tag.look.blur < VAGUE_BLUR))
-
-
 def grown(corners: Floats, factor: float) -> Floats:
-    """Enlarge an outline, (N, 2), about its middle."""
-    return np.asarray(corners.mean(axis=0) + factor * (corners - corners.mean(axis=0)))
+    """Enlarge outlines, (..., N, 2), about their middles."""
+    middles = corners.mean(axis=-2, keepdims=True)
+    return np.asarray(middles + factor * (corners - middles))
 
 
 def _placed_pieces(

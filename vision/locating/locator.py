@@ -144,8 +144,11 @@ class Locator:
 
 def allowed_lone_misfit(detections: Sequence[Detection]) -> float:
     """Return the misfit at which one tag can place a piece. Among many lookalikes, some will be near copies."""
-    lookalikes = sum(seen.sure and seen.misfit > LOOKALIKE_MISFIT for seen in detections)
-    return BUSY_MISFIT if lookalikes >= MANY_LOOKALIKES else 1
+    return BUSY_MISFIT if has_many_lookalikes(detections) else 1
+
+
+def has_many_lookalikes(detections: Sequence[Detection]) -> bool:
+    return sum(seen.sure and seen.misfit > LOOKALIKE_MISFIT for seen in detections) >= MANY_LOOKALIKES
 
 
 def _is_confirmed(fit: Fit, last: complex | None, lone_misfit: float) -> bool:

@@ -32,8 +32,8 @@ function drawTag({ label, square }, v) {
 /** @param {UnreadTags} group @param {number} now */
 const drawUnread = ({ cause, remedy, tags }, now) =>
   card(
-    "Tags that cannot be read",
-    verdict(false, `The cause is ${cause}.`),
+    cause ? "Tags that cannot be read" : "Tags that are out of sight",
+    cause && verdict(false, `The cause is ${cause}.`),
     paragraph(remedy),
     html(
       "div",
@@ -53,7 +53,7 @@ function checkClock(seconds) {
 /** @param {HealthView} view */
 function draw(view) {
   const findings = [...view.findings, ...checkClock(view.now)];
-  const count = findings.filter(({ remedy }) => remedy).length + view.unread.length;
+  const count = findings.filter(({ remedy }) => remedy).length + view.unread.filter(({ cause }) => cause).length;
   show(summary, count, () => (count ? `${count} ${count > 1 ? "things" : "thing"} to look at` : "All is well"));
   patch(
     unread,
