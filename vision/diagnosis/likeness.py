@@ -177,8 +177,10 @@ class Modeller:
         surroundings = sample_smoothly(self._grey, place[None], self.cells + 4)[0]
         start = np.array([[1, 0, PER_CELL], [0, 1, PER_CELL]], dtype=np.float32)
         until = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 1e-3
+        everywhere = np.ones(surroundings.shape, dtype=np.uint8)
         try:
-            _, warp = cv2.findTransformECC(picture, surroundings, start, cv2.MOTION_AFFINE, until)
+            # The default smoothing would mix the mat into the margin of the surroundings, but not of the picture.
+            _, warp = cv2.findTransformECC(picture, surroundings, start, cv2.MOTION_AFFINE, until, everywhere, 1)
         except cv2.error:
             return place
         middle = np.full(2, (len(picture) - 1) / 2)
