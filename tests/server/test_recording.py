@@ -15,7 +15,7 @@ from server.formats.camera_recording import read_recording
 from tests.support.app import PLACES, THUG, VEX, RunningApp
 from tests.support.fresh_app import HeldCamera
 from tests.support.scenes import SIDE, Studio, error, trooper
-from tests.support.spoiling import spoilt
+from tests.support.spoiling import covered, spoilt
 from tests.support.tables import box, piece
 from vision.diagnosis.causes import Cause
 from vision.diagnosis.examination import grown
@@ -139,6 +139,17 @@ def test_a_table_that_was_never_found_is_cropped_to_its_anchors(running, refusal
     assert answer["is_table_lost"]
     assert outside(studio, pictures(report)[-1], 0.5).max() <= 2
     assert Cause.MARGIN.phrase in refusal("playback", report)
+
+
+def test_health_shows_a_miniature_that_is_out_of_sight_for_no_known_cause(running):
+    studio, figure = running.studio, running.studio.kit.figures[0]
+    tabs = [studio.pose.image_from_table(tag.placed((9, 9), 0, 0)) for tag in figure.tags]
+    grey, show = studio.photo({figure.id: (9, 9, 0)}).grey, streaming(running)
+    show(grey, 10)
+    show(covered(grey, tabs, 30, 0.6), 20)
+    (unread,) = running.client.get("/api/views/health").json["unread"]
+    assert unread["cause"] is None
+    assert np.allclose([tag["square"][:2] for tag in unread["tags"]], np.mean(tabs, axis=1), atol=2)
 
 
 def test_the_room_is_recorded_only_when_the_player_asks(running, refusal, saved):

@@ -40,10 +40,10 @@ def shaded(grey, squares, brightness, share):
     return _blend(grey, grey * brightness, _mask(grey, _parts(squares, 2.2, share)))
 
 
-def trimmed_on_black(grey, squares):
-    """Leave half a cell of margin round each tag, and make all beyond that black."""
-    far, near = (_mask(grey, [grown(square, growth) for square in squares]) for growth in (2, 1.27))
-    return _blend(grey, 0, far - near)
+def trimmed(grey, squares, mat):
+    """Leave most of a cell of margin round each tag, on a mat of this brightness."""
+    far, near = (_mask(grey, [grown(square, growth) for square in squares]) for growth in (2, 1.33))
+    return _blend(grey, mat, far - near)
 
 
 def covered(grey, squares, level, share):

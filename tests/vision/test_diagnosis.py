@@ -8,7 +8,7 @@ from calibration.optics import Optics
 from engine.table.records import InputError
 from tests.support.busy_mats import busy_photo, cupboard_studio
 from tests.support.scenes import Studio, trooper
-from tests.support.spoiling import FAULTS, covered, hazy, shaded, shaken, spoilt, trimmed_on_black
+from tests.support.spoiling import FAULTS, covered, hazy, shaded, shaken, spoilt, trimmed
 from vision.diagnosis.causes import Cause
 from vision.diagnosis.examination import unread_tags
 from vision.frames import Frame
@@ -93,9 +93,8 @@ def test_a_shadow_across_a_miniature_that_has_never_been_read(studio, grey):
 
 
 def test_a_narrow_margin_on_a_mat_that_is_darker_than_the_ink(studio, grey):
-    squares = tabs(studio, "trooper-12")
-    found = diagnosed(studio, trimmed_on_black(hazy(grey, 0.45), squares))
-    assert {(label.partition(" (")[0], why) for label, why in found} == {("perhaps trooper-12", Cause.MARGIN)}
+    picture = trimmed(hazy(grey, 0.6), tabs(studio, "trooper-12")[:1], 20)
+    assert diagnosed(studio, picture) == {("one tag of trooper-12", Cause.MARGIN)}
 
 
 def test_a_shadow_on_one_of_two_tabs_is_no_fault(studio, grey):
