@@ -82,19 +82,26 @@ def test_a_miniature_that_is_lost_for_no_known_cause_is_listed_unless_it_was_lif
     assert diagnosed(studio, grey, studio.photo({"trooper-10": PLACES["trooper-10"]}).grey) == set()
 
 
-def test_a_shadow_across_a_miniature(studio, grey):
-    picture = cv2.GaussianBlur(shaded(grey, tabs(studio, "trooper-11"), 0.2, 0.7), (0, 0), 0.9)
-    assert diagnosed(studio, grey, picture) == {("trooper-11", Cause.SHADOW)}
+def missed(studio, grey, picture, name, *, was_seen=True):
+    """Return the causes found in a picture, supposing that the reader missed both tabs of this miniature."""
+    scanner = Scanner(studio.kit, Optics(studio.pose.lens))
+    hidden = covered(grey, tabs(studio, name), 30, 1)
+    for each in (grey, hidden) if was_seen else (hidden,):
+        scan = scanner.scan(Frame(each, each, "photo"))
+    unread = unread_tags(Frame(picture, picture, "photo"), studio.kit, scan)
+    return {(tag.label.partition(" (")[0], tag.cause) for tag in unread}
 
 
-def test_a_shadow_across_a_miniature_that_has_never_been_read(studio, grey):
-    found = diagnosed(studio, shaded(grey, tabs(studio, "trooper-11"), 0.2, 0.62))
-    assert {(label.partition(" (")[0], why) for label, why in found} == {("perhaps trooper-11", Cause.SHADOW)}
+@pytest.mark.parametrize(("was_seen", "label"), [(True, "trooper-11"), (False, "perhaps trooper-11")])
+@pytest.mark.parametrize(("brightness", "share"), [(0.2, 0.62), (0.35, 0.45)])
+def test_a_shadow_across_a_miniature(studio, grey, brightness, share, was_seen, label):
+    picture = shaded(grey, tabs(studio, "trooper-11"), brightness, share)
+    assert missed(studio, grey, picture, "trooper-11", was_seen=was_seen) == {(label, Cause.SHADOW)}
 
 
 def test_a_narrow_margin_on_a_mat_that_is_darker_than_the_ink(studio, grey):
-    picture = trimmed(hazy(grey, 0.6), tabs(studio, "trooper-12")[:1], 20)
-    assert diagnosed(studio, picture) == {("one tag of trooper-12", Cause.MARGIN)}
+    picture = trimmed(hazy(grey, 0.6), tabs(studio, "trooper-12"), 20)
+    assert missed(studio, grey, picture, "trooper-12") == {("trooper-12", Cause.MARGIN)}
 
 
 def test_a_shadow_on_one_of_two_tabs_is_no_fault(studio, grey):
