@@ -18,10 +18,10 @@ from vision.frames import Image
 from vision.kit import turned
 
 PALETTE: dict[ColourName, Colour] = {
-    "text": (238, 241, 245),
-    "quiet": (163, 173, 187),
-    "ground": (13, 15, 18),
-    "card": (31, 36, 44),
+    "text": (243, 239, 230),
+    "quiet": (170, 180, 186),
+    "ground": (14, 18, 21),
+    "card": (30, 37, 42),
     "black": (0, 0, 0),
     "player": (92, 184, 255),
     "enemy": (255, 122, 107),

@@ -12,7 +12,8 @@ from server.replays.recording import Photo, Progress, Recording
 
 WEB = Path(__file__).parent.parent / "web"
 ENTRY = "replay/offline.js"
-STYLES = "base.css", "stage.css", "sheet.css", "battle/battle.css", "replay/replay.css"
+STYLES = "tokens.css", "base.css", "stage.css", "sheet.css", "battle/battle.css", "replay/replay.css"
+FONT = re.compile(r"vendor/[\w/-]+\.woff2")
 IMPORTED = re.compile(r'(?:(?<= from ")|(?<=import "))\.[^"]+')
 
 
@@ -28,13 +29,19 @@ def write_html(recording: Recording, path: Path, progress: Progress) -> None:
     template = Environment(loader=FileSystemLoader(WEB / "templates"), autoescape=True).get_template("standalone.html")
     page = template.render(
         title=recording.title,
-        styles=[(WEB / "static" / name).read_text("utf-8") for name in STYLES],
+        styles=[_style_sheet(name) for name in STYLES],
         licences=[path.read_text("utf-8") for path in sorted(WEB.glob("static/vendor/*/LICENSE"))],
         modules=_modules(),
         entry=f"tablesight/{ENTRY}",
         playback=playback_data(recording, embedded).model_dump(mode="json"),
     )
     path.write_text(page, "utf-8")
+
+
+def _style_sheet(name: str) -> str:
+    """Read a style sheet, with its fonts inside it."""
+    source = (WEB / "static" / name).read_text("utf-8")
+    return FONT.sub(lambda match: _data_url("font/woff2", (WEB / "static" / match[0]).read_bytes()), source)
 
 
 def _modules() -> dict[str, str]:

@@ -1,22 +1,33 @@
 """The tablet's pages."""
 
+from typing import NamedTuple
+
 from flask import Blueprint, abort, redirect, render_template
 from werkzeug import Response
 
 from server.app import App
 from server.web.access import visitor
 
-PAGES = {
-    "battle": "Battle",
-    "campaign": "Campaign",
-    "library": "Library",
-    "miniatures": "Miniatures",
-    "terrain": "Terrain",
-    "layout": "Layout",
-    "setup": "Set-up",
-    "health": "Health",
-    "devices": "Devices",
-}
+
+class Section(NamedTuple):
+    """An entry in the navigation."""
+
+    title: str
+    icon: str
+    pages: dict[str, str]
+    """Each page's title, by its address. The entry leads to the first."""
+
+
+SECTIONS = (
+    Section("Play", "swords", {"battle": "Battle"}),
+    Section("Campaigns", "map", {"campaign": "Campaign"}),
+    Section("Library", "library-big", {"library": "Library"}),
+    Section("Collection", "boxes", {"miniatures": "Miniatures", "terrain": "Terrain", "layout": "Layout"}),
+    Section(
+        "Settings", "settings", {"setup": "Set-up", "health": "Health", "devices": "Devices", "display": "Display"}
+    ),
+)
+PAGES = {name: title for section in SECTIONS for name, title in section.pages.items()}
 
 
 def pages(app: App) -> Blueprint:
@@ -38,7 +49,14 @@ def pages(app: App) -> Blueprint:
         return render("replay.html", "library")
 
     def render(template: str, name: str) -> str:
-        can_shut_down = app.shutdown_file is not None
-        return render_template(template, page=name, pages=PAGES, role=visitor().role, can_shut_down=can_shut_down)
+        return render_template(
+            template,
+            page=name,
+            title=PAGES[name],
+            sections=SECTIONS,
+            section=next((each for each in SECTIONS if name in each.pages), None),
+            role=visitor().role,
+            can_shut_down=app.shutdown_file is not None,
+        )
 
     return routes

@@ -38,12 +38,16 @@ export const repeating = (label) => ({ "aria-label": label, "data-repeats": "" }
 export const link = (label, href, attributes = {}) =>
   html("a", { href, ...attributes, class: classes("button", attributes.class) }, label);
 
-// Builds a button whose icon is `path`, in a square 24 units wide.
-export const iconButton = (label, path, click, attributes = {}) =>
-  button(svg("svg", { viewBox: "0 0 24 24", class: "icon", "aria-hidden": true }, svg("path", { d: path })), click, {
+// Draws one of the icons in templates/icons.html.
+export const icon = (name) => svg("svg", { class: "icon", "aria-hidden": true }, svg("use", { href: `#icon-${name}` }));
+
+// Builds a button that shows only an icon.
+export const iconButton = (label, name, click, attributes = {}) =>
+  button(icon(name), click, {
     "aria-label": label,
     title: label,
     ...attributes,
+    class: classes("icon-only", attributes.class),
   });
 
 // Windows has no media type for HEIC or AVIF unless their codecs are installed.

@@ -1,6 +1,6 @@
 // The sheet that opens over a page, and any form that the server describes.
 
-import { button, byId, html, link, repeating, sentence } from "./dom.js";
+import { button, byId, html, iconButton, link, repeating, sentence } from "./dom.js";
 
 /** @import { Control, Form } from "views" */
 
@@ -11,7 +11,7 @@ const sheet = byId("sheet");
 export const closeSheet = () => sheet.close();
 
 export function openSheet(title, body, footer) {
-  const close = button("✕", closeSheet, { "aria-label": "Close" });
+  const close = iconButton("Close", "x", closeSheet, { class: "plain" });
   const heading = html("div", { class: "row title" }, html("h2", { id: "sheet-title" }, title), close);
   sheet.replaceChildren(heading, html("div", { class: "body" }, body), html("div", { class: "row" }, footer));
   if (!sheet.open) sheet.showModal();

@@ -109,5 +109,5 @@ def test_a_piece_that_is_off_the_table_leaves_no_trace():
 
 @pytest.mark.parametrize("name", get_args(ColourName))
 def test_films_have_the_colours_of_the_pages(name):
-    in_the_dark_theme = re.search(rf"--{name}: #(\w+);", (WEB / "static/base.css").read_text())[1]
+    in_the_dark_theme = re.search(rf"--{name}: #(\w+);", (WEB / "static/tokens.css").read_text())[1]
     assert bytes(PALETTE[name]).hex() == in_the_dark_theme

@@ -1,7 +1,7 @@
 // The battle's menu.
 
 import { drawDisplayControls } from "../display.js";
-import { button, byId, html, isSpectator } from "../dom.js";
+import { button, html, isSpectator } from "../dom.js";
 import { closeSheet, drawControl, grouped, openSheet } from "../forms.js";
 import { labelOf } from "../plan.js";
 import { drawShutDown } from "../power.js";
@@ -43,7 +43,7 @@ export function openMenu(live, on) {
     });
   const voice = { label: "Read the enemy's orders aloud", value: isReadingAloud() };
   openSheet(`Tablesight · ${live.game}`, [
-    !isSpectator && [byId("pages").content.cloneNode(true), grouped(entries, entry, { class: "row links" })],
+    !isSpectator && grouped(entries, entry, { class: "row links" }),
     html("h3", {}, "This tablet"),
     html("div", {}, drawDisplayControls(), canSpeak && drawControl(voice, setReadingAloud)),
     html("p", { class: "quiet" }, live.camera?.label ?? "No camera", ". ", live.camera?.accuracy),

@@ -1,8 +1,5 @@
 // Loads one of the pages other than the battle. Each is a module that fills the same frame.
 
-import { drawDisplayControls } from "../display.js";
-import { byId, html } from "../dom.js";
-import { openSheet } from "../forms.js";
 import { setupCommand } from "../server.js";
 
 const MODULES = {
@@ -14,9 +11,9 @@ const MODULES = {
   layout: "./layout.js",
   health: "./health.js",
   devices: "./devices.js",
+  display: "./display.js",
 };
 
-byId("display").addEventListener("click", () => openSheet("This tablet", html("div", {}, drawDisplayControls())));
 const { page } = document.body.dataset;
-if (!["campaign", "library", "health", "devices"].includes(page)) await setupCommand("wake").catch(() => {});
+if (!["campaign", "library", "health", "devices", "display"].includes(page)) await setupCommand("wake").catch(() => {});
 await import(MODULES[page]);
