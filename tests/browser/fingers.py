@@ -53,6 +53,12 @@ def follow(page, name):
     page.get_by_role("link", name=name).first.tap()
 
 
+def navigate(page, *names):
+    """Go through the bar at the top: a section, and then one of its pages."""
+    for name in names:
+        page.locator("#frame").get_by_role("link", name=name, exact=True).tap()
+
+
 def pinch(page, centre, factor):
     def fingers(reach):
         return [(centre[0] - reach, centre[1]), (centre[0] + reach, centre[1])]

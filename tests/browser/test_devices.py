@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from server.auth.devices import DeviceRegistry
-from tests.browser.fingers import base, drag, follow, middle, pixel, tap, touch
+from tests.browser.fingers import base, drag, middle, navigate, pixel, tap, touch
 from tests.support.servers import ForkedServer
 from tests.support.tables import crew, foe
 
@@ -36,8 +36,7 @@ def test_a_tablet_is_paired_lets_a_spectator_in_puts_it_out_and_shuts_down(table
     tablet.get_by_label("Type the code").fill(DeviceRegistry(tmp_path).devices_and_codes.player_code.lower())
     tap(tablet, "Pair")
     tap(tablet, "Start the battle")
-    tap(tablet, "Menu")
-    follow(tablet, "Devices")
+    navigate(tablet, "Settings", "Devices")
 
     spectator = second_tablet
     spectator.goto(tablet.get_by_text("/pair#").inner_text())
@@ -50,7 +49,7 @@ def test_a_tablet_is_paired_lets_a_spectator_in_puts_it_out_and_shuts_down(table
 
     tablet.get_by_role("group", name="spectator").get_by_role("button", name="Revoke").tap()
     expect(spectator.get_by_label("Type the code")).to_be_visible()
-    follow(tablet, "Health")
+    navigate(tablet, "Health")
     tap(tablet, "Shut down")
     expect(tablet.locator("#sheet")).to_contain_text("Everything is saved")
     assert (tmp_path / "off").exists()

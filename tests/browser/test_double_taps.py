@@ -7,7 +7,17 @@ import pytest
 from playwright.sync_api import expect
 
 from server.auth.devices import DeviceRegistry
-from tests.browser.fingers import base, drag_at_once, follow, middle, pixel, place_of, tap, touch, wait_until_uncovered
+from tests.browser.fingers import (
+    base,
+    drag_at_once,
+    middle,
+    navigate,
+    pixel,
+    place_of,
+    tap,
+    touch,
+    wait_until_uncovered,
+)
 from tests.support.servers import ForkedServer
 from tests.support.tables import crew, foe
 
@@ -126,7 +136,7 @@ def test_a_note_is_kept_once_when_tapped_twice_or_sent_again_after_a_lost_answer
 
 
 def test_terrain_is_drawn_and_saved_once(tablet, server):
-    follow(tablet, "Terrain")
+    navigate(tablet, "Collection", "Terrain")
     tap(tablet, "Polygon")
     for corner in ((20, 20), (28, 20), (28, 28)):
         with double_tap(tablet, pixel(tablet, *corner), 120):
@@ -175,7 +185,7 @@ def test_in_campaigns(tablet, server):
         assert server.get("/api/campaigns/1")["revision"] == revision
 
     server.post("/api/commands/campaigns/create", rules="five-parsecs", values={})
-    follow(tablet, "Campaigns")
+    tablet.locator("#page").get_by_role("link", name="Campaigns").tap()
     with double_tap(tablet, button(tablet, "Delete")):
         expect(button(tablet, "Bring it back")).to_be_visible()
     assert sorted(campaigns()) == [False, True]

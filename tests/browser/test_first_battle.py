@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.fingers import drag, follow, middle, pinch, tap, touch
+from tests.browser.fingers import drag, follow, middle, navigate, pinch, tap, touch
 from tests.support.fresh_app import Phone, RealTable
 from tests.support.paper import pages_of, tags_on
 from tests.support.scenes import tag
@@ -122,7 +122,7 @@ def test_with_a_camera(tablet, tmp_path):
 
         table.build(hut, 16, 15, 90)
         phone.show(table.frame().colour)
-        follow(page, "Battle")
+        navigate(page, "Play")
         expect(page.locator("#news")).to_contain_text("The building has been moved.")
         (door,) = server.get("/api/table")["terrain"][0]["openings"]
         assert np.mean([door["from"], door["to"]], axis=0) == pytest.approx((17.5, 15), abs=0.25)
@@ -212,7 +212,7 @@ def test_with_a_photo_and_a_spreadsheet(tablet, tmp_path):
         for name in (ZOE, "=1+1"):
             tap(page, f"{name} to the battle")
             expect(page.get_by_role("button", name=f"{name} to the battle")).to_have_count(0)
-        follow(page, "Battle")
+        navigate(page, "Play")
         drag(page, middle(page.locator(".enemy .base")), spot(page, 17, 14, 36))
         fire_the_first_shot(page)
 
