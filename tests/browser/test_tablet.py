@@ -142,7 +142,7 @@ def test_the_view_turns_to_the_player_and_a_figure_moves_by_keyboard(tablet, ope
     tablet.get_by_label("I am standing at").select_option("the right")
     tablet.get_by_label("Theme").select_option("light")
     tablet.reload()
-    expect(tablet.locator("body")).to_have_css("background-color", "rgb(246, 245, 241)")
+    expect(tablet.locator("body")).to_have_css("background-color", "rgb(241, 237, 227)")
     assert middle(base(tablet, "thug")) == pytest.approx(pixel(tablet, 9, 9), abs=1)
     drag(tablet, middle(base(tablet, "thug")), pixel(tablet, 20, 6))
     eventually(lambda: place_of(open_table, "thug") == pytest.approx([30, 20], abs=0.1))
