@@ -35,8 +35,10 @@ def pages(app: App) -> Blueprint:
 
     @routes.get("/")
     def home() -> Response | str:
-        """Show the battle, or the set-up if that was left before the table was found."""
-        return page("battle") if app.is_set_up or visitor().role == "spectator" else redirect("/setup")
+        """Show the home page. A spectator gets the battle, and a set-up that is unfinished comes first."""
+        if visitor().role == "spectator":
+            return page("battle")
+        return render("page.html", "home") if app.is_set_up else redirect("/setup")
 
     @routes.get("/<name>")
     def page(name: str) -> str:
@@ -52,7 +54,7 @@ def pages(app: App) -> Blueprint:
         return render_template(
             template,
             page=name,
-            title=PAGES[name],
+            title=PAGES.get(name, "Home"),
             sections=SECTIONS,
             section=next((each for each in SECTIONS if name in each.pages), None),
             role=visitor().role,

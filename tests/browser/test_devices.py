@@ -35,6 +35,7 @@ def test_a_tablet_is_paired_lets_a_spectator_in_puts_it_out_and_shuts_down(table
     expect(tablet.get_by_role("alert")).to_contain_text("not the code")
     tablet.get_by_label("Type the code").fill(DeviceRegistry(tmp_path).devices_and_codes.player_code.lower())
     tap(tablet, "Pair")
+    navigate(tablet, "Play")
     tap(tablet, "Start the battle")
     navigate(tablet, "Settings", "Devices")
 
@@ -61,6 +62,7 @@ def test_a_tablet_that_slept_or_lost_the_wi_fi_catches_up_by_itself(real_time_ta
     tablet.clock.install()
     for page in (tablet, second_tablet):
         page.goto(f"{address}pair#{DeviceRegistry(tmp_path).devices_and_codes.player_code}")
+        navigate(page, "Play")
         expect(page.locator("#prompt")).to_contain_text("Set up")
 
     tablet.evaluate(SET_HIDDEN, True)

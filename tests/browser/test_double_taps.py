@@ -30,7 +30,7 @@ def server(tablet, tmp_path):
     figures = [crew("vex", 9, 9), crew("ash", 9, 4), foe("thug", 15, 9)]
     table.write_text(json.dumps({"size": [36, 36], "figures": figures}))
     with ForkedServer("serve", "--table", table, "--data", tmp_path / "data") as server:
-        tablet.goto(f"http://table.test:{server.port}/")
+        tablet.goto(f"http://table.test:{server.port}/battle")
         yield server
 
 
@@ -271,7 +271,7 @@ def test_in_an_exported_replay(tablet, server, tmp_path):
 
 def test_a_device_is_paired_once(tablet, tmp_path):
     with ForkedServer("serve", "--require-pairing", "--data", tmp_path) as server:
-        tablet.goto(f"http://table.test:{server.port}/")
+        tablet.goto(f"http://table.test:{server.port}/battle")
         tablet.get_by_label("Type the code").fill(DeviceRegistry(tmp_path).devices_and_codes.player_code)
         # The page stays, as it does while a slow server is answering.
         tablet.evaluate("window.sent = 0; addEventListener('submit', (event) => (sent++, event.preventDefault()))")

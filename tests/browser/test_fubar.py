@@ -41,7 +41,7 @@ def build_an_army(tablet, name, *units):
 
 
 def deploy_a_new_army(tablet, server):
-    tablet.goto(f"http://table.test:{server.port}/")
+    tablet.goto(f"http://table.test:{server.port}/battle")
     build_an_army(tablet, "The Regulars", "Seasoned squad", "Light APC")
     tap(tablet, "One more Seasoned squad (62)")
     expect(tablet.get_by_role("status").filter(has_text="points")).to_contain_text("214 points: 3 units, 13")

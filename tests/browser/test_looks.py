@@ -16,7 +16,7 @@ TABLE = {"size": [36, 36], "figures": [crew("vex", 10, 5), foe("thug", 10, 15)],
 def test_a_close_call_is_looked_at_and_ruled_on(tablet, tmp_path):
     (tmp_path / "table.json").write_text(json.dumps(TABLE))
     with ForkedServer("serve", "--table", tmp_path / "table.json", "--data", tmp_path) as server:
-        tablet.goto(f"http://table.test:{server.port}/")
+        tablet.goto(f"http://table.test:{server.port}/battle")
         tap(tablet, "Start the battle")
         tablet.get_by_text("More").tap()
         tap(tablet, "1")

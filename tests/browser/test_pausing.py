@@ -25,7 +25,7 @@ def test_neither_a_drag_nor_a_moved_miniature_is_recorded_while_paused(tablet, t
         closing(Phone(studio.photo(places).colour)) as phone,
         ForkedServer("serve", "--camera", f"http://{phone.host}/video", *files, "--data", tmp_path / "data") as server,
     ):
-        tablet.goto(f"http://table.test:{server.port}/")
+        tablet.goto(f"http://table.test:{server.port}/battle")
         tap(tablet, "Start the battle")
         expect(tablet.locator("#phase")).to_contain_text("Round 1")
         tap(tablet, "Pause")

@@ -16,7 +16,7 @@ def open_table(tablet, tmp_path):
     table = tmp_path / "table.json"
     table.write_text(json.dumps({"size": [36, 36], "figures": [crew(ZOE, 9, 9), foe("thug", 27, 9, ai="psycho")]}))
     with ForkedServer("serve", "--table", table, "--data", tmp_path) as server:
-        tablet.goto(f"http://table.test:{server.port}/")
+        tablet.goto(f"http://table.test:{server.port}/battle")
         yield server
 
 
@@ -33,7 +33,7 @@ def begin(page, reaction_die):
 @pytest.mark.slow
 def test_measuring_and_a_restart_on_the_demo(tablet, tmp_path):
     with ForkedServer("demo", "--data", tmp_path) as server:
-        tablet.goto(f"http://table.test:{server.port}/")
+        tablet.goto(f"http://table.test:{server.port}/battle")
         expect(tablet.locator("#standing")).to_have_text("Simulated camera")
         expect(tablet.locator("#picture")).to_have_attribute("href", re.compile("picture.jpg"))
 

@@ -41,7 +41,7 @@ def muster(tablet, yours, theirs):
 
 @pytest.mark.slow
 def test_a_squad_is_moved_and_an_enemy_squad_carries_out_its_order(tablet, demo):
-    tablet.goto(f"http://table.test:{demo.port}/")
+    tablet.goto(f"http://table.test:{demo.port}/battle")
     muster(tablet, "Patrol", "Patrol")
     Commander(tablet, demo).play_until_seen("move", "squad order")
     expect(tablet.locator("#phase")).to_contain_text("Round 1")
@@ -50,7 +50,7 @@ def test_a_squad_is_moved_and_an_enemy_squad_carries_out_its_order(tablet, demo)
 @pytest.mark.slow
 def test_a_battle_of_squads_and_vehicles_and_its_replay(tablet, tmp_path):
     with ForkedServer("demo", "--seed", 1, "--data", tmp_path) as server:
-        tablet.goto(f"http://table.test:{server.port}/")
+        tablet.goto(f"http://table.test:{server.port}/battle")
         muster(tablet, "Patrol", "Recon troop")
         server.post(
             "/api/commands/battle/file", version=server.view()["version"], form="options", values={"minutes": 8}

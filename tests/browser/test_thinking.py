@@ -31,7 +31,7 @@ def dragged_while_thinking(tablet, tmp_path, planner):
     server = make_server("127.0.0.1", 0, create_app(running.app), threaded=True)
     Thread(target=server.serve_forever, daemon=True).start()
     with closing(running.app):
-        tablet.goto(f"http://table.test:{server.port}/")
+        tablet.goto(f"http://table.test:{server.port}/battle")
         tablet.get_by_text("More").tap()
         tap(tablet, "6")
         expect(tablet.locator("#prompt")).to_contain_text("Thinking")

@@ -47,7 +47,7 @@ def build_a_platoon(tablet):
 
 
 def take_a_new_platoon_to_its_first_battle(tablet, server):
-    tablet.goto(f"http://table.test:{server.port}/")
+    tablet.goto(f"http://table.test:{server.port}/battle")
     tap(tablet, "Menu")
     tap(tablet, "Five Parsecs: Tactics")
     expect(tablet.locator("#prompt")).to_contain_text("pick the forces")
@@ -97,9 +97,9 @@ def test_a_platoon_is_built_fights_in_a_campaign_and_spends_what_it_earned(table
 @pytest.mark.slow
 def test_only_the_game_masters_tablet_shows_what_is_hidden(tablet, second_tablet, tmp_path):
     with ForkedServer("demo", "--seed", 1, "--data", tmp_path) as server:
-        tablet.goto(f"http://table.test:{server.port}/")
+        tablet.goto(f"http://table.test:{server.port}/battle")
         muster(tablet, "Patrol", "Patrol")
-        second_tablet.goto(f"http://table.test:{server.port}/")
+        second_tablet.goto(f"http://table.test:{server.port}/battle")
         tap(tablet, "Menu")
         tap(tablet, "Be the Game Master")
         expect(tablet.locator("#secrets")).to_contain_text("Nothing is hidden yet")

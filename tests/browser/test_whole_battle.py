@@ -76,7 +76,7 @@ class Player:
 
 
 def deploy_a_quick_battle(tablet, server):
-    tablet.goto(f"http://table.test:{server.port}/")
+    tablet.goto(f"http://table.test:{server.port}/battle")
     tap(tablet, "Quick battle")
     tablet.get_by_label("Your crew").select_option("five, rolled for")
     tablet.get_by_label("The enemy").select_option("Pirates")
@@ -94,7 +94,7 @@ def test_a_quick_battle_is_deployed(tablet, demo):
 
 @pytest.mark.slow
 def test_a_battle_with_entered_dice(tablet, demo):
-    tablet.goto(f"http://table.test:{demo.port}/")
+    tablet.goto(f"http://table.test:{demo.port}/battle")
     expect(tablet.locator("#prompt")).to_contain_text("Set up")
     tap(tablet, "Menu")
     tap(tablet, "Options")

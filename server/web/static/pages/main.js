@@ -3,6 +3,7 @@
 import { setupCommand } from "../server.js";
 
 const MODULES = {
+  home: "./home/page.js",
   campaign: "./campaign/page.js",
   library: "./library/page.js",
   setup: "./setup/page.js",
@@ -15,5 +16,5 @@ const MODULES = {
 };
 
 const { page } = document.body.dataset;
-if (!["campaign", "library", "health", "devices", "display"].includes(page)) await setupCommand("wake").catch(() => {});
+if (["setup", "miniatures", "terrain", "layout"].includes(page)) await setupCommand("wake").catch(() => {});
 await import(MODULES[page]);
