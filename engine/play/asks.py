@@ -43,6 +43,8 @@ class Option(Frozen):
     """Whether it is on, if it is a switch."""
     form: str | None = None
     """It opens this form in place of answering."""
+    barred: str = ""
+    """Why it cannot be picked now, if it cannot. Its button is then disabled, and shows this in place of its detail."""
     is_secret: bool = False
     """Once there is a Game Master, nobody else is shown it."""
 
@@ -107,7 +109,9 @@ class Ask(Generic[T]):
 
     def read(self, answer: object) -> object:
         """Convert an answer to the form that the procedure wants, or raise an InputError."""
-        keys = [option.key for option in self.options if not option.form]
+        if barred := next((option for option in self.options if option.barred and option.key == answer), None):
+            raise InputError(f'"{barred.label}" cannot be picked: {barred.barred}')
+        keys = [option.key for option in self.options if not (option.form or option.barred)]
         if answer not in keys:
             raise InputError(f"the answer must be one of: {', '.join(keys)}" if keys else "that is no answer to this")
         return answer
@@ -216,7 +220,7 @@ def obvious_answer(ask: Ask[Any]) -> JsonValue:
         return ROLL
     if ask.ghosts:
         return ARRIVED if len(ask.ghosts) > 1 else ask.ghosts[0].model_dump(mode="json")
-    return next(option.key for option in ask.options if option.rank == "main")
+    return next(option.key for option in ask.options if option.rank == "main" and not option.barred)
 
 
 class Menu(Generic[T]):

@@ -39,7 +39,11 @@ def _play_on(fork: Game, version: int, is_wanted: Callable[[], bool], *, guesses
                 break
             has_guessed = True
             fork.answer([ask.sides if guesses_high else 1] * ask.count)
-        elif isinstance(ask, Rolling) or ask.ghosts or any(option.rank == "main" for option in ask.options):
+        elif (
+            isinstance(ask, Rolling)
+            or ask.ghosts
+            or any(each.rank == "main" and not each.barred for each in ask.options)
+        ):
             fork.answer(obvious_answer(ask))
         else:
             break

@@ -53,7 +53,7 @@ class RandomPlayer:
     def weighted_answers(self):
         """List answers to the current ask, each with how often it is to be chosen."""
         ask, table, rng = self.game.ask, self.game.shown.table, self.rng
-        options = (each for each in ask.options if not each.form and each.key != ENDS_THE_BATTLE)
+        options = (each for each in ask.options if not (each.form or each.barred) and each.key != ENDS_THE_BATTLE)
         answers = [(each.key, 4 if each.rank == "main" else 1) for each in options]
         if isinstance(ask, Rolling):
             answers.append(("roll", 3))

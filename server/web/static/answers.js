@@ -7,10 +7,12 @@ const LARGEST_KEYPAD = 12;
 export const mainIf = (isMain) => ({ class: isMain ? "main" : null });
 
 /** @param {import("views").Option} option */
-export function drawOption({ key, label, detail, rank, chosen, form }, on) {
+export function drawOption({ key, label, detail, rank, chosen, form, barred }, on) {
   const pick = () => (form ? on.openForm(form) : on.answer(key));
-  return button([label, detail && html("small", {}, detail)], pick, {
-    ...mainIf(rank === "main"),
+  const note = barred || detail;
+  return button([label, note && html("small", {}, note)], pick, {
+    ...mainIf(rank === "main" && !barred),
+    disabled: barred ? "" : null,
     "aria-pressed": chosen,
   });
 }

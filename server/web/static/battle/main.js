@@ -43,7 +43,7 @@ const on = {
   notify,
   tapFigure(id) {
     const isFree = !isSpectator && !page.live.pause && page.tool !== "what-if";
-    const option = isFree && page.live.prompt.options.find(({ figure }) => figure === id);
+    const option = isFree && page.live.prompt.options.find(({ figure, barred }) => figure === id && !barred);
     if (option) on.answer(option.key);
     else on.select(id === page.selected ? null : id);
   },
