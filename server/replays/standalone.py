@@ -12,7 +12,7 @@ from server.replays.recording import Photo, Progress, Recording
 
 WEB = Path(__file__).parent.parent / "web"
 ENTRY = "replay/offline.js"
-STYLES = "tokens.css", "base.css", "stage.css", "sheet.css", "battle/battle.css", "replay/replay.css"
+STYLES = "tokens.css", "base.css", "stage.css", "sheet.css", "battle/panel.css", "replay/replay.css"
 FONT = re.compile(r"vendor/[\w/-]+\.woff2")
 IMPORTED = re.compile(r'(?:(?<= from ")|(?<=import "))\.[^"]+')
 
