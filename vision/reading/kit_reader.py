@@ -175,13 +175,13 @@ class KitReader:
         edge_error = np.concatenate([each.edge_error for each in batches])
         overlaps = _overlapping(image_from_tag, image_from_tag, self._matcher.cells)
         corners = corners_of(image_from_tag, self._matcher.cells)
-        detections, is_open = [], verdicts.plausible
-        for row in np.lexsort([verdicts.rms_error, verdicts.wrong_bits, ~verdicts.sure]):
+        best, is_open = [], verdicts.plausible.copy()
+        for row in np.lexsort([verdicts.rms_error, verdicts.wrong_bits, ~verdicts.sure]).tolist():
             if is_open[row]:
-                measures = (float(each[row]) for each in (verdicts.rms_error, misfit, edge_error))
-                detections.append(Detection(int(codes[row]), corners[row], bool(verdicts.sure[row]), *measures))
-                is_open = is_open & ~overlaps[row]
-        return detections
+                best.append(row)
+                is_open[overlaps[row]] = False
+        measures = (each[best].tolist() for each in (verdicts.sure, verdicts.rms_error, misfit, edge_error))
+        return list(map(Detection, codes[best].tolist(), corners[best], *measures))
 
 
 def _in_batches(work: Callable[[Ints], T], count: int, most: int) -> list[T]:
