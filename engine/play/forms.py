@@ -37,6 +37,8 @@ class Control(Frozen):
     """The other controls depend on it."""
     is_long: bool = False
     """The text may have several lines."""
+    is_rare: bool = False
+    """Few players need it, so it is folded away at the end of its group."""
     is_always_sent: bool = False
     """Its default can change while the form is open, so it is sent even if it is left alone."""
 
@@ -120,7 +122,7 @@ def form_field(default: Any, label: str, help: str = "", **details: Any) -> Any:
 
     The details are a control's fields, or else pydantic's limits.
     """
-    names = "group", "step", "repeats", "redraws", "is_long", "is_always_sent"
+    names = "group", "step", "repeats", "redraws", "is_long", "is_rare", "is_always_sent"
     control: dict[str, Any] = {name: details.pop(name) for name in names if name in details}
     return Field(default, title=label, description=help, json_schema_extra=control, **details)
 

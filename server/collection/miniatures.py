@@ -105,7 +105,10 @@ class SaveMiniature(AskingCommand):
             and value_text(control.value) not in (value_text(opened.get(field)), value_text(changes[field]))
         ]
         if conflicts:
-            self.ask(f"While this form was open, another tablet changed {listed(conflicts)}. Replace that with yours?")
+            self.ask(
+                f"While this form was open, another tablet changed {listed(conflicts)}. Replace that with yours?",
+                "Replace it",
+            )
         return {field: now[field].value for field in ("name", "side")} | changes
 
 

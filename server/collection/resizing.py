@@ -39,7 +39,7 @@ class Resize(AskingCommand):
         else:
             terrain = carried_over(standing, old, size)
             if effects := [*_battle_warnings(app), *_terrain_warnings(standing, terrain)]:
-                self.ask(" ".join([*effects, "Change the size?"]))
+                self.ask(" ".join([*effects, "Change the size?"]), "Change the size")
         app.collection.change_table(kit, terrain)
 
     def _resize_on_photo(self, app: App, kit: Kit, standing: Sequence[Terrain]) -> tuple[Kit, list[Terrain]]:
@@ -66,7 +66,7 @@ class ChangeEdge(AskingCommand):
 
     def run(self, app: App) -> None:
         if effects := list(_battle_warnings(app)):
-            self.ask(" ".join([*effects, "Change your edge?"]))
+            self.ask(" ".join([*effects, "Change your edge?"]), "Change my edge")
         kit, terrain = app.collection.kit, _scenery(app)
         for _ in range(self.quarters):
             poses = [(seen_from_the_next_edge(piece.pose[0], kit.size), piece.pose[1] - 90) for piece in terrain]

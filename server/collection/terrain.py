@@ -67,10 +67,11 @@ class SaveTerrain(AskingCommand):
             if conflicts:
                 self.ask(
                     f"While you were editing, another tablet changed the {listed(conflicts)} of the {old.label}."
-                    " Replace that with yours?"
+                    " Replace that with yours?",
+                    "Replace it",
                 )
         elif sketch.opened and not placed:
-            self.ask(f"While you were editing, another tablet deleted the {piece.label}. Add it again?")
+            self.ask(f"While you were editing, another tablet deleted the {piece.label}. Add it again?", "Add it again")
         if old:
             piece = piece.model_copy(update={key: old.extras[key] for key in ("at", "heading") if key in old.extras})
         used = {tag.tag for tag in piece.tags}

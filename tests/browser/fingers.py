@@ -39,6 +39,10 @@ def tap(page, name):
     page.get_by_role("button", name=name, exact=True).first.tap()
 
 
+def confirm(page, action):
+    page.get_by_role("alertdialog").get_by_role("button", name=action, exact=True).tap()
+
+
 def touch(page, point):
     wait_until_uncovered(page, point)
     page.touchscreen.tap(*point)

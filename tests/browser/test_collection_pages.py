@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.fingers import tap
+from tests.browser.fingers import confirm, tap
 from tests.support.servers import ForkedServer
 from tests.support.tables import box
 
@@ -38,8 +38,8 @@ def test_a_conflict_between_two_tablets_keeps_what_was_typed(server, tablet, sec
     expect(second_tablet.locator("#sheet")).to_contain_text("Not saved")
     expect(second_tablet.get_by_label("Speed")).to_have_value("5")
     assert entry(server, "Vex")["speed"] == 6
-    second_tablet.once("dialog", lambda dialog: dialog.accept())
     tap(second_tablet, "Save")
+    confirm(second_tablet, "Replace it")
     expect(second_tablet.locator("#sheet")).to_be_hidden()
     assert [entry(server, "Vex")[score] for score in ("speed", "toughness")] == [5, 4]
 
@@ -57,8 +57,10 @@ def test_a_roster_is_shown_before_it_is_imported_and_can_be_undone(server, table
     tap(tablet, "Import")
     expect(tablet.locator("#sheet")).to_contain_text("updated 1")
     tap(tablet, "Close")
-    tablet.once("dialog", lambda dialog: dialog.accept())
     tap(tablet, "Undo the import of crew.csv")
+    confirm(tablet, "Cancel")
+    tap(tablet, "Undo the import of crew.csv")
+    confirm(tablet, "Undo the import")
     tablet.locator(".tile b").get_by_text("Bram").tap()
     tablet.get_by_label("Base width").fill("40")
     tap(tablet, "Save")

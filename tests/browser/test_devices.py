@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from server.auth.devices import DeviceRegistry
-from tests.browser.fingers import base, drag, middle, navigate, pixel, tap, touch
+from tests.browser.fingers import base, confirm, drag, middle, navigate, pixel, tap, touch
 from tests.support.servers import ForkedServer
 from tests.support.tables import crew, foe
 
@@ -27,7 +27,6 @@ def address(tmp_path):
 
 @pytest.mark.slow
 def test_a_tablet_is_paired_lets_a_spectator_in_puts_it_out_and_shuts_down(tablet, second_tablet, address, tmp_path):
-    tablet.on("dialog", lambda dialog: dialog.accept())
     tablet.goto(address)
     assert tablet.evaluate("isSecureContext") is False
     tablet.get_by_label("Type the code").fill("AAAA AAAA")
@@ -49,9 +48,11 @@ def test_a_tablet_is_paired_lets_a_spectator_in_puts_it_out_and_shuts_down(table
     expect(spectator.locator("#alert")).to_be_hidden()
 
     tablet.get_by_role("group", name="spectator").get_by_role("button", name="Revoke").tap()
+    confirm(tablet, "Revoke it")
     expect(spectator.get_by_label("Type the code")).to_be_visible()
     navigate(tablet, "Health")
     tap(tablet, "Shut down")
+    confirm(tablet, "Shut it down")
     expect(tablet.locator("#sheet")).to_contain_text("Everything is saved")
     assert (tmp_path / "off").exists()
 

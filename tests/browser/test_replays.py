@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.fingers import base, drag, follow, middle, pixel, place_of, tap, touch
+from tests.browser.fingers import base, confirm, drag, follow, middle, pixel, place_of, tap, touch
 from tests.support.recordings import BLUE, file_of, jpeg, recorded
 from tests.support.servers import ForkedServer
 
@@ -111,8 +111,12 @@ def test_a_battle_is_noted_paused_branched_deleted_and_restored(tablet, server, 
     battles = tablet.locator(".battle")
     expect(battles).to_have_count(2)
     backup = server.fetch("/api/library/backup.zip")
-    tablet.on("dialog", lambda dialog: dialog.accept())
-    for undo in (lambda: tap(tablet, "Undo"), lambda: pick(tablet, "Restore a backup", "backup.zip", backup)):
+
+    def restore():
+        pick(tablet, "Restore a backup", "backup.zip", backup)
+        confirm(tablet, "Restore it")
+
+    for undo in (lambda: tap(tablet, "Undo"), restore):
         battles.last.get_by_role("button", name="Delete").tap()
         expect(battles).to_have_count(1)
         undo()

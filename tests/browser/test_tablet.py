@@ -132,7 +132,7 @@ def test_a_refused_form_keeps_what_was_typed(tablet, open_table):
     tap(tablet, "Menu")
     tap(tablet, "long rifle")
     expect(tablet.get_by_label("Range in inches")).to_have_value("40")
-    expect(tablet.get_by_role("button", name="heavy ✕")).to_be_visible()
+    expect(tablet.get_by_role("button", name="Remove heavy")).to_be_visible()
 
 
 def test_the_view_turns_to_the_player_and_a_figure_moves_by_keyboard(tablet, open_table):

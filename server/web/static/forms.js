@@ -1,6 +1,7 @@
 // The sheet that opens over a page, and any form that the server describes.
 
-import { button, byId, html, iconButton, link, repeating, sentence } from "./dom.js";
+import { confirmed } from "./confirmation.js";
+import { button, byId, html, icon, iconButton, link, repeating, sentence } from "./dom.js";
 
 /** @import { Control, Form } from "views" */
 
@@ -13,7 +14,8 @@ export const closeSheet = () => sheet.close();
 export function openSheet(title, body, footer) {
   const close = iconButton("Close", "x", closeSheet, { class: "plain" });
   const heading = html("div", { class: "row title" }, html("h2", { id: "sheet-title" }, title), close);
-  sheet.replaceChildren(heading, html("div", { class: "body" }, body), html("div", { class: "row" }, footer));
+  const scrolled = html("div", { class: "body", tabindex: 0 }, body);
+  sheet.replaceChildren(heading, scrolled, html("div", { class: "row footer" }, footer));
   if (!sheet.open) sheet.showModal();
 }
 
@@ -33,16 +35,18 @@ export function openForm(form, save, helpers = {}) {
   const values = Object.fromEntries(form.controls.map(({ field, value }) => [field, value]));
   const error = html("p", { class: "warning", role: "alert", hidden: "" });
   const submit = async (values) => {
-    sheet.inert = true;
+    if (sheet.hasAttribute("aria-busy")) return;
+    sheet.setAttribute("aria-busy", true);
     try {
       await save(values);
       closeSheet();
     } catch ({ message }) {
       Object.assign(error, { hidden: tally?.textContent === sentence(message), textContent: sentence(message) });
     }
-    sheet.inert = false;
+    sheet.removeAttribute("aria-busy");
   };
-  const tally = form.tally?.length > 0 && html("p", { class: "tally", role: "status" }, form.tally.join("\n"));
+  const remove = async () => (await confirmed(`Delete ${form.title}?`, "Delete it")) && submit(null);
+  const tally = form.tally?.length > 0 && html("div", { class: "tally", role: "status", tabindex: 0 }, lines(form));
   const print = form.can_print && link("Print", printout(values), { target: "_blank" });
   const change = async ({ field, redraws }, value) => {
     if (value === values[field]) return;
@@ -52,24 +56,50 @@ export function openForm(form, save, helpers = {}) {
     if (!tally && !redraws) return;
     const revised = await revise(values).catch(({ message }) => ({ tally: [sentence(message)] }));
     if (asked !== JSON.stringify(values) || !error.isConnected || !sheet.open) return;
-    if (redraws && revised.controls) openForm(revised, save, { ...helpers, isRedrawn: true });
-    else if (tally) tally.textContent = revised.tally.join("\n");
+    if (redraws && revised.controls) keepingPlace(() => openForm(revised, save, { ...helpers, isRedrawn: true }));
+    else if (tally) tally.replaceChildren(...lines(revised));
   };
-  const control = (each) => drawControl(each, (value) => change(each, value));
   const keydown = ({ key, target }) => void (key === "Enter" && target.type === "text" && submit(values));
   openSheet(
     form.title,
-    [lead, grouped(form.controls, control, { class: "fields", keydown })],
+    [lead, drawGroups(form.controls, change, keydown)],
     [
       tally,
       error,
       print,
-      form.can_delete && button("Delete", () => confirm(`Delete ${form.title}?`) && submit(null)),
+      form.can_delete && button("Delete", remove),
       button(form.button, () => submit(values), { class: "main" }),
     ],
   );
   const first = sheet.querySelector("input, select");
   if (!isRedrawn && first?.matches('[type="text"][value=""]')) first.focus();
+}
+
+const lines = (form) => form.tally.map((line) => html("p", {}, line));
+
+// Draws a card for each group of controls, with its rare ones folded at the end.
+/** @param {Partial<Control>[]} controls */
+function drawGroups(controls, change, keydown) {
+  const draw = (control) => drawControl(control, (value) => change(control, value));
+  return [...new Set(controls.map(({ group }) => group))].map((name) => {
+    const members = controls.filter(({ group }) => group === name);
+    const [usual, rare] = [members.filter(({ is_rare }) => !is_rare), members.filter(({ is_rare }) => is_rare)];
+    const summary = html("summary", {}, (usual.length === 0 && name) || "More");
+    const fold = rare.length > 0 && html("details", { "data-group": name ?? "" }, summary, rare.map(draw));
+    return [
+      usual.length > 0 && name && html("h3", {}, name),
+      html("div", { class: "fields", keydown }, usual.map(draw), fold),
+    ];
+  });
+}
+
+// Redraws the sheet, and leaves it unfolded and scrolled as it was.
+function keepingPlace(redraw) {
+  const { scrollTop } = sheet.querySelector(".body");
+  const unfolded = [...sheet.querySelectorAll("[data-group][open]")].map(({ dataset }) => dataset.group);
+  redraw();
+  for (const fold of sheet.querySelectorAll("[data-group]")) fold.open = unfolded.includes(fold.dataset.group);
+  sheet.querySelector(".body").scrollTop = scrollTop;
 }
 
 export function drawField(label, help, input, tag = "label") {
@@ -78,12 +108,8 @@ export function drawField(label, help, input, tag = "label") {
 
 /** @param {Partial<Control>} control */
 export function drawControl(control, set) {
-  return drawField(
-    control.label,
-    control.help,
-    drawInput(control, set),
-    Array.isArray(control.value) ? "div" : "label",
-  );
+  const hasButtons = Array.isArray(control.value) || typeof control.value === "number";
+  return drawField(control.label, control.help, drawInput(control, set), hasButtons ? "div" : "label");
 }
 
 /** @param {Partial<Control>} control */
@@ -91,10 +117,27 @@ function drawInput({ label, value, choices = [], step, repeats, is_long }, set) 
   const input = (attributes, read) => html("input", { ...attributes, input: ({ target }) => set(read(target)) });
   if (Array.isArray(value)) return drawList(label, value, choices, repeats, set);
   if (typeof value === "boolean") return input({ type: "checkbox", checked: value ? "" : null }, (box) => box.checked);
-  if (typeof value === "number") return input({ type: "number", value, step }, (box) => box.value);
+  if (typeof value === "number") return drawNumber(label, value, step, set);
   if (is_long) return html("textarea", { rows: 3, input: ({ target }) => set(target.value) }, value);
   if (choices.length === 0) return input({ type: "text", value }, (box) => box.value);
   return html("select", { change: ({ target }) => set(target.value) }, drawChoices(choices, value));
+}
+
+// Draws `shown` between a minus and a plus. `less` and `more` are each a button's label and what it does.
+function drawStepper(shown, less, more) {
+  const step = (name, [label, click]) => iconButton(label, name, click, repeating(label));
+  return html("div", { class: "stepper" }, step("minus", less), shown, step("plus", more));
+}
+
+function drawNumber(label, value, step, set) {
+  const move = (steps) => (event) => {
+    const box = event.currentTarget.parentNode.querySelector("input");
+    box.stepUp(steps);
+    set(box.value);
+  };
+  const input = ({ target }) => set(target.value);
+  const box = html("input", { type: "number", "aria-label": label, value, step, input });
+  return drawStepper(box, ["Decrease", move(-1)], ["Increase", move(1)]);
 }
 
 const headingOf = (choice) => (choice.includes(HEADING_SEPARATOR) ? choice.split(HEADING_SEPARATOR)[0] : "");
@@ -115,31 +158,32 @@ function drawChoices(choices, picked) {
 }
 
 function drawList(label, first, choices, repeats, set) {
-  const list = html("div", { class: "row list" });
+  const list = html("div", { class: "list" });
   const draw = (picked) => {
     const change = (next) => {
       set(next);
       draw(next);
     };
     const without = (index) => () => change(picked.filter((_, other) => other !== index));
-    const counter = (name) =>
+    const counted = (name) =>
       html(
         "div",
-        { class: "row counter" },
-        html(
-          "span",
-          {},
-          `${picked.filter((each) => each === name).length} × ${itemOf(name)}`,
-          html("small", {}, headingOf(name)),
+        { class: "counted" },
+        html("span", {}, itemOf(name), html("small", {}, headingOf(name))),
+        drawStepper(
+          html("b", {}, `${picked.filter((each) => each === name).length}`),
+          [`One less ${itemOf(name)}`, without(picked.lastIndexOf(name))],
+          [`One more ${itemOf(name)}`, () => change([...picked, name])],
         ),
-        button("−", without(picked.lastIndexOf(name)), repeating(`One less ${itemOf(name)}`)),
-        button("+", () => change([...picked, name]), repeating(`One more ${itemOf(name)}`)),
       );
+    const single = (name, index) =>
+      button([html("span", {}, name), icon("x")], without(index), {
+        class: "picked with-icon",
+        "aria-label": `Remove ${name}`,
+      });
     const add = ({ target }) => change([...picked, target.value]);
     list.replaceChildren(
-      ...(repeats
-        ? [...new Set(picked)].map(counter)
-        : picked.map((name, index) => button(`${name} ✕`, without(index)))),
+      ...(repeats ? [...new Set(picked)].map(counted) : picked.map(single)),
       html(
         "select",
         { "aria-label": `Add to ${label}`, change: add },

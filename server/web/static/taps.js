@@ -50,8 +50,8 @@ function placeCover(now) {
   const isRepeating = tap.repeats !== null && tap.repeats === repeatingName(tap.control);
   if (isRepeating || (running === 0 && now >= tap.coverUntil)) return cover.remove();
   Object.assign(cover.style, { left: `${tap.x}px`, top: `${tap.y}px` });
-  // Nothing outside a modal dialog can lie over it.
-  const host = document.querySelector("dialog[open]") ?? document.body;
+  // Nothing outside a modal dialog can lie over it, and the last one is on top.
+  const host = [...document.querySelectorAll("dialog[open]")].pop() ?? document.body;
   if (cover.parentNode !== host) host.append(cover);
 }
 

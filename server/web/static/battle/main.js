@@ -1,6 +1,7 @@
 // Holds what the page shows, and connects the server, the board and the panel.
 
 import { Board } from "./board.js";
+import { confirmed } from "../confirmation.js";
 import { byId, CONNECTION_LOST, html, isSpectator, showAlert } from "../dom.js";
 import { openForm } from "../forms.js";
 import { LookCard } from "./look.js";
@@ -93,8 +94,11 @@ const on = {
       server.campaignCommand("come-home").then(({ campaign }) => location.assign(`/campaign#${campaign}`), notify);
     else if (form !== "new-battle")
       server.form(form, subject).then((blank) => openForm(blank, file, { revise, printout }), notify);
-    else if (page.live.standing.result || confirm("Start a new battle? This one stays in the library."))
-      on.act("new-battle");
+    else if (page.live.standing.result) on.act("new-battle");
+    else
+      confirmed("Start a new battle?", "Start a new one", "This one stays in the library.").then(
+        (isSure) => isSure && on.act("new-battle"),
+      );
   },
   // Takes or leaves the Game Master's seat. The page reloads, since the stream must be opened with the new cookie.
   seat(name) {

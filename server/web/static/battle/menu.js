@@ -1,5 +1,6 @@
 // The battle's menu.
 
+import { confirmed } from "../confirmation.js";
 import { drawDisplayControls } from "../display.js";
 import { button, html, isSpectator } from "../dom.js";
 import { closeSheet, drawControl, grouped, openSheet } from "../forms.js";
@@ -54,6 +55,8 @@ export function openMenu(live, on) {
 /** @param {BattleView["seat"]} seat */
 function seatEntry({ is_taken, secrets }, on) {
   if (secrets) return { group: "This battle", label: "Leave the Game Master's seat", pick: () => on.seat("leave") };
-  const isSure = () => !is_taken || confirm("Another tablet has the seat. Take it over? Everyone will be told.");
-  return { group: "This battle", label: "Be the Game Master", pick: () => isSure() && on.seat("take") };
+  const isSure = () =>
+    !is_taken ||
+    confirmed("Take over as Game Master?", "Take the seat", "Another tablet has it. Everyone will be told.");
+  return { group: "This battle", label: "Be the Game Master", pick: async () => (await isSure()) && on.seat("take") };
 }

@@ -1,5 +1,6 @@
 // The Devices page: the pairing codes, and the devices that are paired.
 
+import { confirmed } from "../confirmation.js";
 import { button, byId, html, link, show } from "../dom.js";
 import * as server from "../server.js";
 import { follow, tryWithProgress } from "./commands.js";
@@ -10,8 +11,9 @@ import { card, dayText, note, row, slots } from "./widgets.js";
 const [codes, paired] = slots(2);
 byId("page").append(codes, paired);
 
-const change = (question, name, fields) => () =>
-  confirm(question) && tryWithProgress("Saving…", () => server.deviceCommand(name, fields));
+const change = (asked, name, fields) => async () =>
+  (await confirmed(asked.question, asked.action, asked.consequence)) &&
+  tryWithProgress("Saving…", () => server.deviceCommand(name, fields));
 
 // `edition` changes with the code, so that the picture is fetched again.
 const qrCode = (role, edition) => html("img", { src: `/api/pairing/${role}.svg?${edition}`, alt: "QR code" });
@@ -23,8 +25,16 @@ function drawCodes({ needs_pairing, address, code, spectator_link }) {
   if (!needs_pairing)
     return card("Only this computer can connect", "To let a tablet in, start Tablesight with --host 0.0.0.0.");
   editions++;
-  const newCode = "Printed cards will stop working. Devices that are paired stay paired.";
-  const newLink = "The old link will stop working, and everyone who is watching will be disconnected.";
+  const newCode = {
+    question: "Change the code?",
+    action: "Make a new code",
+    consequence: "Printed cards will stop working. Devices that are paired stay paired.",
+  };
+  const newLink = {
+    question: "Change the link?",
+    action: "Make a new link",
+    consequence: "The old link will stop working, and everyone who is watching will be disconnected.",
+  };
   return html(
     "div",
     { class: "pairing-cards" },
@@ -51,12 +61,16 @@ function drawCodes({ needs_pairing, address, code, spectator_link }) {
 
 /** @param {PairedDevice} device */
 function drawDevice({ number, name, role, paired, is_this_one }) {
-  const question = `Revoke ${is_this_one ? "this device" : name}? It can pair again while it knows the code.`;
+  const asked = {
+    question: `Revoke ${is_this_one ? "this device" : name}?`,
+    action: "Revoke it",
+    consequence: "It can pair again while it knows the code.",
+  };
   return html(
     "div",
     { class: "row title", role: "group", "aria-label": `${name}, ${role}` },
     html("div", {}, name, is_this_one && " (this one)", note(`A ${role} since ${dayText(paired)}`)),
-    button("Revoke", change(question, "revoke", { number })),
+    button("Revoke", change(asked, "revoke", { number })),
   );
 }
 

@@ -1,5 +1,6 @@
 // "Lay out my table": ghosts to put the terrain on, and the layouts that have been kept.
 
+import { confirmed } from "../confirmation.js";
 import { button, html, link, show } from "../dom.js";
 import { drawControl } from "../forms.js";
 import { drawPiece } from "../pieces.js";
@@ -82,7 +83,11 @@ function drawMaker() {
 /** @param {Layout} layout */
 function drawProposal({ terrain, notes = [] }) {
   const use = async () => {
-    if (view.battle_has_begun && !confirm("Change the terrain of the battle that is on the table?")) return;
+    if (
+      view.battle_has_begun &&
+      !(await confirmed("Change the terrain of the battle that is on the table?", "Change the terrain"))
+    )
+      return;
     if (!(await run("use-layout", { places: placesOf(terrain) }))) return;
     update({ layout: null });
     location.assign("/battle");
@@ -124,9 +129,14 @@ function drawSaved() {
   const entry = ({ name, size, terrain }) =>
     titleRow(
       button([name, origin(size)], () => update({ layout: { terrain, size: view.size } }), { class: "wide" }),
-      button("✕", () => confirm(`Delete ${name}?`) && run("save-layout", { name, size, places: null }), {
-        "aria-label": `Delete ${name}`,
-      }),
+      button(
+        "✕",
+        async () =>
+          (await confirmed(`Delete ${name}?`, "Delete the layout")) && run("save-layout", { name, size, places: null }),
+        {
+          "aria-label": `Delete ${name}`,
+        },
+      ),
     );
   return card(
     "Favourites",

@@ -1,5 +1,6 @@
 // The collection's miniatures, and the files that hold them.
 
+import { confirmed } from "../confirmation.js";
 import { bullets, button, byId, classes, filePicker, html, link, show } from "../dom.js";
 import { closeSheet, openForm, openSheet } from "../forms.js";
 import * as server from "../server.js";
@@ -126,7 +127,12 @@ async function importFile(kind, file, fields) {
 function drawFiles({ earlier_kits: earlier, last_import, game }) {
   const undo = last_import && `Undo the import of ${last_import.file}`;
   const swap = (contents, number) =>
-    button(`Go back to ${contents}`, () => confirm("A new battle starts. Go on?") && run("undo-import", { number }));
+    button(
+      `Go back to ${contents}`,
+      async () =>
+        (await confirmed(`Go back to ${contents}?`, "Go back", "A new battle starts.")) &&
+        run("undo-import", { number }),
+    );
   return card(
     "Files",
     note(`A roster is a CSV spreadsheet of miniatures and their profiles in ${game}. Export one to see its columns.`),
@@ -134,7 +140,14 @@ function drawFiles({ earlier_kits: earlier, last_import, game }) {
       filePicker("Import a roster", ".csv,.tsv,.txt,text/csv", (file) => importFile("roster", file, { preview: true })),
       link("Export the roster", server.fileUrl("roster.csv")),
     ),
-    undo && row(button(undo, () => confirm(undo) && run("undo-roster-import", { id: last_import.id }))),
+    undo &&
+      row(
+        button(
+          undo,
+          async () =>
+            (await confirmed(`${undo}?`, "Undo the import")) && run("undo-roster-import", { id: last_import.id }),
+        ),
+      ),
     note("The kit is everything: miniatures, terrain, and which tag is what. Keep a copy, and your prints stay good."),
     row(
       filePicker("Import a kit", ".json,application/json", (file) => importFile("kit", file, { preview: true })),

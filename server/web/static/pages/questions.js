@@ -1,5 +1,6 @@
 // Commands that the server may answer with a question before it runs them.
 
+import { confirmed } from "../confirmation.js";
 import { button, byId } from "../dom.js";
 import { closeSheet, openSheet } from "../forms.js";
 import { runOrThrow, showError } from "./commands.js";
@@ -10,8 +11,8 @@ import { paragraph } from "./widgets.js";
 
 // Asks the question, and returns the number of the player's choice, or null for none.
 /** @param {Question} asked */
-function ask({ question, choices }) {
-  if (choices.length === 0) return confirm(question) ? 0 : null;
+async function ask({ question, choices }) {
+  if (choices.length === 1) return (await confirmed("Are you sure?", choices[0], question)) ? 0 : null;
   return new Promise((resolve) => {
     const choice = (label, number) =>
       button(label, () => {

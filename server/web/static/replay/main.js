@@ -1,5 +1,6 @@
 // The player on the tablet, with what only a server can add.
 
+import { confirmed } from "../confirmation.js";
 import { button, byId, html, link, showAlert } from "../dom.js";
 import { openSheet } from "../forms.js";
 import { openNote } from "../notes.js";
@@ -47,8 +48,9 @@ function openPlayingOn() {
 const extras = {
   inspect: (moment, id, weapon) => library.inspect(battle, moment, id, weapon),
   /** @param {"note" | "photo"} kind */
-  remove: (kind, id) =>
-    confirm(`Delete this ${kind}?`) && libraryCommand(`delete-${kind}`, { id }).then(reload, showError),
+  remove: async (kind, id) =>
+    (await confirmed(`Delete this ${kind}?`, `Delete the ${kind}`)) &&
+    libraryCommand(`delete-${kind}`, { id }).then(reload, showError),
   tools: () =>
     html(
       "div",

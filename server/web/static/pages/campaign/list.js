@@ -1,5 +1,6 @@
 // Lists the campaigns, and the ways to start one.
 
+import { confirmed } from "../../confirmation.js";
 import { button, filePicker, html, link, sentence, show } from "../../dom.js";
 import { openForm } from "../../forms.js";
 import { campaignCommand, campaigns } from "../../server.js";
@@ -53,8 +54,9 @@ function drawCampaign({ id, name, game, turn, summary, ended }) {
 
 /** @param {ListedCampaign} campaign */
 function drawBinned({ id, name, turn }) {
-  const purge = () =>
-    confirm(`Delete ${name} for good? Its battles stay in the library.`) && ask("purge", { campaign: id });
+  const purge = async () =>
+    (await confirmed(`Delete ${name} for good?`, "Delete the campaign", "Its battles stay in the library.")) &&
+    ask("purge", { campaign: id });
   return titleRow(
     note(`${name}, turn ${turn}`),
     button("Bring it back", () => ask("bin", { campaign: id, is_binned: false })),

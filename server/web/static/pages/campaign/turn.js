@@ -1,6 +1,7 @@
 // Draws the campaign's turn: what has just happened, and what it is waiting for.
 
 import { drawKeypad, drawOption, mainIf } from "../../answers.js";
+import { confirmed } from "../../confirmation.js";
 import { bullets, button, html, link, show } from "../../dom.js";
 import { details, note, paragraph, row, tightRow, titleRow } from "../widgets.js";
 
@@ -52,7 +53,9 @@ function drawPrompt({ text, hint, warnings, reasons, options, dice }, fight, on)
   const offered = options.map((option) => (fight && option.rank === "main" ? { ...option, rank: "plain" } : option));
   const ranked = (wanted) =>
     offered.filter(({ rank, figure }) => rank === wanted && !figure).map((option) => drawOption(option, on));
-  const setUpAgain = () => confirm("Set it up afresh? The first try stays in the library.") && on.goToBattle(true);
+  const setUpAgain = async () =>
+    (await confirmed("Set the battle up again?", "Start afresh", "The first try stays in the library.")) &&
+    on.goToBattle(true);
   const more = [...ranked("more"), fight?.is_asked_for && fight.battle && button("Set it up again", setUpAgain)].filter(
     Boolean,
   );

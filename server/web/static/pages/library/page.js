@@ -1,5 +1,6 @@
 // The Library page: every battle that has been played here or imported.
 
+import { confirmed } from "../../confirmation.js";
 import { button, byId, filePicker, html, link, show, svg } from "../../dom.js";
 import { openForm } from "../../forms.js";
 import { library, libraryCommand } from "../../server.js";
@@ -67,8 +68,9 @@ const drawNotice = (words, label, click) =>
 function drawBattle(battle) {
   const { id, name, game, played, outcome, damage, is_over, is_on_the_table } = battle;
   const resume = async () => (await ask("resume", { battle: id })) && location.assign("/battle");
-  const remove = () => {
-    if (is_on_the_table && !is_over && !confirm("This battle is on the table. Delete it, and start a new one?")) return;
+  const remove = async () => {
+    const isSure = () => confirmed("Delete the battle that is on the table?", "Delete the battle", "A new one starts.");
+    if (is_on_the_table && !is_over && !(await isSure())) return;
     justDeleted = id;
     ask("delete", { battle: id }).then(() => byId("page").scrollTo(0, 0));
   };

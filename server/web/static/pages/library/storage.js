@@ -1,5 +1,6 @@
 // The library's bin, photo budget and backups.
 
+import { confirmed } from "../../confirmation.js";
 import { button, filePicker, html, link, sentence } from "../../dom.js";
 import { drawField } from "../../forms.js";
 import { card, details, note, row, timeText, titleRow, verdict } from "../widgets.js";
@@ -29,22 +30,28 @@ export function drawBin({ bin, bin_size }) {
       ),
     ),
     note(`The last ${bin_size} are kept. A campaign's battles are kept until it is deleted for good.`),
-    deletable > 0 && button("Empty the bin", () => confirm(question) && ask("empty-bin")),
+    deletable > 0 &&
+      button("Empty the bin", async () => (await confirmed(question, "Delete for good")) && ask("empty-bin")),
   );
 }
 
 /** @param {LibraryOverview} overview */
 export function drawStorage({ photos_mb, budget_mb, free_gb, backups, troubles }) {
-  const change = ({ target }) => {
+  const change = async ({ target }) => {
     const isSure = () =>
-      target.valueAsNumber >= photos_mb || confirm("The oldest photos of the table will go. Go ahead?");
-    if (target.valueAsNumber >= 0 && isSure()) ask("set-budget", { photos_mb: target.value });
+      target.valueAsNumber >= photos_mb ||
+      confirmed("Keep fewer photos?", "Delete the oldest", "The oldest photos of the table will go.");
+    if (target.valueAsNumber >= 0 && (await isSure())) ask("set-budget", { photos_mb: target.value });
     else target.value = budget_mb;
   };
-  const goBack = (number) => confirm(REPLACES) && restoreBackup(number);
-  const remove = (number) =>
-    confirm(`Delete backup ${number} for good? It may be the only copy of what the restore replaced.`) &&
-    ask("delete-backup", { number });
+  const mayRestore = () => confirmed("Restore this backup?", "Restore it", REPLACES);
+  const goBack = async (number) => (await mayRestore()) && restoreBackup(number);
+  const remove = async (number) =>
+    (await confirmed(
+      `Delete backup ${number} for good?`,
+      "Delete the backup",
+      "It may be the only copy of what the restore replaced.",
+    )) && ask("delete-backup", { number });
   return [
     card(
       "Keeping it safe",
@@ -57,7 +64,7 @@ export function drawStorage({ photos_mb, budget_mb, free_gb, backups, troubles }
         filePicker(
           "Restore a backup",
           ".zip,application/zip",
-          (file) => confirm(REPLACES) && importFile("backup", "restore", file),
+          async (file) => (await mayRestore()) && importFile("backup", "restore", file),
         ),
       ),
       drawField(

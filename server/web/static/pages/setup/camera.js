@@ -1,5 +1,6 @@
 // The first step: the table's size, the camera, and how good its picture is.
 
+import { confirmed } from "../../confirmation.js";
 import { button, classes, filePicker, html, patch, PHOTO_FILES, sentence, show, svg } from "../../dom.js";
 import { drawField } from "../../forms.js";
 import { MM_PER_INCH } from "../../plan.js";
@@ -94,8 +95,10 @@ function drawPicture({ camera, source, address, lens, preferences }, seen) {
       camera.trouble && BARE_ADDRESS.test(address) && drawVideoAddress(address),
     );
   const mains = select("Mains", MAINS, preferences.mains_hz, (mains_hz) => prefer({ mains_hz }));
-  const refocus = () =>
-    (!lens || confirm("Focusing changes the scale, so the lens calibration is dropped.")) && run("forget-lens");
+  const refocus = async () =>
+    (!lens ||
+      (await confirmed("Focus again?", "Focus", "Focusing changes the scale, so the lens calibration is dropped."))) &&
+    run("forget-lens");
   return card(
     "The picture",
     note(

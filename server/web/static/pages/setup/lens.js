@@ -1,5 +1,6 @@
 // The optional last step: calibrating the lens, with pictures that take themselves.
 
+import { confirmed } from "../../confirmation.js";
 import { button, filePicker, html, link, patch, sentence, show, svg } from "../../dom.js";
 import { MM_PER_INCH } from "../../plan.js";
 import * as server from "../../server.js";
@@ -91,7 +92,12 @@ function drawIdle(view) {
     takes_a_lens &&
       row(
         filePicker("Use a lens file", "", importLens),
-        lens && button("Forget it", () => confirm("Drop the calibration?") && run("forget-lens")),
+        lens &&
+          button(
+            "Forget it",
+            async () =>
+              (await confirmed("Forget the lens calibration?", "Forget the calibration")) && run("forget-lens"),
+          ),
       ),
   );
 }

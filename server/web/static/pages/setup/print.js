@@ -1,5 +1,6 @@
 // The second step: ordering tags, and the sheets that they come on.
 
+import { confirmed } from "../../confirmation.js";
 import { button, html, link, show } from "../../dom.js";
 import { drawControl, drawField } from "../../forms.js";
 import { fileUrl } from "../../server.js";
@@ -153,8 +154,12 @@ const drawMade = (view) =>
 /** @param {SetupView} view */
 function drawStock(view) {
   const { anchors, unused, in_use, unprinted, codes_left } = view.stock;
-  const forget = (codes) =>
-    confirm("Forget these? Any that you have printed will no longer be recognised.") && run("forget-tags", { codes });
+  const forget = async (codes) =>
+    (await confirmed(
+      "Forget these tags?",
+      "Forget the tags",
+      "Any that you have printed will no longer be recognised.",
+    )) && run("forget-tags", { codes });
   const entry = (label, codes, ...more) =>
     drawField(label, null, row(pdfLink("PDF", view, codes, false, { "aria-label": `PDF: ${label}` }), more), "div");
   return card(

@@ -1,5 +1,6 @@
 // The collection's terrain: what is on the table, tracing and drawing more, and editing one piece.
 
+import { confirmed } from "../../confirmation.js";
 import { button, html, link, patch, show } from "../../dom.js";
 import { drawPiece } from "../../pieces.js";
 import { labelOf } from "../../plan.js";
@@ -219,7 +220,10 @@ function drawFooter() {
     draft.fault ? notify(draft.fault) : runAsking("save-terrain", { sketch: draft.saved, key });
   const copy = async () => (await store()) && edit([copyOf(draft), ...waiting]);
   const remove = async () =>
-    then(confirm(`Delete the ${draft.piece.name}?`) && (await run("delete-terrain", { id: draft.id })));
+    then(
+      (await confirmed(`Delete the ${draft.piece.name}?`, "Delete the piece")) &&
+        (await run("delete-terrain", { id: draft.id })),
+    );
   return [
     waiting.length > 0 &&
       titleRow(
