@@ -32,6 +32,7 @@ from vision.cameras.simulated import SimulatedCamera
 from vision.frames import Frame, jpeg_of
 from vision.reading.codes import dictionary
 from vision.rectification import rectified_table
+from vision.retouching import without_tags
 from vision.scanner import Scanner
 
 ROUNDS, ENTRIES, SQUAD = 21, 1000, 5
@@ -82,7 +83,8 @@ def one_round(scanner, session, grey, times):
     scan = stage("Reading the frame", lambda: scanner.scan(frame, session.game.state.table.terrain))
     stage("The move, its shots, saving, and its views", lambda: session.see(frame, scan))
     assert session.game.ask.key == "activation"
-    stage("The picture, as JPEG", lambda: jpeg_of(rectified_table(frame, scan.pose, scan.observations.scenery)))
+    clean = stage("Painting out the tags", lambda: without_tags(frame, scan))
+    stage("The picture, as JPEG", lambda: jpeg_of(rectified_table(clean, scan.pose, scan.observations.scenery)))
 
 
 def main():

@@ -4,50 +4,76 @@ from dataclasses import replace
 
 import cv2
 import numpy as np
-import shapely
 
 from engine.table.arrays import Floats
 from vision.frames import Box, Frame, Image, rescaled
 from vision.scanner import Scan
 
-PAPER, SURROUNDINGS = 1.75, 2.5
-"""The widths of a tag's paper and of the ground that is sampled round it, as multiples of the tag's."""
+MARGIN, COVERED, PAPER, GROUND = 1.2, 1.5, 2.5, 2.8
+"""Squares about a tag, as multiples of its width: one in its white margin, the part that is always covered, the part
+in which paper is covered too, and one on the ground."""
+SAMPLES_A_SIDE = 8
+PAPER_TOLERANCE = 0.35
+"""How far paper may differ from the tag's margin, as a share of the difference between that and the ground."""
 
 
 def without_tags(frame: Frame, scan: Scan) -> Frame:
-    edge = shapely.get_coordinates(shapely.box(0, 0, *scan.observations.size).segmentize(2))
-    table = scan.pose.image_from_table(np.insert(edge, 2, 0, axis=1))
-    outlines, colour = [tag.corners for tag in scan.tags], frame.colour.copy()
-    factor = colour.shape[1] / frame.size[0]
-    for corners in outlines:
-        _paint_out(colour, rescaled(corners, factor), rescaled(table, factor))
+    """Return a copy of the frame with each tag that was read, and its paper, in the colour of the ground round it."""
+    if not scan.tags:
+        return frame
+    corners = np.array([tag.corners for tag in scan.tags])
+    ring = _along_edges(_scaled(corners, GROUND))
+    places = scan.pose.table_from_image(ring.reshape(-1, 2))[:, :2].reshape(ring.shape)
+    is_on_table = np.asarray(((places > 0) & (places < scan.observations.size)).all(axis=2))
+    is_ground = np.where(is_on_table.any(axis=1, keepdims=True), is_on_table, True)
+    colour = _retouched(frame.colour, rescaled(corners, frame.colour.shape[1] / frame.size[0]), is_ground)
+    # The grey picture is shown only where it is the sharper of the two.
     if colour.shape[:2] == frame.grey.shape:
         return replace(frame, colour=colour)
-    grey = frame.grey.copy()
-    for corners in outlines:
-        _paint_out(grey, corners, table)
-    return replace(frame, colour=colour, grey=grey)
+    return replace(frame, colour=colour, grey=_retouched(frame.grey[..., None], corners, is_ground)[..., 0])
 
 
-def _paint_out(picture: Image, corners: Floats, table: Floats) -> None:
-    """Cover a tag with the median colour of the table round it.
+def _retouched(picture: Image, corners: Floats, is_ground: Image) -> Image:
+    """Paint tags, (N, 4, 2), out of a copy of a picture, (H, W, C). `is_ground` says which samples round them count."""
+    papers = np.median(_sampled(picture, _scaled(corners, MARGIN)), axis=1)
+    samples = np.sort(np.where(is_ground[..., None], _sampled(picture, _scaled(corners, GROUND)), np.inf), axis=1)
+    grounds = samples[np.arange(len(corners)), is_ground.sum(axis=1) // 2]
+    copy = picture.copy()
+    for each in zip(_scaled(corners, COVERED), _scaled(corners, PAPER), papers, grounds, strict=True):
+        _paint_out(copy, *each)
+    return copy
 
-    `corners`, (4, 2), and `table`, (N, 2), are outlines in pixels. Inpainting would smear the miniature's colours over
-    the ground.
-    """
-    centre = corners.mean(axis=0)
-    paper, surroundings = (centre + (corners - centre) * size for size in (PAPER, SURROUNDINGS))
-    low, high = np.maximum(surroundings.min(axis=0), 0).astype(int), np.maximum(surroundings.max(axis=0), 0).astype(int)
-    patch = Box(*low, *high + 1).of(picture)
+
+def _paint_out(picture: Image, covered: Floats, reach: Floats, paper: Floats, ground: Floats) -> None:
+    """Cover one tag with a soft patch of plain colour. Inpainting would smear the miniature over the ground."""
+    left, top, width, height = cv2.boundingRect(reach.astype(np.float32))
+    softness = 2 * max(1, width // 50) + 1
+    corner = max(left - softness, 0), max(top - softness, 0)
+    patch = Box(*corner, max(left + width + softness, 0), max(top + height + softness, 0)).of(picture)
     if not patch.size:
         return
-    mask, on_the_table = (
-        cv2.fillPoly(np.zeros(patch.shape[:2], np.uint8), [np.rint(outline - low).astype(np.int32)], 255)
-        for outline in (paper, table)
-    )
-    ground = patch[on_the_table > mask] if (on_the_table > mask).any() else patch[mask == 0]
-    if not ground.size:
-        return
-    softness = max(0.5, float(np.linalg.norm(corners[0] - corners[1])) / 14)
-    cover = cv2.GaussianBlur(mask, (0, 0), softness).reshape(*mask.shape, *[1] * (patch.ndim - 2)) / 255
-    patch[:] = cover * np.median(ground, axis=0) + (1 - cover) * patch
+    tolerance = PAPER_TOLERANCE * np.abs(paper - ground).max()
+    is_near = cv2.fillConvexPoly(np.zeros(patch.shape[:2], np.uint8), (reach - corner).astype(np.int32), 255)
+    mask = cv2.bitwise_and(cv2.inRange(patch, paper - tolerance, paper + tolerance), is_near)
+    cv2.fillConvexPoly(mask, np.rint(covered - corner).astype(np.int32), 255)
+    # Growing the mask also takes in the small print on the paper.
+    mask = cv2.dilate(mask, np.ones((softness + 2, softness + 2), np.uint8))
+    cover = cv2.blur(mask, (softness, softness)).astype(np.float32)
+    plain = cv2.add(np.zeros_like(patch), ground)
+    patch[:] = cv2.blendLinear(plain, patch, cover, 255 - cover).reshape(patch.shape)
+
+
+def _scaled(corners: Floats, factor: float) -> Floats:
+    centres = corners.mean(axis=1, keepdims=True)
+    return np.asarray(centres + factor * (corners - centres))
+
+
+def _along_edges(corners: Floats) -> Floats:
+    points = np.linspace(corners, np.roll(corners, 1, axis=1), SAMPLES_A_SIDE, endpoint=False, axis=1)
+    return points.reshape(len(corners), -1, 2)
+
+
+def _sampled(picture: Image, corners: Floats) -> Image:
+    """Return the colours along the edges of each square, (N, samples, C)."""
+    pixels = np.clip(np.rint(_along_edges(corners)).astype(int), 0, np.array(picture.shape[1::-1]) - 1)
+    return np.asarray(picture[pixels[..., 1], pixels[..., 0]])

@@ -19,6 +19,7 @@ from server.web.access import COOKIE_SECONDS, SEAT_COOKIE, visitor
 from server.web.messages import json_response, picture_response, posted, query
 from vision.frames import Frame, jpeg_of
 from vision.rectification import close_up, rectified_table
+from vision.retouching import without_tags
 from vision.scanner import Scan
 
 MAX_OVERLAYS_AT_ONCE = 2
@@ -33,7 +34,7 @@ class WhatIf(Frozen):
 
 def api(app: App) -> Blueprint:
     routes, session, publisher = Blueprint("api", __name__, url_prefix="/api"), app.session, app.publisher
-    picture_lock, pictures = Lock(), WeakKeyDictionary[Frame, tuple[Scan, bytes]]()
+    picture_lock, pictures = Lock(), WeakKeyDictionary[Frame, dict[tuple[Scan, bool], bytes]]()
     turn = BoundedSemaphore(MAX_OVERLAYS_AT_ONCE)
 
     def table_at(moment: int, *, is_trying: bool = True) -> tuple[RuleSet, Table]:
@@ -94,12 +95,17 @@ def api(app: App) -> Blueprint:
 
     @routes.get("/picture.jpg")
     def picture() -> Response:
+        """Send the table as seen from above. Its tags are painted out, unless the query has `tags`."""
         frame, scan = publisher.latest.camera.last_scan or abort(404, "the camera has not given a picture yet")
+        has_tags = "tags" in request.args
         # Every tablet asks at once, and the first makes it for all.
         with picture_lock:
-            if frame not in pictures or pictures[frame][0] is not scan:
-                pictures[frame] = scan, jpeg_of(rectified_table(frame, scan.pose, scan.observations.scenery))
-            return picture_response(pictures[frame][1])
+            if (scan, has_tags) not in pictures.get(frame, {}):
+                shown = frame if has_tags else without_tags(frame, scan)
+                kept = {key: jpeg for key, jpeg in pictures.get(frame, {}).items() if key[0] is scan}
+                jpeg = jpeg_of(rectified_table(shown, scan.pose, scan.observations.scenery))
+                pictures[frame] = kept | {(scan, has_tags): jpeg}
+            return picture_response(pictures[frame][scan, has_tags])
 
     @routes.get("/miniature.jpg")
     def miniature() -> Response:

@@ -87,4 +87,5 @@ function setAll(element, attributes) {
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
 }
 
-export const tablePicture = (camera) => (camera?.frame ? `/api/picture.jpg?frame=${camera.frame}` : null);
+export const tablePicture = (camera, { hasTags = false } = {}) =>
+  camera?.frame ? `/api/picture.jpg?frame=${camera.frame}${hasTags ? "&tags" : ""}` : null;

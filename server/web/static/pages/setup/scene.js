@@ -38,7 +38,7 @@ export class Scene {
 
   /** @param {SetupView} view */
   showTable(view, inputs = [], draw = null) {
-    const plan = this.#frame(view.size, tablePicture(view.camera), 1.5);
+    const plan = this.#frame(view.size, tablePicture(view.camera, { hasTags: true }), 1.5);
     const edge = () => plan.text([view.size[0] / 2, view.size[1] + 0.75], "Your edge");
     this.#draw(plan, inputs, () => [edge(), draw?.(plan)]);
   }
