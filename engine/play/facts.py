@@ -102,6 +102,8 @@ class Note(BaseFact):
     reasons: tuple[str, ...] = ()
     marks: tuple[Mark, ...] = ()
     strikes: tuple[Strike, ...] = ()
+    shaken: Annotated[tuple[str, ...], Field(exclude_if=lambda ids: not ids)] = ()
+    """The figures that have failed a morale test."""
 
 
 Fact = Annotated[Add | Remove | Move | Set | Rolled | Note, Field(discriminator="fact")]

@@ -28,6 +28,8 @@ class FigureState(NamedTuple):
 
     badges: tuple[str, ...] = ()
     is_lying: bool = False
+    is_tracked: bool = True
+    """Whether a camera follows its miniature, if it has one."""
     is_unseen: bool = False
     is_lifted: bool = False
 

@@ -16,6 +16,7 @@ from engine.table.pieces import Table
 from engine.table.records import Frozen
 from server.battle.chores import Button, Chore
 from server.battle.pausing import Pause
+from server.battle.table_events import TableEvent
 
 
 class Keypad(Frozen):
@@ -118,6 +119,7 @@ class BattleView(Frozen):
     drawings: tuple[Drawing, ...]
     """The marks of the secrets, the prompt and the chores."""
     loose_miniatures: tuple[Drawing, ...]
+    events: tuple[TableEvent, ...]
     news: tuple[str, ...]
     prompt: Prompt
     chores: tuple[Chore, ...]

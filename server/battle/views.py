@@ -23,6 +23,7 @@ from server.auth.audience import Audience
 from server.battle.chores import Button, chores, go_to, miniature_position, spares
 from server.battle.reconciler import is_near
 from server.battle.session import BattleSession
+from server.battle.table_events import recent_events
 from server.battle.view_models import (
     BasePrompt,
     BattleView,
@@ -56,7 +57,7 @@ def battle_view(session: BattleSession, audience: Audience) -> BattleView:
     )
     news = [line for line in _news(audience.latest_entries(game)) if line != ask.prompt]
     badges, to_do, seat = rules.badges(table), tuple(chores(session, audience)), _seat_status(session, audience)
-    states = {each.id: _figure_state(session, each, badges.get(each.id, ())) for each in public_table.figures}
+    states = {each.id: _figure_state(session, each, badges.get(each.id, ()), tabs) for each in public_table.figures}
     marks = (
         *(seat.secrets.marks if seat and seat.secrets else ()),
         *(() if session.pause else ask.marks),
@@ -80,6 +81,7 @@ def battle_view(session: BattleSession, audience: Audience) -> BattleView:
         drawings=draw_marks(marks, table),
         loose_miniatures=tuple(_loose_miniatures(session, public_table, {each.miniature for each in removed})),
         news=tuple(news[-MAX_NEWS:]),
+        events=recent_events(game, audience),
         prompt=_prompt(session, ask),
         chores=to_do,
         offers=tuple(OfferButton(key=each.key, label=each.label) for each in rules.offers(audience.state(game.state))),
@@ -157,11 +159,13 @@ def _table_file(table: Table, camera: CameraState) -> Json:
     }
 
 
-def _figure_state(session: BattleSession, figure: Figure, badges: tuple[str, ...]) -> FigureState:
-    presence = session.camera_state.presence_of(figure) if session.camera_state.camera else Presence.SEEN
+def _figure_state(session: BattleSession, figure: Figure, badges: tuple[str, ...], tabs: dict[str, int]) -> FigureState:
+    is_tracked = session.camera_state.last_scan is not None and figure.miniature in tabs
+    presence = session.camera_state.presence_of(figure) if is_tracked else Presence.SEEN
     return FigureState(
         badges,
         is_lying=session.rules.may_lie_down(figure),
+        is_tracked=is_tracked,
         is_unseen=presence is not Presence.SEEN,
         is_lifted=presence is Presence.LIFTED,
     )

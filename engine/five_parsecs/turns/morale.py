@@ -68,7 +68,11 @@ def _test_morale(now: Now, side: Side, progress: Progress) -> Procedure[None]:
         if ignored := min(failed, feasts):
             failed -= ignored
             yield Progress.set(f"Well fed, your crew ignores {counted(ignored, 'failure')}.", feasts=feasts - ignored)
-        yield Note(text=f"{NAMES[side]} rolls {faces(dice)} for morale: {failures + failed} of {limit} failures.")
+        shaken = tuple(each.id for each in field.side(side)) if failed else ()
+        yield Note(
+            text=f"{NAMES[side]} rolls {faces(dice)} for morale: {failures + failed} of {limit} failures.",
+            shaken=shaken,
+        )
         breaking = [*progress.breaking, side] if failed and failures + failed >= limit else [*progress.breaking]
         yield Progress.set(failures={**progress.failures, side: failures + failed}, breaking=breaking)
     spared = [*progress.spared, side] if is_spared else [*progress.spared]

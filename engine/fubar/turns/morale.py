@@ -66,7 +66,8 @@ def passes_morale(now: Now, unit: Unit) -> Procedure[bool]:
     die = yield from take_a_test(
         now, "morale", what, unit.leader, needs, dice=dice, is_worth_a_point=lambda each: not commands_others(each)
     )
-    yield Note(text=f"{what}: {die} on {needs}+, and it {'holds' if die >= needs else 'breaks'}.")
+    shaken = () if die >= needs else tuple(each.id for each in unit.combatants)
+    yield Note(text=f"{what}: {die} on {needs}+, and it {'holds' if die >= needs else 'breaks'}.", shaken=shaken)
     return die >= needs
 
 

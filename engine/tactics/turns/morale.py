@@ -92,7 +92,8 @@ def _holds(now: Now, unit_id: str) -> Procedure[bool]:
     prompt = f"{unit.label}'s Morale is {value}. It fails if both dice are higher."
     dice = yield from roll(now, "morale", prompt, unit.lead, 2)
     verdict = "holds" if min(dice) <= value else "fails"
-    yield Note(text=f"{unit.label} tests Morale {value}: {faces(dice)}, and {verdict}.")
+    shaken = () if min(dice) <= value else tuple(each.id for each in unit.combatants)
+    yield Note(text=f"{unit.label} tests Morale {value}: {faces(dice)}, and {verdict}.", shaken=shaken)
     return min(dice) <= value
 
 

@@ -6,11 +6,12 @@ import { drawFigures, drawLoose, drawMark, drawMarkCaption, drawPiece } from "..
 import { distance } from "../plan.js";
 import { drawShapes } from "../shapes.js";
 import { Stage } from "../stage.js";
+import { Motion } from "./motion.js";
 
 /** @import { BattleView, DisplayList, Drawing } from "views" */
 /** @typedef {{ live?: BattleView, displayList: DisplayList, marks: Drawing[], [more: string]: any }} Shown */
 
-const LAYERS = ["terrain", "ground-marks", "line-marks", "loose", "figures", "labels", "dragging"];
+const LAYERS = ["terrain", "ground-marks", "line-marks", "loose", "figures", "labels", "motion", "dragging"];
 
 export class Board {
   /** @type {Shown} */
@@ -20,6 +21,7 @@ export class Board {
     grab: (point, element) => this.#grab(point, element),
     tap: (point, element) => this.#tap(point, element),
   });
+  #motion = new Motion(this.#stage.layers.motion);
 
   constructor(on) {
     this.on = on;
@@ -54,6 +56,7 @@ export class Board {
     show(byId("labels"), [plan, captioned, chosen, taken], () =>
       captioned.map((mark) => drawMarkCaption(plan, mark, chosen, taken)),
     );
+    if (live) this.#motion.play(plan, live);
   }
 
   // Animates each figure along its route, at whose end it has been drawn. Gives the animations.
