@@ -19,7 +19,7 @@ BURNT_OUT = 248
 
 
 class Margins(NamedTuple):
-    """The brightness round each tag, (N, samples) in ascending order: close to the black square, and a cell out."""
+    """The brightness round each tag, (N, samples) in ascending order: close to the black square, and further out."""
 
     inner: Floats
     outer: Floats
@@ -28,7 +28,7 @@ class Margins(NamedTuple):
 
     @classmethod
     def of(cls, grey: Image, image_from_tag: Floats, cells: int, blur_pixels: float) -> "Margins":
-        rings = (sample_points(grey, image_from_tag, square_ring(cells, beyond)) for beyond in (0.3, 1.0))
+        rings = (sample_points(grey, image_from_tag, square_ring(cells, beyond)) for beyond in (0.3, 0.9))
         inner, outer = (np.sort(ring, axis=1) for ring in rings)
         return cls(inner, outer, blur_pixels / cell_pixels(image_from_tag))
 
