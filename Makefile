@@ -44,6 +44,8 @@ lint: $(VENV)/.has-lint node_modules
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	npx eslint .
+	npx stylelint "server/web/static/**/*.css"
+	node --test tests/baseline/linters.test.js
 	mkdir -p build
 	$(BIN)/python -m server.web.schema | npx json2ts --unknownAny=false > build/views.d.ts
 	npx tsc --project jsconfig.json

@@ -88,6 +88,17 @@ export function showAlert(message) {
   byId("alert").hidden = !message;
 }
 
+// Makes an element and its contents ignore taps and keys, or take them again.
+export const setBlocked = (element, isBlocked) => element.toggleAttribute("data-blocked", isBlocked);
+
+function ignoreIfBlocked(event) {
+  if (!event.target.closest?.("[data-blocked]") || ["Tab", "Escape"].includes(event.key)) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
+for (const type of ["click", "keydown"]) addEventListener(type, ignoreIfBlocked, { capture: true });
+
 const shownFor = new WeakMap();
 
 // Rebuilds `parent` if `inputs` have changed, and returns whether it did. Rebuilding on every camera frame would take

@@ -16,9 +16,11 @@ class NoAnswer extends Error {}
 guardAcrossPages();
 
 async function request(path, options, read = (response) => response.json()) {
+  const timeout = new AbortController();
+  setTimeout(() => timeout.abort(), TIMEOUT_MS);
   let response;
   try {
-    response = await fetch(path, { ...options, signal: AbortSignal.timeout(TIMEOUT_MS) });
+    response = await fetch(path, { ...options, signal: timeout.signal });
   } catch {
     throw new NoAnswer("Tablesight is not answering.");
   }

@@ -1,7 +1,7 @@
 // The column beside the table: where the battle stands, what has just happened, and what is wanted next.
 
 import { drawCard } from "./card.js";
-import { bullets, button, byId, classes, html, isSpectator, link, show } from "../dom.js";
+import { bullets, button, byId, classes, html, isSpectator, link, setBlocked, show } from "../dom.js";
 import { drawPause } from "./pause.js";
 import { labelOf } from "../plan.js";
 import { drawMiniaturePhoto, drawPrompt } from "./prompt.js";
@@ -92,8 +92,8 @@ const drawNews = (lines) => lines.map((line) => html("span", {}, `${line} `));
 // The camera or another tablet may change the prompt while a finger is on its way to the last one's button.
 function ignoreEarlyTaps(main) {
   if (!main) return;
-  main.inert = true;
-  setTimeout(() => (main.inert = false), SETTLING_MS);
+  setBlocked(main, true);
+  setTimeout(() => setBlocked(main, false), SETTLING_MS);
 }
 
 function drawPreparing() {

@@ -1,6 +1,6 @@
 // Making a battle into a file to share.
 
-import { button, byId, html, link, sentence } from "../dom.js";
+import { button, byId, html, link, sentence, setBlocked } from "../dom.js";
 import { drawControl, openSheet } from "../forms.js";
 import { libraryCommand, outcomeOf } from "../server.js";
 
@@ -28,7 +28,7 @@ export function openSharing(battle, playback) {
 
   async function make(kind) {
     const bar = html("progress", { "aria-label": "Progress" });
-    kinds.inert = choices.inert = true;
+    for (const part of [kinds, choices]) setBlocked(part, true);
     status.replaceChildren(html("p", {}, `${KINDS[kind][0]}…`), bar, button("Cancel", cancel));
     try {
       ({ job } = await libraryCommand("export", { ...wanted, kind }));
@@ -42,7 +42,8 @@ export function openSharing(battle, playback) {
     } catch ({ message }) {
       status.replaceChildren(html("p", { class: "warning" }, sentence(message)));
     }
-    [job, kinds.inert, choices.inert] = [null, false, false];
+    job = null;
+    for (const part of [kinds, choices]) setBlocked(part, false);
   }
 
   const offer = ([kind, [label, help]]) => button([label, html("small", {}, help)], () => make(kind));
