@@ -270,10 +270,21 @@ class Handle(BattleCommand):
 
 
 class NewBattle(BattleCommand):
+    """Starts a battle of that game, or of the present one. The battle on the table stays in the library."""
+
+    rules: Name | None = None
     works_while_paused = works_while_thinking = True
 
     def play(self, game: Game, session: BattleSession) -> None:
-        session.start_afresh()
+        session.start_afresh(rules=rule_set(self.rules) if self.rules else None)
+
+
+class QuickBattle(NewBattle):
+    """Starts a battle, and rolls the forces of any side that is not on the table."""
+
+    def play(self, game: Game, session: BattleSession) -> None:
+        super().play(game, session)
+        session.game.edit(list(session.rules.opening(session.game.state.table, None)), interrupts=True)
 
 
 class ChangeGame(BattleCommand):
@@ -370,6 +381,7 @@ COMMANDS: dict[str, type[BattleCommand]] = {
     "drag-objective": DragObjective,
     "handle": Handle,
     "new-battle": NewBattle,
+    "quick-battle": QuickBattle,
     "change-game": ChangeGame,
     "pause": PauseBattle,
     "wake": Wake,

@@ -10,6 +10,7 @@ from engine.play.ruleset import RuleSet
 from engine.play.thinking import Plans
 from server.auth.seat import Seats
 from server.battle.branches import keep_undone
+from server.battle.naming import battle_name
 from server.storage.battle_summary import BattleSummary
 from server.storage.battles import Battle
 from server.storage.store import Store
@@ -31,12 +32,20 @@ class Recorder:
 
         def write(_: object) -> None:
             keep_undone(self._store, self._seats, self.saved, first)
-            self._store.battles.write(
-                self.saved.id, first, history[first:], game.version, BattleSummary.of(game.log, game.state)
-            )
+            self._store.battles.write(self.saved.id, first, history[first:], game.version, self._summary())
 
         self._store.database.change(write)
         self.saved = replace(self.saved, history=history, head=game.version)
+
+    def _summary(self) -> BattleSummary:
+        """Summarise the battle. Its name follows the set-up, and is fixed once the first round begins."""
+        index, game = self._store.battle_index, self.game
+        summary, stored = BattleSummary.of(game.log, game.state), index.listing(self.saved.id).card
+        if summary.standing.round and stored.standing.round:
+            name = stored.name
+        else:
+            name = battle_name(summary.standing.title, game.state.table, index.names(but=self.saved.id))
+        return summary.model_copy(update={"name": name})
 
     def _entries_saved(self) -> int:
         return entries_in_common(self.saved.history, self.game.history)

@@ -8,7 +8,7 @@ from engine.table.records import Frozen, Point
 from server.app import App
 from server.storage import disk
 from server.storage.backups import is_from_before_a_restore
-from server.storage.battle_index import BIN_SIZE, PAGE, game_title
+from server.storage.battle_index import BIN_SIZE, PAGE, Listing, game_title
 
 
 class ListedBattle(Frozen):
@@ -16,12 +16,16 @@ class ListedBattle(Frozen):
     name: str
     game: str
     played: date
+    saved: float
     outcome: str
+    round: int
     is_over: bool
     is_on_the_table: bool
     size: Size
     terrain: tuple[tuple[str, tuple[Point, ...]], ...]
     figures: tuple[tuple[Side, Point], ...]
+    photo: str | None
+    """The address of the last photo of the table."""
     damage: str | None
 
 
@@ -55,21 +59,26 @@ class LibraryOverview(Frozen):
     troubles: list[str]
 
 
+def listed_battle(app: App, listing: Listing) -> ListedBattle:
+    standing, photo = listing.card.standing, app.store.photos.last_of_the_table(listing.id)
+    return ListedBattle(
+        **listing.card.model_dump(include={"size", "terrain", "figures", "damage"}),
+        id=listing.id,
+        name=listing.name,
+        game=game_title(listing.rules),
+        played=listing.played,
+        saved=listing.saved,
+        outcome=outcome(standing),
+        round=standing.round,
+        is_over=standing.result is not None,
+        is_on_the_table=listing.id == app.session.battle_id,
+        photo=f"/api/library/photos/{photo.name}" if photo else None,
+    )
+
+
 def battle_list(app: App, search: str, before: int | None) -> BattleList:
     listings = app.store.battle_index.page(search, before, PAGE + 1)
-    battles = [
-        ListedBattle(
-            **each.card.model_dump(include={"size", "terrain", "figures", "damage"}),
-            id=each.id,
-            name=each.name,
-            game=game_title(each.rules),
-            played=each.played,
-            outcome=outcome(each.card.standing),
-            is_over=each.card.standing.result is not None,
-            is_on_the_table=each.id == app.session.battle_id,
-        )
-        for each in listings[:PAGE]
-    ]
+    battles = [listed_battle(app, each) for each in listings[:PAGE]]
     return BattleList(battles=battles, before=listings[PAGE - 1].opened if len(listings) > PAGE else None)
 
 

@@ -22,8 +22,10 @@ BIN_SIZE = 20
 MAX_NOTES = 1000
 MAX_WORDS = 8
 
-TITLE = "coalesce(name, nullif(json_extract(card, '$.standing.title'), ''), 'Battle ' || id)"
-LISTING = f"SELECT id, opened, rules, {TITLE}, played, card FROM battles"
+TITLE = """coalesce(
+    name, nullif(json_extract(card, '$.name'), ''), nullif(json_extract(card, '$.standing.title'), ''), 'Battle ' || id
+)"""
+LISTING = f"SELECT id, opened, rules, {TITLE}, played, saved, is_listed, card FROM battles"
 SEARCHED = f"""format(
     '%s|%s|%s|%s|%s|', {TITLE}, spelt_out(played), game_title(rules),
     outcome_of(json_extract(card, '$.standing.round', '$.standing.result')),
@@ -42,6 +44,8 @@ class Listing:
     rules: str
     name: str
     played: date
+    saved: float
+    is_listed: bool
     card: BattleSummary
 
 
@@ -81,6 +85,13 @@ def _glob_escaped(text: str) -> str:
     return re.sub(r"[*?[]", r"[\g<0>]", text)
 
 
+def _listing(
+    battle: int, opened: int, rules: str, name: str, day: str, saved: float, listed: int, card: str
+) -> Listing:
+    summary = BattleSummary.model_validate_json(card)
+    return Listing(battle, opened, rules, name, date.fromisoformat(day), saved, bool(listed), summary)
+
+
 class BattleIndex:
     def __init__(self, database: Database) -> None:
         self._db = database
@@ -103,6 +114,10 @@ class BattleIndex:
         for listing in self._listings("WHERE id = ?", battle):
             return listing
         raise BattleNotFoundError
+
+    def names(self, but: int) -> set[str]:
+        """Return the names of the library's battles, those in the bin included, but for one."""
+        return set(self._db.column(f"SELECT {TITLE} FROM battles WHERE is_listed AND id != ?", but))
 
     def unused_name(self, wanted: str) -> str:
         taken = {listing.name for listing in self.page(wanted[:74], limit=-1)}
@@ -165,7 +180,4 @@ class BattleIndex:
 
     def _listings(self, conditions: str, *values: object) -> list[Listing]:
         with self._db.explained():
-            return [
-                Listing(battle, opened, rules, name, date.fromisoformat(day), BattleSummary.model_validate_json(card))
-                for battle, opened, rules, name, day, card in self._db.rows(f"{LISTING} {conditions}", *values)
-            ]
+            return [_listing(*row) for row in self._db.rows(f"{LISTING} {conditions}", *values)]

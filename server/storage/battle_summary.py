@@ -19,6 +19,8 @@ class BattleSummary(Frozen):
     terrain: tuple[tuple[str, tuple[Point, ...]], ...]
     """The kind of each piece, and its rough outline."""
     figures: tuple[tuple[Side, Point], ...]
+    name: str = ""
+    """What the battle is called, unless the player has named it."""
     damage: str | None = None
     """What the battle lost when the database was damaged. It is shown until the battle is played on."""
 

@@ -116,7 +116,8 @@ def _summary(row: Row, log: list[Entry], state: State) -> Row:
         raise ValueError
     summary = BattleSummary.of(log, state)
     with suppress(ValueError):
-        summary = summary.model_copy(update={"damage": BattleSummary.model_validate_json(row["card"]).damage})
+        stored = BattleSummary.model_validate_json(row["card"])
+        summary = summary.model_copy(update={"name": stored.name, "damage": stored.damage})
     return {"card": summary.model_dump_json()}
 
 

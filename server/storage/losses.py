@@ -7,15 +7,15 @@ from typing import Literal
 
 from engine.play.wording import counted
 from engine.table.records import Frozen
+from server.storage.battle_index import TITLE
 
 Kind = Literal["battle", "campaign"]
 
 MAX_NAMED = 5
 QUERIES: dict[Kind, str] = {
-    "battle": """
-        SELECT id, coalesce(name, nullif(json_extract(readable, '$.standing.title'), ''), 'Battle ' || id), head,
-            json_extract(readable, '$.standing.round')
-        FROM (SELECT *, iif(json_valid(card), card, '{}') AS readable FROM battles)
+    "battle": f"""
+        SELECT id, {TITLE}, head, json_extract(card, '$.standing.round')
+        FROM (SELECT id, name, head, is_listed, binned, iif(json_valid(card), card, '{{}}') AS card FROM battles)
     """,
     "campaign": """
         SELECT id, coalesce(json_extract(readable, '$.name'), 'Campaign ' || id), head, json_extract(readable, '$.turn')

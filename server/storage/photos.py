@@ -79,6 +79,10 @@ class PhotoStore:
         rows = self._db.rows("SELECT id, moment, kind, digest FROM photos WHERE battle = ? ORDER BY moment, id", battle)
         return [StoredPhoto(*row) for row in rows if self.path_of(row[-1]).is_file()]
 
+    def last_of_the_table(self, battle: int) -> Path | None:
+        last = "SELECT digest FROM photos WHERE battle = ? AND kind = 'table' ORDER BY moment DESC LIMIT 1"
+        return next((path for path in map(self.path_of, self._db.column(last, battle)) if path.is_file()), None)
+
     def digests(self) -> set[str]:
         return set(self._db.column("SELECT DISTINCT digest FROM photos"))
 

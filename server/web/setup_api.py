@@ -19,6 +19,7 @@ from server.collection.portraits import PieceKind, portrait
 from server.collection.sketches import SketchedPiece
 from server.formats.camera_recording import PREVIEW
 from server.formats.errors import explain_briefly
+from server.library.home import home_view
 from server.pictures.perspective import MAX_WIDTH, MIN_WIDTH
 from server.pictures.piece_picture import piece_picture
 from server.web.messages import file_response, json_response, picture_response, posted, query
@@ -39,6 +40,7 @@ def table_view(app: App) -> table_step.TableStatus:
 
 
 VIEWS: dict[str, Callable[[App], Frozen]] = {
+    "home": home_view,
     "setup": views.setup_view,
     "picture": picture_view,
     "table": table_view,

@@ -202,7 +202,7 @@ def test_with_a_photo_and_a_spreadsheet(tablet, tmp_path):
         page.get_by_label("Name for this layout").fill(ZOE)
         tap(page, "Save this one")
         expect(page.get_by_role("button", name=ZOE, exact=True)).to_be_visible()
-        tap(page, "Drop it")
+        tap(page, "Discard")
 
         follow(page, "Miniatures")
         page.get_by_label("Import a roster").set_input_files(tmp_path / "crew.csv")

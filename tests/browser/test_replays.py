@@ -110,6 +110,7 @@ def test_a_battle_is_noted_paused_branched_deleted_and_restored(tablet, server, 
     tablet.goto(f"http://table.test:{server.port}/library")
     battles = tablet.locator(".battle")
     expect(battles).to_have_count(2)
+    tablet.get_by_text("Backups and storage").tap()
     backup = server.fetch("/api/library/backup.zip")
 
     def restore():
@@ -117,7 +118,8 @@ def test_a_battle_is_noted_paused_branched_deleted_and_restored(tablet, server, 
         confirm(tablet, "Restore it")
 
     for undo in (lambda: tap(tablet, "Undo"), restore):
-        battles.last.get_by_role("button", name="Delete").tap()
+        battles.last.get_by_role("button", name="More").tap()
+        tablet.locator("#sheet").get_by_role("button", name="Delete").tap()
         expect(battles).to_have_count(1)
         undo()
         expect(battles).to_have_count(2)
@@ -126,6 +128,7 @@ def test_a_battle_is_noted_paused_branched_deleted_and_restored(tablet, server, 
 @pytest.mark.slow
 def test_the_room_for_photos_catches_up_once_it_is_no_longer_being_edited(tablet, server):
     tablet.goto(f"http://table.test:{server.port}/library")
+    tablet.get_by_text("Backups and storage").tap()
     room = tablet.get_by_label("Room for photos")
     room.focus()
     server.post("/api/commands/library/set-budget", photos_mb=700)
@@ -138,8 +141,8 @@ def test_the_room_for_photos_catches_up_once_it_is_no_longer_being_edited(tablet
 def test_a_search_that_got_no_answer_is_tried_again(tablet, tmp_path):
     with ForkedServer("serve", "--data", tmp_path) as server:
         tablet.goto(f"http://table.test:{server.port}/library")
-        expect(tablet.get_by_label("Room for photos")).to_be_visible()
+        expect(tablet.locator("#page")).to_contain_text("No battles yet")
         tablet.route("**/battles?search=dragon", lambda route: route.abort(), times=1)
         tablet.get_by_label("Search").fill("dragon")
-        expect(tablet.locator("#page")).to_contain_text("No battle mentions that.")
+        expect(tablet.locator("#page")).to_contain_text("No battle mentions that")
         expect(tablet.locator("#alert")).to_be_hidden()

@@ -118,7 +118,7 @@ def test_a_jump_of_the_clock_neither_pauses_the_battle_nor_reorders_the_library(
     no_camera.act("new-battle")
     no_camera.begin(1)
     no_camera.restart()
-    assert (no_camera.prompt["key"], no_camera.library.names()) == ("phase", ["Battle 2", "First"])
+    assert (no_camera.prompt["key"], no_camera.library.names()) == ("phase", ["Skirmish", "First"])
 
 
 @pytest.mark.parametrize(

@@ -37,11 +37,11 @@ def test_a_nudge_after_a_rewind_keeps_the_rest_as_a_branch_with_its_photos_and_n
     played.act("go-to", moment=played.rewind_to)
     if is_restarted:
         played.restart()
-    assert played.library.names() == ["Battle 1"]
+    assert played.library.names() == ["Skirmish"]
 
     played.move(THUG, 3, 18)
     assert (played.view["redo"], played.session.battle_id) == (None, 1)
-    assert sorted(played.library.names()) == ["Battle 1", "Battle 1, before a rewind"]
+    assert sorted(played.library.names()) == ["Skirmish", "Skirmish, before a rewind"]
     assert film(played, 2) == whole
     assert all(played.client.get(photo, buffered=True).status_code == 200 for photo in whole[1])
     played.restart()
@@ -52,4 +52,4 @@ def test_an_ordinary_undo_leaves_nothing_in_the_library(played):
     for _ in range(2):
         played.act("go-to", moment=played.view["undo"])
     played.move(THUG, 3, 18)
-    assert (played.view["redo"], played.library.names()) == (None, ["Battle 1"])
+    assert (played.view["redo"], played.library.names()) == (None, ["Skirmish"])

@@ -4,12 +4,12 @@ import { confirmed } from "../confirmation.js";
 import { button, byId, html, link, show } from "../dom.js";
 import * as server from "../server.js";
 import { follow, tryWithProgress } from "./commands.js";
-import { card, dayText, note, row, slots } from "./widgets.js";
+import { buttonRow, card, dayText, emptyState, note, pageHeading, slots } from "./widgets.js";
 
 /** @import { DevicesView, PairedDevice } from "views" */
 
 const [codes, paired] = slots(2);
-byId("page").append(codes, paired);
+byId("page").append(pageHeading("Devices", "The tablets and phones that can play or watch."), codes, paired);
 
 const change = (asked, name, fields) => async () =>
   (await confirmed(asked.question, asked.action, asked.consequence)) &&
@@ -23,7 +23,11 @@ let editions = 0;
 /** @param {Omit<DevicesView, "devices">} view */
 function drawCodes({ needs_pairing, address, code, spectator_link }) {
   if (!needs_pairing)
-    return card("Only this computer can connect", "To let a tablet in, start Tablesight with --host 0.0.0.0.");
+    return emptyState("tablet-smartphone", "Only this computer can connect", [
+      "To let a tablet in, start Tablesight with ",
+      html("code", {}, "--host 0.0.0.0"),
+      ".",
+    ]);
   editions++;
   const newCode = {
     question: "Change the code?",
@@ -44,7 +48,7 @@ function drawCodes({ needs_pairing, address, code, spectator_link }) {
       qrCode("player", editions),
       html("p", { class: "address" }, address),
       html("p", { class: "code" }, code),
-      row(
+      buttonRow(
         link("A card to print", "/api/pairing/card.pdf", { target: "_blank" }),
         button("Change the code", change(newCode, "new-code", { role: "player" })),
       ),
@@ -54,7 +58,7 @@ function drawCodes({ needs_pairing, address, code, spectator_link }) {
       note("On the same network, a spectator sees the battle and the table, but not the room, and can change nothing."),
       qrCode("spectator", editions),
       html("p", { class: "address" }, spectator_link),
-      button("Change the link", change(newLink, "new-code", { role: "spectator" })),
+      buttonRow(button("Change the link", change(newLink, "new-code", { role: "spectator" }))),
     ),
   );
 }
@@ -77,7 +81,7 @@ function drawDevice({ number, name, role, paired, is_this_one }) {
 /** @param {DevicesView} view */
 function draw({ devices, ...view }) {
   show(codes, view, () => drawCodes(view));
-  show(paired, devices, () => devices.length > 0 && card("Paired", devices.map(drawDevice)));
+  show(paired, devices, () => devices.length > 0 && card("Paired devices", devices.map(drawDevice)));
 }
 
 follow("devices", server.devices, draw);

@@ -2,6 +2,9 @@
 
 import { drawDisplayControls } from "../display.js";
 import { byId, html } from "../dom.js";
-import { card } from "./widgets.js";
+import { card, pageHeading } from "./widgets.js";
 
-byId("page").append(html("h1", {}, "This tablet"), card(null, html("div", {}, drawDisplayControls())));
+byId("page").append(
+  pageHeading("Display", "These choices are for this tablet alone."),
+  card(null, html("div", {}, drawDisplayControls())),
+);

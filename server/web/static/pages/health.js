@@ -5,21 +5,26 @@ import { drawShutDown } from "../power.js";
 import * as server from "../server.js";
 import { follow } from "./commands.js";
 import { drawRecording } from "./recording.js";
-import { card, paragraph, slots, timeText, verdict } from "./widgets.js";
+import { buttonRow, card, pageHeading, paragraph, slots, timeText, verdict } from "./widgets.js";
 
 /** @import { Finding, HealthView, MagnifiedTag, UnreadTags } from "views" */
 
 const HOUR_MS = 3600 * 1000;
-const [summary, list] = [html("h1", { "aria-live": "polite" }, "Checking…"), html("div", { class: "findings" })];
+const [summary, list] = [html("span", { "aria-live": "polite" }, "Checking…"), html("div", { class: "findings" })];
 const [unread, recording] = slots(2);
-byId("page").replaceChildren(summary, unread, list, recording, html("div", {}, drawShutDown()));
+byId("page").replaceChildren(
+  pageHeading(summary, "These checks follow the camera and the computer as they run.", drawShutDown()),
+  unread,
+  list,
+  recording,
+);
 
 /** @param {Finding} finding */
 const drawFinding = ({ title, reading, remedy, page }) => [
-  html("h3", {}, title),
+  html("h2", {}, title),
   verdict(!remedy, reading),
   remedy && paragraph(remedy),
-  remedy && page && link("Put it right", page),
+  remedy && page && buttonRow(link("Put it right", page)),
 ];
 
 /** @param {MagnifiedTag} tag @param {number} v */

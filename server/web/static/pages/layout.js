@@ -1,7 +1,7 @@
 // "Lay out my table": ghosts to put the terrain on, and the layouts that have been kept.
 
 import { confirmed } from "../confirmation.js";
-import { button, html, link, show } from "../dom.js";
+import { button, html, iconButton, link, show } from "../dom.js";
 import { drawControl } from "../forms.js";
 import { drawPiece } from "../pieces.js";
 import { labelOf, middleOf } from "../plan.js";
@@ -14,6 +14,7 @@ import {
   card,
   details,
   drawVerdict,
+  emptyState,
   mainButton,
   note,
   paragraph,
@@ -63,9 +64,10 @@ function isInPlace({ id, outline }) {
 
 function drawMaker() {
   if (view.owned.length === 0)
-    return card(
-      "Lay out my table",
-      paragraph("Add the terrain that you own, and a fair layout is made from it."),
+    return emptyState(
+      "mountain",
+      "No terrain to lay out",
+      "Add the terrain that you own, and a fair layout is made from it.",
       link("Add terrain", "/terrain", { class: "main" }),
     );
   const leaveOut = (id) => (isWanted) =>
@@ -74,6 +76,7 @@ function drawMaker() {
     drawControl({ label: labelOf(piece), value: !page.without.includes(piece.id) }, leaveOut(piece.id));
   return card(
     "Lay out my table",
+    note("How much terrain do you want? It is shared fairly between the two sides."),
     row(Object.entries(FILLS).map(([fill, label]) => toggle(label, fill === page.fill, () => update({ fill })))),
     details("Pieces to pick from", view.owned.map(choice)),
     page.layout ? button("Another layout", propose) : mainButton("Make a layout", propose),
@@ -106,7 +109,7 @@ function drawProposal({ terrain, notes = [] }) {
     paragraph("Put each piece on its ghost.", view.camera?.is_live && " One with a tag turns green when it is there."),
     row(
       mainButton("Use this layout", use),
-      button("Drop it", () => update({ layout: null })),
+      button("Discard", () => update({ layout: null })),
     ),
     notes.map(drawVerdict),
     details("The pieces to fetch", html("ul", { class: "pieces" }, terrain.map(item))),
@@ -129,12 +132,13 @@ function drawSaved() {
   const entry = ({ name, size, terrain }) =>
     titleRow(
       button([name, origin(size)], () => update({ layout: { terrain, size: view.size } }), { class: "wide" }),
-      button(
-        "✕",
+      iconButton(
+        `Delete ${name}`,
+        "trash-2",
         async () =>
           (await confirmed(`Delete ${name}?`, "Delete the layout")) && run("save-layout", { name, size, places: null }),
         {
-          "aria-label": `Delete ${name}`,
+          class: "plain",
         },
       ),
     );

@@ -4,7 +4,7 @@ import { button, html, link } from "../dom.js";
 import { openSheet } from "../forms.js";
 import { fileUrl } from "../server.js";
 import { run } from "./commands.js";
-import { card, note, paragraph, row } from "./widgets.js";
+import { buttonRow, card, note, paragraph } from "./widgets.js";
 
 const LOST =
   "The table is not found, so the picture cannot be cropped to it. The whole picture shows more of what is wrong, and may show your room.";
@@ -32,5 +32,5 @@ export const drawRecording = () =>
   card(
     "Report a fault",
     note("Just after the camera gets something wrong, save its last few moves. Nothing is sent anywhere."),
-    row(button("Save a recording", () => save(false))),
+    buttonRow(button("Save a recording", () => save(false))),
   );

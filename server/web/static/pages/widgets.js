@@ -1,6 +1,6 @@
 // The widgets that these pages share.
 
-import { button, byId, classes, html } from "../dom.js";
+import { button, byId, classes, html, icon } from "../dom.js";
 import { drawField } from "../forms.js";
 import { fileUrl } from "../server.js";
 
@@ -39,6 +39,43 @@ export class Units {
 
 export const card = (title, ...children) => html("section", {}, title && html("h2", {}, title), children);
 
+// Builds the top of a page: its title, a line under that, and its actions.
+export const pageHeading = (title, subtitle, ...actions) =>
+  html(
+    "header",
+    { class: "page-heading" },
+    html("div", {}, html("h1", {}, title), subtitle && html("p", { class: "hint" }, subtitle)),
+    actions,
+  );
+
+// Says that there is nothing here yet, and what to do about it.
+export const emptyState = (iconName, title, words, ...actions) =>
+  html(
+    "section",
+    { class: "empty-state" },
+    icon(iconName),
+    html("h2", {}, title),
+    html("p", { class: "hint" }, words),
+    actions,
+  );
+
+// Builds a card that is closed until it is wanted.
+export const foldedCard = (title, ...children) =>
+  html("section", { class: "folded" }, details(title, html("div", { class: "slot" }, children)));
+
+// Builds a link that fills a line of a list, with an icon and a few words of help.
+export const onwardLink = (iconName, label, help, href) =>
+  html(
+    "a",
+    { class: "button onward", href },
+    icon(iconName),
+    html("span", {}, label, html("small", {}, help)),
+    icon("chevron-right"),
+  );
+
+// Builds a row of buttons that keep their own widths.
+export const buttonRow = (...children) => html("div", { class: "button-row" }, children);
+
 export const row = (...children) => html("div", { class: "row" }, children);
 
 export const tightRow = (...children) => html("div", { class: "row tight" }, children);
@@ -62,7 +99,11 @@ export const verdict = (isGood, ...words) =>
   html(
     "p",
     { class: classes("verdict", isGood ? "good" : "bad") },
-    html("span", { role: "img", "aria-label": isGood ? "Good:" : "Problem:" }, isGood ? "✓" : "!"),
+    html(
+      "span",
+      { role: "img", "aria-label": isGood ? "Good:" : "Problem:" },
+      icon(isGood ? "circle-check" : "triangle-alert"),
+    ),
     html("span", {}, words),
   );
 

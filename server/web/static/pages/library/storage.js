@@ -1,17 +1,15 @@
 // The library's bin, photo budget and backups.
 
 import { confirmed } from "../../confirmation.js";
-import { button, filePicker, html, link, sentence } from "../../dom.js";
+import { button, filePicker, html, link } from "../../dom.js";
 import { drawField } from "../../forms.js";
-import { card, details, note, row, timeText, titleRow, verdict } from "../widgets.js";
+import { buttonRow, dayText, note, paragraph, timeText, titleRow } from "../widgets.js";
 import { ask, importFile, restoreBackup } from "./requests.js";
 
 /** @import { LibraryOverview } from "views" */
 
 const REPLACES =
   "This replaces your battles, campaigns, collection and set-up. What you have now is kept as an automatic backup.";
-
-const folded = (title, ...children) => card(null, details(title, html("div", { class: "slot" }, children)));
 
 const entry = (words, ...buttons) => titleRow(html("span", { class: "wide" }, words), buttons);
 
@@ -21,22 +19,23 @@ export function drawBin({ bin, bin_size }) {
   const deletable = bin.filter(({ campaign }) => campaign === null).length;
   const question =
     deletable === bin.length ? "Delete these for good?" : "Delete these for good? Those of a campaign are kept.";
-  return folded(
-    `Deleted battles (${bin.length})`,
+  return [
     bin.map(({ id, name, played, campaign }) =>
       entry(
-        `${name} · ${played}${campaign === null ? "" : ` · kept for the campaign “${campaign}”`}`,
+        `${name} · ${dayText(played)}${campaign === null ? "" : ` · kept for the campaign “${campaign}”`}`,
         button("Bring back", () => ask("undelete", { battle: id })),
       ),
     ),
     note(`The last ${bin_size} are kept. A campaign's battles are kept until it is deleted for good.`),
     deletable > 0 &&
-      button("Empty the bin", async () => (await confirmed(question, "Delete for good")) && ask("empty-bin")),
-  );
+      buttonRow(
+        button("Empty the bin", async () => (await confirmed(question, "Delete for good")) && ask("empty-bin")),
+      ),
+  ];
 }
 
 /** @param {LibraryOverview} overview */
-export function drawStorage({ photos_mb, budget_mb, free_gb, backups, troubles }) {
+export function drawStorage({ photos_mb, budget_mb, free_gb, backups }) {
   const change = async ({ target }) => {
     const isSure = () =>
       target.valueAsNumber >= photos_mb ||
@@ -53,36 +52,29 @@ export function drawStorage({ photos_mb, budget_mb, free_gb, backups, troubles }
       "It may be the only copy of what the restore replaced.",
     )) && ask("delete-backup", { number });
   return [
-    card(
-      "Keeping it safe",
-      troubles.map((trouble) => verdict(false, sentence(trouble))),
-      note(
-        "A backup holds every battle, campaign and photo, your collection and the set-up. Keep one on another device.",
-      ),
-      row(
-        link("Download a backup", "/api/library/backup.zip", { download: "" }),
-        filePicker(
-          "Restore a backup",
-          ".zip,application/zip",
-          async (file) => (await mayRestore()) && importFile("backup", "restore", file),
-        ),
-      ),
-      drawField(
-        "Room for photos (MB)",
-        `${photos_mb} MB used, and ${free_gb} GB free on the disk. When it is full, the oldest photos of the table go.`,
-        html("input", { type: "number", inputmode: "numeric", min: 0, step: 100, value: budget_mb, change }),
+    paragraph(
+      "A backup holds every battle, campaign and photo, your collection and the set-up. Keep one on another device.",
+    ),
+    buttonRow(
+      link("Download a backup", "/api/library/backup.zip", { download: "" }),
+      filePicker(
+        "Restore a backup",
+        ".zip,application/zip",
+        async (file) => (await mayRestore()) && importFile("backup", "restore", file),
       ),
     ),
-    backups.length > 0 &&
-      folded(
-        `Automatic backups (${backups.length})`,
-        backups.map(({ number, made, before_restore }) =>
-          entry(
-            `Backup ${number} · ${timeText(made)}${before_restore ? " · from before a restore" : ""}`,
-            before_restore && button("Delete", () => remove(number)),
-            button("Go back to this", () => goBack(number)),
-          ),
-        ),
+    drawField(
+      "Room for photos (MB)",
+      `${photos_mb} MB used, and ${free_gb} GB free on the disk. When it is full, the oldest photos of the table go.`,
+      html("input", { type: "number", inputmode: "numeric", min: 0, step: 100, value: budget_mb, change }),
+    ),
+    backups.length > 0 && html("h3", {}, "Automatic backups"),
+    backups.map(({ number, made, before_restore }) =>
+      entry(
+        `Backup ${number} · ${timeText(made)}${before_restore ? " · from before a restore" : ""}`,
+        before_restore && button("Delete", () => remove(number)),
+        button("Go back to this", () => goBack(number)),
       ),
+    ),
   ];
 }

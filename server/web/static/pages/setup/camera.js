@@ -1,7 +1,7 @@
 // The first step: the table's size, the camera, and how good its picture is.
 
 import { confirmed } from "../../confirmation.js";
-import { button, classes, filePicker, html, patch, PHOTO_FILES, sentence, show, svg } from "../../dom.js";
+import { button, classes, filePicker, html, icon, patch, PHOTO_FILES, sentence, show, svg } from "../../dom.js";
 import { drawField } from "../../forms.js";
 import { MM_PER_INCH } from "../../plan.js";
 import * as server from "../../server.js";
@@ -55,7 +55,7 @@ function drawSources({ source, address: known }) {
     keydown: ({ key }) => void (key === "Enter" && choose(address.value)),
   });
   return card(
-    "What will watch it",
+    "Your camera",
     Object.entries(connected).map(([source, label]) => choice(source, label)),
     titleRow(
       note(Object.keys(connected).length > 0 ? "Not the one?" : "No camera is plugged in."),
@@ -70,13 +70,13 @@ function drawSources({ source, address: known }) {
         button("Connect", () => choose(address.value)),
       ),
     ),
-    html("h3", {}, "No camera yet"),
+    html("h3", {}, "Or play without one"),
     html(
       "div",
       { class: "thirds" },
-      photoPicker(["A photo", html("small", {}, "of your table")]),
-      choice("drawn", "Drawn", "played by finger"),
-      choice("simulated", "Practice", "a simulated camera"),
+      photoPicker([icon("image"), "A photo", html("small", {}, "of your table")]),
+      choice("drawn", [icon("pencil-line"), "Drawn"], "played by finger"),
+      choice("simulated", [icon("camera"), "Practice"], "a simulated camera"),
     ),
   );
 }
@@ -137,7 +137,7 @@ function drawAdvice({ mountings, preferences }, units) {
       html("th", { scope: "row" }, camera),
       html("td", {}, units.text(Math.round(height_mm / MM_PER_INCH))),
       html("td", {}, `${smallest_tag_mm} mm`),
-      html("td", {}, is_suitable ? "Yes" : has_room ? "Big tags" : "No room"),
+      html("td", {}, is_suitable ? "Yes" : has_room ? "Needs big tags" : "No room"),
     );
   return card(
     "Which camera fits",

@@ -106,12 +106,12 @@ function drawIdle(view) {
 function drawHeight({ preferences: { camera_height_mm } }, units) {
   const set = (inches) => prefer({ camera_height_mm: inches && inches * MM_PER_INCH });
   return card(
-    "Or, in ten seconds",
+    "Or measure the camera's height",
     units.field(
       "Table top to lens",
       camera_height_mm && camera_height_mm / MM_PER_INCH,
       set,
-      "It does much of the same good.",
+      "It is quicker, and nearly as good.",
     ),
   );
 }

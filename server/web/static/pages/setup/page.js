@@ -1,9 +1,9 @@
 // The guided set-up. It opens at the first step that has not been done.
 
-import { button, html, link, show } from "../../dom.js";
+import { button, html, icon, link, show } from "../../dom.js";
 import * as server from "../../server.js";
 import { follow, refreshNow, run } from "../commands.js";
-import { card, mainButton, row, slots, splitPage, Units } from "../widgets.js";
+import { card, mainButton, onwardLink, row, slots, splitPage, Units } from "../widgets.js";
 import { cameraStep } from "./camera.js";
 import { lensStep } from "./lens.js";
 import { printStep } from "./print.js";
@@ -23,14 +23,13 @@ const readyStep = {
   isWanted: () => true,
   draw({ view, scene, slots: [slot] }) {
     scene.showTable(view);
-    const onward = (label, help, href) => link([label, html("small", {}, help)], href);
     const offersLens = view.takes_a_lens && !view.can_calibrate;
     show(slot, ["ready", offersLens], () =>
       card(
         "The table is set up",
-        onward("Add your miniatures", "Give each its name and profile", "/miniatures"),
-        onward("Add your terrain", "Trace it, or draw it", "/terrain"),
-        offersLens && onward("The lens", "Use a lens file, if you have one", "#lens"),
+        onwardLink("users", "Add your miniatures", "Give each its name and profile", "/miniatures"),
+        onwardLink("mountain", "Add your terrain", "Trace it, or draw it", "/terrain"),
+        offersLens && onwardLink("camera", "The lens", "Use a lens file, if you have one", "#lens"),
         link("To the battle", "/battle", { class: "main" }),
       ),
     );
@@ -74,8 +73,8 @@ function draw(latest) {
   const stepLink = (each, index) =>
     html(
       "a",
-      { href: `#${each}`, "aria-current": each === name ? "step" : null },
-      html("b", {}, isDone(view, each) ? "✓" : `${index + 1}`),
+      { href: `#${each}`, class: isDone(view, each) ? "done" : null, "aria-current": each === name ? "step" : null },
+      html("b", {}, isDone(view, each) ? icon("check") : `${index + 1}`),
       STEPS[each].title,
     );
   show(stepper, [names, name, view.done], () => names.map(stepLink));

@@ -36,7 +36,7 @@ function drawAnchorMarks(anchors, plan, pointOf) {
       const [x, y] = plan.toScreen(middleOf(outline.map(pointOf)));
       return [
         svg("path", { class: is_good ? "anchor" : "anchor wrong", d: plan.path(outline.map(pointOf), true) }),
-        plan.text([x + (x < plan.width / 2 ? 2.6 : -2.6), y], `${is_good ? "✓" : "!"} ${tag}`, { size: 1.2 }),
+        plan.text([x + (x < plan.width / 2 ? 2.6 : -2.6), y], is_good ? `${tag}` : `${tag}?`, { size: 1.2 }),
       ];
     });
 }
@@ -187,7 +187,7 @@ export const tableStep = {
   /** @param {StepState<TableStatus>} step */
   draw(step) {
     const { view, seen, units, scene, slots } = step;
-    patch(slots[3], drawSize("Its size", view, units));
+    patch(slots[3], drawSize("The table's size", view, units));
     show(slots[4], view.source, () => view.source === "photo" && photoPicker("Use another photo"));
     if (!seen) {
       scene.showTable(view);

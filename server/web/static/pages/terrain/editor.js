@@ -121,7 +121,7 @@ export function drawMeasures(editor) {
   const counts = Array.from({ length: MAX_FLOORS }, (_, count) => [count, `${count + 1}`]);
   const isAWalkway = draft.look === "walkway";
   return card(
-    null,
+    "Size and rules",
     html(
       "div",
       {},
@@ -196,7 +196,11 @@ export function drawOpenings(editor) {
   const headings = headingRow("", ...(isSide ? ["From left"] : []), "Width", "Sill", "Top");
   return (
     shown.length > 0 &&
-    card(null, html("table", { class: "openings" }, headings, shown.map(opening)), drawStrays(editor, nameOf))
+    card(
+      "Doors and windows",
+      html("table", { class: "openings" }, headings, shown.map(opening)),
+      drawStrays(editor, nameOf),
+    )
   );
 }
 
@@ -222,7 +226,7 @@ export function drawTags({ draft, units, change }) {
     );
   };
   return card(
-    null,
+    "Tags",
     draft.tags.length > 0
       ? html("div", {}, draft.tags.map(tag))
       : note("It has no tag, so you move it here by finger."),

@@ -135,7 +135,8 @@ export const drawHandle = (plan, { kind, label, at }) =>
       { class: `handle ${kind}`, tabindex: 0, role: "button", "aria-label": label },
       svg("circle", { class: "target", r: FINGER_PIXELS * plan.pixel }),
       svg("circle", { r: (kind === "edge" ? 5 : kind === "turn" ? 11 : 7) * plan.pixel }),
-      kind === "turn" && plan.text([0, 0], "↻", { class: null }),
+      kind === "turn" &&
+        svg("use", { href: "#icon-rotate-cw", x: -7, y: -7, width: 14, height: 14, transform: `scale(${plan.pixel})` }),
     ),
   );
 

@@ -1,7 +1,7 @@
 // The collection's terrain: what is on the table, tracing and drawing more, and editing one piece.
 
 import { confirmed } from "../../confirmation.js";
-import { button, html, link, patch, show } from "../../dom.js";
+import { button, html, iconButton, link, patch, show } from "../../dom.js";
 import { drawPiece } from "../../pieces.js";
 import { labelOf } from "../../plan.js";
 import * as server from "../../server.js";
@@ -132,6 +132,8 @@ async function trace() {
     notify("With no picture of the bare table, only tags are found. Pull the square into shape.");
 }
 
+const numbered = (number, words) => html("p", { class: "numbered" }, html("b", {}, `${number}`), words);
+
 /** @param {TerrainView} view */
 function drawTracing({ camera, has_bare_picture }) {
   if (!camera?.frame)
@@ -144,13 +146,12 @@ function drawTracing({ camera, has_bare_picture }) {
     "Trace a piece",
     camera.is_live
       ? [
-          paragraph("1. Take a picture of the table without it."),
+          numbered(1, "Take a picture of the table without it."),
           has_bare_picture
             ? titleRow(verdict(true, "Taken"), button("Take it again", photograph))
             : mainButton("Take the picture", photograph),
-          paragraph(
-            "2. Put down one piece or several, clear of each other. Give each a tag, lying flat, and it is recognised wherever it stands.",
-          ),
+          numbered(2, "Put down one piece or several, clear of each other."),
+          note("Lay a tag flat on each, and it is recognised wherever it stands."),
           camera.simulated && button("Put one down for me", () => run("practise", { bring: "terrain" })),
         ]
       : note("Pieces in the photo that carry a terrain tag can be picked out. Draw the others."),
@@ -234,7 +235,7 @@ function drawFooter() {
       "div",
       { class: "row unbroken" },
       button(waiting.length > 0 ? "Skip" : "Cancel", () => edit(waiting)),
-      !draft.sketch.is_new && button("Delete", remove),
+      !draft.sketch.is_new && iconButton("Delete", "trash-2", remove),
       button("Save and copy", copy),
       mainButton("Save", async () => then(await store())),
     ),
@@ -257,7 +258,7 @@ function drawTabs() {
   };
   return [
     Object.entries(VIEWS).map(tab),
-    button("Undo", undo, { class: "undo", disabled: editor.canUndo ? null : "" }),
+    iconButton("Undo", "undo-2", undo, { class: "undo", disabled: editor.canUndo ? null : "" }),
   ];
 }
 

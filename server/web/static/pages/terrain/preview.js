@@ -1,13 +1,15 @@
 // A picture in perspective that follows the draft, and can be turned.
 
 import { viewRotation } from "../../display.js";
-import { button, html, repeating, sentence } from "../../dom.js";
+import { html, iconButton, repeating, sentence } from "../../dom.js";
 import { piecePicture } from "../../server.js";
 import { bearing } from "./geometry.js";
 
 const PAUSE_MS = 150;
 const [FIRST_BEARING, STEP_DEGREES, DEGREES_PER_PIXEL] = [25, 45, 0.6];
 const [LEAST_WIDTH, MOST_WIDTH] = [300, 1200];
+
+const turner = (label, name, click) => iconButton(label, name, click, repeating(label));
 
 export class Preview {
   #piece = null;
@@ -38,8 +40,8 @@ export class Preview {
     "div",
     { class: "preview" },
     this.#canvas,
-    button("↻", () => this.#turn(STEP_DEGREES), repeating("Turn the picture clockwise")),
-    button("↺", () => this.#turn(-STEP_DEGREES), repeating("Turn the picture anticlockwise")),
+    turner("Turn the picture clockwise", "rotate-cw", () => this.#turn(STEP_DEGREES)),
+    turner("Turn the picture anticlockwise", "rotate-ccw", () => this.#turn(-STEP_DEGREES)),
     this.#problem,
   );
 

@@ -1,7 +1,7 @@
 // The form beside the wall that is being seen from the side.
 
 import { viewRotation } from "../../display.js";
-import { button, classes, html, repeating, svg } from "../../dom.js";
+import { button, classes, html, iconButton, repeating, svg } from "../../dom.js";
 import { Plan } from "../../plan.js";
 import { notify } from "../commands.js";
 import { card, headingRow, note, titleRow } from "../widgets.js";
@@ -74,6 +74,7 @@ export function drawWallPicker(editor, pick) {
   const edges = wallEdges(draft);
   const number = edges.indexOf(face.edge);
   const step = (way) => () => pick(edges.at((number + (face.isReversed ? -way : way)) % edges.length));
+  const stepper = (label, name, way) => iconButton(label, name, step(way), repeating(label));
   const hasSeveral = edges.length > 1;
   const title = html(
     "div",
@@ -85,10 +86,10 @@ export function drawWallPicker(editor, pick) {
   return card(
     null,
     titleRow(
-      hasSeveral && button("‹", step(-1), repeating("The wall to the left")),
+      hasSeveral && stepper("The wall to the left", "chevron-left", -1),
       drawKey(editor, pick),
       title,
-      hasSeveral && button("›", step(1), repeating("The wall to the right")),
+      hasSeveral && stepper("The wall to the right", "chevron-right", 1),
     ),
     drawUsualTops(editor),
   );
@@ -109,7 +110,7 @@ export function drawPoints({ draft, face, units, change }) {
       isAnEnd ? (index ? "right end" : "left end") : cell(0, "along", points[index - 1][0], points[index + 1][0]),
       cell(1, "high", 0, draft.height, " For more, raise the piece's Height first."),
       !isAnEnd &&
-        button("✕", () => change(() => face.removePoint(index)), { "aria-label": `Remove point ${index + 1}` }),
+        iconButton(`Remove point ${index + 1}`, "x", () => change(() => face.removePoint(index)), { class: "plain" }),
     ];
     return html(
       "tr",

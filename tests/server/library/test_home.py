@@ -1,0 +1,57 @@
+"""The home page's view, quick battles and the names of battles."""
+
+import pytest
+
+from engine.rulesets import RULE_SETS
+from server.battle.naming import battle_name
+from tests.support.tables import box, piece, table_of
+
+
+def home(running):
+    return running.client.get("/api/views/home").json
+
+
+def test_a_battle_is_there_to_carry_on_once_it_is_started(no_camera):
+    assert (home(no_camera)["is_started"], home(no_camera)["campaign"]) == (False, None)
+    no_camera.begin(1)
+    view = home(no_camera)
+    assert (view["is_started"], view["on_the_table"]["round"], view["latest"]) == (True, 1, [])
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+def test_a_quick_battle_has_its_forces_and_leaves_the_last_one_to_resume(running, rules):
+    running.begin(1)
+    prompt, version = running.prompt, home(running)["version"]
+    running.view_after("quick-battle", rules=rules, version=version)
+    view = home(running)
+    assert (view["rules"], [each["id"] for each in view["latest"]]) == (rules, [1])
+    assert (view["is_started"], bool(view["on_the_table"]["figures"])) == (True, True)
+    assert running.act("quick-battle", rules=rules, version=version).status_code == 409
+    running.library.ask("resume", battle=1)
+    assert running.prompt == prompt
+
+
+def test_a_name_comes_from_the_title_then_the_places_largest_first_then_a_number():
+    terrain = piece("block", box(1, 1, 3, 3), id="a", name="The Keep"), piece("block", box(7, 7, 11, 11), name="mill")
+    table, names = table_of(*terrain), []
+    for _ in range(4):
+        names.append(battle_name("Ambush", table, names))
+    assert names == ["Ambush", "Ambush at the mill", "Ambush at the Keep", "Ambush (2)"]
+    assert battle_name("", table, ()) == "Battle at the mill"
+
+
+def test_no_two_battles_are_named_alike_and_a_name_outlasts_its_namesake(no_camera):
+    no_camera.begin(1)
+    no_camera.act("new-battle")
+    no_camera.begin(1)
+    assert no_camera.library.names() == ["Skirmish (2)", "Skirmish"]
+    no_camera.library.ask("rename", battle=1, name="Mine")
+    no_camera.view_after("take-off", figure="trooper-11")
+    assert no_camera.library.names() == ["Skirmish (2)", "Mine"]
+
+
+def test_a_battle_that_was_stored_with_no_name_is_not_renamed_by_playing_on(no_camera):
+    no_camera.begin(1)
+    no_camera.store.database.run("UPDATE battles SET card = json_remove(card, '$.name')")
+    no_camera.view_after("take-off", figure="trooper-11")
+    assert no_camera.library.names() == ["Battle 1"]
