@@ -13,13 +13,13 @@ demo: $(VENV)/.has-product
 test: $(VENV)/.has-test
 	$(BIN)/pytest --numprocesses auto --dist worksteal -m "not slow" --examples 10 $(ARGS)
 
-test-slow: $(VENV)/.has-test
+test-slow: $(VENV)/.has-test node_modules
 	$(BIN)/pytest --numprocesses auto --dist worksteal -m "slow or fuzz or hypothesis" $(ARGS)
 
 test-pi-versions: $(VENV)/pi/.has-test
 	$(VENV)/pi/bin/pytest --numprocesses auto --dist worksteal tests/vision tests/calibration $(ARGS)
 
-soak: $(VENV)/.has-test
+soak: $(VENV)/.has-test node_modules
 	$(BIN)/tablesight simulate --rules five-parsecs --games 200
 	$(BIN)/tablesight simulate --rules tactics --games 100
 	$(BIN)/tablesight simulate --rules fubar --games 100
