@@ -35,6 +35,7 @@ def test_a_conflict_between_two_tablets_keeps_what_was_typed(server, tablet, sec
     expect(tablet.locator("#sheet")).to_be_hidden()
 
     tap(second_tablet, "Save")
+    confirm(second_tablet, "Cancel")
     expect(second_tablet.locator("#sheet")).to_contain_text("Not saved")
     expect(second_tablet.get_by_label("Speed")).to_have_value("5")
     assert entry(server, "Vex")["speed"] == 6
