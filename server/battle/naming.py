@@ -17,7 +17,7 @@ def battle_name(title: str, table: Table, taken: Collection[str]) -> str:
 
 
 def _names(title: str, table: Table) -> Iterator[str]:
-    """Yield names, the best first: the title, then with each named terrain piece from the largest down, then numbered."""
+    """Yield names, the best first: the title, then with each named terrain piece, largest first, then numbered."""
     pieces = sorted(table.terrain, key=lambda piece: Polygon(piece.outline).area, reverse=True)
     places = [piece.name.removeprefix("The ").removeprefix("the ") for piece in pieces if piece.name]
     at_places = [f"{title or 'Battle'} at the {place}" for place in places]
