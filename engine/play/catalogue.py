@@ -134,3 +134,9 @@ def by_distinct_label(things: Iterable[T], label_of: Callable[[T], str]) -> dict
 def row_of(table: Mapping[int, T], roll: int) -> T:
     """Look a roll up in a table that lists each row by the highest roll that gives it."""
     return next(row for limit, row in table.items() if roll <= limit)
+
+
+def name_for_a_copy(name: str, taken: Iterable[str]) -> str:
+    """Number a name from 2 up, with the first number that is free."""
+    keys = set(map(lookup_key, taken))
+    return next(each for number in count(2) if lookup_key(each := f"{name} {number}") not in keys)

@@ -17,6 +17,26 @@ HEADING_SEPARATOR = " \N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK} "
 """The separator between a heading and a choice that is listed under it."""
 
 
+class StatLine(Frozen):
+    """The profile of one kind of figure, or what a weapon does."""
+
+    name: str = ""
+    scores: dict[str, str] = {}
+    weapons: tuple[str, ...] = ()
+    rules: tuple[str, ...] = ()
+
+
+class ChoiceCard(Frozen):
+    """What a choice is, so that it can be judged before it is picked."""
+
+    stat_lines: tuple[StatLine, ...]
+    form: str | None = None
+    """The form that changes it. What that saves takes its place in the list, under its name."""
+    subject: str | None = None
+    is_ready_made: bool = False
+    """The form saves a copy, which takes the place of only one."""
+
+
 class Control(Frozen):
     """One input of a form.
 
@@ -28,6 +48,8 @@ class Control(Frozen):
     label: str
     value: JsonValue
     choices: tuple[str, ...] = ()
+    cards: dict[str, ChoiceCard] = {}
+    """For the choices that have one."""
     step: float = 1
     help: str = ""
     group: str = ""
@@ -50,6 +72,8 @@ class Form(Frozen):
     can_delete: bool = False
     tally: tuple[str, ...] = ()
     """Lines that sum up its values, such as a points total. The tablet asks for them again as the values change."""
+    stat_lines: tuple[StatLine, ...] = ()
+    """The profiles that its values come to. They are asked for again with the tally."""
     can_print: bool = False
 
 
@@ -144,6 +168,11 @@ def controls_of(model: BaseModel, choices: Mapping[str, Collection[str]] | None 
         for name, field in type(model).model_fields.items()
         if isinstance(field.json_schema_extra, dict)
     )
+
+
+def with_cards(controls: Iterable[Control], cards: Mapping[str, dict[str, ChoiceCard]]) -> tuple[Control, ...]:
+    """Give the controls their cards, which are listed by field."""
+    return tuple(each.model_copy(update={"cards": cards.get(each.field, {})}) for each in controls)
 
 
 def _literals(annotation: object) -> tuple[str, ...]:

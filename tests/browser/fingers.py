@@ -63,6 +63,14 @@ def navigate(page, *names):
         page.locator("#frame").get_by_role("link", name=name, exact=True).tap()
 
 
+def pick_card(page, opener, heading, name):
+    """Pick a choice from the cards that a form's button opens."""
+    tap(page, opener)
+    if heading:
+        tap(page, heading)
+    page.locator(".catalogue section", has_text=name).first.get_by_role("button").tap()
+
+
 def pinch(page, centre, factor):
     def fingers(reach):
         return [(centre[0] - reach, centre[1]), (centre[0] + reach, centre[1])]

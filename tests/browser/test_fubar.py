@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.fingers import base, drag, middle, pixel, place_of, tap
+from tests.browser.fingers import base, drag, middle, pick_card, pixel, place_of, tap
 from tests.browser.test_whole_battle import Player
 from tests.support.servers import ForkedServer
 
@@ -36,8 +36,7 @@ def build_an_army(tablet, name, *units):
     tap(tablet, "Build an army")
     tablet.get_by_label("Name").fill(name)
     for unit in units:
-        choices = tablet.get_by_label("Add to Units")
-        choices.select_option(choices.locator("option", has_text=unit).first.get_attribute("value"))
+        pick_card(tablet, "Add to Units", "Samples", unit)
 
 
 def deploy_a_new_army(tablet, server):

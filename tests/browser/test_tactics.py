@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.fingers import base, drag, middle, pixel, place_of, tap
+from tests.browser.fingers import base, drag, middle, pick_card, pixel, place_of, tap
 from tests.browser.test_whole_battle import Player
 from tests.support.servers import ForkedServer
 
@@ -69,3 +69,27 @@ def test_a_battle_of_squads_and_vehicles_and_its_replay(tablet, tmp_path):
         (tmp_path / "battle.html").write_bytes(server.export(battle, "html"))
     tablet.goto((tmp_path / "battle.html").as_uri())
     expect(tablet.locator(".figure .name", has_text="Recon B")).to_be_visible()
+
+
+@pytest.mark.slow
+def test_a_ready_made_unit_is_changed_without_leaving_its_army(tablet, demo):
+    demo.post("/api/commands/battle/change-game", version=demo.view()["version"], rules="tactics")
+    tablet.goto(f"http://table.test:{demo.port}/battle")
+    tap(tablet, "Build an army")
+    tablet.get_by_label("Name", exact=True).fill("Lance")
+    pick_card(tablet, "Add to Units", "Troops", "Infantry squad")
+    tap(tablet, "One more Infantry squad (82)")
+    tap(tablet, "Change Infantry squad (82)")
+    expect(tablet.get_by_label("Name", exact=True)).to_have_value("Infantry squad 2")
+    tablet.keyboard.press("Escape")
+    tap(tablet, "Change Infantry squad (82)")
+    tablet.get_by_label("Armor").select_option("powered")
+    expect(tablet.locator("#sheet .stat-line").first).to_contain_text("Saves on 6+")
+    tap(tablet, "Save")
+    expect(tablet.locator(".counted .choice-name")).to_have_text(
+        ["Infantry squad 82 points", "Infantry squad 2 92 points"]
+    )
+    expect(tablet.locator("#sheet .tally")).to_contain_text("174 points: 2 units")
+    tap(tablet, "Save")
+    expect(tablet.locator("#sheet")).to_be_hidden()
+    assert demo.get("/api/forms/armies?subject=Lance")["tally"][0] == "174 points: 2 units, 10 figures."

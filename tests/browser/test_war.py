@@ -3,16 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
-from engine.play.forms import HEADING_SEPARATOR
-from tests.browser.fingers import follow, pixel, tap, touch
+from tests.browser.fingers import follow, pick_card, pixel, tap, touch
 from tests.browser.test_campaign import go_on_to
 from tests.browser.test_tactics import Commander, muster
 from tests.support.servers import ForkedServer
-
-
-def choose(tablet, label, words):
-    choices = tablet.get_by_label(label, exact=True)
-    choices.select_option(choices.locator("option", has_text=words).first.get_attribute("value"))
 
 
 class Scout(Commander):
@@ -30,17 +24,17 @@ def build_a_platoon(tablet):
     tap(tablet, "Menu")
     tap(tablet, "Make a unit")
     tablet.get_by_label("Name", exact=True).fill("<b>Wolves")
-    tablet.get_by_role("combobox").first.select_option(label=f"Troops{HEADING_SEPARATOR}Recon squad")
+    pick_card(tablet, "Infantry squad", None, "Recon squad")
     expect(tablet.locator(".tally")).to_have_text("78 points as Humans.")
-    choose(tablet, "Add to Options", "second precision rifle")
+    pick_card(tablet, "Add to Options", None, "second precision rifle")
     expect(tablet.locator(".tally")).to_have_text("81 points as Humans.")
     tap(tablet, "Save")
     tap(tablet, "Build an army")
     tablet.get_by_label("Name", exact=True).fill("Lance")
-    for unit in ("Wolves", "Militia"):
-        choose(tablet, "Add to Units", unit)
+    pick_card(tablet, "Add to Units", "Your own", "Wolves")
+    pick_card(tablet, "Add to Units", "Troops", "Militia")
     expect(tablet.locator(".tally")).to_contain_text("A platoon has one or two characters")
-    choose(tablet, "Add to Units", "Major Leader")
+    pick_card(tablet, "Add to Units", "Characters", "Major Leader")
     expect(tablet.locator(".tally")).to_have_text("181 points: 3 units, 11 figures. It is a legal platoon.")
     tap(tablet, "Save")
     expect(tablet.locator("#sheet")).to_be_hidden()

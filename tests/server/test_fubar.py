@@ -76,8 +76,6 @@ def test_an_army_is_tallied_as_it_is_typed_and_outlasts_a_restart(platoon):
 
     assert tally("Nathi 28mm Platoon")["tally"] == [
         "592 points: 5 units, 21 figures.",
-        "Platoon leader: 1 elite, save 4+; Arc pistol.",
-        "Squad: 5 veteran, save 4+; Arc-ball launcher, Arc rifle.",
         "Nathi 28mm: a typical platoon.",
     ]
     assert "unknown unit 'dragon'" in tally("dragon")["error"]

@@ -26,6 +26,7 @@ T = TypeVar("T")
 _WEAPONS = {each.name: each for each in WEAPONS} | {k: v for roster in ROSTERS for k, v in roster.own_weapons().items()}
 _DESIGNS = {key: each for roster in ROSTERS for key, each in roster.designs().items()}
 _LINEUPS = {key: each for roster in ROSTERS for key, each in roster.lineups().items()}
+READY_MADE_PARTS: dict[LibrarySection, Mapping[str, NamedEntry]] = {"figures": _DESIGNS, "units": _LINEUPS}
 READY_MADE = {key: each for roster in ROSTERS for key, each in roster.ready_made().items()}
 FORMATIONS = {key: each.units for key, each in READY_MADE.items()}
 FORMATIONS |= {key: each for roster in ROSTERS for key, each in roster.formations().items()}

@@ -1,7 +1,7 @@
-"""An army's printable roster."""
+"""An army's profiles and weapons, for the builder and for the roster that is printed."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from engine.fubar.armies.catalogue import ArmyCatalogue
 from engine.fubar.armies.designs import Army, Design, name_in
@@ -9,7 +9,7 @@ from engine.fubar.armies.organisation import remarks
 from engine.fubar.troops.combatant import is_armoured, training_of
 from engine.fubar.troops.levels import HANDLING
 from engine.fubar.troops.skills import FACTIONS, SKILLS
-from engine.play.forms import Printout, Section
+from engine.play.forms import Printout, Section, StatLine
 from engine.play.wording import counted, inches, that_hold
 from engine.squads.wording import quantity
 
@@ -48,33 +48,38 @@ def totals(catalogue: ArmyCatalogue, army: Army) -> str:
     return f"{catalogue.points(*units)} points: {counted(len(units), 'unit')}, {counted(figures, 'figure')}."
 
 
-def in_brief(catalogue: ArmyCatalogue, army: Army) -> Iterator[str]:
-    """Yield a line for each kind of unit, the most recently added first."""
-    for key in reversed(dict.fromkeys(catalogue.units_in(army))):
-        figures = catalogue.figures_in(key)
-        usual = max(figures, key=figures.count)
-        weapons = dict.fromkeys(weapon.name for each in figures for weapon in catalogue.weapons_of(each))
-        save = f", save {usual.save}+" if usual.save else ""
-        yield f"{name_in(key)}: {len(figures)} {usual.level}{save}; {', '.join(weapons) or 'unarmed'}."
+def stat_lines(catalogue: ArmyCatalogue, figures: Iterable[Design]) -> tuple[StatLine, ...]:
+    """Return a line for each kind of figure, with the number of them."""
+    return tuple(_stat_line(catalogue, design, count) for design, count in Counter(figures).items())
 
 
-def _row(catalogue: ArmyCatalogue, design: Design, count: int, units: int) -> tuple[str, ...]:
+def _stat_line(catalogue: ArmyCatalogue, design: Design, count: int) -> StatLine:
     training, is_a_vehicle = training_of(design, design.level), design.chassis != "none"
     weapons = Counter(catalogue.weapons_of(design))
-    lines = [f"{quantity(number, each.name)}: {each.summary}" for each, number in weapons.items()]
-    return (
-        quantity(count, design.name),
-        design.level.capitalize(),
-        f"{training.activation}+",
-        f"{training.expertise}+",
-        "-" if is_a_vehicle or "gun team" in design.skills else str(training.suppression_limit or "-"),
-        f"{design.save or 6}+" if design.save or is_a_vehicle else "-",
-        "\n".join([*lines, *_details(design, count * units)]),
-        str(catalogue.cost_of(design)),
+    limit = None if is_a_vehicle or "gun team" in design.skills else training.suppression_limit
+    return StatLine(
+        name=quantity(count, design.name),
+        scores={
+            "Level": design.level.capitalize(),
+            "Activation": f"{training.activation}+",
+            "Expertise": f"{training.expertise}+",
+            "Suppress": str(limit or "-"),
+            "Save": f"{design.save or 6}+" if design.save or is_a_vehicle else "-",
+        },
+        weapons=tuple(f"{quantity(number, each.name)}: {each.summary}" for each, number in weapons.items()),
+        rules=tuple(_details(design)),
     )
 
 
-def _details(design: Design, copies: int) -> Iterator[str]:
+def _row(catalogue: ArmyCatalogue, design: Design, count: int, units: int) -> tuple[str, ...]:
+    line = _stat_line(catalogue, design, count)
+    words = [*line.weapons, *line.rules]
+    if design.command_points:
+        words.append("/ ".join(["[  ] " * design.command_points] * count * units))
+    return line.name, *line.scores.values(), "\n".join(words), str(catalogue.cost_of(design))
+
+
+def _details(design: Design) -> Iterator[str]:
     usual, is_a_vehicle = HANDLING[design.chassis][design.weight], design.chassis != "none"
     speed, turning = design.speed or usual.speed, usual.turning if design.turning is None else design.turning
     facts = {
@@ -90,9 +95,9 @@ def _details(design: Design, copies: int) -> Iterator[str]:
     }
     if words := ", ".join([*that_hold(facts), *design.skills]):
         yield words[0].upper() + words[1:]
-    if design.command_points:
-        yield f"Command Points: {'/ '.join(['[  ] ' * design.command_points] * copies)}"
     yield from filter(None, [design.notes])
+    if design.command_points:
+        yield counted(design.command_points, "Command Point")
 
 
 def _rules(designs: Sequence[Design]) -> Iterator[tuple[str, str]]:

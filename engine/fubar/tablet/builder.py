@@ -1,17 +1,30 @@
 """The army builder: a form for each of the player's own armies, units, figures and weapons."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from engine.fubar.armies.catalogue import PARTS, ArmyCatalogue, Library, LibrarySection
-from engine.fubar.armies.designs import Army, Design, Lineup, name_in
+from engine.fubar.armies.catalogue import PARTS, READY_MADE_PARTS, ArmyCatalogue, Library, LibrarySection
+from engine.fubar.armies.designs import OWN, Army, Design, Lineup, key_of, name_in
 from engine.fubar.armies.organisation import remarks
 from engine.fubar.armies.points import cost_breakdown, weapon_cost
-from engine.fubar.armies.printout import in_brief, roster_of, totals
+from engine.fubar.armies.printout import roster_of, stat_lines, totals
 from engine.fubar.troops.weapons import Weapon
-from engine.play.catalogue import NamedEntry, one_of
-from engine.play.forms import Form, FormContext, FormHandler, FormResult, Link, Printout, Values, controls_of
+from engine.play.catalogue import NamedEntry, name_for_a_copy, one_of
+from engine.play.forms import (
+    ChoiceCard,
+    Form,
+    FormContext,
+    FormHandler,
+    FormResult,
+    Link,
+    Printout,
+    StatLine,
+    Values,
+    controls_of,
+    with_cards,
+)
 from engine.play.wording import counted
 from engine.squads.forms import check_in_library, entry_form, library_links
 from engine.table.records import InputError
@@ -46,8 +59,9 @@ class Picker:
         self._kind, self.labels = kind, {key: f"{key} ({points(key)})" if points else key for key in keys}
 
     def key(self, picked: str) -> str:
-        keys = {label: key for key, label in self.labels.items()}
-        return keys.get(picked) or one_of(self._kind, self.labels, picked)
+        """Find the key for a label, whatever price it shows, or for the bare name of an entry of the player's."""
+        guesses = picked, picked.rpartition(" (")[0], key_of(OWN, picked)
+        return next((each for each in guesses if each in self.labels), None) or one_of(self._kind, self.labels, picked)
 
 
 def picker_for(catalogue: ArmyCatalogue, field: str) -> Picker:
@@ -58,21 +72,57 @@ def picker_for(catalogue: ArmyCatalogue, field: str) -> Picker:
 
 
 def _saved_entry(section: LibrarySection, context: FormContext) -> NamedEntry | None:
-    entries: Mapping[str, NamedEntry] = getattr(Library.model_validate(context.library), section)
+    """Return the entry that is being changed. For a ready-made one, that is a copy under a name that is free."""
+    library = Library.model_validate(context.library)
+    entries: Mapping[str, NamedEntry] = getattr(library, section)
+    if ready_made := _ready_made(section, context):
+        name = name_for_a_copy(ready_made.name, [*library.figures, *library.units])
+        # The printed cost would not follow the player's changes.
+        return type(ready_made).model_validate(ready_made.model_dump(exclude={"cost"}) | {"name": name})
     check_in_library(entries, context)
     return entries.get(context.subject or "")
 
 
-def _form(section: LibrarySection, context: FormContext) -> Form:
-    old, catalogue = _saved_entry(section, context), ArmyCatalogue.of(context.library)
-    entry, choices = old or KINDS[section].model.model_construct(name=""), {}
+def _ready_made(section: LibrarySection, context: FormContext) -> NamedEntry | None:
+    is_own = context.subject in context.library.get(section, ())
+    return None if is_own else READY_MADE_PARTS.get(section, {}).get(context.subject or "")
+
+
+def _as_new(section: LibrarySection, context: FormContext) -> FormContext:
+    """Drop the subject if it is ready-made, since what is saved is then a new entry."""
+    return replace(context, subject=None) if _ready_made(section, context) else context
+
+
+def _form(section: LibrarySection, context: FormContext, entry: NamedEntry | None = None) -> Form:
+    catalogue, choices, cards = ArmyCatalogue.of(context.library), {}, {}
+    entry = entry or _saved_entry(section, context) or KINDS[section].model.model_construct(name="")
     tally = _summary(catalogue, entry)
+    lines = stat_lines(catalogue, [entry]) if isinstance(entry, Design) else ()
     if field := PARTS.get(section):
         labels = picker_for(catalogue, field).labels
         entry = entry.model_copy(update={field: tuple(labels[each] for each in getattr(entry, field))})
         choices = {field: labels.values()}
-    new = KINDS[section].noun.capitalize()
-    return entry_form(context, new, controls_of(entry, choices), tally=tally, can_print=section == "armies")
+        cards = {field: {label: _card(catalogue, field, key) for key, label in labels.items()}}
+    return entry_form(
+        _as_new(section, context),
+        KINDS[section].noun.capitalize(),
+        with_cards(controls_of(entry, choices), cards),
+        tally=tally,
+        stat_lines=lines,
+        can_print=section == "armies",
+    )
+
+
+def _card(catalogue: ArmyCatalogue, field: str, key: str) -> ChoiceCard:
+    if field == "weapons":
+        return ChoiceCard(stat_lines=(StatLine(weapons=(catalogue.weapons[key].summary,)),))
+    is_own = key == key_of(OWN, name_in(key))
+    return ChoiceCard(
+        stat_lines=stat_lines(catalogue, catalogue.figures_in(key)),
+        form="figures" if key in catalogue.designs else "units" if key in catalogue.lineups else None,
+        subject=name_in(key) if is_own else key,
+        is_ready_made=not is_own,
+    )
 
 
 def _entry(section: LibrarySection, context: FormContext, values: Values) -> NamedEntry:
@@ -92,18 +142,20 @@ def _submit(section: LibrarySection, context: FormContext, values: Values | None
     entry = None if values is None else _entry(section, context, values)
     if entry and section in ("armies", "units") and not getattr(entry, PARTS[section]):
         raise InputError(f"add some {PARTS[section]} to it first")
-    library = Library.model_validate(context.library).replacing(section, context.subject, entry)
+    library = Library.model_validate(context.library).replacing(section, _as_new(section, context).subject, entry)
     return FormResult(library=library.model_dump(mode="json"))
 
 
 def _revised(section: LibrarySection, context: FormContext, values: Values) -> Form:
-    tally = _summary(ArmyCatalogue.of(context.library), _entry(section, context, {**values, "name": "unnamed"}))
-    return _form(section, context).model_copy(update={"tally": tally})
+    """Build the form with these values. The name may still be empty."""
+    entry, saved = _entry(section, context, {**values, "name": "unnamed"}), _saved_entry(section, context)
+    name = str(values.get("name", saved.name if saved else ""))
+    return _form(section, context, entry.model_copy(update={"name": name}))
 
 
 def _summary(catalogue: ArmyCatalogue, entry: NamedEntry) -> tuple[str, ...]:
     if isinstance(entry, Army):
-        return totals(catalogue, entry), *in_brief(catalogue, entry), *remarks(catalogue, entry)
+        return totals(catalogue, entry), *remarks(catalogue, entry)
     if isinstance(entry, Lineup):
         size = len(entry.figures)
         advice = ["A unit is usually a leader and 5 to 10 more."] if size not in DEFAULT_SIZES else []

@@ -1,9 +1,8 @@
-"""A card for each unit, to print."""
+"""Each unit's profiles and weapons, for the builder and for the cards that are printed."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from engine.play.forms import Printout, Section
+from engine.play.forms import Printout, Section, StatLine
 from engine.play.wording import counted, inches
 from engine.squads.wording import quantity
 from engine.tactics.armies.designs import Design, Enlisted, Fields
@@ -17,6 +16,16 @@ COLUMNS = {"Figures": 2.7, **dict.fromkeys(SCORES, 1.65), "KP": 1, "Weapons": 7,
 def cards(title: str, lines: Iterable[str], units: Iterable[Enlisted]) -> Printout:
     designs = (part.design for unit in units for part in unit.parts)
     return Printout(title=title, lines=tuple(lines), sections=tuple(map(_card, designs)))
+
+
+def stat_lines(*designs: Design) -> tuple[StatLine, ...]:
+    """Return a line for each kind of figure, with the number of them."""
+    lines = [_stat_line(figure) for design in designs for figure in design.figures()]
+    return tuple(
+        line.model_copy(update={"name": quantity(lines.count(line), line.name)})
+        for index, line in enumerate(lines)
+        if line not in lines[:index]
+    )
 
 
 def scores_of(profile: Profile) -> dict[str, str]:
@@ -38,16 +47,19 @@ def _card(design: Design) -> Section:
     kind = f"{design.species} {design.kind.lower()}" if design.template.type != "vehicle" else design.kind
     names = dict.fromkeys([design.label, kind])
     title = " · ".join([*names, *fittings_of(design), counted(design.points, "point")])
-    alike = Counter(map(_row, design.figures()))
-    rows = ((quantity(count, name), *rest) for (name, *rest), count in alike.items())
+    lines = stat_lines(design)
+    rows = ((each.name, *each.scores.values(), "\n".join(each.weapons), "\n".join(each.rules)) for each in lines)
     return Section(title=title, columns=COLUMNS, rows=tuple(rows))
 
 
-def _row(figure: Fields) -> tuple[str, ...]:
+def _stat_line(figure: Fields) -> StatLine:
     profile = Profile.model_validate(figure)
-    weapons = "\n".join(f"{arm.name}: {arm.weapon.summary}" for arm in profile.arms)
-    name = figure.get("title") or figure.get("vehicle") or profile.rank.replace("military", "soldier")
-    return name, *scores_of(profile).values(), weapons, "\n".join(_rules(profile))
+    return StatLine(
+        name=figure.get("title") or figure.get("vehicle") or profile.rank.replace("military", "soldier"),
+        scores=scores_of(profile),
+        weapons=tuple(f"{arm.name}: {arm.weapon.summary}" for arm in profile.arms),
+        rules=tuple(_rules(profile)),
+    )
 
 
 def _rules(profile: Profile) -> Iterator[str]:

@@ -5,10 +5,10 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator
 
-from engine.play.catalogue import lookup_key
+from engine.play.catalogue import lookup_key, name_for_a_copy
 from engine.play.forms import FormContext, form_field
 from engine.table.records import Frozen, InputError, Name
-from engine.tactics.armies.designs import ON_FOOT, Design, Enlisted
+from engine.tactics.armies.designs import ARMY_SPECIES, ON_FOOT, Design, Enlisted
 from engine.tactics.armies.kinds import FORCES, SPECIES, TEMPLATES
 from engine.tactics.scenarios.scenario import KINDS, Scenario
 
@@ -16,6 +16,7 @@ Organisation = Literal["platoon", "armored platoon", "company", "free-form"]
 
 MAX_ENTRIES = 200
 MECHANIZED = "Infantry squad + APC", "Infantry squad + IFV", "Storm squad + APC", "Recon squad + APC"
+READY_MADE = *TEMPLATES.names, *MECHANIZED
 
 RESERVED_NAMES = {
     "units": (*TEMPLATES.names, ON_FOOT),
@@ -35,9 +36,7 @@ class Army(Frozen):
     )
     limit: int = form_field(500, "Points to spend", "0 for no limit.", step=50, ge=0, le=100_000)
     platoons: tuple[Name, ...] = form_field((), "Platoons", "Build each as an army first.", repeats=True, max_length=6)
-    units: tuple[Name, ...] = form_field(
-        (), "Units", "For options or skills, make a unit of your own first.", repeats=True, max_length=30
-    )
+    units: tuple[Name, ...] = form_field((), "Units", repeats=True, max_length=30)
 
 
 class Library(Frozen):
@@ -63,6 +62,12 @@ class Library(Frozen):
             return Enlisted(design=design.of(species))
         carrier = self.units.get(design.transport) or Design(kind=design.transport)
         return Enlisted(design=design.of(species), carrier=Enlisted(design=carrier.of(species)))
+
+    def copy_of(self, ready_made: str) -> Design:
+        """Return a ready-made unit as a design to change, under a name that is free."""
+        unit = Enlisted.named(ready_made, ARMY_SPECIES)
+        transport = unit.carrier.design.kind if unit.carrier else ON_FOOT
+        return Design(name=name_for_a_copy(unit.design.kind, self.units), kind=unit.design.kind, transport=transport)
 
     def muster(self, army: Army) -> Iterator[Enlisted]:
         """Yield an army's units, platoon by platoon. A company's own units count as one more platoon."""

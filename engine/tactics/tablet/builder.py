@@ -1,30 +1,36 @@
 """The army builder: a form for each of the player's own units and armies."""
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import partial
+from dataclasses import replace
+from functools import cache, partial
 
 from engine.play.catalogue import by_distinct_label
 from engine.play.forms import (
     HEADING_SEPARATOR,
+    ChoiceCard,
+    Control,
     Form,
     FormContext,
     FormHandler,
     FormResult,
     Link,
     Printout,
+    StatLine,
     Values,
     controls_of,
+    with_cards,
 )
-from engine.play.wording import counted
+from engine.play.wording import counted, listed
 from engine.squads.forms import check_in_library, entry_form, library_links
 from engine.table.records import InputError
-from engine.tactics.armies.cards import cards
-from engine.tactics.armies.designs import ARMY_SPECIES, DEPLOYMENTS, ON_FOOT, Design
-from engine.tactics.armies.kinds import SKILLS, SPECIES, TEMPLATES
-from engine.tactics.armies.library import MECHANIZED, Army, Library
+from engine.tactics.armies.cards import cards, stat_lines
+from engine.tactics.armies.designs import ARMY_SPECIES, DEPLOYMENTS, ON_FOOT, Design, Enlisted
+from engine.tactics.armies.kinds import SKILLS, SPECIES, TEMPLATES, Upgrade
+from engine.tactics.armies.library import READY_MADE, Army, Library
 from engine.tactics.armies.organisation import objections
 from engine.tactics.tablet.labels import Labels, as_they_are, labelled, unlabelled
-from engine.tactics.troops.weapons import WEAPONS
+from engine.tactics.troops.abilities import ABILITIES
+from engine.tactics.troops.weapons import WEAPONS, mounted
 
 
 def builder_links(context: FormContext) -> Iterator[Link]:
@@ -66,6 +72,38 @@ def unit_labels(context: FormContext, kind: str) -> Labels:
     }
 
 
+def unit_controls(design: Design, labels: Labels) -> tuple[Control, ...]:
+    """Build the controls that fit out a unit, with a card for each kind of unit, option, skill and weapon."""
+    species = "Human" if design.species == ARMY_SPECIES else design.species
+    lines = {
+        "kind": {name: _ready_made_lines(name, species) for name in TEMPLATES.names},
+        "options": {each.name: (_upgrade_line(each),) for each in design.template.upgrades},
+        "skills": {each.name: (StatLine(rules=(each.summary,)),) for each in SKILLS},
+        "added": {each.name: (StatLine(weapons=(each.summary,)),) for each in WEAPONS},
+    }
+    choice_cards = {
+        field: {label: ChoiceCard(stat_lines=of[name]) for name, label in labels[field].items() if name in of}
+        for field, of in lines.items()
+    }
+    return with_cards(labelled(controls_of(design), labels), choice_cards)
+
+
+def _lines_of(unit: Enlisted) -> tuple[StatLine, ...]:
+    return stat_lines(*(part.design for part in unit.parts))
+
+
+@cache
+def _ready_made_lines(name: str, species: str) -> tuple[StatLine, ...]:
+    return _lines_of(Enlisted.named(name, species))
+
+
+def _upgrade_line(upgrade: Upgrade) -> StatLine:
+    rules = [f"In place of the {listed([name.lower() for name in upgrade.drops])}"] if upgrade.drops else []
+    if upgrade.gives:
+        rules.append(ABILITIES[upgrade.gives])
+    return StatLine(weapons=tuple(f"{name}: {mounted(name)[0].summary}" for name in upgrade.adds), rules=tuple(rules))
+
+
 def design_from(
     labels_for: Callable[[str], Labels], old: Design, values: Values, *, is_lenient: bool = False
 ) -> Design:
@@ -93,20 +131,34 @@ def check_legal(context: FormContext, design: Design, species: str = "Human") ->
 
 
 def _design(context: FormContext, values: Values, *, is_lenient: bool = False) -> Design:
-    check_in_library(units := Library.on(context).units, context)
-    old = units.get(context.subject or "", Design())
+    library = Library.on(context)
+    check_in_library([*library.units, *READY_MADE], context)
+    old = library.units.get(context.subject or "", Design())
+    if context.subject in READY_MADE:
+        old = library.copy_of(context.subject)
     return design_from(partial(unit_labels, context), old, values, is_lenient=is_lenient)
 
 
 def _unit_form(context: FormContext, values: Values | None = None) -> Form:
     design = _design(context, values or {}, is_lenient=True)
-    controls = labelled(controls_of(design), unit_labels(context, design.kind))
-    return entry_form(context, "A unit", controls, tally=unit_tally(context, design), can_print=True)
+    return entry_form(
+        _as_new(context),
+        "A unit of your own",
+        unit_controls(design, unit_labels(context, design.kind)),
+        tally=unit_tally(context, design),
+        stat_lines=_lines_of(Library.on(context).enlisted(design, "Human")),
+        can_print=True,
+    )
+
+
+def _as_new(context: FormContext) -> FormContext:
+    """Drop the subject if it is a ready-made unit, since what is saved is then a new entry."""
+    return replace(context, subject=None) if context.subject in READY_MADE else context
 
 
 def _submit_unit(context: FormContext, values: Values) -> FormResult:
     check_legal(context, design := _design(context, values))
-    library = Library.on(context).replacing("units", context.subject, design.name, design)
+    library = Library.on(context).replacing("units", _as_new(context).subject, design.name, design)
     if any(each.transport == design.name for each in library.units.values()) and design.template.type != "vehicle":
         raise InputError("it is another unit's transport, so it must be a vehicle")
     return saving(library)
@@ -120,7 +172,7 @@ def _print_unit(context: FormContext, values: Values) -> Printout:
 def _army_labels(context: FormContext, army: Army) -> Labels:
     library = Library.on(context)
     headings = dict.fromkeys(library.units, f"Your own{HEADING_SEPARATOR}")
-    headings |= {name: _heading(name) for name in (*TEMPLATES.names, *MECHANIZED)}
+    headings |= {name: _heading(name) for name in READY_MADE}
     others = (each for each in library.armies.values() if each.name != context.subject)
     platoons = [each for each in others if "platoon" in each.organisation]
     prices = {each.name: sum(unit.points for unit in library.muster(each)) for each in platoons}
@@ -156,8 +208,16 @@ def _army_tally(library: Library, army: Army) -> tuple[str, ...]:
 
 def _army_form(context: FormContext, values: Values | None = None) -> Form:
     army = _army(context, values or {})
-    controls = labelled(controls_of(army), _army_labels(context, army))
-    return entry_form(context, "An army", controls, tally=_army_tally(Library.on(context), army), can_print=True)
+    library, labels = Library.on(context), _army_labels(context, army)
+    units = {label: _unit_card(library, name, army.species) for name, label in labels["units"].items()}
+    controls = with_cards(labelled(controls_of(army), labels), {"units": units})
+    return entry_form(context, "An army", controls, tally=_army_tally(library, army), can_print=True)
+
+
+def _unit_card(library: Library, name: str, species: str) -> ChoiceCard:
+    is_ready_made = name not in library.units
+    lines = _ready_made_lines(name, species) if is_ready_made else _lines_of(library.enlisted(name, species))
+    return ChoiceCard(stat_lines=lines, form="units", subject=name, is_ready_made=is_ready_made)
 
 
 def _submit_army(context: FormContext, values: Values) -> FormResult:

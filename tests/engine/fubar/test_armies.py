@@ -104,15 +104,34 @@ def own_army():
     )
 
 
+def card_of(form, field, start):
+    (control,) = (each for each in form.controls if each.field == field)
+    return next(card for label, card in control.cards.items() if label.startswith(start))
+
+
+def test_a_units_card_shows_its_profile_before_it_is_added():
+    (line,) = card_of(Muster().form("armies"), "units", f"Silmn 15mm{HEADING_SEPARATOR}Hovertank").stat_lines
+    assert (line.name, line.scores["Level"], line.scores["Save"]) == ("Hovertank", "Elite", "4+")
+    assert [each.partition(":")[0] for each in line.weapons] == ["Light cannon", "Flamethrower"]
+
+
+def test_a_ready_made_figure_is_changed_as_a_copy_that_the_formula_prices():
+    battle = Muster()
+    card = card_of(battle.form("armies"), "units", f"Silmn 15mm{HEADING_SEPARATOR}Hovertank")
+    assert (card.is_ready_made, battle.form(card.form, card.subject).can_delete) == (True, False)
+    battle.submit(card.form, card.subject).submit(card.form, card.subject, level="green")
+    battle.submit("armies", name="Host", units=["Hovertank 2", "Hovertank 3"])
+    elite, green = (int(battle.form("figures", f"Hovertank {n}").tally[0].split()[0]) for n in (2, 3))
+    assert elite - green == 5 * (16 - 2)
+    assert battle.form("armies", "Host").tally[0].startswith(f"{elite + green} points: 2 units")
+
+
 def test_an_own_army_is_built_priced_and_fielded():
     battle = own_army()
     assert battle.form("figures", "Raider").tally == (
         "30 points. By the formula: elite 16, Ray gun 6, 5+ save 4, stealthy 4.",
     )
-    assert battle.form("armies", "Host").tally[:2] == (
-        "514 points: 3 units, 13 figures.",
-        "Hovertank: 1 elite, save 4+; Light cannon, Flamethrower.",
-    )
+    assert battle.form("armies", "Host").tally == ("514 points: 3 units, 13 figures.",)
     battle.submit("forces", blue="Your own Host", red="the same as Blue's").deployed()
     raider = battle["Blue Raiders"].lead
     assert battle.progress.strengths == {"Blue": 514, "Red": 514}

@@ -204,3 +204,14 @@ def test_the_cards_print(builder):
     assert all(
         words in text for words in ("It is a legal platoon", "Hunters", "Fury rifle: 24", "112 points", "carries")
     )
+
+
+def test_a_ready_made_unit_shows_its_profile_and_is_changed_as_a_copy():
+    battle = Battle(loner("a", 5, 5))
+    (units,) = (each for each in RULES.forms["armies"].form(FormContext(battle.game.state, {})).controls if each.cards)
+    card = next(card for card in units.cards.values() if card.subject == f"{SQUAD} + APC")
+    assert (card.stat_lines[0].scores["Speed"], card.stat_lines[-1].name) == ('4"', "APC")
+    assert any("Military rifle" in weapon for line in card.stat_lines for weapon in line.weapons)
+    battle.submit(card.form, card.subject, armor="powered").submit("armies", name="Mine", units=[f"{SQUAD} 2", SQUAD])
+    library = Library.model_validate(battle.library)
+    assert [each.points for each in library.muster(library.armies["Mine"])] == [82 + 10 + Design(kind="APC").points, 82]

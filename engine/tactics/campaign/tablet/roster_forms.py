@@ -5,6 +5,7 @@ from engine.play.forms import Form, FormContext, FormHandler, FormResult, Values
 from engine.play.settings import fields_in_group
 from engine.play.wording import counted, listed
 from engine.table.records import Frozen, InputError
+from engine.tactics.armies.cards import stat_lines
 from engine.tactics.armies.designs import ARMY_SPECIES, ON_FOOT, Design
 from engine.tactics.armies.kinds import TEMPLATES
 from engine.tactics.campaign.conversion import converted
@@ -12,8 +13,8 @@ from engine.tactics.campaign.records import Veteran
 from engine.tactics.campaign.sequence import SETUP_STEPS
 from engine.tactics.campaign.spending import ADDITION, PROMOTIONS, Bill, as_earned, bill_for, platoon_for
 from engine.tactics.campaign.war import War
-from engine.tactics.tablet.builder import design_from, unit_labels
-from engine.tactics.tablet.labels import Labels, labelled
+from engine.tactics.tablet.builder import design_from, unit_controls, unit_labels
+from engine.tactics.tablet.labels import Labels
 from engine.tactics.troops.profile import Profile
 
 _decided = fields_in_group("By your own decision")
@@ -84,7 +85,8 @@ class UnitEdit:
         return Form(
             title=self.veteran.name if self.veteran else "A new unit",
             button="Save",
-            controls=(*labelled(controls_of(self.design), self._labels(self.design.kind)), *decided),
+            controls=(*unit_controls(self.design, self._labels(self.design.kind)), *decided),
+            stat_lines=stat_lines(self.design),
             can_delete=bool(self.veteran),
             tally=(
                 f"{counted(self.design.points, 'point')}.",

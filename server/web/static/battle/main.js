@@ -82,7 +82,7 @@ const on = {
     update({ tool: null });
     on.act("go-to", { moment });
   },
-  openForm(form, subject) {
+  openForm(form, subject, saved) {
     // It is sent with the newest version, as the camera may note a nudge while it is open.
     const file = server.formSender(
       () => page.live.version,
@@ -90,10 +90,10 @@ const on = {
     );
     const revise = (values) => server.revise(form, { subject, values });
     const printout = (values) => server.printout(form, { subject, values });
+    const helpers = { revise, printout, openPart: on.openForm, saved };
     if (form === "campaign")
       server.campaignCommand("come-home").then(({ campaign }) => location.assign(`/campaign#${campaign}`), notify);
-    else if (form !== "new-battle")
-      server.form(form, subject).then((blank) => openForm(blank, file, { revise, printout }), notify);
+    else if (form !== "new-battle") server.form(form, subject).then((blank) => openForm(blank, file, helpers), notify);
     else if (page.live.standing.result) on.act("new-battle");
     else
       confirmed("Start a new battle?", "Start a new one", "This one stays in the library.").then(
