@@ -75,7 +75,7 @@ def unit_labels(context: FormContext, kind: str) -> Labels:
 def unit_controls(design: Design, labels: Labels) -> tuple[Control, ...]:
     """Build the controls that fit out a unit, with a card for each kind of unit, option, skill and weapon."""
     species = "Human" if design.species == ARMY_SPECIES else design.species
-    lines = {
+    lines: dict[str, dict[str, tuple[StatLine, ...]]] = {
         "kind": {name: _ready_made_lines(name, species) for name in TEMPLATES.names},
         "options": {each.name: (_upgrade_line(each),) for each in design.template.upgrades},
         "skills": {each.name: (StatLine(rules=(each.summary,)),) for each in SKILLS},
