@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 # Packages are compiled as they are first imported. Without that kept, each server that a test starts takes seconds.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-slow test-pi-versions soak endurance lint bench pictures check-install check-installer check-machine check-picamera
+.PHONY: demo test test-slow test-pi-versions soak endurance lint bench icons pictures check-install check-installer check-machine check-picamera
 
 demo: $(VENV)/.has-product
 	$(BIN)/tablesight demo $(ARGS)
@@ -67,6 +67,9 @@ bench: $(VENV)/.has-test
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.moves
 	$(BIN)/python -m benchmarks.saving
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.uploads
+
+icons: $(VENV)/.has-test
+	$(BIN)/python -m docs.icons
 
 pictures: $(VENV)/.has-product
 	$(BIN)/python -m docs.diagrams

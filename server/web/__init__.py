@@ -18,6 +18,7 @@ from server.web.devices_api import devices_api
 from server.web.events import events
 from server.web.forms_api import forms_api
 from server.web.health import health
+from server.web.home_screen import home_screen
 from server.web.idempotency import run_commands_once
 from server.web.library_api import library_api
 from server.web.looks_api import looks_api
@@ -29,7 +30,7 @@ LARGEST_REQUEST = 64_000
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self';"
-        " connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+        " connect-src 'self'; manifest-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
     ),
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
@@ -43,6 +44,7 @@ MIME_TYPES = {
     ".pdf": "application/pdf",
     ".png": "image/png",
     ".svg": "image/svg+xml",
+    ".webmanifest": "application/manifest+json",
     ".woff2": "font/woff2",
 }
 """On Windows, Python takes these from the registry, where .js is often text/plain, which a browser will not run."""
@@ -56,6 +58,7 @@ def create_app(app: App, access: AccessPolicy | None = None) -> Flask:
     flask.json.sort_keys = False  # type: ignore[attr-defined]
     for routes in (
         health(app),
+        home_screen(),
         pairing(registry),
         pages(app),
         api(app),

@@ -10,7 +10,7 @@ from server.auth.devices import Device, DeviceRegistry, Role
 from server.battle.publisher import Snapshot
 
 FOR_ANYONE = {"health.check"}
-FOR_THE_UNPAIRED = {"pairing.page", "pairing.pair"}
+FOR_THE_UNPAIRED = {"pairing.page", "pairing.pair", "home_screen.file"}
 FOR_SPECTATORS = {
     "static",
     "pages.home",

@@ -89,7 +89,7 @@ def read_qr(grey):
 
 
 @with_a_camera
-def test_a_stranger_gets_nothing_but_the_pairing_page_and_healthz(app, registry):
+def test_a_stranger_gets_nothing_but_the_pairing_page_the_icons_and_healthz(app, registry):
     stranger, codes = Tablet(app), (registry.devices_and_codes.player_code, registry.devices_and_codes.spectator_code)
     answered = set()
     for method, path in every_request(app):
@@ -100,7 +100,19 @@ def test_a_stranger_gets_nothing_but_the_pairing_page_and_healthz(app, registry)
             assert response.json == {"error": "this device is not paired"} or "Pair this device" in response.text
         assert not any(code in response.text for code in codes)
         assert "Set-Cookie" not in response.headers
-    assert answered == {"/pair", "/healthz"}
+    assert answered == {"/pair", "/healthz", "/home-screen/battle"}
+
+
+@with_a_camera
+def test_the_home_screens_files_come_without_a_cookie(app, paired):
+    stranger, page = Tablet(app), paired().open("/battle").text
+    links = dict(re.findall(r'<link rel="([\w-]+)" href="([^"]+)"', page))
+    with stranger.open(links["manifest"]) as manifest:
+        icons = {f"/home-screen/{each['src']}": each["sizes"] for each in manifest.json["icons"]}
+    for path, sizes in {**icons, links["apple-touch-icon"]: "180x180"}.items():
+        with stranger.open(path) as response:
+            height, width, _ = cv2.imdecode(np.frombuffer(response.data, np.uint8), cv2.IMREAD_COLOR).shape
+        assert f"{width}x{height}" == sizes
 
 
 @with_a_camera
@@ -117,7 +129,7 @@ def test_a_spectator_sees_the_battle_and_can_change_nothing(app, running, regist
                 answered.add((method.replace("HEAD", "GET").replace("OPTIONS", "GET"), path))
     looks = "table", "picture.jpg", "events", "backdrop", "look", "look.png"
     looks += tuple(f"moments/1/{each}" for each in ("figure", "preview", "threats", "what-if"))
-    pages = "/", "/battle", "/healthz", "/static/base.css"
+    pages = "/", "/battle", "/healthz", "/home-screen/battle", "/static/base.css"
     assert answered == {("GET", path) for path in (*pages, *(f"/api/{x}" for x in looks))}
     assert {spectator.status(f"/{name}") for name in PAGES if name != "battle"} == {403}
     assert (running.store.database.changes, session.revision, registry.devices_and_codes) == before

@@ -4,6 +4,7 @@
 
 const KEY = "tablesight-read-aloud";
 let lastRead = null;
+let isUnlocked = false;
 
 export const canSpeak = "speechSynthesis" in window;
 
@@ -11,7 +12,6 @@ export const isReadingAloud = () => canSpeak && localStorage.getItem(KEY) === "o
 
 export function setReadingAloud(isOn) {
   localStorage.setItem(KEY, isOn ? "on" : "off");
-  // Some tablets speak later only if they first spoke from a tap.
   say(isOn ? "Orders will be read aloud." : "");
 }
 
@@ -22,6 +22,15 @@ export function readOrder({ prompt, table }) {
   lastRead = prompt.text;
   if (isAnOrder && isReadingAloud()) say(prompt.text);
 }
+
+// After each page load, Safari stays silent until it has spoken during a tap. It does not count every touch as one.
+function unlock() {
+  if (isUnlocked || !isReadingAloud()) return;
+  const silence = Object.assign(new SpeechSynthesisUtterance(" "), { volume: 0, onend: () => (isUnlocked = true) });
+  speechSynthesis.speak(silence);
+}
+
+for (const type of ["touchend", "click", "keydown"]) addEventListener(type, unlock, { capture: true });
 
 function say(text) {
   speechSynthesis.cancel();
