@@ -18,10 +18,13 @@ export default [
   { ignores: [".venv/", "server/web/static/vendor/"] },
   js.configs.recommended,
   {
-    languageOptions: { globals: globals.browser, ecmaVersion: 2022 },
+    languageOptions: { globals: globals.browser },
+    rules: { eqeqeq: "error", "prefer-const": "error" },
+  },
+  {
+    files: ["server/web/static/**/*.js"],
+    languageOptions: { ecmaVersion: 2022 },
     rules: {
-      eqeqeq: "error",
-      "prefer-const": "error",
       "no-restricted-globals": ["error", ...missingGlobals.map((name) => ({ name, message }))],
       "no-restricted-syntax": ["error", ...MISSING_SYNTAX.map((selector) => ({ selector, message }))],
       "no-restricted-properties": [

@@ -10,7 +10,8 @@ const eslint = new ESLint();
 
 const LANGUAGES = [
   {
-    accepts: async (code) => (await eslint.lintText(code))[0].errorCount === 0,
+    accepts: async (code) =>
+      (await eslint.lintText(code, { filePath: "server/web/static/sample.js" }))[0].errorCount === 0,
     missing: [
       "AbortSignal.timeout(1);",
       "document.body.inert = true;",
