@@ -19,6 +19,7 @@ from server.collection.kit_store import KitStore
 from server.collection.service import CollectionService
 from server.library.jobs import Jobs
 from server.library.library import Library
+from server.portraits.lookup import Portraits
 from server.storage.database import DamagedError, Database
 from server.storage.settings import SettingsStore
 from server.storage.setup_settings import OWN_COLLECTION, SetupSettings
@@ -42,9 +43,10 @@ class App:
         """Held to change the collection or the camera. It is taken before the battle's lock, and never after."""
         self.settings = SetupSettings(store.settings, setup.source)
         self._kits = KitStore(store.settings, setup.source, setup.kit)
+        self.portraits = Portraits(store, setup.source)
         self.photographer = Photographer(store.photos)
         camera_state, plans = CameraState(), PlanCache(in_background=thinks_in_background)
-        self.session = BattleSession(setup, store, self._kits, camera_state, self.photographer, plans)
+        self.session = BattleSession(setup, store, self._kits, camera_state, self.photographer, plans, self.portraits)
         self.publisher, self.thinker = Publisher(self.session), Thinker(self.session, plans)
         if thinks_in_background:
             self.thinker.start()

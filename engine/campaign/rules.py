@@ -15,7 +15,7 @@ from engine.play.game import Now
 from engine.play.log import Entry
 from engine.play.ruleset import RuleSet
 from engine.play.state import State
-from engine.table.pieces import Side
+from engine.table.pieces import Figure, Side, Table
 from engine.table.records import Frozen
 
 FOUNDING, RESULT = "founding", "result"
@@ -73,6 +73,7 @@ class Tile(Chip):
     chips: tuple[Chip, ...] = ()
     links: tuple[Link, ...] = ()
     miniature: str | None = None
+    takes_a_portrait: bool = False
 
 
 class Hex(Chip):
@@ -107,6 +108,9 @@ class CampaignRules(Protocol):
 
     def export_characters(self, state: State) -> Iterable[ConvertedCharacter]:
         """List the characters that another game's campaign can import."""
+
+    def subject_of(self, figure: Figure, table: Table) -> str | None:
+        """Return the id of the character or unit that a figure in one of the campaign's battles stands for."""
 
     def opening(self, context: FormContext) -> Iterable[Fact]:
         """Make the edit that sets up the campaign's next battle on a new table."""

@@ -85,6 +85,8 @@ class Section(Frozen):
     columns: dict[str, float]
     """Each heading, with its share of the width."""
     rows: tuple[tuple[str, ...], ...]
+    subject: str | None = None
+    """The id of the campaign's character or unit that it describes."""
 
 
 class Printout(Frozen):

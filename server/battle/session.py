@@ -29,6 +29,7 @@ from server.camera.footage import PlayedFootage
 from server.camera.photographer import Photographer
 from server.camera.state import CameraState
 from server.collection.kit_store import KitStore
+from server.portraits.lookup import Portraits
 from server.storage.battle_summary import BattleSummary
 from server.storage.battles import Battle, PauseCause
 from server.storage.store import Store
@@ -58,11 +59,12 @@ class BattleSession:
         camera_state: CameraState,
         photographer: Photographer,
         plans: PlanCache,
+        portraits: Portraits,
     ) -> None:
         self.setup, self._store, self._settings, self._kits = setup, store, store.settings, kits
         self.camera_state, self._photographer, self.idle_detector = camera_state, photographer, IdleDetector()
         self.lock, self._listeners = Condition(), list[Callable[[], None]]()
-        self.plans = plans
+        self.plans, self.portraits = plans, portraits
         self.failed_at: str | None = None
         """The version to which the game went back when the AI failed."""
         self.arrived_at: dict[str, str] = {}

@@ -126,6 +126,8 @@ class BattleView(Frozen):
     offers: tuple[OfferButton, ...]
     figures: dict[str, FigureStatus]
     tabs: dict[str, int]
+    portraits: dict[str, str]
+    """The digest of each figure's portrait, if it has one."""
     spares: tuple[Spare, ...]
     removed: tuple[RemovedFigure, ...]
     links: tuple[Link, ...]

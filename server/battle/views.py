@@ -87,6 +87,7 @@ def battle_view(session: BattleSession, audience: Audience) -> BattleView:
         offers=tuple(OfferButton(key=each.key, label=each.label) for each in rules.offers(audience.state(game.state))),
         figures={figure.id: _figure_status(session, table, figure) for figure in table.figures},
         tabs={each.id: tabs[str(each.miniature)] for each in (*table.figures, *removed) if each.miniature in tabs},
+        portraits=session.portraits.of_figures(session.battle_id, rules.name, rules.public_state(shown)),
         spares=tuple(Spare(id=each.id, tab=tabs.get(each.id)) for each in spares(session)),
         removed=tuple(
             RemovedFigure(
@@ -105,11 +106,11 @@ def battle_view(session: BattleSession, audience: Audience) -> BattleView:
 
 
 def for_spectators(view: BattleView) -> BattleView:
-    """Take out of a player's view its menus, and the messages that may name files and addresses."""
+    """Take out of a player's view its menus and portraits, and the messages that may name files and addresses."""
     camera = view.camera and view.camera.model_copy(
         update={"label": "Camera", "trouble": view.camera.trouble and "the table cannot be seen just now"}
     )
-    return view.model_copy(update={"camera": camera, "notice": None, "links": (), "seat": None})
+    return view.model_copy(update={"camera": camera, "notice": None, "links": (), "seat": None, "portraits": {}})
 
 
 def camera_status(state: CameraState) -> CameraStatus | None:

@@ -1,12 +1,13 @@
-"""Reads and writes campaign files, which hold a campaign's log and its battles' replays without photos."""
+"""Reads and writes campaign files, which hold a log, the portraits, and the battles' replays without photos."""
 
 import json
+from base64 import b64encode
 from collections.abc import Mapping
 from dataclasses import replace
 from io import BytesIO
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import Base64Bytes, Field
 
 from engine.campaign.journal import journal
 from engine.campaign.state import PLACEHOLDER_TABLE
@@ -21,14 +22,18 @@ from server.campaigns.service import Campaign
 from server.formats import files
 from server.formats.decoding import check_format, decode
 from server.library.transfers import add_to_library
+from server.portraits.photos import SIDE, portrait_of
 from server.replays.filtering import FilteredRecordings
 from server.replays.recording import Recording
 from server.replays.replay_file import LARGEST_FILE, count_values, first_exceeded, parse_replay, write_replay
 from server.storage.campaigns import FORMAT
+from server.storage.portraits import campaign_owner
 from server.storage.rule_checks import REJECTED
 from server.storage.store import Store
+from vision import decoding
 
 MAX_VALUES, MAX_ENTRIES, MAX_RECORDS, MAX_BATTLES = 8_000_000, 30_000, 10_000, 1_000
+MAX_PORTRAITS = 1_000
 
 
 class CampaignFile(Record):
@@ -37,15 +42,18 @@ class CampaignFile(Record):
     log: Annotated[tuple[Entry, ...], Field(min_length=1, max_length=MAX_ENTRIES)]
     battles: Annotated[dict[int, dict[str, Any]], Field(max_length=MAX_BATTLES)] = {}
     """The replays, by the number of the entry that set each one up, counted from 0."""
+    portraits: Annotated[dict[Name, Base64Bytes], Field(max_length=MAX_PORTRAITS)] = {}
+    """A JPEG for each character that has one, by its id."""
 
 
-def export_campaign(campaign: Campaign, battles: FilteredRecordings) -> bytes:
+def export_campaign(campaign: Campaign, battles: FilteredRecordings, portraits: Mapping[str, bytes]) -> bytes:
     """Return a campaign's file. One that would be too large to import again is refused."""
     recordings = {moment: battles.as_data(battle) for moment, battle in campaign.battles.items()}
-    contents = campaign_file(campaign.saved.rules, campaign.saved.seed, campaign.game.log, recordings)
+    contents = campaign_file(campaign.saved.rules, campaign.saved.seed, campaign.game.log, recordings, portraits)
     if limit := first_exceeded(
         (len(campaign.game.log), MAX_ENTRIES, "entries"),
         (len(recordings), MAX_BATTLES, "battles"),
+        (len(portraits), MAX_PORTRAITS, "portraits"),
         (count_values(contents), MAX_VALUES, "values"),
         (len(contents), LARGEST_FILE, "bytes"),
     ):
@@ -53,7 +61,9 @@ def export_campaign(campaign: Campaign, battles: FilteredRecordings) -> bytes:
     return contents
 
 
-def campaign_file(rules: str, seed: int, log: list[Entry], battles: Mapping[int, Recording]) -> bytes:
+def campaign_file(
+    rules: str, seed: int, log: list[Entry], battles: Mapping[int, Recording], portraits: Mapping[str, bytes]
+) -> bytes:
     """Encode a campaign, with one log entry on each line."""
     file = BytesIO()
     heading = json.dumps({"format": FORMAT, "rules": rules, "seed": seed})[:-1]
@@ -62,7 +72,8 @@ def campaign_file(rules: str, seed: int, log: list[Entry], battles: Mapping[int,
     for number, (moment, recording) in enumerate(battles.items()):
         file.write(f'{"," if number else ""}\n"{moment}": '.encode())
         write_replay(replace(recording, photos=()), file)
-    file.write(b"}}\n")
+    encoded = {subject: b64encode(jpeg).decode() for subject, jpeg in portraits.items()}
+    file.write(f'}},\n"portraits": {json.dumps(encoded, indent=0)}}}\n'.encode())
     return file.getvalue()
 
 
@@ -76,11 +87,17 @@ def import_campaign(store: Store, contents: bytes) -> int:
     recordings = {
         moment: _battle(moment, each) for moment, each in written.battles.items() if 0 <= moment < game.version
     }
+    portraits = {
+        subject: portrait_of(decoding.decode(BytesIO(jpeg), f"the portrait of {subject}", 2 * SIDE))
+        for subject, jpeg in written.portraits.items()
+    }
 
     def insert(_: object) -> int:
         campaign = store.campaigns.create(rules.battles.name, written.seed, game.log, rules.heading(game.state))
         for moment, recording in recordings.items():
             store.campaigns.link(campaign, moment, add_to_library(store, recording))
+        for subject, jpeg in portraits.items():
+            store.portraits.keep(campaign_owner(campaign), subject, jpeg)
         return campaign
 
     return store.database.change(insert)

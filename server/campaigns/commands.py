@@ -15,11 +15,12 @@ from server.app import App
 from server.battle.preferences import GamePreferences
 from server.campaigns.campaign_file import import_campaign
 from server.campaigns.service import Campaign
-from server.collection.portraits import take_missing_portraits
+from server.collection.close_ups import take_missing_close_ups
 from server.command import Command, Id
 from server.formats.files import about
 from server.formats.forms import form_handler, submit_form
 from server.library.resuming import resume
+from server.portraits.commands import SetCharacterPortrait
 
 SET_UP = "The battle is set up on the table."
 
@@ -145,7 +146,7 @@ class GoToBattle(CampaignCommand):
             if due.id != session.battle_id:
                 resume(app, due.id)
             return
-        take_missing_portraits(app)
+        take_missing_close_ups(app)
         opening = list(campaign.rules.opening(app.campaigns.form_context_of(campaign)))
         with app.setup_lock, session.acting():
             session.start_afresh(rules=campaign.rules.battles)
@@ -163,7 +164,7 @@ class TakeResult(CampaignCommand):
 def _record_result(app: App, campaign: Campaign) -> None:
     if (due := campaign.battle_due) is None:
         raise InputError("no battle has been set up for this turn")
-    take_missing_portraits(app)
+    take_missing_close_ups(app)
     replay = app.store.battles.get(due.id).replay
     end = replay.final_state()
     campaign.game.edit(list(campaign.rules.debrief(app.campaigns.form_context_of(campaign), due.at_set_up, end)))
@@ -178,6 +179,7 @@ COMMANDS: dict[str, type[Command]] = {
     "answer": Answer,
     "go-to": GoTo,
     "file": SubmitForm,
+    "set-portrait": SetCharacterPortrait,
     "write": WriteJournal,
     "go-to-battle": GoToBattle,
     "take-result": TakeResult,

@@ -8,6 +8,7 @@ from threading import RLock
 from typing import NamedTuple
 
 from engine.campaign.history import CampaignFormContext
+from engine.campaign.rules import Panel
 from engine.campaign.state import PLACEHOLDER_TABLE
 from engine.campaigns import CAMPAIGNS, campaign_rules
 from engine.play.conversion import ConvertedCharacter
@@ -137,3 +138,6 @@ class CampaignService:
 
     def form_context_of(self, campaign: Campaign, subject: str | None = None) -> FormContext:
         return self.context(campaign.saved.rules, campaign.game.state, subject, campaign.game.log)
+
+    def panels_of(self, campaign: Campaign) -> tuple[Panel, ...]:
+        return tuple(campaign.rules.panels(self.form_context_of(campaign)))

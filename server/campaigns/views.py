@@ -10,7 +10,8 @@ from server.app import App
 from server.battle.view_models import BasePrompt
 from server.battle.views import base_prompt, undo_and_redo
 from server.campaigns.service import Campaign, CampaignService
-from server.collection.portraits import ids_with_portraits
+from server.collection.close_ups import ids_with_close_ups
+from server.portraits.lookup import CharacterPortrait
 
 MAX_NEWS = 60
 
@@ -50,8 +51,10 @@ class CampaignView(Frozen):
     fight: DueFight | None
     news: list[str]
     panels: tuple[Panel, ...]
+    portraits: dict[str, CharacterPortrait]
+    """By the subject of the tile."""
     with_pictures: list[str]
-    """The miniatures that have portraits."""
+    """The miniatures that have close-ups."""
     edition: int
 
 
@@ -84,7 +87,7 @@ def listing(campaigns: CampaignService) -> CampaignList:
 
 
 def overview(app: App, campaign: Campaign) -> CampaignView:
-    game = campaign.game
+    game, panels = campaign.game, app.campaigns.panels_of(campaign)
     undo, redo = undo_and_redo(game)
     return CampaignView(
         id=campaign.id,
@@ -95,8 +98,9 @@ def overview(app: App, campaign: Campaign) -> CampaignView:
         prompt=base_prompt(game.ask),
         fight=_fight(app.campaigns, campaign),
         news=latest_lines(game.log)[-MAX_NEWS:],
-        panels=tuple(campaign.rules.panels(app.campaigns.form_context_of(campaign))),
-        with_pictures=sorted(ids_with_portraits(app, "figure")),
+        panels=panels,
+        portraits=app.portraits.of_characters(campaign.id, panels),
+        with_pictures=sorted(ids_with_close_ups(app, "figure")),
         edition=app.settings.edition,
     )
 

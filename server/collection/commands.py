@@ -22,6 +22,7 @@ from server.collection import (
 )
 from server.collection.practice import Practise
 from server.command import SetupCommand
+from server.portraits.commands import SetMiniaturePortrait
 from server.storage import disk
 from server.storage.database import StorageError
 
@@ -109,6 +110,7 @@ COMMANDS: dict[str, type[SetupCommand]] = {
     "open-miniature": miniatures.OpenMiniature,
     "save-miniature": miniatures.SaveMiniature,
     "delete-miniature": miniatures.DeleteMiniature,
+    "set-portrait": SetMiniaturePortrait,
     "field-miniatures": miniatures.FieldMiniatures,
     "undo-import": kit_file.UndoImport,
     "undo-roster-import": roster_imports.UndoRosterImport,

@@ -15,8 +15,8 @@ from engine.table.records import Frozen, InputError, Name
 from engine.table.resting import at_rest, free_spot_on_edge
 from server.app import App
 from server.battle.reconciler import figure_of
+from server.collection.close_ups import drop_close_up, take_close_up
 from server.collection.entries import EntryForm, value_text
-from server.collection.portraits import drop_portrait, take_portrait
 from server.collection.print_step import add_to_print_queue
 from server.collection.questions import AskingCommand
 from server.collection.service import new_id
@@ -84,7 +84,7 @@ class SaveMiniature(AskingCommand):
             saved = entry.filled_in(figure, self._changes(values, entry, figure))
             figures = [saved if each is figure else each for each in kit.figures] if self.id else [*kit.figures, saved]
         replace_figures(app, figures)
-        take_portrait(app, "figure", saved.id)
+        take_close_up(app, "figure", saved.id)
         return SavedMiniature(reprint=saved.tab if needs_a_new_strip(figure, saved) else None)
 
     def _changes(self, values: Values, entry: EntryForm, figure: KitFigure) -> Values:
@@ -123,7 +123,9 @@ class DeleteMiniature(SetupCommand):
         if figure.tags:
             figures.append(blank_for(figure, figures))
         replace_figures(app, figures)
-        drop_portrait(app, "figure", figure.id)
+        drop_close_up(app, "figure", figure.id)
+        with app.session.changing():
+            app.store.portraits.keep(app.settings.owner, figure.id, None)
 
 
 class FieldMiniatures(SetupCommand):

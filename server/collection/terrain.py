@@ -9,6 +9,7 @@ from engine.play.wording import listed
 from engine.table.pieces import OVERHANG
 from engine.table.records import InputError, Name, Point
 from server.app import App
+from server.collection.close_ups import drop_close_up, take_close_up
 from server.collection.placing_terrain import (
     TakeTerrainOff,
     middle_of,
@@ -18,7 +19,6 @@ from server.collection.placing_terrain import (
     required,
     settle,
 )
-from server.collection.portraits import drop_portrait, take_portrait
 from server.collection.questions import AskingCommand
 from server.collection.service import new_id
 from server.collection.sketches import Sketch, owner_of
@@ -87,7 +87,7 @@ class SaveTerrain(AskingCommand):
             put(app, piece.put_down(*pose, elevation))
         app.collection.change_kit(changed)
         settle(app)
-        take_portrait(app, "terrain", piece.id)
+        take_close_up(app, "terrain", piece.id)
 
 
 def _check_that_it_fits(sketch: Sketch, piece: KitTerrain, app: App) -> None:
@@ -113,7 +113,7 @@ class DeleteTerrain(SetupCommand):
         kit, owned = app.collection.kit, owned_piece(app, self.id)
         others = [each for each in kit.terrain if each is not owned]
         app.collection.change_kit(kit.changed(terrain=others, spare_tags=(*kit.spare_tags, *_freed(owned))))
-        drop_portrait(app, "terrain", self.id)
+        drop_close_up(app, "terrain", self.id)
         TakeTerrainOff(id=self.id).run(app)
 
 

@@ -13,10 +13,10 @@ from server.battle.views import camera_status
 from server.camera.camera_step import Verdict, advice, smallest_tag_in_view
 from server.camera.rig import DRAWN, PHOTO, SIMULATED, Corners, Preferences, Step
 from server.camera.table_step import tape_verdict
+from server.collection.close_ups import ids_with_close_ups
 from server.collection.heights import OfferedHeight, offered_heights
 from server.collection.kit_file import earlier_kits
 from server.collection.layouts import DrawnTerrain, Layout, favourites
-from server.collection.portraits import ids_with_portraits
 from server.collection.print_step import Stock, stock
 from server.collection.roster_imports import LastImport, last_roster_import
 from server.storage.setup_settings import BARE_TABLE
@@ -72,6 +72,8 @@ class OwnedMiniature(Frozen):
     is_in_view: bool
     is_in_battle: bool
     has_picture: bool
+    """Whether there is a close-up of it from the camera."""
+    portrait: str | None
 
 
 class MiniaturesView(Overview):
@@ -121,8 +123,9 @@ def setup_view(app: App) -> SetupView:
 
 
 def miniatures_view(app: App) -> MiniaturesView:
-    latest, pictured = app.publisher.latest, ids_with_portraits(app, "figure")
+    latest, pictured = app.publisher.latest, ids_with_close_ups(app, "figure")
     table, in_view = latest.states[-1].table, latest.camera.miniatures_in_view
+    portraits = app.portraits.of_miniatures()
     miniatures = [
         OwnedMiniature(
             id=figure.id,
@@ -134,6 +137,7 @@ def miniatures_view(app: App) -> MiniaturesView:
             is_in_view=figure.id in in_view,
             is_in_battle=figure_of(table, figure.id) is not None,
             has_picture=figure.id in pictured,
+            portrait=None if figure.is_blank else portraits.get(figure.id),
         )
         for figure in app.collection.kit.figures
     ]
@@ -152,7 +156,7 @@ def terrain_view(app: App) -> TerrainView:
     return TerrainView(
         **dict(_overview(app)),
         owned=app.collection.kit.terrain,
-        with_pictures=sorted(ids_with_portraits(app, "terrain")),
+        with_pictures=sorted(ids_with_close_ups(app, "terrain")),
         on_the_table=[
             DrawnTerrain.of(piece, latest.rules.chemical_fields) for piece in latest.states[-1].table.terrain
         ],

@@ -1,20 +1,22 @@
 """Renders a form's printout as a PDF."""
 
+from collections.abc import Mapping
 from io import BytesIO
 from xml.sax.saxutils import escape
 
 from reportlab.lib import colors
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import mm
-from reportlab.platypus import Flowable, KeepTogether, Paragraph, SimpleDocTemplate, Table
+from reportlab.platypus import Flowable, Image, KeepTogether, Paragraph, SimpleDocTemplate, Table
 
 from engine.play.forms import Printout, Section
 from vision.printing.sheets import PAPERS, Paper, font, printable
 
-MARGIN = 14 * mm
+MARGIN, PORTRAIT_SIDE = 14 * mm, 22 * mm
 
 
-def pdf_of(printout: Printout, paper: Paper) -> bytes:
+def pdf_of(printout: Printout, paper: Paper, portraits: Mapping[str, bytes] | None = None) -> bytes:
+    """Return the PDF. `portraits` has a JPEG for the subjects of some of the sections."""
     file, (width, height) = BytesIO(), PAPERS[paper]
     document = SimpleDocTemplate(
         file, pagesize=(width * mm, height * mm), title=printout.title, invariant=True,
@@ -22,7 +24,12 @@ def pdf_of(printout: Printout, paper: Paper) -> bytes:
     )  # fmt: skip
     story: list[Flowable] = [_paragraph(printout.title, 20), *(_paragraph(line, 10) for line in printout.lines)]
     for section in printout.sections:
-        heading = [_paragraph(section.title, 12, above=10), *(_paragraph(line, 9) for line in section.lines)]
+        heading: list[Flowable] = [
+            _paragraph(section.title, 12, above=10),
+            *(_paragraph(line, 9) for line in section.lines),
+        ]
+        if portraits and section.subject and section.subject in portraits:
+            heading = [_beside_portrait(portraits[section.subject], heading, document.width - 12)]
         story.append(KeepTogether([*heading, _table(section, document.width - 12)]))
     document.build(story)
     return file.getvalue()
@@ -33,6 +40,16 @@ def _paragraph(text: str, size: float, above: float = 0) -> Paragraph:
         "", fontName=font().fontName, fontSize=size, leading=1.3 * size, spaceBefore=above, spaceAfter=3
     )
     return Paragraph("<br/>".join(escape(printable(line)) for line in text.split("\n")), style)
+
+
+def _beside_portrait(jpeg: bytes, heading: list[Flowable], width: float) -> Table:
+    return Table(
+        [[Image(BytesIO(jpeg), PORTRAIT_SIDE, PORTRAIT_SIDE), heading]],
+        [PORTRAIT_SIDE, width - PORTRAIT_SIDE],
+        style=[("VALIGN", (0, 0), (-1, -1), "TOP"), ("LEFTPADDING", (0, 0), (0, 0), 0)],
+        spaceBefore=10,
+        splitInRow=1,
+    )
 
 
 def _table(section: Section, width: float) -> Table:

@@ -9,6 +9,7 @@ from engine.campaign.rules import Heading
 from engine.play.log import Entry
 from engine.table.records import InputError
 from server.storage.database import Database
+from server.storage.portraits import campaign_owner
 
 FORMAT = "tablesight-campaign/1"
 MAX_CAMPAIGNS = 200
@@ -70,6 +71,8 @@ class Campaigns:
                 (FORMAT, rules, seed),
             ).lastrowid
             assert campaign
+            # A campaign that was lost to damage can have left its portraits under this number.
+            self._delete_portraits(campaign)
             self.write(campaign, 0, log, len(log), heading, {})
             return campaign
 
@@ -126,4 +129,12 @@ class Campaigns:
 
     def purge(self, campaign: int) -> None:
         """Delete a binned campaign for good. Its battles stay in the library."""
-        self._db.run("DELETE FROM campaigns WHERE id = ? AND is_binned", campaign)
+
+        def delete(connection: sqlite3.Connection) -> None:
+            if connection.execute("DELETE FROM campaigns WHERE id = ? AND is_binned", (campaign,)).rowcount:
+                self._delete_portraits(campaign)
+
+        self._db.change(delete)
+
+    def _delete_portraits(self, campaign: int) -> None:
+        self._db.run("DELETE FROM pictures WHERE owner = ?", campaign_owner(campaign))

@@ -14,6 +14,7 @@ from server.storage.database import DATABASE, DiskFullError, StorageError
 from server.storage.last_save import write_last_save
 from server.storage.notice import Notice
 from server.storage.photos import PhotoStore
+from server.storage.portraits import PortraitStore
 from server.storage.recovery import REBUILD_REQUEST, Recovery
 from server.storage.settings import SettingsStore
 
@@ -40,7 +41,7 @@ class Store:
         except StorageError:
             database.close()
             raise
-        self.settings = SettingsStore(database)
+        self.settings, self.portraits = SettingsStore(database), PortraitStore(database)
         self.battles, self.battle_index = Battles(database), BattleIndex(database)
         self.photos, self.campaigns = PhotoStore(database, self.settings, self.backups), Campaigns(database)
         for leftover in self.scratch.iterdir():

@@ -24,6 +24,7 @@ from server.web.library_api import library_api
 from server.web.looks_api import looks_api
 from server.web.pages import pages
 from server.web.pairing import pairing, pairing_page
+from server.web.portraits_api import portraits_api
 from server.web.setup_api import setup_api
 
 LARGEST_REQUEST = 64_000
@@ -67,6 +68,7 @@ def create_app(app: App, access: AccessPolicy | None = None) -> Flask:
         forms_api(app),
         events(app),
         setup_api(app),
+        portraits_api(app),
         library_api(app),
         campaign_api(app),
         devices_api(app, access),

@@ -12,6 +12,7 @@ from engine.play.state import State
 from server.app import App
 from server.campaigns import views
 from server.campaigns.campaign_file import export_campaign
+from server.campaigns.service import Campaign
 from server.formats.forms import FormValues, form_handler, revised
 from server.formats.printouts import pdf_of
 from server.replays.exports import safe_stem
@@ -29,6 +30,9 @@ def campaign_api(app: App) -> Blueprint:
         """Leave out the saved armies for a player, as they may be a Game Master's."""
         audience = visitor().audience(app.publisher.latest)
         return replace(context, library=audience.library(context.library)) if audience.rules.name == rules else context
+
+    def portraits_in(campaign: Campaign) -> dict[str, bytes]:
+        return app.portraits.jpegs_of_characters(campaign.id, campaigns.panels_of(campaign))
 
     @routes.get("/all")
     def listing() -> Response:
@@ -69,14 +73,16 @@ def campaign_api(app: App) -> Blueprint:
     def sheets(number: int) -> Response:
         with campaigns.opened(number) as campaign:
             printout = campaign.rules.printout(campaigns.form_context_of(campaign))
-        pdf = pdf_of(printout, app.camera.rig.preferences.paper)
+            portraits = portraits_in(campaign)
+        pdf = pdf_of(printout, app.camera.rig.preferences.paper, portraits)
         return file_response(pdf, f"{safe_stem(printout.title)}.pdf")
 
     @routes.get(f"{CAMPAIGN}/campaign.json")
     def export(number: int) -> Response:
         battles = app.library.recordings(visitor().seat_key)
         with campaigns.opened(number) as campaign:
-            contents, heading = export_campaign(campaign, battles), campaign.rules.heading(campaign.game.state)
+            contents = export_campaign(campaign, battles, portraits_in(campaign))
+            heading = campaign.rules.heading(campaign.game.state)
         name = safe_stem(f"{heading.name} turn {heading.turn}")
         return file_response(contents, f"{name}.json")
 

@@ -15,7 +15,7 @@ from server.appliance import health
 from server.camera import camera_step, table_step
 from server.camera.recording import recording_path
 from server.collection import kit_file, print_step, roster, views
-from server.collection.portraits import PieceKind, portrait
+from server.collection.close_ups import PieceKind, close_up_of
 from server.collection.sketches import SketchedPiece
 from server.formats.camera_recording import PREVIEW
 from server.formats.errors import explain_briefly
@@ -76,7 +76,7 @@ class LevelQuery(Query):
     z: Height = 0
 
 
-class PortraitQuery(Query):
+class CloseUpQuery(Query):
     kind: PieceKind
     id: Name
 
@@ -143,8 +143,8 @@ def setup_api(app: App) -> Blueprint:
 
     @routes.get("/files/portrait.jpg")
     def picture() -> Response:
-        wanted = query(PortraitQuery)
-        return picture_response(portrait(app, wanted.kind, wanted.id) or abort(404, "it has no picture"))
+        wanted = query(CloseUpQuery)
+        return picture_response(close_up_of(app, wanted.kind, wanted.id) or abort(404, "it has no picture"))
 
     @routes.post("/piece-picture")
     def draft_picture() -> Response:

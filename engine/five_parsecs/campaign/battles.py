@@ -16,6 +16,7 @@ from engine.play.facts import Fact, Note, Set
 from engine.play.forms import FormContext
 from engine.play.state import State
 from engine.play.wording import listed
+from engine.table.pieces import Figure, Table
 from engine.table.records import InputError
 
 
@@ -56,6 +57,10 @@ def opening(context: FormContext) -> Iterator[Fact]:
         feasts=len(campaign.goods_for("morale")),
         friend=campaign.friend and campaign.friend.sheet,
     )
+
+
+def subject_of(figure: Figure, table: Table) -> str | None:
+    return figure.id
 
 
 def debrief(context: FormContext, at_set_up: State, battle: State) -> Iterator[Fact]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from engine.five_parsecs.campaign import sequence
-from engine.five_parsecs.campaign.battles import debrief, opening
+from engine.five_parsecs.campaign.battles import debrief, opening, subject_of
 from engine.five_parsecs.campaign.conversion import export_characters
 from engine.five_parsecs.campaign.stand_in import audit, random_result, stand_in
 from engine.five_parsecs.campaign.tablet import sheets
@@ -22,6 +22,7 @@ class FiveParsecsCampaign:
     panels = staticmethod(sheets.panels)
     printout = staticmethod(sheets.printout)
     export_characters = staticmethod(export_characters)
+    subject_of = staticmethod(subject_of)
     opening = staticmethod(opening)
     debrief = staticmethod(debrief)
     stand_in = staticmethod(stand_in)

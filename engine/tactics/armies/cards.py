@@ -14,8 +14,8 @@ COLUMNS = {"Figures": 2.7, **dict.fromkeys(SCORES, 1.65), "KP": 1, "Weapons": 7,
 
 
 def cards(title: str, lines: Iterable[str], units: Iterable[Enlisted]) -> Printout:
-    designs = (part.design for unit in units for part in unit.parts)
-    return Printout(title=title, lines=tuple(lines), sections=tuple(map(_card, designs)))
+    sections = (_card(part.design, part.roster) for unit in units for part in unit.parts)
+    return Printout(title=title, lines=tuple(lines), sections=tuple(sections))
 
 
 def stat_lines(*designs: Design) -> tuple[StatLine, ...]:
@@ -43,13 +43,13 @@ def fittings_of(design: Design) -> list[str]:
     return [*design.options, *armor, *changes, *design.skills, *deployment]
 
 
-def _card(design: Design) -> Section:
+def _card(design: Design, roster_id: str | None) -> Section:
     kind = f"{design.species} {design.kind.lower()}" if design.template.type != "vehicle" else design.kind
     names = dict.fromkeys([design.label, kind])
     title = " · ".join([*names, *fittings_of(design), counted(design.points, "point")])
     lines = stat_lines(design)
     rows = ((each.name, *each.scores.values(), "\n".join(each.weapons), "\n".join(each.rules)) for each in lines)
-    return Section(title=title, columns=COLUMNS, rows=tuple(rows))
+    return Section(title=title, columns=COLUMNS, rows=tuple(rows), subject=roster_id)
 
 
 def _stat_line(figure: Fields) -> StatLine:

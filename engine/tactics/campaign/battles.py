@@ -8,6 +8,7 @@ from engine.play.forms import FormContext
 from engine.play.sides import RESULTS
 from engine.play.state import State
 from engine.play.wording import counted, listed
+from engine.table.pieces import Figure, Table
 from engine.table.records import InputError
 from engine.tactics.armies.designs import Enlisted
 from engine.tactics.campaign.records import Report, Veteran
@@ -16,6 +17,7 @@ from engine.tactics.muster.fielded_units import lost, units_fielded
 from engine.tactics.options import Options
 from engine.tactics.progress import Advantage, Asset, Muster, Progress
 from engine.tactics.scenarios.scenario import unfit_for_a_skirmish
+from engine.tactics.troops.units import Markers
 
 PICKED_BEFOREHAND = 7
 AROUND_A_BATTLE: tuple[Step, ...] = "battle", "command"
@@ -73,6 +75,10 @@ def opening(context: FormContext) -> Iterator[Fact]:
 def advantages_left(war: War) -> dict[Advantage, int]:
     """Return the advantages that remain once the Support that was picked beforehand is paid for."""
     return war.advantages | {"Battle Support": war.advantages.get("Battle Support", 0) - len(support_of(war))}
+
+
+def subject_of(figure: Figure, table: Table) -> str | None:
+    return next((Markers.of(unit).roster for unit in table.units if unit.id == figure.unit), None)
 
 
 def debrief(context: FormContext, at_set_up: State, battle: State) -> Iterator[Fact]:

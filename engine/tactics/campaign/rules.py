@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from engine.play.forms import FormHandler
 from engine.play.ruleset import RuleSet
 from engine.tactics.campaign import conversion, sequence
-from engine.tactics.campaign.battles import debrief, opening
+from engine.tactics.campaign.battles import debrief, opening, subject_of
 from engine.tactics.campaign.stand_in import audit, random_result, stand_in
 from engine.tactics.campaign.tablet import sheets
 from engine.tactics.campaign.tablet.forms import FORMS
@@ -21,6 +21,7 @@ class TacticsCampaign:
     panels = staticmethod(sheets.panels)
     printout = staticmethod(sheets.printout)
     export_characters = staticmethod(conversion.export_characters)
+    subject_of = staticmethod(subject_of)
     opening = staticmethod(opening)
     debrief = staticmethod(debrief)
     stand_in = staticmethod(stand_in)

@@ -105,6 +105,12 @@ export const view = (name) => get(`views/${name}`);
 export const piecePicture = (wanted) =>
   request("/api/piece-picture", posting(wanted), async (response) => createImageBitmap(await response.blob()));
 
+/** @returns {Promise<ImageBitmap>} */
+export const uprightPhoto = (ticket) =>
+  request("/api/portraits/upright-photo", posting({ ticket }), async (response) =>
+    createImageBitmap(await response.blob()),
+  );
+
 /** @returns {Promise<DevicesView>} */
 export const devices = () => get("pairing/devices");
 

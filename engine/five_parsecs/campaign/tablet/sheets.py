@@ -52,7 +52,9 @@ def printout(context: FormContext) -> Printout:
     for character in people:
         tile = _tile(campaign, character)
         title = " · ".join([tile.label, *tile.badges])
-        sections.append(_equipment_section(title, tile.chips, _in_a_line(tile.scores), tile.detail))
+        sections.append(
+            _equipment_section(title, tile.chips, _in_a_line(tile.scores), tile.detail, subject=character.id)
+        )
     if campaign.stash:
         sections.append(_equipment_section("The stash", _chips(campaign.stash)))
     title = f"{campaign.name}, turn {campaign.turn}, on {campaign.world}"
@@ -73,9 +75,9 @@ def _in_a_line(scores: dict[str, str]) -> str:
     return " · ".join(f"{name} {value}" for name, value in scores.items())
 
 
-def _equipment_section(title: str, chips: tuple[Chip, ...], *lines: str) -> Section:
+def _equipment_section(title: str, chips: tuple[Chip, ...], *lines: str, subject: str | None = None) -> Section:
     rows = tuple((chip.label, chip.detail) for chip in chips)
-    return Section(title=title, lines=lines, columns={"Equipment": 1, "What it does": 2.5}, rows=rows)
+    return Section(title=title, lines=lines, columns={"Equipment": 1, "What it does": 2.5}, rows=rows, subject=subject)
 
 
 def _chips(items: list[InventoryItem]) -> tuple[Chip, ...]:
@@ -175,5 +177,6 @@ def _tile(campaign: CrewCampaign, character: Character) -> Tile:
         badges=that_hold(badges),
         chips=_chips(campaign.carried_by(character)),
         miniature=None if character.gone else character.miniature,
+        takes_a_portrait=True,
         is_faded=not character.is_fit,
     )

@@ -58,7 +58,9 @@ def printout(context: FormContext) -> Printout:
         " · ".join([counted(war.points, "Campaign Point"), *held]),
         *(f"{each.name}: {listed(_conditions(each)).lower()}." for each in war.units.values() if _conditions(each)),
     ]
-    roster = cards(f"{war.name}, turn {war.turn}", lines, (Enlisted(design=each.design) for each in war.living))
+    roster = cards(
+        f"{war.name}, turn {war.turn}", lines, (Enlisted(design=each.design, roster=each.id) for each in war.living)
+    )
     maps = (
         Section(
             title=f"{each.name}: Cohesion {each.cohesion['player']} to {each.cohesion['enemy']}",
@@ -160,5 +162,6 @@ def _unit(war: War, veteran: Veteran) -> Tile:
         scores={name: scores[name] for name in list(scores)[:5]},
         badges=(*_conditions(veteran), *design.skills, *(each for each in design.options if each in PROMOTIONS)),
         miniature=next(iter(design.miniatures), None),
+        takes_a_portrait=True,
         is_faded=not veteran.is_fit,
     )

@@ -1,4 +1,4 @@
-"""Cuts portraits of the collection's pieces out of the camera's picture."""
+"""Cuts close-ups of the collection's pieces out of the camera's picture."""
 
 from collections.abc import Mapping
 from typing import Literal
@@ -11,27 +11,27 @@ from vision.rectification import close_up
 PieceKind = Literal["figure", "terrain"]
 
 
-def portrait(app: App, kind: PieceKind, piece: str) -> bytes | None:
+def close_up_of(app: App, kind: PieceKind, piece: str) -> bytes | None:
     return app.settings.picture(_name(kind, piece)) or _current_picture(app, kind, piece)
 
 
-def ids_with_portraits(app: App, kind: PieceKind) -> set[str]:
-    """Return the ids of the pieces that have a portrait."""
+def ids_with_close_ups(app: App, kind: PieceKind) -> set[str]:
+    """Return the ids of the pieces that have a close-up."""
     return _stored_ids(app, kind) | _in_view(app, kind).keys()
 
 
-def take_missing_portraits(app: App) -> None:
-    """Store a portrait of each miniature in view that has none, such as one from a kit file."""
+def take_missing_close_ups(app: App) -> None:
+    """Store a close-up of each miniature in view that has none, such as one from a kit file."""
     for piece in _in_view(app, "figure").keys() - _stored_ids(app, "figure"):
-        take_portrait(app, "figure", piece)
+        take_close_up(app, "figure", piece)
 
 
-def take_portrait(app: App, kind: PieceKind, piece: str) -> None:
+def take_close_up(app: App, kind: PieceKind, piece: str) -> None:
     if picture := _current_picture(app, kind, piece):
         app.settings.keep_picture(_name(kind, piece), picture)
 
 
-def drop_portrait(app: App, kind: PieceKind, piece: str) -> None:
+def drop_close_up(app: App, kind: PieceKind, piece: str) -> None:
     app.settings.keep_picture(_name(kind, piece), None)
 
 

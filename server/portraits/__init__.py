@@ -1,0 +1,1 @@
+"""The player's own photos of miniatures and of campaigns' characters."""
