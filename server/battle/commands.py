@@ -11,6 +11,7 @@ from engine.play.facts import Add, Move, Remove, Set
 from engine.play.game import Game
 from engine.play.state import State
 from engine.rulesets import rule_set
+from engine.squads.arrivals import keep_only_sides
 from engine.table.pieces import Figure
 from engine.table.records import Frozen, Height, InputError, Name, Point
 from engine.table.resting import at_rest, resting_place, why_shifted
@@ -280,11 +281,13 @@ class NewBattle(BattleCommand):
 
 
 class QuickBattle(NewBattle):
-    """Starts a battle, and rolls the forces of any side that is not on the table."""
+    """Starts a battle against a rolled enemy. The player's force is rolled too, unless it is on the table."""
 
     def play(self, game: Game, session: BattleSession) -> None:
         super().play(game, session)
-        session.game.edit(list(session.rules.opening(session.game.state.table, None)), interrupts=True)
+        state = session.game.state
+        cleared = list(keep_only_sides(state.table, ["player"]))
+        session.game.edit([*cleared, *session.rules.opening(state.after(cleared).table, None)], interrupts=True)
 
 
 class ChangeGame(BattleCommand):

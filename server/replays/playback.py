@@ -24,6 +24,7 @@ class ReplayMove(Frozen):
 
 class ReplayRoll(Frozen):
     key: str
+    sides: int
     needs: int | None
     dice: tuple[int, ...]
     name: str | None
@@ -120,7 +121,9 @@ def _step(step: ReplayStep, change: Change, log: Sequence[Entry], photo: int | N
         reasons=step.reasons,
         moves=[ReplayMove(figure=move.figure, path=list(map(vertex, move.path))) for move in step.moves],
         dice=[
-            ReplayRoll(key=roll.key, needs=roll.needs, dice=roll.dice, name=names.get(roll.figure or ""))
+            ReplayRoll(
+                key=roll.key, sides=roll.sides, needs=roll.needs, dice=roll.dice, name=names.get(roll.figure or "")
+            )
             for roll in step.dice
         ],
         display_list=change,

@@ -28,7 +28,7 @@ def write_html(recording: Recording, path: Path, progress: Progress) -> None:
     template = Environment(loader=FileSystemLoader(WEB / "templates"), autoescape=True).get_template("standalone.html")
     page = template.render(
         title=recording.title,
-        styles=[_style_sheet(name) for name in STYLES],
+        styles=[style_sheet(name) for name in STYLES],
         licences=[path.read_text("utf-8") for path in sorted(WEB.glob("static/vendor/*/LICENSE"))],
         notice=_data_url(SCRIPT, (WEB / "static/old-browser.js").read_bytes()),
         player=_data_url(SCRIPT, bundle(WEB / "static", "replay/offline.js").encode()),
@@ -37,7 +37,7 @@ def write_html(recording: Recording, path: Path, progress: Progress) -> None:
     path.write_text(page, "utf-8")
 
 
-def _style_sheet(name: str) -> str:
+def style_sheet(name: str) -> str:
     """Read a style sheet, with its fonts inside it."""
     source = (WEB / "static" / name).read_text("utf-8")
     return FONT.sub(lambda match: _data_url("font/woff2", (WEB / "static" / match[0]).read_bytes()), source)

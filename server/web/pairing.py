@@ -1,17 +1,19 @@
 """The pairing page. It holds its own style and script, as an unpaired device cannot fetch the static files."""
 
 import secrets
+from functools import cache
 from threading import Lock
 
 from flask import Blueprint, Response, make_response, render_template, request
 
 from server.auth.devices import DeviceRegistry
 from server.auth.rate_limit import PairingRateLimit
+from server.replays.standalone import WEB, style_sheet
 from server.web.access import set_device_cookie, visitor
 
 LARGEST_FORM = 1000
 POLICY = (
-    "default-src 'none'; script-src 'nonce-{0}'; style-src 'nonce-{0}'; img-src data:;"
+    "default-src 'none'; script-src 'nonce-{0}'; style-src 'nonce-{0}'; img-src data:; font-src data:;"
     " base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
 DEVICES = {
@@ -58,8 +60,14 @@ def pairing(registry: DeviceRegistry) -> Blueprint:
     return routes
 
 
+@cache
+def _assets() -> dict[str, str]:
+    styles = style_sheet("tokens.css") + style_sheet("base.css")
+    return {"styles": styles, "logo": (WEB / "static/icon.svg").read_text("utf-8")}
+
+
 def pairing_page(status: int, error: str = "", typed: str = "") -> Response:
     nonce = secrets.token_urlsafe(16)
-    response = make_response(render_template("pair.html", nonce=nonce, error=error, typed=typed), status)
+    response = make_response(render_template("pair.html", nonce=nonce, error=error, typed=typed, **_assets()), status)
     response.headers["Content-Security-Policy"] = POLICY.format(nonce)
     return response

@@ -50,7 +50,7 @@ def test_an_exported_page_and_video_play_with_the_server_stopped(tablet, server,
     expect(tablet.locator("#title")).to_have_text("The ford · 2026-03-07")
     tap(tablet, "Next casualty")
     expect(story).to_contain_text(f"{NAME} fires the rifle at Thug.")
-    expect(story.locator(".dice .enough")).to_have_text(["5", "6"])
+    assert [die.get_attribute("aria-label") for die in story.locator(".die:not(.failed)").all()] == ["5", "6"]
     tap(tablet, "Back a round")
     tap(tablet, "Back a step")
     touch(tablet, middle(base(tablet, "vex")))
@@ -69,7 +69,7 @@ def test_an_exported_page_and_video_play_with_the_server_stopped(tablet, server,
     tap(tablet, "Photos")
     expect(tablet.locator("#picture[href]")).to_have_count(0)
     tap(tablet, "Summary")
-    expect(tablet.get_by_role("row", name=NAME)).to_contain_text("2 of 3, 1.3 due: fair")
+    expect(tablet.get_by_role("row", name=NAME)).to_contain_text("2 of 3: fair (1 would be usual)")
     assert [url for url in requests if not url.startswith("data:")] == [page.as_uri()]
 
     tablet.goto(video.as_uri())

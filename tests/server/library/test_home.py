@@ -4,6 +4,7 @@ import pytest
 
 from engine.rulesets import RULE_SETS
 from server.battle.naming import battle_name
+from tests.support.app import THUG
 from tests.support.tables import box, piece, table_of
 
 
@@ -26,6 +27,7 @@ def test_a_quick_battle_has_its_forces_and_leaves_the_last_one_to_resume(running
     view = home(running)
     assert (view["rules"], [each["id"] for each in view["latest"]]) == (rules, [1])
     assert (view["is_started"], bool(view["on_the_table"]["figures"])) == (True, True)
+    assert THUG not in [each["id"] for each in running.client.get("/api/table").json["figures"]]
     assert running.act("quick-battle", rules=rules, version=version).status_code == 409
     running.library.ask("resume", battle=1)
     assert running.prompt == prompt
@@ -46,12 +48,12 @@ def test_no_two_battles_are_named_alike_and_a_name_outlasts_its_namesake(no_came
     no_camera.begin(1)
     assert no_camera.library.names() == ["Skirmish (2)", "Skirmish"]
     no_camera.library.ask("rename", battle=1, name="Mine")
-    no_camera.view_after("take-off", figure="trooper-11")
+    no_camera.view_after("take-off", figure=THUG)
     assert no_camera.library.names() == ["Skirmish (2)", "Mine"]
 
 
 def test_a_battle_that_was_stored_with_no_name_is_not_renamed_by_playing_on(no_camera):
     no_camera.begin(1)
     no_camera.store.database.run("UPDATE battles SET card = json_remove(card, '$.name')")
-    no_camera.view_after("take-off", figure="trooper-11")
+    no_camera.view_after("take-off", figure=THUG)
     assert no_camera.library.names() == ["Battle 1"]

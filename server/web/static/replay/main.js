@@ -1,7 +1,7 @@
 // The player on the tablet, with what only a server can add.
 
 import { confirmed } from "../confirmation.js";
-import { button, byId, html, link, showAlert } from "../dom.js";
+import { button, byId, html, icon, showAlert } from "../dom.js";
 import { openSheet } from "../forms.js";
 import { openNote } from "../notes.js";
 import { act, library, libraryCommand } from "../server.js";
@@ -51,28 +51,22 @@ const extras = {
   remove: async (kind, id) =>
     (await confirmed(`Delete this ${kind}?`, `Delete the ${kind}`)) &&
     libraryCommand(`delete-${kind}`, { id }).then(reload, showError),
-  tools: () =>
-    html(
-      "div",
-      { class: "row" },
-      button(
-        "Note",
-        whilePaused(() => openNote(battle, player.step.moment, reload)),
-      ),
-      button("Play on from here", whilePaused(openPlayingOn)),
-      button(
-        "Share",
-        whilePaused(() => openSharing(battle, player.playback)),
-      ),
-    ),
 };
 
-const wayBack = location.hash === "#campaign" ? link("Campaign", "/campaign") : link("Battle", "/battle");
-byId("ways").append(wayBack, link("Library", "/library"));
+function drawActions() {
+  const action = (label, name, open) => button([icon(name), label], whilePaused(open), { class: "plain with-icon" });
+  return [
+    action("Note", "pencil-line", () => openNote(battle, player.step.moment, reload)),
+    action("Play on from here", "swords", openPlayingOn),
+    action("Share", "share", () => openSharing(battle, player.playback)),
+  ];
+}
+
 try {
   const playback = await fetchPlayback();
   document.title = `${playback.title} · Tablesight`;
   player = new Player(playback, extras);
+  byId("actions").append(...drawActions());
   if (playback.version && !playback.is_over) player.load(playback, Infinity);
 } catch ({ message }) {
   showAlert(message);

@@ -55,7 +55,7 @@ export class Player {
   /** @type {ReturnType<typeof stepsOf>} */
   #steps = [];
 
-  // With a server, `extras` has `inspect(moment, figure, weapon)`, `remove(kind, id)` and `tools()`.
+  // With a server, `extras` has `inspect(moment, figure, weapon)` and `remove(kind, id)`.
   constructor(playback, extras = {}) {
     this.extras = extras;
     this.load(playback);
@@ -104,7 +104,7 @@ export class Player {
     this.#drawTable(figure && (inspection?.drawings ?? rangesFrom(figure, figures, playback.range_line)));
 
     document.body.dataset.step = String(view.index);
-    byId("heading").textContent = step.heading.replace(" · ", "\n");
+    byId("heading").textContent = step.heading;
     byId("title").textContent = [playback.title, playback.played].filter(Boolean).join(" · ");
     show(
       byId("figure"),
@@ -113,7 +113,7 @@ export class Player {
     );
     drawStory(step, step === this.#steps.at(-1) && playback.outcome, this.extras.remove);
     this.#transport.draw(view.index, step.heading, view.isPlaying);
-    patch(byId("tools"), [this.#tools(), this.extras.tools?.()]);
+    patch(byId("tools"), this.#tools());
   }
 
   // Draws the board. While figures glide, those that are about to fall still stand, on the photo from before.

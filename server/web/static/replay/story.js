@@ -1,6 +1,7 @@
 // The column beside the replay: what happened in this step, the dice, and what the player noted.
 
-import { bullets, button, byId, classes, html, show } from "../dom.js";
+import { drawDie } from "../dice.js";
+import { bullets, button, byId, html, iconButton, sentence, show } from "../dom.js";
 import { openSheet } from "../forms.js";
 
 /** @import { PlaybackStep, ReplayRoll, StepNote, StepPhoto } from "views" */
@@ -11,8 +12,8 @@ export function drawStory(step, ending, remove) {
   const lines = step.lines.length > 0 ? step.lines : [step.heading];
   const isNew = show(byId("story"), [step.moment, ending], () => [
     html("h2", {}, lines[0]),
-    lines.length > 1 && html("p", {}, lines.slice(1).join(" ")),
-    step.dice.length > 0 && html("div", { class: "row dice" }, step.dice.map(drawRoll)),
+    step.dice.length > 0 && html("div", { class: "row rolls" }, step.dice.map(drawRoll)),
+    lines.slice(1).map((line) => html("p", {}, line)),
     ending && html("h2", { class: "ending" }, `${ending}.`),
   ]);
   if (isNew) byId("details").scrollTop = 0;
@@ -21,7 +22,7 @@ export function drawStory(step, ending, remove) {
       "div",
       { class: "row title" },
       shown,
-      remove && button("✕", () => remove(kind, id), { "aria-label": `Delete this ${kind}` }),
+      remove && iconButton(`Delete this ${kind}`, "trash-2", () => remove(kind, id), { class: "plain" }),
     );
   show(byId("notes"), [step.notes, step.snapshots.map(({ id, step }) => [id, step])], () => [
     step.notes.map(({ id, text }) => deletable("note", id, html("p", {}, text))),
@@ -32,10 +33,10 @@ export function drawStory(step, ending, remove) {
 }
 
 /** @param {ReplayRoll} roll */
-function drawRoll({ key, name, needs, dice }) {
-  const die = (face) => html("b", { class: classes(needs !== null && face >= needs && "enough") }, String(face));
-  const purpose = html("small", {}, key, needs !== null && ` ${needs}+`);
-  return html("div", { title: name }, html("span", {}, dice.map(die)), purpose);
+function drawRoll({ key, name, sides, needs, dice }) {
+  const faces = dice.map((face) => drawDie(face, { sides, needs }));
+  const purpose = html("small", {}, sentence(key), needs !== null && ` on ${needs}+`);
+  return html("div", { title: name }, html("span", {}, faces), purpose);
 }
 
 function drawSnapshot(src) {

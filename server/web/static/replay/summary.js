@@ -35,10 +35,6 @@ export function openSummary({ summary, luck, outcome }) {
       ([side, told]) => told && html("p", {}, html("b", {}, `${SIDES[side]}, dice that succeeded: `), told),
     ),
     html("div", { class: "tallies" }, html("table", {}, html("tr", {}, headings), summary.map(row))),
-    html(
-      "p",
-      { class: "quiet" },
-      "Luck counts each die that had a number to reach. “Due” is what the odds would give.",
-    ),
+    html("p", { class: "quiet" }, "Luck counts each die that had a number to reach, and compares it with the odds."),
   ]);
 }
