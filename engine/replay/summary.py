@@ -37,8 +37,7 @@ class Luck:
         return "fair" if abs(surplus) <= math.sqrt(self.variance) else "lucky" if surplus > 0 else "unlucky"
 
     def __str__(self) -> str:
-        usual = f"{self.expected:.0f} would be usual"
-        return f"{self.successes} of {self.dice}: {self.verdict} ({usual})" if self.dice else ""
+        return f"{self.successes} of {self.dice}, {self.expected:.0f} expected: {self.verdict}" if self.dice else ""
 
 
 @dataclass

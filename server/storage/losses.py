@@ -15,7 +15,9 @@ MAX_NAMED = 5
 QUERIES: dict[Kind, str] = {
     "battle": f"""
         SELECT id, {TITLE}, head, json_extract(card, '$.standing.round')
-        FROM (SELECT id, name, head, is_listed, binned, iif(json_valid(card), card, '{{}}') AS card FROM battles)
+        FROM (
+            SELECT id, name, head, opened, is_listed, binned, iif(json_valid(card), card, '{{}}') AS card FROM battles
+        )
     """,
     "campaign": """
         SELECT id, coalesce(json_extract(readable, '$.name'), 'Campaign ' || id), head, json_extract(readable, '$.turn')

@@ -69,7 +69,7 @@ def test_an_exported_page_and_video_play_with_the_server_stopped(tablet, server,
     tap(tablet, "Photos")
     expect(tablet.locator("#picture[href]")).to_have_count(0)
     tap(tablet, "Summary")
-    expect(tablet.get_by_role("row", name=NAME)).to_contain_text("2 of 3: fair (1 would be usual)")
+    expect(tablet.get_by_role("row", name=NAME)).to_contain_text("2 of 3, 1 expected: fair")
     assert [url for url in requests if not url.startswith("data:")] == [page.as_uri()]
 
     tablet.goto(video.as_uri())

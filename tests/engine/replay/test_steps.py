@@ -98,7 +98,7 @@ def test_luck_is_fair_within_one_standard_deviation(successes, verdict):
     luck.count(Rolled(key="fire", sides=6, needs=4, dice=(4,) * successes + (3,) * (16 - successes)))
     for needs in (None, 1, 7):
         luck.count(Rolled(key="certain", sides=6, needs=needs, dice=(6,)))
-    assert str(luck) == f"{successes} of 16: {verdict} (8 would be usual)"
+    assert str(luck) == f"{successes} of 16, 8 expected: {verdict}"
 
 
 @pytest.mark.slow

@@ -35,7 +35,9 @@ def test_show_tells_how_it_went(run, saved):
     shown = json.loads(run("replay", "show", path, "--json").stdout)
     assert (shown["rules"], shown["rounds"], shown["result"]) == ("five-parsecs", 2, "player")
     assert [(figure["id"], figure["at"]) for figure in shown["table"]["figures"]] == [("vex", [10, 5])]
-    assert re.search(r'Thug +4" +1 +0 +0 +0 of 1: fair \(0 would be usual\) +Fell in round 2', run("replay", "show", path).stdout)
+    assert re.search(
+        r'Thug +4" +1 +0 +0 +0 of 1, 0 expected: fair +Fell in round 2', run("replay", "show", path).stdout
+    )
 
 
 def test_the_video_is_what_phones_play_and_ends_on_the_photo(exported):
@@ -71,7 +73,7 @@ def test_the_report_has_a_captioned_map_for_each_round(exported):
     on_the_thugs_way = round(1200 * 10 / 36), round(1200 * (1 - 18.5 / 36))
     assert maps[0].getpixel(on_the_thugs_way) != pytest.approx(maps[1].getpixel(on_the_thugs_way), abs=40)
     assert "> A near thing." in text
-    assert '| Vex | 3" | 2 | 1 | 0 | 1 | 2 of 3: fair (1 would be usual) |' in text
+    assert '| Vex | 3" | 2 | 1 | 0 | 1 | 2 of 3, 1 expected: fair |' in text
 
 
 def test_the_players_words_stay_text(exported):
