@@ -3,13 +3,12 @@
 import math
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
-from statistics import fmean
 from typing import Any
 
 import numpy as np
 import shapely
 
-from engine.play.drawings import ColourName, Drawing, Label, Path, Vertex
+from engine.play.drawings import Caption, ColourName, Drawing, Path, Vertex, vertex
 from engine.play.figure_drawings import FigureDrawing, FigureState, draw_figure, draw_ties
 from engine.play.model_cache import ByIdentity
 from engine.play.piece_fields import PieceFields
@@ -21,10 +20,14 @@ from engine.table.shapes import Outline
 from engine.table.terrain import Opening, PartFloor, Terrain
 from engine.table.walls import HAIR, LOW_WALL
 
-OBJECTIVE_RADIUS = 0.4
+OBJECTIVE_RADIUS = 0.55
 TOKEN_LABEL_GAP = 0.6
 STOREY_INSET = 0.3
 FULL_HEIGHT_OPACITY = 0.6
+NAME_SIZE = 0.8
+SHADOW = np.array([0.1, -0.14])
+"""How far a shadow falls for each inch of height."""
+HIGHEST_SHADOWED = 6
 
 
 class DisplayList(Frozen):
@@ -56,25 +59,26 @@ _RAILS = tuple(((x, -0.35), (x, 0.35)) for x in (-0.18, 0.18))
 _RUNGS = tuple(((-0.18, y), (0.18, y)) for y in (-0.18, 0, 0.18))
 
 TEMPLATES: dict[str, Path] = {
-    "linear": _scenery("text"),
-    "individual": _scenery("text"),
-    "block": _scenery("text"),
-    "interior": _scenery("text", width=3, opacity=0.12),
-    "area": _scenery("wood", dashes=(5, 5)),
-    "field": _scenery("water", dashes=(5, 5)),
+    "linear": _scenery("stone", opacity=0.7),
+    "individual": _scenery("stone", opacity=0.7),
+    "block": _scenery("stone", opacity=0.35),
+    "hill": _scenery("earth"),
+    "interior": _scenery("stone", width=4, opacity=0.16),
+    "area": _scenery("wood", opacity=0.2, texture="trees"),
+    "field": _scenery("water", texture="ripples"),
     "cloud": _footprint("smoke", opacity=0.55, dashes=(5, 5)),
     "chemical": _footprint("chemical", opacity=0.4, dashes=(5, 5)),
     "zone": _footprint("enemy", opacity=0.3, dashes=(5, 5)),
-    "token": _footprint("cover", opacity=0.8, stroke="black"),
-    "ruin": _scenery("text", stroke=None, opacity=0.07),
+    "token": _footprint("quiet", opacity=0.8, stroke="text"),
+    "ruin": _scenery("stone", stroke=None, opacity=0.12, texture="rubble"),
     "floor": Path(
         part="floor", is_closed=True, stroke="text", width=1, dashes=(2, 3), fill="text", opacity=0.2, is_in_photo=True
     ),
-    "wall": Path(part="wall", stroke="text", width=4),
-    "broken-wall": Path(part="wall", stroke="text", width=3, dashes=(8, 5)),
-    "low-wall": Path(part="wall", stroke="text", width=1.25),
-    "crest": Path(part="crest", is_closed=True, stroke="text", dashes=(2, 4)),
-    "ridge": Path(part="ridge", stroke="open", width=6),
+    "wall": Path(part="wall", stroke="stone", width=4),
+    "broken-wall": Path(part="wall", stroke="stone", width=3, dashes=(8, 5)),
+    "low-wall": Path(part="wall", stroke="stone", width=1.25),
+    "crest": Path(part="crest", is_closed=True, stroke="earth", fill="earth", opacity=0.25, is_in_photo=True),
+    "ridge": Path(part="ridge", stroke="earth", width=5),
     "door": Path(part="door", stroke="door", width=8),
     "window": Path(part="window", stroke="window", width=4),
     "upper-door": Path(part="door", stroke="door", width=3, dashes=(4, 5)),
@@ -107,7 +111,9 @@ def _draw_terrain(terrain: tuple[Terrain, ...], chemical: type[PieceFields] | No
 
 def draw_piece(piece: Terrain, chemical: type[PieceFields] | None = None) -> Drawing:
     footprint = "chemical" if chemical and chemical.find(piece) else piece.marker or piece.kind
-    return Drawing(kind="terrain", id=piece.id, name=piece.label, shapes=(*_paths(piece, footprint), _label(piece)))
+    if footprint == "block" and piece.crest:
+        footprint = "hill"
+    return Drawing(kind="terrain", id=piece.id, name=piece.label, shapes=(*_paths(piece, footprint), _name(piece)))
 
 
 def _paths(piece: Terrain, footprint: str) -> Iterator[Path]:
@@ -119,6 +125,8 @@ def _paths(piece: Terrain, footprint: str) -> Iterator[Path]:
     yield from (TEMPLATES["floor"].through(floor.outline) for floor in piece.floors if isinstance(floor, PartFloor))
     if feature.is_uneven and piece.kind == "interior":
         yield from _ruined_walls(feature)
+    if feature.is_solid and not (feature.is_uneven or piece.marker or piece.crest):
+        yield _shadow(piece)
     if piece.crest:
         yield TEMPLATES["ridge" if len(piece.crest) == 2 else "crest"].through(piece.crest)
     yield from (_opening(feature, opening) for opening in feature.openings)
@@ -136,10 +144,10 @@ def _ruined_walls(ruin: Feature) -> Iterator[Path]:
 
 def _uneven_wall(wall: Feature) -> Iterator[Path]:
     """Draw what stands of a linear piece, paler where it is lower."""
-    yield _scenery("text", opacity=0).through(*_rings(wall.footprint))
+    yield _scenery("stone", opacity=0).through(*_rings(wall.footprint))
     for part in wall.plain_parts:
         opacity = round(FULL_HEIGHT_OPACITY * part.piece.height / (wall.piece.height or 1), 2)
-        yield Path(part="wall", is_closed=True, fill="text", opacity=opacity).through(*_rings(part.footprint))
+        yield Path(part="wall", is_closed=True, fill="stone", opacity=opacity).through(*_rings(part.footprint))
 
 
 def _rings(outline: Outline) -> Iterator[Floats]:
@@ -157,26 +165,42 @@ def _opening(building: Feature, opening: Opening) -> Path:
     return TEMPLATES[f"upper-{opening.kind}"].through(ends + storey * inwards)
 
 
-def _label(piece: Terrain) -> Label:
-    x, y = (round(fmean(axis), 2) for axis in zip(*piece.outline, strict=True))
-    if piece.marker == "zone":
-        return Label(text=piece.label, at=(x, y))
-    if piece.marker == "token":
-        return Label(text=piece.label, at=(x, y), below=TOKEN_LABEL_GAP)
-    room = max(math.dist(corner, (x, y)) for corner in piece.outline)
-    return Label(text=truncated(piece.label), at=(x, y), room=round(room, 2))
+def _shadow(piece: Terrain) -> Path:
+    """Draw the shadow that shows how tall a piece is. It leaves the piece itself clear."""
+    near = np.array(piece.outline)
+    far = near + SHADOW * min(piece.height, HIGHEST_SHADOWED)
+    sides = np.stack([near, np.roll(near, 1, axis=0), np.roll(far, 1, axis=0), far], axis=1)
+    cast = shapely.union_all(shapely.convex_hull(shapely.multipoints(sides))) - shapely.make_valid(
+        shapely.Polygon(near)
+    )
+    rings = (shapely.get_coordinates(ring)[:-1] for ring in shapely.get_rings(shapely.get_parts(cast)))
+    return Path(part="shadow", is_closed=True, fill="black", opacity=0.3, is_in_photo=True).through(*rings)
+
+
+def _name(piece: Terrain) -> Caption:
+    """Name a piece in its middle or, if a figure stands there, halfway to a corner."""
+    corners, text = np.array(piece.outline), truncated(piece.label)
+    middle = vertex(corners.mean(axis=0))
+    if piece.marker in ("zone", "token"):
+        clearance = TOKEN_LABEL_GAP if piece.marker == "token" else 0
+        return Caption(text=piece.label, spots=(middle,), clearance=clearance, size=NAME_SIZE)
+    halfway = (corners[:: math.ceil(len(corners) / 4)] + middle) / 2
+    note = f'{round(piece.height, 1):g}" high' if piece.height >= 0.05 and not piece.marker else ""
+    room = round(max(math.dist(corner, middle) for corner in piece.outline), 2)
+    return Caption(text=text, note=note, spots=(middle, *map(vertex, halfway)), room=room, size=NAME_SIZE)
 
 
 def _draw_objective(objective: Objective) -> Drawing:
     """Draw a named diamond, or a small one beside the figure that carries it."""
-    marker = Path(part="objective", at=(0, 0), is_closed=True, stroke="black", width=1, fill="cover")
-    shapes: tuple[Path | Label, ...]
+    marker = Path(part="objective", at=(0, 0), is_closed=True, stroke="ground", fill="text")
+    drawing = Drawing(kind="objective", id=objective.id, name=objective.label, at=objective.at, shapes=())
     if objective.carrier:
-        shapes = (marker.through(_diamond(0.6, 0.7, 0.3)),)
-    else:
-        name = Label(text=objective.label, at=(0, 0), is_bold=True, below=OBJECTIVE_RADIUS)
-        shapes = marker.through(_diamond(0, 0, OBJECTIVE_RADIUS)), name
-    return Drawing(kind="objective", id=objective.id, name=objective.label, at=objective.at, shapes=shapes)
+        return drawing.model_copy(update={"shapes": (marker.through(_diamond(0.6, 0.7, 0.3)),)})
+    shapes = (
+        marker.through(_diamond(0, 0, OBJECTIVE_RADIUS), _diamond(0, 0, OBJECTIVE_RADIUS / 3)),
+        Caption(text=objective.label, short=truncated(objective.label), clearance=OBJECTIVE_RADIUS, size=0.9),
+    )
+    return drawing.model_copy(update={"shapes": shapes, "radius": OBJECTIVE_RADIUS})
 
 
 def _diamond(x: float, y: float, radius: float) -> list[Vertex]:

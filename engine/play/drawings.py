@@ -13,8 +13,8 @@ from engine.table.records import Frozen
 
 Vertex = tuple[float, float]
 ColourName = Literal[
-    "text", "quiet", "ground", "card", "black", "player", "enemy", "open", "cover", "no-shot", "order",
-    "green", "amber", "red", "unseen", "wood", "water", "door", "window", "smoke", "chemical",
+    "text", "quiet", "ground", "card", "black", "player", "enemy", "open", "cover", "no-shot", "order", "warning",
+    "green", "amber", "red", "unseen", "mat", "stone", "earth", "wood", "water", "door", "window", "smoke", "chemical",
 ]  # fmt: skip
 """The renderer looks these up in its theme."""
 
@@ -40,6 +40,8 @@ class Path(Frozen):
     """A closed line inside another is a hole."""
     opacity: float = 1
     """The fill's opacity."""
+    texture: Literal["trees", "ripples", "rubble"] | None = None
+    """A pattern that the pages lay over the fill."""
     is_in_photo: bool = False
     """A photo shows the real thing, so over a photo it is not filled."""
 
@@ -51,30 +53,29 @@ class Path(Frozen):
 
 
 class Label(Frozen):
-    """Upright text in a fixed place."""
+    """Upright letters on a base."""
 
     shape: Literal["label"] = "label"
     text: str
     at: Vertex
-    is_bold: bool = False
-    max_height: float | None = None
-    """Inches. Otherwise the renderer chooses the size."""
-    below: float | None = None
-    """Inches from `at` down the screen to the top of the text. With none, the text is centred on `at`."""
-    room: float | None = None
-    """The radius of the piece that it names. Such a label is left out if it does not fit or a figure is near."""
+    max_height: float
+    """Inches."""
 
 
 class Caption(Frozen):
-    """Upright text that the renderer puts in the least crowded place, on or beside one of its `spots`."""
+    """Upright text that the renderer puts on or beside one of its `spots`, or leaves out if there is no room."""
 
     shape: Literal["caption"] = "caption"
     text: str
     note: str = ""
     """A second, smaller line."""
+    short: str = ""
+    """What to show in place of both lines where it is crowded, if not the first alone."""
     spots: tuple[Vertex, ...] = ((0, 0),)
     clearance: float = 0
     """The inches that it keeps from its spot."""
+    room: float | None = None
+    """The radius of the piece that it names. It is then shown only on a spot, and only if it is no wider."""
     size: float = 1
     """As a share of the renderer's usual size."""
     colour: ColourName = "text"

@@ -11,12 +11,15 @@ import shapely
 
 from engine.play.drawings import Caption, Drawing, Label, Path, Shape, vertex
 from engine.table.arrays import Floats, left_of
-from engine.table.pieces import MAX_FIGURES, Figure, Side
+from engine.table.pieces import MAX_FIGURES, Figure, Side, truncated
 from engine.table.records import Point
 from engine.table.shapes import Base
 
 OUTLINE_TOLERANCE = 0.005
 LOWEST_NOTED_ELEVATION = 0.15
+SHORT_CAPTION = 10
+RIM = 0.25
+"""The width of a piece's rim, as a share of its base's least radius."""
 GHOST_PENS = {
     "awaited": Path(part="base", stroke="order", width=3, dashes=(5, 5), fill="order", opacity=0.33),
     "arrived": Path(part="base", stroke="open", width=5, fill="open", opacity=0.53),
@@ -36,6 +39,7 @@ class FigureState(NamedTuple):
 
 class FigureDrawing(Drawing):
     side: Side
+    unit: str | None
     elevation: float
     notes: tuple[str, ...]
     """Its height, its badges and whether it is seen, for its card and for screen readers."""
@@ -46,12 +50,14 @@ def draw_figure(figure: Figure, caption: str, state: FigureState) -> FigureDrawi
     """Draw a figure. Of a squad, only the one with a caption says how high it stands and whether it is seen."""
     notes, reach = tuple(_notes(figure, state)), round(figure.base.reach, 3)
     note = " · ".join(notes if caption else state.badges)
+    is_tracked = state.is_tracked and figure.miniature is not None
     shapes: list[Shape] = [
-        *_body(figure.upright_base, figure.side, is_lying=state.is_lying, is_unseen=state.is_unseen),
-        *_nose_and_sign(figure, Path(part="nose", stroke=figure.side, width=3)),
+        *_body(figure.upright_base, figure.side, state._replace(badges=(), is_tracked=is_tracked)),
+        *_nose_and_sign(figure, Path(part="nose", stroke=figure.side, width=3, has_halo=True)),
     ]
     if caption or note:
-        shapes.append(Caption(text=caption, note=note, clearance=reach, colour=figure.side))
+        short = truncated(caption, SHORT_CAPTION) if len(caption) > SHORT_CAPTION else ""
+        shapes.append(Caption(text=caption, note=note, short=short, clearance=reach, colour=figure.side))
     roles = (figure.side, "lying") if state.is_lying else (figure.side,)
     return FigureDrawing(
         kind="figure",
@@ -60,6 +66,7 @@ def draw_figure(figure: Figure, caption: str, state: FigureState) -> FigureDrawi
         name=figure.label,
         shapes=tuple(shapes),
         side=figure.side,
+        unit=figure.unit,
         elevation=figure.elevation or 0,
         notes=notes,
         **_frame(figure),
@@ -81,9 +88,9 @@ def draw_ghost(figure: Figure, role: str, label: str) -> Drawing:
 def draw_miniature(miniature: str, figure: Figure, label: str = "") -> Drawing:
     """Draw a miniature that is not where a figure is. It has the base and the place of `figure`."""
     pen = Path(part="stray", stroke="text", width=2, fill="quiet", opacity=0.2)
-    shapes: list[Path | Label] = [_outline(figure.upright_base, pen)]
+    shapes: list[Shape] = [_outline(figure.upright_base, pen)]
     if label:
-        shapes.append(Label(text=label, at=(0, 0), below=figure.base.reach))
+        shapes.append(Caption(text=label, clearance=figure.base.reach, size=0.8))
     return Drawing(kind="miniature", id=miniature, shapes=tuple(shapes), **_frame(figure))
 
 
@@ -133,15 +140,19 @@ def _outline(base: Base, pen: Path, margin: float = 0) -> Path:
 
 
 @lru_cache(maxsize=256)
-def _body(base: Base, side: Side, *, is_lying: bool, is_unseen: bool) -> tuple[Path, ...]:
-    dashes = (3, 6) if is_unseen else None
-    pen = Path(part="base", stroke=side, width=3, dashes=dashes, fill=side, opacity=0.55, is_in_photo=not is_unseen)
-    paths = [_outline(base, pen)]
+def _body(base: Base, side: Side, state: FigureState) -> tuple[Path, ...]:
+    """Draw a solid piece with a rim. Over a photo of its miniature it is only a ring, and it is dotted when lost."""
+    if state.is_unseen and state.is_tracked:
+        paths = [_outline(base, Path(part="base", stroke=side, width=3, dashes=(1, 5), fill=side, opacity=0.55))]
+    else:
+        rim = Path(part="base", stroke=side, width=2.5, has_halo=True, fill=side, is_in_photo=state.is_tracked)
+        top = Path(part="top", fill="black", opacity=0.3, is_in_photo=state.is_tracked)
+        paths = [_outline(base, rim), _outline(base, top, -RIM * float(base.extent(np.eye(2)).min()))]
     if side == "enemy":
         paths.append(Path(part="spikes", is_closed=True, stroke=side, fill=side).through(*_spikes(base)))
-    if is_lying:
+    if state.is_lying:
         bar = (-1.3 * base.reach, 0), (1.3 * base.reach, 0)
-        paths.append(Path(part="bar", at=(0, 0), stroke="order", width=6).through(bar))
+        paths.append(Path(part="bar", at=(0, 0), stroke="text", width=4, has_halo=True).through(bar))
     return tuple(paths)
 
 
@@ -164,4 +175,4 @@ def _nose_and_sign(figure: Figure, nose_pen: Path) -> Iterator[Path | Label]:
         chevron = np.array([(-0.6, -0.7), (0, -0.1), (0.6, -0.7)]) * half + (0, front)
         yield nose_pen.through(chevron)
     if figure.sign:
-        yield Label(text=figure.sign, at=(0, 0), is_bold=True, max_height=round(base.reach, 2))
+        yield Label(text=figure.sign, at=(0, 0), max_height=round(base.reach, 2))

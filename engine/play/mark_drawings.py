@@ -24,7 +24,7 @@ AREA_PENS = {
     "deployment": Path(part="area", stroke="player", fill="player", opacity=0.25),
     "enemy-deployment": Path(part="area", stroke="enemy", fill="enemy", opacity=0.15),
     "blast": Path(part="area", stroke="enemy", width=2.5, fill="enemy", opacity=0.25),
-    "secret": Path(part="area", stroke="cover", width=2.5, dashes=(2, 5), fill="amber", opacity=0.2),
+    "secret": Path(part="area", stroke="text", width=2.5, dashes=(2, 5), fill="quiet", opacity=0.2),
     "arc": Path(part="area", stroke="text", width=1, fill="quiet", opacity=0.13),
     "ghost": Path(part="area", stroke="order", width=2.5, dashes=(5, 5), fill="order", opacity=0.33),
 }
@@ -38,7 +38,7 @@ LINE_PENS = {
 TRAIL_PENS = {
     "order": Path(part="route", stroke="order", width=4, has_halo=True),
     "allowed": Path(part="route", stroke="player", width=4, has_halo=True),
-    "too-far": Path(part="route", stroke="enemy", width=4, has_halo=True),
+    "too-far": Path(part="route", stroke="warning", width=4, has_halo=True),
     "arrow": Path(part="route", stroke="order", width=7, has_halo=True),
     "forced": Path(part="route", stroke="order", width=2.5, dashes=(2, 6)),
 }

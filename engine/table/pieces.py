@@ -119,10 +119,10 @@ def shortened(name: str) -> str:
     return truncated(re.sub("^(?:Blue|Red) ([a-z])", lambda found: found[1].upper(), name))
 
 
-def truncated(name: str) -> str:
+def truncated(name: str, longest: int = LONGEST_CAPTION) -> str:
     """Cut a long name to fit on a map. A last letter or number is kept, as it tells one squad from another."""
     ending = "".join(re.findall(r" \w{1,2}$", name))
-    return name if len(name) <= LONGEST_CAPTION else f"{name[: LONGEST_CAPTION - 1 - len(ending)]}…{ending}"
+    return name if len(name) <= longest else f"{name[: longest - 1 - len(ending)]}…{ending}"
 
 
 class Unit(Record):

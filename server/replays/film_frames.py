@@ -12,8 +12,9 @@ from engine.replay.steps import ReplayStep
 from engine.replay.summary import outcome
 from server.pictures.colours import Colour
 from server.pictures.lettering import font
-from server.replays.canvas import PALETTE, Canvas
+from server.replays.canvas import Canvas
 from server.replays.maps import RULE, moving_maps, still_map
+from server.replays.palette import PALETTE
 from server.replays.recording import Recording
 from server.replays.text import wrapped
 from vision.frames import Image

@@ -10,22 +10,22 @@ import shapely
 from PIL import Image as Pillow
 
 from engine.play.display_list import DisplayList
-from engine.play.drawings import Drawing
+from engine.play.drawings import Drawing, vertex
 from engine.replay.drawings import about_to_fall, arrows
 from engine.replay.steps import ReplayStep
-from server.replays.canvas import PALETTE, Canvas
+from server.replays.canvas import Canvas
+from server.replays.palette import PALETTE
 from server.replays.recording import Photo
 from vision.frames import Image
 
-RULE, GRID_LINE = (59, 67, 80), (41, 46, 55)
+RULE, GRID_LINE = (59, 67, 80), (44, 54, 60)
 GRID = 6
 
 
 def still_map(canvas: Canvas, table: DisplayList, marks: Sequence[Drawing], photo: Photo | None) -> Image:
     picture = _without_captions(canvas, table, marks, table.figures, photo)
-    drawings = *table.figures, *marks
-    for drawing, caption in zip(drawings, canvas.place_captions(drawings), strict=True):
-        canvas.draw_caption(picture, caption, drawing.at)
+    placed = canvas.place_captions((*table.figures, *marks, *table.objectives, *table.terrain))
+    canvas.draw_captions(picture, (caption for _, caption in placed))
     return picture
 
 
@@ -35,18 +35,18 @@ def moving_maps(
     """Draw the step's figures at each of these shares of the way along their routes."""
     routes, figures = _routes(step), [*table.figures, *about_to_fall(step)]
     standing = [figure for figure in figures if figure.id not in routes]
-    ground, moving = _without_captions(canvas, table, list(arrows(step)), standing, photo), []
-    for figure, caption in zip(figures, canvas.place_captions(figures), strict=True):
-        if figure.id in routes:
-            moving.append((figure, caption))
-        else:
-            canvas.draw_caption(ground, caption, figure.at)
+    ground = _without_captions(canvas, table, list(arrows(step)), standing, photo)
+    placed = canvas.place_captions((*figures, *table.objectives, *table.terrain))
+    moving = [figure for figure in figures if figure.id in routes]
+    carried = [(drawing, caption) for drawing, caption in placed if drawing.kind == "figure" and drawing.id in routes]
+    still = [caption for drawing, caption in placed if drawing.kind != "figure" or drawing.id not in routes]
     for share in shares:
         picture = ground.copy()
-        for figure, caption in moving:
-            place = routes[figure.id].interpolate(share, normalized=True)
-            canvas.draw(picture, [figure.model_copy(update={"at": (place.x, place.y)})])
-            canvas.draw_caption(picture, caption, (place.x, place.y))
+        places = {each.id: vertex(routes[each.id].interpolate(share, normalized=True).coords[0]) for each in moving}
+        canvas.draw(picture, (each.model_copy(update={"at": places[each.id]}) for each in moving))
+        canvas.draw_captions(
+            picture, [*(canvas.carried(caption, each.at, places[each.id]) for each, caption in carried), *still]
+        )
         yield picture
 
 
@@ -56,8 +56,7 @@ def _without_captions(
     decoded = _decode(canvas, photo)
     picture = _grid(canvas) if decoded is None else decoded
     drawings = *table.terrain, *table.ties, *marks, *table.objectives, *figures
-    occupied = [each.at for each in (*table.figures, *table.objectives)]
-    canvas.draw(picture, drawings, occupied, is_photo=decoded is not None)
+    canvas.draw(picture, drawings, is_photo=decoded is not None)
     return picture
 
 
@@ -72,7 +71,7 @@ def _decode(canvas: Canvas, photo: Photo | None) -> Image | None:
 
 def _grid(canvas: Canvas) -> Image:
     width, height, spacing = canvas.width, canvas.height, GRID * canvas.scale
-    picture = np.full((height, width, 3), PALETTE["ground"], np.uint8)
+    picture = np.full((height, width, 3), PALETTE["mat"], np.uint8)
     picture[np.arange(0, height - 1, spacing).astype(int)] = GRID_LINE
     picture[:, np.arange(0, width - 1, spacing).astype(int)] = GRID_LINE
     cv2.rectangle(picture, (0, 0), (width - 1, height - 1), RULE)

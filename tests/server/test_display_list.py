@@ -24,12 +24,12 @@ def running(tmp_path):
 
 def test_the_battle_and_the_terrain_page_are_sent_the_same_shapes(running):
     (block,) = json.loads(compact(running.view))["display_list"]["terrain"]
-    footprint, ladder, name = block["shapes"]
+    footprint, _shadow, ladder, name = block["shapes"]
     assert (footprint["lines"], ladder["at"], name["text"]) == ([OUTLINE], [20, 22], "block")
     listing = running.client.get("/api/views/terrain").json
     assert [each["shapes"] for each in listing["on_the_table"]] == [block["shapes"]]
     assert Path(**listing["templates"]["ladder"]).placed((20, 22)) == Path(**ladder)
-    assert set(name) == {"shape", "text", "at", "room"}
+    assert set(name) == {"shape", "text", "note", "spots", "room", "size"}
 
 
 def test_a_move_sends_a_figures_place_and_none_of_its_shapes(running):

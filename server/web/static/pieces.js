@@ -1,16 +1,22 @@
 // Puts the display list's drawings on the board, with what a page adds to them: touch targets, focus and selection.
 
-import { drawCaption, placeCaption } from "./captions.js";
+import { drawCaption } from "./captions.js";
 import { classes, svg } from "./dom.js";
 import { drawShapes } from "./shapes.js";
 
 /** @import { Drawing, FigureDrawing } from "views" */
 
 export const FINGER_PIXELS = 22;
+export const RING_PIXELS = 7;
 
-// Draws a terrain piece. Its name keeps clear of the `occupied` points, and is left out if that is null.
-export const drawPiece = (plan, { shapes = [] }, occupied, attributes = {}) =>
-  svg("g", { ...attributes, class: classes("terrain", attributes.class) }, drawShapes(plan, { shapes }, occupied));
+// Draws a terrain piece. It is named if a CaptionLayout is given and has room.
+export const drawPiece = (plan, { shapes = [] }, layout = null, attributes = {}) =>
+  svg(
+    "g",
+    { ...attributes, class: classes("terrain", attributes.class) },
+    drawShapes(plan, { shapes }),
+    drawCaption(plan, layout?.place({ shapes })),
+  );
 
 // Draws an objective or a loose miniature, which can be dragged.
 /** @param {Drawing} drawing */
@@ -30,11 +36,14 @@ export function drawMark(plan, mark, chosen) {
   return svg("g", markAttributes(mark.kind, mark, chosen), drawShapes(plan, mark), target);
 }
 
+// Draws the caption of anything but a figure. That of a line can be tapped, like the line.
 /** @param {Drawing} mark */
-export function drawMarkCaption(plan, mark, chosen, taken) {
-  const caption = placeCaption(plan, mark, taken);
-  return caption && svg("g", caption.fill ? markAttributes("pill", mark, chosen) : {}, drawCaption(plan, caption));
-}
+export const drawMarkCaption = (plan, mark, chosen, caption) =>
+  svg(
+    "g",
+    caption.fill ? markAttributes("pill", mark, chosen) : { class: `${mark.kind}-name` },
+    drawCaption(plan, caption),
+  );
 
 /** @type {(name: string, mark: Drawing, chosen: string) => object} */
 const markAttributes = (name, { kind, roles, id }, chosen) => ({
@@ -44,7 +53,7 @@ const markAttributes = (name, { kind, roles, id }, chosen) => ({
 
 // Updates the layer of figures. Each keeps its element, so that it glides from place to place.
 /** @param {FigureDrawing[]} figures */
-export function drawFigures(plan, layer, figures, taken, { selected, acting, ready }) {
+export function drawFigures(plan, layer, figures, captions, { selected, acting, ready }) {
   const old = new Map([...layer.children].map((element) => [element.dataset.id, element]));
   for (const figure of figures) {
     const { id, name, roles, notes, radius } = figure;
@@ -52,25 +61,16 @@ export function drawFigures(plan, layer, figures, taken, { selected, acting, rea
     old.delete(id);
     const [x, y] = plan.toScreen(figure.at);
     const states = [id === selected && "selected", id === acting && "acting", ready.includes(id) && "ready"];
-    const caption = placeCaption(plan, figure, taken);
     element.style.transform = `translate(${x}px, ${y}px)`;
     element.setAttribute("aria-label", [name, ...roles, ...notes].join(", "));
     element.setAttribute("class", classes("figure", ...roles, ...states));
     const parts = [
       svg("circle", { class: "target", r: Math.max(radius + 0.15, FINGER_PIXELS * plan.pixel) }),
+      ["ring halo", "ring"].map((name) => svg("circle", { class: name, r: radius + RING_PIXELS * plan.pixel })),
       drawShapes(plan, { ...figure, at: plan.toTable([0, 0]) }),
-      caption && [drawPointer(plan, caption, [x, y]), drawCaption(plan, caption, [x, y])],
+      drawCaption(plan, captions.get(figure), [x, y]),
     ];
     element.replaceChildren(...parts.flat(Infinity).filter(Boolean));
   }
   for (const element of old.values()) element.remove();
-}
-
-// Draws a line from a base to its name, if the name has had to go further off.
-/** @param {ReturnType<typeof placeCaption>} caption */
-function drawPointer(plan, caption, origin) {
-  const { at, height, clearance } = caption;
-  const [x, y] = [at[0] - origin[0], at[1] - origin[1]];
-  const d = `M0 ${Math.sign(y) * clearance}L${x} ${y - (Math.sign(y) * height) / 2}`;
-  return Math.abs(y) - height / 2 > clearance + 0.6 * plan.fontSize && svg("path", { class: "pointer", d });
 }

@@ -12,6 +12,10 @@ export const middleOf = (points) =>
   [0, 1].map((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
 
 export class Plan {
+  // The box that is in view, and those in it that controls cover. A Stage sets them.
+  view = null;
+  covered = [];
+
   constructor([width, depth], pixelsPerInch, turn) {
     this.turn = turn;
     this.width = turn % 2 ? depth : width;

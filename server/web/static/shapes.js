@@ -2,28 +2,25 @@
 // and come without their defaults.
 
 import { classes, svg } from "./dom.js";
-import { distance } from "./plan.js";
 
 /** @import { Drawing, Label, Path } from "views" */
 
-const LABEL_SIZE = 0.8;
 const HALO_PIXELS = 3;
 
-// Draws a drawing's paths and labels, but not its caption. A label that names a piece keeps clear of the points in
-// `occupied`, and without that list it is left out.
+// Draws a drawing's paths and labels, but not its caption.
 /** @param {Pick<Drawing, "at" | "heading" | "shapes">} drawing */
-export function drawShapes(plan, drawing, occupied = null) {
+export function drawShapes(plan, drawing) {
   const toScreen = plan.frameOf(drawing);
   return drawing.shapes.map((shape) => {
     if (shape.shape === "path") return drawPath(shape, toScreen);
-    return shape.shape === "label" && drawLabel(plan, shape, toScreen, occupied);
+    return shape.shape === "label" && drawLabel(plan, shape, toScreen);
   });
 }
 
 /** @param {Path} path */
 function drawPath(path, toScreen) {
   const { part, lines = [], circle, at, is_closed } = path;
-  const { stroke, width = 1.5, dashes, has_halo, fill, opacity = 1, is_in_photo } = path;
+  const { stroke, width = 1.5, dashes, has_halo, fill, opacity = 1, texture, is_in_photo } = path;
   const origin = at && toScreen(at);
   const place = ([x, y]) => (origin ? [origin[0] + x, origin[1] - y] : toScreen([x, y]));
   const parts = lines.map((line) => `M${line.map(place).join("L")}${is_closed ? "Z" : ""}`);
@@ -40,19 +37,12 @@ function drawPath(path, toScreen) {
       "fill-opacity": opacity,
       "fill-rule": "evenodd",
     }),
+    texture && svg("path", { d: pen.d, class: "texture in-photo", fill: `url(#${texture})` }),
   ];
 }
 
 const circlePath = ([x, y], r) => `M${x - r},${y}A${r},${r} 0 0 0 ${x + r},${y}A${r},${r} 0 0 0 ${x - r},${y}Z`;
 
 /** @param {Label} label */
-function drawLabel(plan, label, toScreen, occupied) {
-  const { text, at, is_bold, max_height, below = null, room = null } = label;
-  const isClear = (point) => distance(point, at) > 3 * plan.fontSize;
-  if (room !== null && !(room > 2 * plan.fontSize && occupied?.every(isClear))) return null;
-  const [x, y] = toScreen(at);
-  return plan.text([x, below === null ? y : y + below + plan.fontSize / 2], text, {
-    class: classes("haloed", !is_bold && "regular"),
-    size: Math.min(LABEL_SIZE, (max_height ?? Infinity) / plan.fontSize),
-  });
-}
+const drawLabel = (plan, { text, at, max_height }, toScreen) =>
+  plan.text(toScreen(at), text, { size: Math.min(1.3, max_height / plan.fontSize) });

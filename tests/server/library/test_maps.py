@@ -5,6 +5,7 @@ from typing import get_args
 
 import numpy as np
 import pytest
+import shapely
 
 from engine.play.display_list import display_list
 from engine.play.drawings import ColourName
@@ -12,15 +13,17 @@ from engine.play.figure_drawings import FigureState
 from engine.play.mark_drawings import draw_marks
 from engine.play.marks import Area, Ghost, Line, Shading
 from engine.tactics.ruleset import Tactics
-from server.replays.canvas import PALETTE, Canvas
+from server.replays.canvas import Canvas
 from server.replays.maps import still_map
+from server.replays.palette import PALETTE
 from server.replays.recording import Photo
 from server.replays.standalone import WEB
+from tests.support.crowds import crowded_table
 from tests.support.recordings import BLUE, jpeg
 from tests.support.tables import box, crew, foe, opening, piece, table_of
 
 SQUARE = box(8, 8, 16, 16)
-GROUND = PALETTE["ground"]
+GROUND = PALETTE["mat"]
 PHOTO = Photo(0, "table", jpeg(BLUE))
 
 
@@ -38,10 +41,10 @@ def colour_at(picture, x, y):
     ("table", "at", "colour"),
     [
         (table_of(piece("block", SQUARE, ladders=[[9, 10]])), (9.18, 10.3), "door"),
-        (table_of(piece("block", SQUARE, crest=[[9, 9], [15, 9]])), (10, 9), "open"),
+        (table_of(piece("block", SQUARE, crest=[[9, 9], [15, 9]])), (10, 9), "earth"),
         (table_of(piece("interior", SQUARE, openings=[opening("window", [9, 8], [11, 8])])), (10, 8), "window"),
-        (table_of(objectives=[{"id": "relic", "at": [10, 10]}]), (10, 10), "cover"),
-        (table_of(objectives=[{"id": "relic", "at": [10, 10], "carrier": "vex"}]), (10.6, 10.7), "cover"),
+        (table_of(objectives=[{"id": "relic", "at": [10, 10]}]), (10.33, 10), "text"),
+        (table_of(objectives=[{"id": "relic", "at": [10, 10], "carrier": "vex"}]), (10.6, 10.7), "text"),
     ],
     ids=["ladder", "ridge", "window", "objective", "carried objective"],
 )
@@ -65,18 +68,43 @@ def test_a_photo_shows_through_scenery_and_is_tinted_by_markers(fields, colour, 
         assert colour_at(drawn(table, photo), 10, 10) == pytest.approx(blend.tolist(), abs=4)
 
 
-def test_a_piece_is_named_unless_a_figure_stands_there():
+def test_a_pieces_name_makes_way_for_a_figure():
     def has_a_name(*figures):
-        return drawn(table_of(piece("block", SQUARE, name="Red container"), *figures))[780:820, 340:460].max() > 200
+        return (
+            drawn(table_of(piece("block", SQUARE, name="Red container"), *figures))[780:820, 425:460].min(axis=2).max()
+            > 200
+        )
 
-    assert (has_a_name(), has_a_name(crew("vex", 12, 10.5))) == (True, False)
+    assert (has_a_name(), has_a_name(crew("vex", 12, 12))) == (True, False)
+
+
+@pytest.mark.parametrize("spread", [3, 8, 18])
+def test_no_caption_is_stamped_over_another_or_cut_off(spread, monkeypatch):
+    boxes, table = [], crowded_table(spread, spread)
+
+    def stamp(_picture, sprite, centre):
+        half = np.array(sprite.shape[1::-1]) / 2
+        boxes.append(shapely.box(*centre - half, *centre + half))
+
+    monkeypatch.setattr("server.replays.canvas.stamp", stamp)
+    first, *others = table.figures
+    drawn(table, marks=[Line(role="open", start=first.at, end=each.at, target="", label="4+") for each in others[:9]])
+    assert len(boxes) > 25
+    assert shapely.union_all(boxes).area == pytest.approx(sum(each.area for each in boxes))
+    assert shapely.box(0, 0, 1200, 1200).covers(shapely.union_all(boxes))
+
+
+def test_a_figure_with_no_miniature_is_solid_on_a_photo():
+    picture = drawn(table_of(crew("vex", 10, 10), crew("ash", 20, 20, miniature="ash")), PHOTO)
+    assert colour_at(picture, 10.42, 10) == pytest.approx(PALETTE["player"], abs=15)
+    assert colour_at(picture, 20.2, 20) == pytest.approx(BLUE, abs=4)
 
 
 def test_a_hull_is_turned_to_its_heading_and_a_lying_figure_has_a_bar():
     table = table_of(foe("tank", 10, 10, base_mm=[50.8, 101.6], heading=90, unit="tank"), crew("vex", 20, 20))
     picture = drawn(table, vex=FigureState(is_lying=True))
     # Facing -x, its sides are 1" from the centre and its nose's tip is 1.9" ahead.
-    for at, colour in {(10.5, 11): "enemy", (8.1, 10): "enemy", (10.5, 11.9): "ground", (20, 20): "order"}.items():
+    for at, colour in {(10.5, 11): "enemy", (8.1, 10): "enemy", (10.5, 11.9): "mat", (20, 20): "text"}.items():
         assert colour_at(picture, *at) == pytest.approx(PALETTE[colour], abs=15)
 
 

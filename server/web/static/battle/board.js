@@ -1,17 +1,18 @@
 // The table on screen: draws it, and turns touches into taps and drags.
 
-import { baseBoxes } from "../captions.js";
+import { drawLeader } from "../captions.js";
 import { byId, isSpectator, show, svg } from "../dom.js";
 import { drawFigures, drawLoose, drawMark, drawMarkCaption, drawPiece } from "../pieces.js";
 import { distance } from "../plan.js";
 import { drawShapes } from "../shapes.js";
 import { Stage } from "../stage.js";
+import { placeLabels } from "./labels.js";
 import { Motion } from "./motion.js";
 
 /** @import { BattleView, DisplayList, Drawing } from "views" */
 /** @typedef {{ live?: BattleView, displayList: DisplayList, marks: Drawing[], [more: string]: any }} Shown */
 
-const LAYERS = ["terrain", "ground-marks", "line-marks", "loose", "figures", "labels", "motion", "dragging"];
+const LAYERS = ["terrain", "ground-marks", "line-marks", "leaders", "loose", "figures", "labels", "motion", "dragging"];
 
 export class Board {
   /** @type {Shown} */
@@ -38,8 +39,7 @@ export class Board {
     const { size, displayList, marks, selected, chosen, acting, picture, live } = (this.#shown = shown);
     const plan = this.#stage.frame(size, picture);
     const { terrain, ties, objectives, figures } = displayList;
-    const occupied = selected ? null : [...figures, ...objectives].map(({ at }) => at);
-    show(byId("terrain"), [plan, terrain, occupied], () => terrain.map((each) => drawPiece(plan, each, occupied)));
+    show(byId("terrain"), [plan, terrain], () => terrain.map((each) => drawPiece(plan, each)));
 
     const ofKinds = (...kinds) => kinds.flatMap((kind) => marks.filter((mark) => mark.kind === kind));
     const [below, above] = [ofKinds("shade", "zone"), [...ties, ...ofKinds("line", "trail", "ghost", "cross")]];
@@ -50,11 +50,13 @@ export class Board {
 
     const isIdle = !live || live.pause || live.standing.is_setting_up || live.standing.round === 0;
     const ready = isIdle ? [] : live.prompt.movers.filter((id) => id in live.captions);
-    const taken = baseBoxes(plan, [...figures, ...marks]);
-    drawFigures(plan, byId("figures"), figures, taken, { selected, acting, ready });
-    const captioned = ofKinds("line", "zone", "trail", "ghost", "cross");
-    show(byId("labels"), [plan, captioned, chosen, taken], () =>
-      captioned.map((mark) => drawMarkCaption(plan, mark, chosen, taken)),
+    const states = { selected, chosen, acting, ready };
+    const captions = placeLabels(plan, figures, [...marks, ...loose, ...(selected ? [] : terrain)], states);
+    drawFigures(plan, byId("figures"), figures, captions, states);
+    byId("leaders").replaceChildren(...[...captions.values()].map(drawLeader).filter(Boolean));
+    const labels = [...captions].filter(([{ kind }, caption]) => caption && kind !== "figure");
+    show(byId("labels"), [plan, labels, chosen], () =>
+      labels.map(([mark, caption]) => drawMarkCaption(plan, mark, chosen, caption)),
     );
     if (live) this.#motion.play(plan, live);
   }
