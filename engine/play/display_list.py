@@ -24,6 +24,8 @@ OBJECTIVE_RADIUS = 0.55
 TOKEN_LABEL_GAP = 0.6
 STOREY_INSET = 0.3
 FULL_HEIGHT_OPACITY = 0.6
+WALL_LABEL_GAP = 0.3
+LOWEST_NOTED_HEIGHT = 0.05
 NAME_SIZE = 0.8
 SHADOW = np.array([0.1, -0.14])
 """How far a shadow falls for each inch of height."""
@@ -178,16 +180,20 @@ def _shadow(piece: Terrain) -> Path:
 
 
 def _name(piece: Terrain) -> Caption:
-    """Name a piece in its middle or, if a figure stands there, halfway to a corner."""
-    corners, text = np.array(piece.outline), truncated(piece.label)
+    """Name a piece in its middle or, if a figure stands there, halfway to a corner. A narrow one is named beside it."""
+    corners = np.array(piece.outline)
     middle = vertex(corners.mean(axis=0))
     if piece.marker in ("zone", "token"):
         clearance = TOKEN_LABEL_GAP if piece.marker == "token" else 0
         return Caption(text=piece.label, spots=(middle,), clearance=clearance, size=NAME_SIZE)
-    halfway = (corners[:: math.ceil(len(corners) / 4)] + middle) / 2
-    note = f'{round(piece.height, 1):g}" high' if piece.height >= 0.05 and not piece.marker else ""
+    note = f'{round(piece.top, 1):g}" high' if piece.height >= LOWEST_NOTED_HEIGHT and not piece.marker else ""
     room = round(max(math.dist(corner, middle) for corner in piece.outline), 2)
-    return Caption(text=text, note=note, spots=(middle, *map(vertex, halfway)), room=room, size=NAME_SIZE)
+    name = Caption(text=truncated(piece.label), note=note, spots=(middle,), room=room, size=NAME_SIZE)
+    if piece.kind in ("linear", "individual"):
+        clearance = room if piece.kind == "individual" else WALL_LABEL_GAP
+        return name.model_copy(update={"clearance": clearance, "room": 2 * room})
+    halfway = (corners[:: math.ceil(len(corners) / 4)] + middle) / 2
+    return name.model_copy(update={"spots": (middle, *map(vertex, halfway))})
 
 
 def _draw_objective(objective: Objective) -> Drawing:

@@ -75,7 +75,7 @@ class Caption(Frozen):
     clearance: float = 0
     """The inches that it keeps from its spot."""
     room: float | None = None
-    """The radius of the piece that it names. It is then shown only on a spot, and only if it is no wider."""
+    """For the name of a piece, half the greatest width at which it is shown. It never goes further off."""
     size: float = 1
     """As a share of the renderer's usual size."""
     colour: ColourName = "text"

@@ -79,15 +79,16 @@ class Canvas:
         if path.circle:
             lines.append(tuple(map(vertex, shapely.Point(0, 0).buffer(path.circle).exterior.coords)))
         placed = [_on_table(drawing, path.at) + line if path.at else _on_table(drawing, line) for line in lines]
-        if placed and path.fill and not (is_photo and path.is_in_photo):
-            self._fill(picture, placed, PALETTE[path.fill], path.opacity)
+        strokes = placed
         if path.dashes:
             dash, gap = np.array(path.dashes) * self._zoom / self.scale
-            placed = [each for line in placed for each in _dashed(line, dash, gap)]
+            strokes = [each for line in placed for each in _dashed(line, dash, gap)]
         if path.has_halo:
-            self._stroke(picture, placed, PALETTE["ground"], path.width + HALO_PIXELS)
+            self._stroke(picture, strokes, PALETTE["ground"], path.width + HALO_PIXELS)
+        if placed and path.fill and not (is_photo and path.is_in_photo):
+            self._fill(picture, placed, PALETTE[path.fill], path.opacity)
         if path.stroke:
-            self._stroke(picture, placed, PALETTE[path.stroke], path.width)
+            self._stroke(picture, strokes, PALETTE[path.stroke], path.width)
 
     def _stroke(self, picture: Image, lines: Sequence[Floats], colour: Colour, width: float) -> None:
         thickness = max(1, round(width * self._zoom))

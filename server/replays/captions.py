@@ -58,12 +58,13 @@ class CaptionLayout:
         """Put a caption by one of its spots, (N, 2), further off or shortened if need be. None means no room."""
         spots = spots[((spots >= -1) & (spots <= self._size)).all(axis=1)]
         clearance, colour = caption.clearance * self._scale, PALETTE[caption.fill or caption.colour]
+        gaps = GAPS if caption.room is None else GAPS[:1] if clearance else ()
         for sprite in self._sprites(caption):
             size = np.array(sprite.shape[1::-1])
             if (size > self._size).any() or (caption.room is not None and size[0] > 2 * caption.room * self._scale):
                 continue
             offsets = [] if clearance else [np.zeros((1, 2))]
-            for gap in GAPS if caption.room is None else ():
+            for gap in gaps:
                 reach = clearance + gap * self._font_size
                 offsets.append(DIRECTIONS * reach + np.clip(2 * DIRECTIONS, -1, 1) * size / 2)
             centres = np.clip((np.vstack(offsets)[:, None] + spots).reshape(-1, 2), size / 2, self._size - size / 2)

@@ -49,7 +49,7 @@ export class CaptionLayout {
   #usual;
 
   // Captions keep off the bases of `drawings`. Their size suits the number of figures among those that are in view.
-  /** @param {Drawing[]} drawings */
+  /** @param {Pick<Drawing, "kind" | "at" | "radius" | "shapes">[]} drawings */
   constructor(plan, drawings = []) {
     pen.font = FONT;
     this.#plan = plan;
@@ -77,7 +77,8 @@ export class CaptionLayout {
     const usual = this.#sized(caption, caption.size * this.#usual);
     const [small, least] = [caption, short].map((each) => this.#sized(each, this.#smallest));
     const find = (sized, gaps, bases = this.#bases) => this.#find(sized, spots, gaps, bases);
-    const isWithin = (sized) => sized.width < 2 * caption.room && find(sized, []);
+    const isWithin = (sized) =>
+      sized.width < 2 * caption.room && find(sized, caption.clearance ? NEAR.slice(0, 1) : []);
     const found =
       caption.room !== null
         ? isWithin(usual) || isWithin(small) || isWithin(least)

@@ -15,7 +15,6 @@ export class Stage {
   #mat = svg("rect", { id: "mat" });
   #grid = svg("rect", { id: "grid-lines" });
   #edge = svg("rect");
-  #scrim = svg("rect", { id: "scrim" });
   #picture = svg("image", { id: "picture", preserveAspectRatio: "none" });
   #whole = button("Show it all", () => this.showAll(), { class: "whole", hidden: "" });
 
@@ -24,16 +23,7 @@ export class Stage {
     this.layers = Object.fromEntries(layers.map((id) => [id, svg("g", { id })]));
     const defs = svg("defs", {}, svg("clipPath", { id: "table-edge" }, this.#edge), patterns());
     const attributes = { id: "board", role: "group", tabindex: 0, "aria-label": label };
-    this.svg = svg(
-      "svg",
-      attributes,
-      defs,
-      this.#mat,
-      this.#grid,
-      this.#picture,
-      this.#scrim,
-      Object.values(this.layers),
-    );
+    this.svg = svg("svg", attributes, defs, this.#mat, this.#grid, this.#picture, Object.values(this.layers));
     this.element = html("div", { class: "stage" }, this.svg, this.#whole);
 
     const onTable = (handle) => (point, target) => this.plan && handle?.(this.plan.toTable(point), target);
@@ -52,7 +42,7 @@ export class Stage {
     const [width, height] = turn % 2 ? [size[1], size[0]] : size;
     this.#viewport.frame([width, height], margin);
     this.plan = new Plan(size, this.#viewport.scale, turn);
-    for (const rect of [this.#mat, this.#grid, this.#scrim, this.#edge]) setAll(rect, { width, height });
+    for (const rect of [this.#mat, this.#grid, this.#edge]) setAll(rect, { width, height });
     const upright = `${this.plan.transform} matrix(1 0 0 -1 0 ${size[1]})`;
     setAll(this.#picture, { width: size[0], height: size[1], transform: upright });
     this.element.classList.toggle("drawn", !picture);

@@ -7,6 +7,7 @@ import { distance } from "../plan.js";
 /** @import { Drawing, FigureDrawing } from "views" */
 
 const ORDER = ["line", "ghost", "cross", "figure", "objective", "trail", "zone", "miniature", "no-shot", "terrain"];
+const STEP = 0.6;
 const ACTING = { colour: "ground", fill: "text" };
 
 // Gives a map from each drawing to its caption, which is null if there is no room for it.
@@ -15,7 +16,8 @@ export function placeLabels(plan, figures, others, { selected, chosen, acting, r
   // A selected figure has a line to every enemy, and none of them is yet its target.
   const isAimed = ({ kind, id, roles }) => kind === "line" && (!selected || id === chosen || roles.includes("chosen"));
   const shots = others.filter(isAimed);
-  const isShotAt = ({ id, at, radius }) => shots.some((shot) => shot.id === id || distance(endOf(shot), at) <= radius);
+  const isShotAt = ({ id, at, radius }) =>
+    shots.some((shot) => shot.id === id || distance(lineOf(shot)[1], at) <= radius);
   const involved = figures.filter((figure) => [acting, selected].includes(figure.id) || isShotAt(figure));
   // A squad's name is on one of its figures, which need not be the one that is involved.
   const isEssential = (drawing) =>
@@ -31,10 +33,8 @@ export function placeLabels(plan, figures, others, { selected, chosen, acting, r
   const isRinged = ({ kind, id }) => kind === "figure" && [acting, selected, ...ready].includes(id);
   const reach = (drawing) => drawing.radius + (isRinged(drawing) ? (RING_PIXELS + 2) * plan.pixel : 0);
   const drawings = [...figures, ...others];
-  const layout = new CaptionLayout(
-    plan,
-    drawings.map((drawing) => ({ ...drawing, radius: reach(drawing) })),
-  );
+  const bases = drawings.map((drawing) => ({ ...drawing, radius: reach(drawing) }));
+  const layout = new CaptionLayout(plan, [...bases, ...others.filter(({ kind }) => kind === "trail").flatMap(stepsOf)]);
   const place = (drawing) =>
     layout.place(drawing, {
       isEssential: isEssential(drawing),
@@ -44,5 +44,15 @@ export function placeLabels(plan, figures, others, { selected, chosen, acting, r
   return new Map(drawings.sort((a, b) => rank(a) - rank(b)).map((drawing) => [drawing, place(drawing)]));
 }
 
-/** @param {Drawing} line */
-const endOf = ({ shapes }) => shapes.find((each) => each.shape === "path").lines[0][1];
+/** @param {Drawing} mark */
+const lineOf = ({ shapes }) => shapes.find((each) => each.shape === "path").lines[0];
+
+// Gives points along a route, as small bases, so that no caption hides it.
+/** @param {Drawing} trail */
+const stepsOf = (trail) =>
+  lineOf(trail).flatMap((end, leg, line) => {
+    const start = line[leg - 1] ?? end;
+    const length = Math.ceil(distance(start, end) / STEP);
+    const along = (step) => start.map((from, axis) => from + ((end[axis] - from) * step) / length);
+    return Array.from({ length }, (_, step) => ({ ...trail, at: along(step), radius: STEP / 4 }));
+  });

@@ -1,5 +1,6 @@
 // "Lay out my table": ghosts to put the terrain on, and the layouts that have been kept.
 
+import { CaptionLayout } from "../captions.js";
 import { confirmed } from "../confirmation.js";
 import { button, html, iconButton, link, show } from "../dom.js";
 import { drawControl } from "../forms.js";
@@ -157,7 +158,8 @@ function draw() {
   const plan = stage.frame(view.size, tablePicture(view.camera), { margin: 0.3 });
   const [standing, ghosts] = layout ? [[], layout.terrain] : [view.on_the_table, []];
   const arrivals = ghosts.map(isInPlace);
-  show(stage.layers.terrain, [plan, standing], () => standing.map((piece) => drawPiece(plan, piece, [])));
+  const names = new CaptionLayout(plan);
+  show(stage.layers.terrain, [plan, standing], () => standing.map((piece) => drawPiece(plan, piece, names)));
   show(stage.layers.ghosts, [plan, ghosts, arrivals], () =>
     ghosts.map((ghost, index) => [
       drawPiece(plan, ghost, null, { class: arrivals[index] ? "awaited arrived" : "awaited" }),

@@ -1,5 +1,6 @@
 // The collection's terrain: what is on the table, tracing and drawing more, and editing one piece.
 
+import { CaptionLayout } from "../../captions.js";
 import { confirmed } from "../../confirmation.js";
 import { button, html, iconButton, link, patch, show } from "../../dom.js";
 import { drawPiece } from "../../pieces.js";
@@ -321,8 +322,9 @@ function drawOn(plan) {
     editor || drawing
       ? { class: "faint" }
       : { "data-terrain": piece.id, tabindex: 0, role: "button", "aria-label": labelOf(piece) };
+  const names = new CaptionLayout(plan);
   show(stage.layers.standing, [plan, standing, !(editor || drawing)], () =>
-    standing.map((piece) => drawPiece(plan, piece, [], handle(piece))),
+    standing.map((piece) => drawPiece(plan, piece, names, handle(piece))),
   );
   show(footer, editor?.key, () => editor && drawFooter());
   if (editor) return drawEditor(plan);
