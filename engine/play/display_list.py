@@ -112,7 +112,7 @@ def _draw_terrain(terrain: tuple[Terrain, ...], chemical: type[PieceFields] | No
 
 
 def draw_piece(piece: Terrain, chemical: type[PieceFields] | None = None) -> Drawing:
-    footprint = "chemical" if chemical and chemical.find(piece) else piece.marker or piece.kind
+    footprint: str = "chemical" if chemical and chemical.find(piece) else piece.marker or piece.kind
     if footprint == "block" and piece.crest:
         footprint = "hill"
     return Drawing(kind="terrain", id=piece.id, name=piece.label, shapes=(*_paths(piece, footprint), _name(piece)))

@@ -87,7 +87,7 @@ class CaptionLayout:
 
     def _are_clear(self, centres: Floats, size: Floats) -> Image:
         apart = abs(centres[:, None] - self._taken[:, 0]) - (size + self._taken[:, 1]) / 2
-        return np.asarray((apart >= 1).any(axis=2).all(axis=1))
+        return np.asarray((apart.max(axis=2) >= 1).all(axis=1))
 
     def _leader(self, box: Rectangle, spot: Floats, clearance: float) -> Floats | None:
         end = np.clip(spot, box.centre - box.size / 2, box.centre + box.size / 2)

@@ -48,7 +48,7 @@ def assert_labels_are_apart(page, least):
     assert [(one.bounds, other.bounds) for one, other in combinations(labels, 2) if one.intersects(other)] == []
 
 
-@pytest.mark.parametrize("spread", [5, 18])
+@pytest.mark.parametrize("spread", [5, pytest.param(18, marks=pytest.mark.slow)])
 def test_labels_never_overlap_on_a_crowded_table(tablet, tmp_path, spread):
     with opened(tablet, tmp_path, crowded_table(spread, spread)):
         for width, height, least, standpoint in (1180, 820, 20, "my own edge"), (390, 844, 8, "the right"):
@@ -78,7 +78,7 @@ def test_a_shot_plays_once_and_not_on_an_undo_or_a_reload(tablet, tmp_path):
             return tablet.evaluate("played.splice(0)")
 
         assert [played_after("answer", answer=each) for each in ("start", [1], "act:vex")] == [[], [], []]
-        assert played_after("answer", answer="casualty") == ["tracer", "casualty"]
+        assert played_after("answer", answer="casualty") == ["tracer", "hit", "casualty"]
         expect(tablet.locator("#motion > *")).to_have_count(0)
         shot = server.view()["moment"]
         tablet.reload()

@@ -49,7 +49,6 @@ export class CaptionLayout {
   #usual;
 
   // Captions keep off the bases of `drawings`. Their size suits the number of figures among those that are in view.
-  /** @param {Pick<Drawing, "kind" | "at" | "radius" | "shapes">[]} drawings */
   constructor(plan, drawings = []) {
     pen.font = FONT;
     this.#plan = plan;

@@ -43,6 +43,6 @@ function drawPath(path, toScreen) {
 
 const circlePath = ([x, y], r) => `M${x - r},${y}A${r},${r} 0 0 0 ${x + r},${y}A${r},${r} 0 0 0 ${x - r},${y}Z`;
 
-/** @param {Label} label */
+/** @type {(plan: any, label: Label, toScreen: Function) => SVGElement} */
 const drawLabel = (plan, { text, at, max_height }, toScreen) =>
   plan.text(toScreen(at), text, { size: Math.min(1.3, max_height / plan.fontSize) });

@@ -14,10 +14,10 @@ const ACTING = { colour: "ground", fill: "text" };
 /** @param {FigureDrawing[]} figures @param {Drawing[]} others */
 export function placeLabels(plan, figures, others, { selected, chosen, acting, ready }) {
   // A selected figure has a line to every enemy, and none of them is yet its target.
-  const isAimed = ({ kind, id, roles }) => kind === "line" && (!selected || id === chosen || roles.includes("chosen"));
+  const isAimed = (mark) => mark.kind === "line" && (!selected || mark.id === chosen || mark.roles.includes("chosen"));
   const shots = others.filter(isAimed);
-  const isShotAt = ({ id, at, radius }) =>
-    shots.some((shot) => shot.id === id || distance(lineOf(shot)[1], at) <= radius);
+  const isShotAt = (figure) =>
+    shots.some((shot) => shot.id === figure.id || distance(lineOf(shot)[1], figure.at) <= figure.radius);
   const involved = figures.filter((figure) => [acting, selected].includes(figure.id) || isShotAt(figure));
   // A squad's name is on one of its figures, which need not be the one that is involved.
   const isEssential = (drawing) =>
