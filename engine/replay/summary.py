@@ -55,6 +55,8 @@ class Tally:
     felled: int = 0
     fate: str = ""
     """How it left play, which is empty while it is in play."""
+    figure: str = ""
+    """Its id, or that of a unit's first figure."""
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,7 @@ def outcome(standing: Standing) -> str:
 
 def summary_of(steps: Sequence[ReplayStep]) -> Summary:
     figures = {name: figure for step in steps for name, figure in step.figures.items()}
-    tallies = {figure.id: Tally(figure.label, figure.side, Luck()) for figure in figures.values()}
+    tallies = {figure.id: Tally(figure.label, figure.side, Luck(), figure=figure.id) for figure in figures.values()}
     luck: dict[Side, Luck] = {"player": Luck(), "enemy": Luck()}
 
     for step in steps:
@@ -121,4 +123,5 @@ def _together(name: str, members: Sequence[Tally]) -> Tally:
     counts = {field: sum(getattr(each, field) for each in members) for field in ("shots", "hits", "blows", "felled")}
     gone = sum(bool(each.fate) for each in members)
     fate = f"Lost {'all' if gone == len(members) else f'{gone} of'} {len(members)}" if gone else ""
-    return Tally(name, members[0].side, luck, max(each.distance for each in members), **counts, fate=fate)
+    first, distance = members[0], max(each.distance for each in members)
+    return Tally(name, first.side, luck, distance, **counts, fate=fate, figure=first.figure)

@@ -15,6 +15,7 @@ from engine.play.rulings import Ruling
 from engine.table.pieces import Table
 from engine.table.records import Frozen
 from server.battle.chores import Button, Chore
+from server.battle.news import NewsItem
 from server.battle.pausing import Pause
 from server.battle.table_events import TableEvent
 
@@ -120,7 +121,7 @@ class BattleView(Frozen):
     """The marks of the secrets, the prompt and the chores."""
     loose_miniatures: tuple[Drawing, ...]
     events: tuple[TableEvent, ...]
-    news: tuple[str, ...]
+    news: tuple[NewsItem, ...]
     prompt: Prompt
     chores: tuple[Chore, ...]
     offers: tuple[OfferButton, ...]

@@ -1,7 +1,7 @@
 """Builds the view of the battle that a tablet is sent."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -9,10 +9,8 @@ from engine.play.asks import Ask, Attempt, Moving, Roll, Rolling, Spot
 from engine.play.dice import are_entered
 from engine.play.display_list import display_list
 from engine.play.drawings import Drawing
-from engine.play.facts import Note
 from engine.play.figure_drawings import FigureState, draw_miniature
 from engine.play.game import Game
-from engine.play.log import Entry
 from engine.play.mark_drawings import draw_marks
 from engine.play.model_cache import ByIdentity
 from engine.rulesets import RULE_SETS
@@ -21,6 +19,7 @@ from engine.table.pieces import MAX_FIGURES, Figure, Table
 from engine.table.terrain import Terrain
 from server.auth.audience import Audience
 from server.battle.chores import Button, chores, go_to, miniature_position, spares
+from server.battle.news import latest_news
 from server.battle.reconciler import is_near
 from server.battle.session import BattleSession
 from server.battle.table_events import recent_events
@@ -40,7 +39,6 @@ from server.camera.state import CameraState
 from vision.observations import Presence
 
 Json = dict[str, Any]
-MAX_NEWS = 16
 ASTRAY = 0.5
 """A miniature is drawn apart from its figure when they are this many inches apart."""
 
@@ -55,7 +53,6 @@ def battle_view(session: BattleSession, audience: Audience) -> BattleView:
     undo, redo = (
         moment if moment is not None and audience.may_go_to(game, moment) else None for moment in undo_and_redo(game)
     )
-    news = [line for line in _news(audience.latest_entries(game)) if line != ask.prompt]
     badges, to_do, seat = rules.badges(table), tuple(chores(session, audience)), _seat_status(session, audience)
     states = {each.id: _figure_state(session, each, badges.get(each.id, ()), tabs) for each in public_table.figures}
     marks = (
@@ -80,7 +77,7 @@ def battle_view(session: BattleSession, audience: Audience) -> BattleView:
         display_list=display_list(public_table, states, rules.chemical_fields),
         drawings=draw_marks(marks, table),
         loose_miniatures=tuple(_loose_miniatures(session, public_table, {each.miniature for each in removed})),
-        news=tuple(news[-MAX_NEWS:]),
+        news=latest_news(audience.latest_entries(game), audience.state(game.state), ask.prompt),
         events=recent_events(game, audience),
         prompt=_prompt(session, ask),
         chores=to_do,
@@ -201,16 +198,6 @@ def _seat_status(session: BattleSession, audience: Audience) -> SeatStatus | Non
         return None
     secrets = session.rules.secrets(session.game.state) if audience.sees_secrets else None
     return SeatStatus(is_taken=audience.role != "solo player", secrets=secrets)
-
-
-def _news(latest_first: Iterable[Entry]) -> list[str]:
-    """Collect what has been said since the last answer that had anything to say."""
-    lines: list[str] = []
-    for entry in latest_first:
-        lines[:0] = [fact.text for fact in entry.facts if fact.text and not (isinstance(fact, Note) and fact.is_a_plan)]
-        if (lines and entry.cause in ("answer", "interrupt")) or len(lines) > MAX_NEWS:
-            break
-    return lines
 
 
 def _prompt(session: BattleSession, ask: Ask[Any]) -> Prompt:

@@ -43,6 +43,15 @@ def confirm(page, action):
     page.get_by_role("alertdialog").get_by_role("button", name=action, exact=True).tap()
 
 
+def from_menu(page, name):
+    """Pick an entry of the battle's menu, unfolding its group if need be."""
+    tap(page, "Menu")
+    entry = page.get_by_role("button", name=name, exact=True, include_hidden=True)
+    for folder in page.locator("#sheet details", has=entry).all():
+        folder.locator("summary").tap()
+    page.locator("#sheet").locator(entry).first.tap()
+
+
 def touch(page, point):
     wait_until_uncovered(page, point)
     page.touchscreen.tap(*point)

@@ -10,6 +10,7 @@ from server.auth.devices import DeviceRegistry
 from tests.browser.fingers import (
     base,
     drag_at_once,
+    from_menu,
     middle,
     navigate,
     pixel,
@@ -80,8 +81,8 @@ def test_in_a_battle(tablet, server):
     with double_tap(tablet, prompt.get_by_text("More")):
         expect(button(tablet, "1")).to_be_visible()
     with double_tap(tablet, button(tablet, "1"), 120):
-        expect(prompt.locator("output")).to_have_text("1 •")
-    expect(prompt.locator("output")).to_have_text("1 •")
+        expect(prompt.locator("output .blank")).to_have_count(1)
+    expect(prompt.locator("output .blank")).to_have_count(1)
 
     before = server.view()["moment"]
     tap(tablet, "1")
@@ -246,8 +247,7 @@ def test_a_control_that_is_scrolled_to_the_place_of_the_last_tap_can_be_tapped(t
 
 @pytest.mark.slow
 def test_a_form_is_filed_once_when_its_answer_is_lost_and_the_page_has_seen_the_change(tablet, server):
-    tap(tablet, "Menu")
-    tap(tablet, "Add an objective")
+    from_menu(tablet, "Add an objective")
     tablet.route("**/battle/file", lose_the_answer, times=1)
     save = tablet.locator("#sheet button.main")
     save.tap()

@@ -99,6 +99,7 @@ def test_a_battle_is_noted_paused_branched_deleted_and_restored(tablet, server, 
     expect(prompt).to_contain_text("reaction dice")
     assert place_of(server, "ash") == pytest.approx([12, 3], abs=0.1)
 
+    tap(tablet, "Menu")
     follow(tablet, "Replay")
     tap(tablet, "Back a round")
     tap(tablet, "Back a step")

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.fingers import base, drag, middle, pixel, place_of, tap, touch
+from tests.browser.fingers import base, drag, from_menu, middle, pixel, place_of, tap, touch
 from tests.support.servers import ForkedServer, eventually
 from tests.support.tables import crew, foe
 
@@ -118,8 +118,7 @@ def test_an_order_is_read_aloud(tablet, open_table):
 
 def test_a_refused_form_keeps_what_was_typed(tablet, open_table):
     expect(tablet.locator("#prompt")).to_contain_text("Set up")
-    tap(tablet, "Menu")
-    tap(tablet, "New weapon")
+    from_menu(tablet, "New weapon")
     tablet.get_by_label("Name").fill("rifle")
     tablet.get_by_label("Range in inches").fill("40")
     tablet.get_by_label("Shots").fill("1")
@@ -129,8 +128,7 @@ def test_a_refused_form_keeps_what_was_typed(tablet, open_table):
     tablet.get_by_label("Name").fill("long rifle")
     tap(tablet, "Save")
     expect(tablet.locator("#sheet")).to_be_hidden()
-    tap(tablet, "Menu")
-    tap(tablet, "long rifle")
+    from_menu(tablet, "long rifle")
     expect(tablet.get_by_label("Range in inches")).to_have_value("40")
     expect(tablet.get_by_role("button", name="Remove heavy")).to_be_visible()
 

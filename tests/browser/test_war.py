@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.fingers import follow, pick_card, pixel, tap, touch
+from tests.browser.fingers import follow, from_menu, pick_card, pixel, tap, touch
 from tests.browser.test_campaign import go_on_to
 from tests.browser.test_tactics import Commander, muster
 from tests.support.servers import ForkedServer
@@ -21,8 +21,7 @@ class Scout(Commander):
 
 
 def build_a_platoon(tablet):
-    tap(tablet, "Menu")
-    tap(tablet, "Make a unit")
+    from_menu(tablet, "Make a unit")
     tablet.get_by_label("Name", exact=True).fill("<b>Wolves")
     pick_card(tablet, "Infantry squad", None, "Recon squad")
     expect(tablet.locator(".tally")).to_have_text("78 points as Humans.")
@@ -98,8 +97,7 @@ def test_only_the_game_masters_tablet_shows_what_is_hidden(tablet, second_tablet
         tap(tablet, "Be the Game Master")
         expect(tablet.locator("#secrets")).to_contain_text("Nothing is hidden yet")
         expect(second_tablet.locator("#news")).to_contain_text("has taken the Game Master's seat")
-        tap(tablet, "Menu")
-        tap(tablet, "A minefield")
+        from_menu(tablet, "A minefield")
         tap(tablet, "Place")
         expect(second_tablet.locator("#prompt")).to_contain_text("Waiting for the Game Master")
         expect(tablet.locator("#prompt")).to_contain_text("Tap where it goes")
@@ -107,6 +105,6 @@ def test_only_the_game_masters_tablet_shows_what_is_hidden(tablet, second_tablet
         expect(tablet.locator(".zone.secret")).to_have_count(1)
         expect(second_tablet.locator("#prompt")).to_contain_text("eploy")
         tap(second_tablet, "Menu")
-        expect(second_tablet.get_by_role("button", name="A cloud")).to_be_visible()
-        for hidden in (second_tablet.locator(".zone.secret"), second_tablet.get_by_role("button", name="A minefield")):
+        expect(second_tablet.get_by_text("A cloud")).to_be_attached()
+        for hidden in (second_tablet.locator(".zone.secret"), second_tablet.get_by_text("A minefield")):
             expect(hidden).to_have_count(0)

@@ -57,8 +57,7 @@ class Player:
             drag(page, middle(page.locator(".figure.acting .base")), middle(page.locator(".ghost.awaited")))
         elif keys.count():
             self.seen.add("keypad")
-            tally = page.locator("#prompt > .keypad output")
-            for _ in range(tally.inner_text().count("•") if tally.count() else 1):
+            for _ in range(page.locator("#prompt > .keypad .die.blank").count() or 1):
                 keys.nth(next(self.dice) - 1).tap()
         elif "actions:" in text:
             self.seen.add("move")

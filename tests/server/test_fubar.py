@@ -58,7 +58,7 @@ def test_once_it_is_up_a_short_move_is_a_move(platoon):
     platoon.suppress(TWO, is_so=False)
     platoon.lay_out(platoon.places)
     platoon.move(TWO, 8, 6)
-    assert any("blue rolls" in line for line in platoon.view["news"])
+    assert any("blue rolls" in item["text"] for item in platoon.view["news"])
 
 
 def test_one_that_is_lost_while_it_lies_there_is_crossed_out(platoon):

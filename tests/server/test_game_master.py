@@ -38,7 +38,7 @@ def test_a_concealed_unit_and_its_place_reach_only_the_seat_which_outlasts_a_res
     assert "storm" not in json.dumps([view_on(player), player.get("/api/table").json])
     assert "does not have" in player.post("/api/seat/leave", json={}).json["error"]
     player.post("/api/seat/take", json={})
-    assert (view_on(master)["seat"]["secrets"], view_on(master)["news"][-1]) == (
+    assert (view_on(master)["seat"]["secrets"], view_on(master)["news"][-1]["text"]) == (
         None,
         "A tablet has taken the Game Master's seat.",
     )

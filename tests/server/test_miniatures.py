@@ -166,7 +166,7 @@ def test_a_finger_moves_a_figure_only_while_the_camera_cannot(running):
 
 def test_moved_terrain_is_recorded_and_undoing_that_asks_for_it_back(running):
     running.lay_out(PLACES | {"tower-50": (14, 14)})
-    assert running.view["news"][-1] == "The tower-50 has been moved."
+    assert running.view["news"][-1]["text"] == "The tower-50 has been moved."
     assert running.view["table"]["terrain"][0]["outline"][0] == near(12, 12)
     running.act("go-to", moment=running.view["undo"])
     running.loop.read_frame()

@@ -16,7 +16,7 @@ def test_a_folder_plays_through_a_bad_frame_and_holds_its_last(saved, tmp_path):
     files = "--kit", saved("kit", kit_fields([trooper(10)])), "--lens", saved("lens", studio.pose.lens.model_dump())
     with ForkedServer("serve", "--camera", tmp_path, *files, "--data", tmp_path / "data") as server:
         eventually(lambda: error(Table.model_validate(server.get("/api/table")), last) < 0.03)
-        assert server.view()["news"][-1] == "trooper-10's place is adjusted by 7.3\"."
+        assert server.view()["news"][-1]["text"] == "trooper-10's place is adjusted by 7.3\"."
         assert server.stop() == 0
 
 

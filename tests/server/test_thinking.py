@@ -60,7 +60,7 @@ def usual_log(tmp_path, planner):
 
 
 def test_the_players_own_result_is_shown_first_and_the_tap_is_answered_with_the_order(usual_log, thinking, planner):
-    assert any("6" in line for line in thinking.view["news"])
+    assert any("6" in item["text"] for item in thinking.view["news"])
     eventually(lambda: thinking.session.seconds_changing == 0)
     assert thinking.client.get("/healthz").status_code == 200
     planner.finish()

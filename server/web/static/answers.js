@@ -1,8 +1,10 @@
 // The buttons that answer an ask, in a battle or a campaign.
 
-import { button, html } from "./dom.js";
+import { drawDie, neededWords } from "./dice.js";
+import { button, classes, html, iconButton } from "./dom.js";
 
 const LARGEST_KEYPAD = 12;
+const MANY_DICE = 6;
 
 export const mainIf = (isMain) => ({ class: isMain ? "main" : null });
 
@@ -21,21 +23,22 @@ export function drawOption({ key, label, detail, rank, chosen, form, barred }, o
 /** @param {import("views").Keypad} keypad */
 export function drawKeypad({ count, sides, needs, label }, send) {
   const entered = [];
-  const enteredSoFar = html("output");
+  const enteredSoFar = html("output", { class: classes(count > MANY_DICE && "many") });
+  const draw = (die) => drawDie(die, { sides, needs });
   const takeBack = () => {
     entered.pop();
     showEntered();
   };
-  const erase = button("⌫", takeBack, { "aria-label": "Take back a die" });
+  const erase = iconButton("Take back a die", "delete", takeBack);
   const showEntered = () =>
-    enteredSoFar.replaceChildren([...entered, ...Array(count - entered.length).fill("•")].join(" "));
+    enteredSoFar.replaceChildren(...Array.from({ length: count }, (_, index) => draw(entered[index])));
   const enter = (die) => {
     entered.push(die);
     if (entered.length === count) send(entered.splice(0));
     showEntered();
   };
   showEntered();
-  const key = (die) => button(`${die}`, () => enter(die), { class: needs !== null && die >= needs ? "enough" : null });
+  const key = (die) => button(draw(die), () => enter(die), { class: "face" });
   const typed = () => {
     if (/^0+$/.test(field.value) && sides % 10 === 0) field.value = sides;
     if (!field.reportValidity()) return;
@@ -59,7 +62,13 @@ export function drawKeypad({ count, sides, needs, label }, send) {
     "div",
     { class: "keypad", role: "group", "aria-label": "Dice" },
     (label || sides !== 6) && html("p", { class: "quiet" }, label || `D${sides}`),
-    count > 1 && html("div", { class: "row tally" }, enteredSoFar, erase),
+    (count > 1 || needs !== null) &&
+      html(
+        "div",
+        { class: "row entered" },
+        needs !== null && html("b", { class: "needs" }, html("small", {}, "Needs"), neededWords(needs)),
+        count > 1 && [enteredSoFar, erase],
+      ),
     html("div", { class: "row keys" }, keys),
   );
 }

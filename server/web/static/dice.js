@@ -23,3 +23,5 @@ export function drawDie(value, { sides = 6, needs = null } = {}) {
     face,
   );
 }
+
+export const neededWords = (needs) => `${Math.max(needs, 1)}+`;

@@ -1,17 +1,17 @@
 // The chosen figure: its profile, weapons, markers and shots.
 
-import { bullets, button, html, repeating } from "../dom.js";
+import { bullets, button, html, iconButton, repeating } from "../dom.js";
 
 /** @import { Control, FigureDrawing, FigureInspection, FigureStatus, Line } from "views" */
 
 /**
  * @param {{
  *   figure: FigureDrawing, figures: FigureDrawing[], inspection: FigureInspection, status: FigureStatus, target: string,
- *   look?: Element
+ *   look?: Element, picture?: Element
  * }} shown
  */
-export function drawCard({ figure, figures, inspection, status, target, look = null }, on) {
-  const close = button("✕", () => on.select(null), { "aria-label": "Close" });
+export function drawCard({ figure, figures, inspection, status, target, look = null, picture = null }, on) {
+  const close = iconButton("Close", "x", () => on.select(null), { class: "plain" });
   const name = html("h2", { class: figure.side }, figure.name);
   const stat = ([name, value]) => html("div", {}, html("dt", {}, name), html("dd", {}, value));
   const weapon = ([name, summary]) =>
@@ -20,7 +20,14 @@ export function drawCard({ figure, figures, inspection, status, target, look = n
     });
   const key = (words) => html("span", { class: words }, words);
   return [
-    html("div", { class: "row title" }, name, html("span", { class: "quiet" }, figure.notes.join(" · ")), close),
+    html(
+      "div",
+      { class: "row title" },
+      picture,
+      name,
+      html("span", { class: "quiet" }, figure.notes.join(" · ")),
+      close,
+    ),
     html("dl", {}, Object.entries(inspection.profile).map(stat)),
     html("div", { class: "row weapons" }, Object.entries(inspection.weapons).map(weapon)),
     inspection.notes.map((note) => html("p", { class: "quiet" }, note)),
@@ -59,11 +66,11 @@ function drawControls(figure, { controls, storeys }, on) {
       const options = choices.map((choice) => html("option", { selected: choice === value ? "" : null }, choice));
       return html("select", { "aria-label": label, change: ({ target }) => adjust(() => target.value) }, options);
     }
-    const fewer = button("−", () => adjust((old) => Math.max(0, old - 1)), {
+    const fewer = iconButton(`Less ${label}`, "minus", () => adjust((old) => Math.max(0, old - 1)), {
       ...repeating(`Less ${label}`),
       disabled: value > 0 ? null : "",
     });
-    const more = button("+", () => adjust((old) => old + 1), repeating(`More ${label}`));
+    const more = iconButton(`More ${label}`, "plus", () => adjust((old) => old + 1), repeating(`More ${label}`));
     return html("div", { class: "row counter" }, fewer, `${label} ${value}`, more);
   };
   return html(

@@ -73,9 +73,6 @@ export class LookCard {
       html("span", { class: "quiet one-line" }, `${look.firers[0]} to ${look.target}`),
       button([picture, words], enlarge, { class: "enlarge" }),
       rulingRow(rulings),
-      button([picture.cloneNode(), look.is_a_close_call && html("b", {}, "Look")], enlarge, {
-        class: "thumbnail",
-      }),
     ];
   }
 
@@ -112,7 +109,7 @@ export class LookCard {
       html("b", { class: TONES[look.verdict] }, verdictOf(look)),
       bullets([...look.shares, ...look.reasons]),
     );
-    const rulings = this.#rulings.length > 0 && !look.is_barred && ["Rule it:", this.#rulingButtons(look)];
+    const rulings = this.#rulings.length > 0 && !look.is_barred && ["Your ruling:", this.#rulingButtons(look)];
     openSheet(`${look.firers[firer]} to ${look.target}`, this.#enlarged, rulings);
   }
 }

@@ -3,6 +3,7 @@
 import { Board } from "./board.js";
 import { confirmed } from "../confirmation.js";
 import { byId, CONNECTION_LOST, html, isSpectator, showAlert } from "../dom.js";
+import { isOver } from "./ending.js";
 import { openForm } from "../forms.js";
 import { LookCard } from "./look.js";
 import { Lookup } from "./lookup.js";
@@ -14,7 +15,7 @@ import { tablePicture } from "../stage.js";
 import { whileRunning } from "../taps.js";
 import { readOrder } from "./voice.js";
 
-/** @import { Backdrop, BattleView, DrawnOverlay, FigureInspection } from "views" */
+/** @import { Backdrop, BattleView, DrawnOverlay, FigureInspection, Playback } from "views" */
 
 const NOTICE_MS = 5000;
 // The server refuses these while the AI thinks, so they are held back until it has given its order.
@@ -161,8 +162,8 @@ function shown({ revision }) {
 const board = new Board(on);
 const [shotLook, lineLook] = [byId("look"), html("div", { class: "look" })].map((each) => new LookCard(each, on));
 const lookup = () => new Lookup(() => update({}), notify);
-/** @type {[Lookup<FigureInspection>, Lookup<DrawnOverlay>, Lookup<Backdrop>]} */
-const [inspection, overlay, backdrop] = [lookup(), lookup(), lookup()];
+/** @type {[Lookup<FigureInspection>, Lookup<DrawnOverlay>, Lookup<Backdrop>, Lookup<Playback>]} */
+const [inspection, overlay, backdrop, playback] = [lookup(), lookup(), lookup(), lookup()];
 
 byId("undo").addEventListener("click", () => on.goTo(page.live.undo));
 byId("redo").addEventListener("click", () => on.goTo(page.live.redo));
@@ -171,7 +172,7 @@ byId("pause").addEventListener("click", () => page.live && on.act("pause"));
 byId("menu").addEventListener("click", () => page.live && openMenu(page.live, on));
 
 function sayNoteIsSaved() {
-  notify({ message: "The note is in the replay." });
+  notify({ message: "Your note is saved in the replay." });
 }
 
 function notify(error) {
@@ -213,7 +214,8 @@ function update(changes) {
     picture: tablePicture(live.camera),
     live,
   });
-  drawPanel({ ...page, inspection: inspection.value, overlay: overlay.value, mover, look: lineLook.element }, on);
+  const lookedUp = { inspection: inspection.value, overlay: overlay.value, playback: playback.value };
+  drawPanel({ ...page, ...lookedUp, mover, look: lineLook.element }, on);
   if (!live.pause) readOrder(live);
 }
 
@@ -230,6 +232,7 @@ function lookUp(table) {
   overlay.want(isReady && tool, [when, question], () => server.overlay(moment, tool, question));
   const { movers, figure, key } = live.prompt;
   backdrop.want(!live.pause && (movers.includes(figure) ? figure : key), when, server.backdrop);
+  playback.want(isOver(live) && !isSpectator && `${live.battle}`, when, () => server.library.playback(live.battle));
   shotLook.showPrompt(live);
   lineLook.showLine(live, selected, page.target);
   return mover;

@@ -1,7 +1,9 @@
 // The column beside the table: where the battle stands, what has just happened, and what is wanted next.
 
 import { drawCard } from "./card.js";
-import { bullets, button, byId, classes, html, isSpectator, link, setBlocked, show } from "../dom.js";
+import { bullets, button, byId, classes, html, icon, isSpectator, link, setBlocked, show } from "../dom.js";
+import { drawEnding, isOver } from "./ending.js";
+import { showNews } from "./news.js";
 import { drawPause } from "./pause.js";
 import { labelOf } from "../plan.js";
 import { drawMiniaturePhoto, drawPrompt } from "./prompt.js";
@@ -11,16 +13,21 @@ import { drawMiniaturePhoto, drawPrompt } from "./prompt.js";
 /** @typedef {{ live: BattleView, inspection: FigureInspection, overlay: DrawnOverlay, [more: string]: any }} Page */
 
 const SETTLING_MS = 400;
-const TOOLS = { ruler: "Ruler", "what-if": "What if", threats: "Threats", preview: "Preview" };
+const TOOLS = {
+  ruler: ["Ruler", "ruler"],
+  "what-if": ["What if", "route"],
+  threats: ["Threats", "radar"],
+  preview: ["Preview", "eye"],
+};
 
 /** @param {Page} page */
 export function drawPanel(page, on) {
   const { live, inspection, target, tool, look } = page;
   const { table, standing, prompt, pause } = live;
 
-  byId("phase").textContent = [standing.round > 0 && `Round ${standing.round}`, standing.phase]
-    .filter(Boolean)
-    .join("\n");
+  show(byId("phase"), [standing.round, standing.phase], () =>
+    standing.round > 0 ? [`Round ${standing.round} `, html("span", {}, standing.phase)] : standing.phase,
+  );
   const words = standing.notes.join(" · ") || live.camera?.label || "No camera";
   byId("standing").textContent = isSpectator ? ["Watching", ...standing.notes].join(" · ") : words;
   byId("undo").disabled = live.undo === null || Boolean(pause);
@@ -29,7 +36,9 @@ export function drawPanel(page, on) {
   byId("thinking").hidden = !page.isThinking || live.prompt.key === "thinking";
   byId("prompt").setAttribute("aria-busy", page.isThinking || live.prompt.key === "thinking");
   byId("news").hidden = Boolean(pause);
-  if (show(byId("news"), [live.news], () => drawNews(live.news))) byId("news").scrollTop = byId("news").scrollHeight;
+  show(byId("ending"), [isOver(live), standing.result, live.battle, page.playback?.summary], () =>
+    isOver(live) ? drawEnding(live, page.playback) : null,
+  );
 
   const actor = table.figures.find(({ id }) => id === prompt.figure);
   byId("prompt").className = classes(
@@ -46,7 +55,9 @@ export function drawPanel(page, on) {
   const figure = figures.find(({ id }) => id === inspection?.figure);
   const status = figure && !pause && !isSpectator && live.figures[figure.id];
   show(byId("figure"), [inspection, figure?.notes, status, target], () =>
-    figure ? drawCard({ figure, figures, inspection, status, target, look }, on) : null,
+    figure
+      ? drawCard({ figure, figures, inspection, status, target, look, picture: drawMiniaturePhoto(figure, live) }, on)
+      : null,
   );
   if ((isNew && !figure) || isAnother) byId("details").scrollTop = 0;
 
@@ -64,7 +75,7 @@ export function drawPanel(page, on) {
     [reasons],
     () =>
       reasons.length > 0 && [
-        html("h3", {}, pause ? "Where you left off, the latest first" : actor ? "Why" : "Notes"),
+        html("h3", {}, pause ? "Where you left off, newest first" : actor ? "Why" : "Notes"),
         bullets(reasons),
       ],
   );
@@ -78,15 +89,16 @@ export function drawPanel(page, on) {
         bullets(secrets.lines.length > 0 ? secrets.lines : ["Nothing is hidden yet."]),
       ],
   );
-  show(byId("tools"), [tool, live.battle, standing.may_measure], () => [
-    Object.entries(standing.may_measure ? TOOLS : {}).map(([name, label]) =>
-      button(label, () => on.pickTool(name), { "aria-pressed": name === tool }),
+  show(byId("tools"), [tool, standing.may_measure], () =>
+    Object.entries(standing.may_measure ? TOOLS : {}).map(([name, [label, picture]]) =>
+      button([icon(picture), label], () => on.pickTool(name), {
+        class: "plain with-icon",
+        "aria-pressed": name === tool,
+      }),
     ),
-    !isSpectator && link("Replay", `/replay/${live.battle}`),
-  ]);
+  );
+  showNews(live);
 }
-
-const drawNews = (lines) => lines.map((line) => html("span", {}, `${line} `));
 
 // Disables a new main button for a moment.
 // The camera or another tablet may change the prompt while a finger is on its way to the last one's button.
@@ -98,11 +110,8 @@ function ignoreEarlyTaps(main) {
 
 function drawPreparing() {
   const pages = { "/miniatures": "Miniatures", "/terrain": "Terrain", "/layout": "Lay out my table" };
-  return html(
-    "div",
-    { class: "row" },
-    Object.entries(pages).map(([href, label]) => link(label, href)),
-  );
+  const links = Object.entries(pages).map(([href, label]) => link(label, href));
+  return [html("h3", {}, "Before you start"), html("div", { class: "row" }, links)];
 }
 
 /** @param {Page} page */
@@ -110,7 +119,7 @@ function drawOverlay(page) {
   const { tool, overlay, mover } = page;
   if (overlay) return [html("h2", {}, overlay.title), bullets(overlay.lines)];
   const tip = {
-    ruler: "Drag across the table. From or to a figure, it measures from the edge of the base.",
+    ruler: "Drag across the table to measure. At a figure, the ruler starts from the edge of its base.",
     "what-if": mover ? `Tap a place for ${labelOf(mover)}, or tap another figure.` : "Tap a figure, then a place.",
     threats: "Working it out…",
     preview: "Working it out…",
@@ -121,11 +130,12 @@ function drawOverlay(page) {
 /** @param {BattleView} live */
 function drawChores(live, on) {
   const figures = [...live.table.figures, ...live.removed];
+  const isInPlay = (figure) => live.table.figures.some(({ id }) => id === figure);
   /** @param {Chore} chore */
   const chore = ({ text, figure, buttons, is_a_question }) =>
     html(
       "div",
-      { class: classes("chore", is_a_question && "question") },
+      { class: classes("chore", is_a_question ? "question" : isInPlay(figure) && "placing") },
       figure &&
         !is_a_question &&
         drawMiniaturePhoto(

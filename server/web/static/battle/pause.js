@@ -26,7 +26,7 @@ export function drawPause({ pause, chores, camera }, on) {
   return [
     html("h2", {}, isLooking ? "Looking for the table…" : chores.length > 0 ? "Set the table as shown" : matches),
     chores.length > 0 && html("p", { class: "quiet" }, "What you move now is not recorded."),
-    button("Carry on", act("carry-on"), { class: "main" }),
     hasShifted && button("Leave everything where it is now", act("accept")),
+    button("Carry on", act("carry-on"), { class: "main" }),
   ];
 }

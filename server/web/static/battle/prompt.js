@@ -1,17 +1,21 @@
 // The one thing that the game is waiting for: its words, its dice and its buttons.
 
 import { drawKeypad, drawOption, mainIf } from "../answers.js";
-import { button, html, isSpectator } from "../dom.js";
+import { button, classes, html, isSpectator } from "../dom.js";
 
 /** @import { BattleView } from "views" */
 
+const LONG_PROMPT = 48;
+const MOST_WORDED_OUTCOMES = 4;
+
+// The main button or the keypad comes last, so that it stays in one place from prompt to prompt.
 /** @param {BattleView} live */
 export function drawPrompt(live, on) {
   const { prompt, table } = live;
   const { dice, options, ghosts } = prompt;
   const actor = table.figures.find(({ id }) => id === prompt.figure);
   const ranked = (wanted) => options.filter(({ rank }) => rank === wanted).map((option) => drawOption(option, on));
-  const byHand = dice && [drawKeypad(dice, on.answer), drawOutcomes(dice.outcomes, on)];
+  const byHand = dice && [drawKeypad(dice, on.answer), drawOutcomes(dice.outcomes, on)].flat();
   const roll = dice && button(dice.by_hand ? "Roll for me" : "Roll", () => on.answer("roll"), mainIf(!dice.by_hand));
   const isOrdered = ghosts.length > 0 && !dice;
   const isWatched = isOrdered && prompt.camera_will_notice;
@@ -23,24 +27,30 @@ export function drawPrompt(live, on) {
     .flat()
     .filter(Boolean);
   const hint = prompt.hint || (isOrdered && orderHint(live, isWatched));
+  const reveal = ({ target }) => target.open && target.scrollIntoView({ block: "nearest" });
 
   return [
     html(
       "div",
       { class: "lead" },
-      actor?.side === "enemy" && drawMiniaturePhoto(actor, live),
-      html("h2", {}, prompt.text),
+      actor && drawMiniaturePhoto(actor, live),
+      html("h2", { class: classes(prompt.text.length > LONG_PROMPT && "long") }, prompt.text),
     ),
     prompt.warnings.map((warning) => html("p", { class: "warning" }, warning)),
     hint && html("p", { class: dice ? "odds" : "hint" }, hint),
+    html(
+      "div",
+      { class: "options" },
+      html("div", { class: "row choices" }, isWatched && mayMissIt && onTheGhost, ranked("plain")),
+      more.length > 0 &&
+        html("details", { toggle: reveal }, html("summary", {}, "More"), html("div", { class: "row choices" }, more)),
+    ),
     dice && (dice.by_hand ? byHand : roll),
-    (!isWatched || mayMissIt) && onTheGhost,
+    !isWatched && onTheGhost,
     isWatched &&
       live.camera.simulated &&
       button(`Move ${ghosts.length > 1 ? "them" : "it"} for me`, () => on.act("handle", { obeys: true }), mainIf(true)),
     ranked("main"),
-    html("div", { class: "row choices" }, ranked("plain")),
-    more.length > 0 && html("details", {}, html("summary", {}, "More"), html("div", { class: "row choices" }, more)),
   ];
 }
 
@@ -60,7 +70,18 @@ function orderHint({ camera }, isWatched) {
   return `${camera.simulated ? "Drag" : "Move"} it onto the ghost.`;
 }
 
+// Draws the answers that stand in for the dice. A long run of counts is shown as bare numbers.
+/** @param {import("views").Option[]} outcomes */
 function drawOutcomes(outcomes, on) {
-  const buttons = outcomes.map((outcome) => drawOption(outcome, on));
-  return buttons.length > 0 && html("div", { class: "row outcomes", role: "group", "aria-label": "Outcome" }, buttons);
+  if (outcomes.length === 0) return null;
+  const areCounts = outcomes.length > MOST_WORDED_OUTCOMES && outcomes.every(({ key }) => /^\d+$/.test(key));
+  const count = ({ key, label }) => button(key, () => on.answer(key), { "aria-label": label });
+  return [
+    areCounts && html("p", { class: "quiet" }, "Or tap how many succeeded"),
+    html(
+      "div",
+      { class: classes("row outcomes", areCounts && "numbers"), role: "group", "aria-label": "Outcome" },
+      outcomes.map((outcome) => (areCounts ? count(outcome) : drawOption(outcome, on))),
+    ),
+  ];
 }
