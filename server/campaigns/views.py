@@ -1,7 +1,7 @@
 """Builds the views of a campaign that are sent to a tablet."""
 
 from engine.campaign.asks import Fight
-from engine.campaign.journal import journal, latest_lines
+from engine.campaign.journal import Line, journal, latest_lines
 from engine.campaign.rules import Heading, Panel
 from engine.campaigns import CAMPAIGNS
 from engine.replay.summary import outcome
@@ -41,6 +41,17 @@ class DueFight(Frozen):
     is_asked_for: bool
 
 
+class ShownRoll(Frozen):
+    dice: tuple[int, ...]
+    sides: int
+    needs: int | None
+
+
+class NewsLine(Frozen):
+    text: str
+    rolls: list[ShownRoll]
+
+
 class CampaignView(Frozen):
     id: int
     revision: str
@@ -49,7 +60,7 @@ class CampaignView(Frozen):
     heading: Heading
     prompt: BasePrompt
     fight: DueFight | None
-    news: list[str]
+    news: list[NewsLine]
     panels: tuple[Panel, ...]
     portraits: dict[str, CharacterPortrait]
     """By the subject of the tile."""
@@ -58,8 +69,7 @@ class CampaignView(Frozen):
     edition: int
 
 
-class JournalLine(Frozen):
-    text: str
+class JournalLine(NewsLine):
     step: str
     battle: CampaignBattle | None
     """The battle that this line set up."""
@@ -97,7 +107,7 @@ def overview(app: App, campaign: Campaign) -> CampaignView:
         heading=campaign.rules.heading(game.state),
         prompt=base_prompt(game.ask),
         fight=_fight(app.campaigns, campaign),
-        news=latest_lines(game.log)[-MAX_NEWS:],
+        news=[NewsLine(text=line.text, rolls=_rolls(line)) for line in latest_lines(game.log)[-MAX_NEWS:]],
         panels=panels,
         portraits=app.portraits.of_characters(campaign.id, panels),
         with_pictures=sorted(ids_with_close_ups(app, "figure")),
@@ -108,14 +118,19 @@ def overview(app: App, campaign: Campaign) -> CampaignView:
 def journal_of(campaigns: CampaignService, campaign: Campaign) -> Journal:
     battles, titles = campaign.battles, campaign.rules.step_list.titles
 
-    def line(moment: int, text: str, step: str) -> JournalLine:
-        return JournalLine(text=text, step=titles.get(step, ""), battle=_battle(campaigns, battles.pop(moment, None)))
+    def shown(line: Line) -> JournalLine:
+        battle = _battle(campaigns, battles.pop(line.moment, None))
+        return JournalLine(text=line.text, rolls=_rolls(line), step=titles.get(line.step, ""), battle=battle)
 
     turns = [
-        JournalTurn(turn=turn, lines=[line(*each) for each in lines])
+        JournalTurn(turn=turn, lines=[shown(each) for each in lines])
         for turn, lines in journal(campaign.game.log).items()
     ]
     return Journal(turns=turns[::-1])
+
+
+def _rolls(line: Line) -> list[ShownRoll]:
+    return [ShownRoll(dice=each.dice, sides=each.sides, needs=each.needs) for each in line.rolls]
 
 
 def _fight(campaigns: CampaignService, campaign: Campaign) -> DueFight | None:

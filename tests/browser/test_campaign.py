@@ -23,7 +23,7 @@ class Skirmisher(Player):
 def go_on_to(tablet, words):
     while words not in tablet.locator("#prompt").inner_text():
         revision = tablet.locator("body").get_attribute("data-revision")
-        tablet.locator("#prompt > button.main").tap()
+        tablet.locator("#page button.main").tap()
         expect(tablet.locator("body")).not_to_have_attribute("data-revision", revision)
 
 

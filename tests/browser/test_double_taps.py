@@ -186,7 +186,7 @@ def test_in_campaigns(tablet, server):
         assert server.get("/api/campaigns/1")["revision"] == revision
 
     server.post("/api/commands/campaigns/create", rules="five-parsecs", values={})
-    tablet.locator("#page").get_by_role("link", name="Campaigns").tap()
+    tablet.get_by_role("link", name="Campaigns").tap()
     with double_tap(tablet, button(tablet, "Delete")):
         expect(button(tablet, "Bring it back")).to_be_visible()
     assert sorted(campaigns()) == [False, True]

@@ -1,15 +1,16 @@
 // Draws a campaign's journal, turn by turn, with a link to each battle's replay.
 
-import { button, html, link, sentence, show } from "../../dom.js";
+import { button, html, icon, link, sentence, show } from "../../dom.js";
 import { closeSheet, openSheet } from "../../forms.js";
-import { card, paragraph, row } from "../widgets.js";
+import { buttonRow, card, paragraph } from "../widgets.js";
+import { drawLine } from "./line.js";
 
 /** @import { Journal, JournalLine } from "views" */
 
 /** @param {Element} slot @param {Journal} journal */
 export function drawJournal(slot, { turns }, on) {
   show(slot, turns, () => [
-    row(button("Write in the journal", () => write(on))),
+    buttonRow(button([icon("pencil-line"), "Write in the journal"], () => write(on), { class: "with-icon" })),
     turns.map(({ turn, lines }) => card(turn ? `Turn ${turn}` : "The beginning", drawSteps(lines))),
   ]);
 }
@@ -17,15 +18,18 @@ export function drawJournal(slot, { turns }, on) {
 /** @param {JournalLine[]} lines */
 function drawSteps(lines) {
   const opensAStep = (index) => lines[index].step && lines[index].step !== lines[index - 1]?.step;
-  const rows = lines.map((line, index) => [opensAStep(index) && html("h3", {}, line.step), drawLine(line)]);
+  const rows = lines.map((line, index) => [
+    opensAStep(index) && html("h3", {}, line.step),
+    line.battle ? drawBattle(line) : drawLine(line),
+  ]);
   return html("div", { class: "journal-steps" }, rows);
 }
 
 /** @param {JournalLine} line */
-function drawLine({ text, battle }) {
-  if (!battle) return html("p", { class: "line" }, text);
+function drawBattle({ battle }) {
   const words = paragraph(html("b", {}, battle.name), ` · ${battle.outcome}`);
-  return html("div", { class: "row title line" }, words, link("Watch the replay", `/replay/${battle.id}#campaign`));
+  const replay = link([icon("play"), "Watch the replay"], `/replay/${battle.id}#campaign`, { class: "with-icon" });
+  return html("div", { class: "line" }, words, replay);
 }
 
 function write(on) {

@@ -1,11 +1,11 @@
 // Lists the campaigns, and the ways to start one.
 
 import { confirmed } from "../../confirmation.js";
-import { button, filePicker, html, link, sentence, show } from "../../dom.js";
+import { button, filePicker, html, icon, iconButton, link, sentence, show } from "../../dom.js";
 import { openForm } from "../../forms.js";
 import { campaignCommand, campaigns } from "../../server.js";
 import { tryWithProgress, upload } from "../commands.js";
-import { card, mainButton, note, paragraph, row, tightRow, titleRow } from "../widgets.js";
+import { buttonRow, card, emptyState, pageHeading, paragraph, row } from "../widgets.js";
 
 /** @import { CampaignId, CampaignList, ListedCampaign } from "views" */
 
@@ -23,31 +23,36 @@ const importFile = (file) => upload("campaign", file, (ticket) => campaignComman
 /** @param {Element} slot @param {CampaignList} list */
 export function drawList(slot, list) {
   const [kept, binned] = [false, true].map((wanted) => list.campaigns.filter(({ is_binned }) => is_binned === wanted));
-  show(slot, list, () => [
-    html("h1", {}, "Your campaigns"),
-    html("div", { class: "battles" }, kept.map(drawCampaign)),
-    card(
-      "A new campaign",
-      note("Roll one up, or type in the one that you have on paper. Its battles report back by themselves."),
-      row(Object.entries(list.games).map(([rules, title]) => mainButton(title, () => createCampaign(rules)))),
-      row(filePicker("Import a campaign", ".json,application/json", importFile)),
+  const games = buttonRow(
+    Object.entries(list.games).map(([rules, title]) =>
+      button([icon("plus"), title], () => createCampaign(rules), { class: "with-icon" }),
     ),
+  );
+  const help = "Roll one up, or type in the one that you have on paper. Each battle's result comes back by itself.";
+  show(slot, list, () => [
+    pageHeading("Your campaigns", "", filePicker("Import a campaign", ".json,application/json", importFile)),
+    kept.length === 0
+      ? emptyState("map", "Start a campaign", help, games)
+      : [
+          html("div", { class: "battles" }, kept.map(drawCampaign)),
+          card("A new campaign", html("p", { class: "hint" }, help), games),
+        ],
     binned.length > 0 && card("Deleted", binned.map(drawBinned)),
   ]);
 }
 
 /** @param {ListedCampaign} campaign */
 function drawCampaign({ id, name, game, turn, summary, ended }) {
+  const exporting = { class: "icon-only", "aria-label": "Export (no photos)", title: "Export (no photos)" };
+  const standing = ended ? `Ended: ${ended}` : `${turn ? `Turn ${turn}` : "Not yet begun"} · ${sentence(summary)}`;
   return html(
     "section",
-    { "aria-label": name },
-    html("h2", {}, name),
-    paragraph(ended ? `Ended: ${ended}` : `${turn ? `Turn ${turn}` : "Not yet begun"} · ${sentence(summary)}`),
-    note(game),
-    tightRow(
+    { "aria-label": name, class: "listed" },
+    html("div", {}, html("h3", {}, game), html("h2", {}, name), paragraph(standing)),
+    row(
       link("Open", `#${id}`),
-      link("Export (no photos)", `/api/campaigns/${id}/campaign.json`),
-      button("Delete", () => ask("bin", { campaign: id })),
+      link(icon("download"), `/api/campaigns/${id}/campaign.json`, exporting),
+      iconButton("Delete", "trash-2", () => ask("bin", { campaign: id })),
     ),
   );
 }
@@ -57,8 +62,10 @@ function drawBinned({ id, name, turn }) {
   const purge = async () =>
     (await confirmed(`Delete ${name} for good?`, "Delete the campaign", "Its battles stay in the library.")) &&
     ask("purge", { campaign: id });
-  return titleRow(
-    note(`${name}, turn ${turn}`),
+  return html(
+    "div",
+    { class: "row binned" },
+    paragraph(`${name}, turn ${turn}`),
     button("Bring it back", () => ask("bin", { campaign: id, is_binned: false })),
     button("Delete for good", purge),
   );

@@ -1,7 +1,7 @@
 // The campaign's sheets. Whatever the turn lets you do to someone or something is on its tile, or a tap away.
 
 import { drawOption } from "../../answers.js";
-import { button, classes, html, show } from "../../dom.js";
+import { button, classes, html, icon, show } from "../../dom.js";
 import { openSheet } from "../../forms.js";
 import { drawMap } from "./map.js";
 import { note, paragraph, portrait } from "../widgets.js";
@@ -13,7 +13,11 @@ export function drawSheets(slot, { id, panels, prompt, with_pictures, edition },
   const optionsFor = (subject) => prompt.options.filter(({ figure }) => subject && figure === subject);
   /** @param {Link[]} links */
   const drawLinks = (links) =>
-    links.map(({ label, form, subject }) => button(label, () => on.openForm(form, subject), { class: "aside" }));
+    links.map(({ label, form, subject }) =>
+      button([icon(form === "terms" ? "settings" : "plus"), label], () => on.openForm(form, subject), {
+        class: "aside with-icon",
+      }),
+    );
   const drawOptions = (options) =>
     html(
       "div",
@@ -47,6 +51,7 @@ export function drawSheets(slot, { id, panels, prompt, with_pictures, edition },
         html("b", {}, label),
         badges.map((badge) => html("span", { class: "badge" }, badge)),
       ),
+      icon("chevron-right"),
     ];
     const score = ([name, value]) => html("div", {}, html("dt", {}, name), html("dd", {}, value));
     return html(
