@@ -1,8 +1,8 @@
 """Renders a form's printout as a PDF."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from io import BytesIO
-from xml.sax.saxutils import escape
+from xml.sax.saxutils import escape, quoteattr
 
 from reportlab.lib import colors
 from reportlab.lib.styles import ParagraphStyle
@@ -10,7 +10,8 @@ from reportlab.lib.units import mm
 from reportlab.platypus import Flowable, Image, KeepTogether, Paragraph, SimpleDocTemplate, Table
 
 from engine.play.forms import Printout, Section
-from vision.printing.sheets import PAPERS, Paper, font, printable
+from vision.printing.fonts import missing_letters_warning, runs, usual_font
+from vision.printing.sheets import PAPERS, Paper, registered
 
 MARGIN, PORTRAIT_SIDE = 14 * mm, 22 * mm
 
@@ -23,6 +24,8 @@ def pdf_of(printout: Printout, paper: Paper, portraits: Mapping[str, bytes] | No
         leftMargin=MARGIN, rightMargin=MARGIN, topMargin=MARGIN, bottomMargin=MARGIN,
     )  # fmt: skip
     story: list[Flowable] = [_paragraph(printout.title, 20), *(_paragraph(line, 10) for line in printout.lines)]
+    if warning := missing_letters_warning(_texts(printout)):
+        story.insert(0, _paragraph(warning, 9))
     for section in printout.sections:
         heading: list[Flowable] = [
             _paragraph(section.title, 12, above=10),
@@ -37,9 +40,19 @@ def pdf_of(printout: Printout, paper: Paper, portraits: Mapping[str, bytes] | No
 
 def _paragraph(text: str, size: float, above: float = 0) -> Paragraph:
     style = ParagraphStyle(
-        "", fontName=font().fontName, fontSize=size, leading=1.3 * size, spaceBefore=above, spaceAfter=3
+        "", fontName=registered(usual_font()), fontSize=size, leading=1.3 * size, spaceBefore=above, spaceAfter=3
     )
-    return Paragraph("<br/>".join(escape(printable(line)) for line in text.split("\n")), style)
+    return Paragraph("<br/>".join(_markup(line) for line in text.split("\n")), style)
+
+
+def _markup(line: str) -> str:
+    return "".join(f"<font name={quoteattr(registered(run.font))}>{escape(run.text)}</font>" for run in runs(line))
+
+
+def _texts(printout: Printout) -> Iterator[str]:
+    yield from (printout.title, *printout.lines)
+    for section in printout.sections:
+        yield from (section.title, *section.lines, *(cell for row in section.rows for cell in row))
 
 
 def _beside_portrait(jpeg: bytes, heading: list[Flowable], width: float) -> Table:

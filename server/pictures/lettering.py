@@ -1,29 +1,19 @@
 """Writes a picture's caption, and the names of the things in it."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
-from importlib.resources import files
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
 from server.pictures import colours
 from server.pictures.raster import DepthBuffer
+from server.pictures.typeface import Typeface
 
 Box = tuple[int, int, int, int]
 NAMED_FROM = 400
 """A narrower picture has room for its caption alone."""
 PLACES_ACROSS = 60
 """How many places across the picture a name may take."""
-
-
-@cache
-def font(size: int, *, is_bold: bool = False) -> ImageFont.FreeTypeFont:
-    """Load DejaVu, or else the Vera that comes with ReportLab, which has fewer alphabets."""
-    try:
-        return ImageFont.truetype("DejaVuSans-Bold.ttf" if is_bold else "DejaVuSans.ttf", size)
-    except OSError:
-        return ImageFont.truetype(str(files("reportlab") / "fonts" / ("VeraBd.ttf" if is_bold else "Vera.ttf")), size)
 
 
 class Lettering:
@@ -34,11 +24,11 @@ class Lettering:
 
     def caption(self, picture: Image.Image, wordings: Sequence[str]) -> None:
         """Write along the foot of the picture the first of the wordings that fits, or the last cut short."""
-        face, room = font(self._em), self._width - self._em
-        text = next((each for each in wordings if face.getlength(each) <= room), wordings[-1])
+        face, room = Typeface(self._em), self._width - self._em
+        text = next((each for each in wordings if face.width(each) <= room), wordings[-1])
         band = Image.new("RGBA", (self._width, self._band), (*colours.INK, 215))
         middle = self._width / 2, self._band / 2
-        ImageDraw.Draw(band).text(middle, _fitted(text, face, room), colours.PAPER, face, "mm")
+        face.write_centred(ImageDraw.Draw(band), middle, _fitted(text, face, room), fill=colours.PAPER)
         picture.paste(band, (0, self._height - self._band), band)
 
     def name(
@@ -64,18 +54,18 @@ class Lettering:
 
     def _tag(self, name: str) -> Image.Image:
         """Draw a name in a rounded box, at twice the size to smooth its corners."""
-        face = font(round(1.6 * self._em))
+        face = Typeface(round(1.6 * self._em))
         text = _fitted(name, face, 0.6 * self._width)
-        tag = Image.new("RGBA", (round(face.getlength(text) + 1.6 * face.size), round(1.6 * face.size)))
+        tag = Image.new("RGBA", (round(face.width(text) + 1.6 * face.size), round(1.6 * face.size)))
         pen = ImageDraw.Draw(tag)
         pen.rounded_rectangle((0, 0, tag.width - 1, tag.height - 1), tag.height / 2, (*colours.PAPER, 235))
-        pen.text((tag.width / 2, tag.height / 2), text, colours.INK, face, "mm")
+        face.write_centred(pen, (tag.width / 2, tag.height / 2), text, fill=colours.INK)
         return tag.reduce(2)
 
 
-def _fitted(text: str, face: ImageFont.FreeTypeFont, room: float) -> str:
+def _fitted(text: str, face: Typeface, room: float) -> str:
     """Put text on one line, and cut it short if it is too long."""
     text = " ".join(text.split())
-    while len(text) > 1 and face.getlength(text) > room:
+    while len(text) > 1 and face.width(text) > room:
         text = f"{text[:-2].rstrip()}…"
     return text

@@ -11,7 +11,7 @@ from engine.replay.drawings import arrows, outcomes
 from engine.replay.steps import ReplayStep
 from engine.replay.summary import outcome
 from server.pictures.colours import Colour
-from server.pictures.lettering import font
+from server.pictures.typeface import Typeface
 from server.replays.canvas import Canvas
 from server.replays.maps import RULE, moving_maps, still_map
 from server.replays.palette import PALETTE
@@ -69,10 +69,10 @@ class FilmRenderer:
 
         def write(text: str, size: float, colour: Colour, *, is_bold: bool = False) -> None:
             nonlocal y
-            face = font(round(size * em), is_bold=is_bold)
+            face = Typeface(round(size * em), is_bold=is_bold)
             for line in wrapped(text, face, right - left):
                 if y + 1.3 * face.size < foot:
-                    pen.text((left, y), line, colour, face)
+                    face.write(pen, (left, y), line, fill=colour)
                 y += 1.3 * face.size
             y += 0.45 * face.size
 
@@ -87,7 +87,7 @@ class FilmRenderer:
         for x, (die, needs) in zip(range(left, right - 2 * em, round(2.3 * em)), dice, strict=False):
             colour = TEXT if needs is None else HIT if die >= needs else QUIET
             pen.rounded_rectangle((x, foot, x + 2 * em, foot + 2 * em), em / 3, outline=colour, width=2)
-            pen.text((x + em, foot + em), str(die), colour, font(em, is_bold=True), anchor="mm")
+            Typeface(em, is_bold=True).write_centred(pen, (x + em, foot + em), str(die), fill=colour)
         bar = self._height - em
         pen.line((left, bar, right, bar), RULE, 3)
         pen.line((left, bar, left + progress * (right - left), bar), HIT, 3)

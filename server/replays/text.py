@@ -5,20 +5,20 @@ from functools import lru_cache
 
 import numpy as np
 from PIL import Image as Pillow
-from PIL import ImageDraw, ImageFont
+from PIL import ImageDraw
 
 from engine.table.arrays import Floats
 from server.pictures.colours import Colour
-from server.pictures.lettering import font
+from server.pictures.typeface import Typeface
 from vision.frames import Image
 
 HALO = 2
 
 
-def wrapped(text: str, face: ImageFont.FreeTypeFont, width: float) -> Iterator[str]:
+def wrapped(text: str, face: Typeface, width: float) -> Iterator[str]:
     line = ""
     for word in text.split():
-        if line and face.getlength(f"{line} {word}") > width:
+        if line and face.width(f"{line} {word}") > width:
             yield line
             line = ""
         line = f"{line} {word[:60]}".strip()
@@ -29,12 +29,12 @@ def wrapped(text: str, face: ImageFont.FreeTypeFont, width: float) -> Iterator[s
 @lru_cache(maxsize=512)
 def label(text: str, size: int, colour: Colour, *, is_bold: bool, fill: Colour | None = None) -> Image:
     """Render text as an RGBA picture, with a dark edge or else in a rounded box of the colour `fill`."""
-    face, text, margin = font(size, is_bold=is_bold), " ".join(text.split()), size // 2 if fill else HALO
-    sprite = Pillow.new("RGBA", (int(face.getlength(text)) + 2 * margin + 2, int(1.25 * size) + 2 * HALO))
+    face, text, margin = Typeface(size, is_bold=is_bold), " ".join(text.split()), size // 2 if fill else HALO
+    sprite = Pillow.new("RGBA", (int(face.width(text)) + 2 * margin + 2, int(1.25 * size) + 2 * HALO))
     pen = ImageDraw.Draw(sprite)
     if fill:
         pen.rounded_rectangle((0, 0, sprite.width - 1, sprite.height - 1), sprite.height / 2, fill)
-    pen.text((margin, HALO), text, colour, face, stroke_width=0 if fill else HALO, stroke_fill=(0, 0, 0, 220))
+    face.write(pen, (margin, HALO), text, fill=colour, stroke_width=0 if fill else HALO, stroke_fill=(0, 0, 0, 220))
     return np.asarray(sprite)
 
 

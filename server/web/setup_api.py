@@ -14,7 +14,7 @@ from server.app import App
 from server.appliance import health
 from server.camera import camera_step, table_step
 from server.camera.recording import recording_path
-from server.collection import kit_file, print_step, roster, views
+from server.collection import kit_file, print_step, reprinting, roster, views
 from server.collection.close_ups import PieceKind, close_up_of
 from server.collection.sketches import SketchedPiece
 from server.formats.camera_recording import PREVIEW
@@ -45,6 +45,7 @@ VIEWS: dict[str, Callable[[App], Frozen]] = {
     "picture": picture_view,
     "table": table_view,
     "miniatures": views.miniatures_view,
+    "tags": reprinting.tags_view,
     "terrain": views.terrain_view,
     "layout": views.layout_view,
     "health": health.health_view,

@@ -32,7 +32,7 @@ def enter(page, label, value):
 
 def name_the_next(page, name, side):
     page.get_by_role("button", name="Name it").first.tap()
-    expect(page.locator("#sheet .portrait")).to_be_visible()
+    expect(page.locator("#sheet .picture img")).to_be_visible()
     page.get_by_label("Name", exact=True).fill(name)
     page.get_by_label("Side").select_option(side)
     tap(page, "Save")

@@ -45,3 +45,23 @@ def test_what_cannot_be_printed_is_named_and_nothing_is_overwritten(refusal, sav
         "print", saved("plain.json", kit_fields()), "--out", tmp_path / "no" / "tags.pdf"
     )
     assert not (tmp_path / "tags.pdf").exists()
+
+
+@pytest.mark.parametrize("code", [0, 10, 50], ids=["anchor", "strip", "terrain"])
+def test_one_piece_is_printed_again_alone(run, saved, tmp_path, running, code):
+    kit, out = running.session.kit, tmp_path / "tag.pdf"
+    assert run("print", saved("kit.json", kit.as_json()), "--out", out, "--tag", code).exit_code == 0
+    (listed,) = [each for each in running.client.get("/api/views/tags").json["tags"] if each["code"] == code]
+    with running.client.get(f"/api/files/tablesight-tags.pdf?tags={code}") as response:
+        assert response.data == out.read_bytes()
+
+    (page,) = pages_of(out.read_bytes())
+    found, own = tags_on(page, kit.dictionary), [each for each in kit.tags if each.tag == code]
+    assert [each for each, _ in found] == [code] * len(own)
+    assert listed["size_mm"] == own[0].size_mm
+    assert sides_of(found[0][1]) == pytest.approx(own[0].size_mm, abs=0.2)
+
+
+def test_a_tag_that_the_kit_lacks_is_refused(refusal, saved, tmp_path):
+    kit = saved("kit.json", kit_fields())
+    assert "kit.json: it has no tag 99" in refusal("print", kit, "--out", tmp_path / "tag.pdf", "--tag", 99)

@@ -1,22 +1,23 @@
 """Draws cutouts and the calibration board on pages, at their true size."""
 
-import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache
 from io import BytesIO
 from itertools import product
+from pathlib import Path
 from typing import Literal
 
 import numpy as np
 from reportlab.lib.units import mm
-from reportlab.pdfbase.pdfmetrics import registerFont
-from reportlab.pdfbase.ttfonts import TTFError, TTFont
+from reportlab.pdfbase.pdfmetrics import registerFont, stringWidth
+from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
 from calibration.boards import Board
 from engine.table.records import MM_PER_INCH, InputError, Point
 from vision.kit import Tag
 from vision.printing.cutouts import Cutout, Words
+from vision.printing.fonts import missing_letters_warning, runs
 from vision.reading.codes import code_bits, dictionary
 
 Paper = Literal["a4", "letter"]
@@ -52,9 +53,16 @@ def pdf_of(cutouts: Sequence[Cutout], codes: str, paper: Paper, *, with_board: b
             _draw_board(canvas, paper)
         purpose = CUTTING if number < len(pages) else MOUNTING
         _draw_footer(canvas, paper, f"{purpose} Page {number + 1} of {page_count}.")
+        if number < len(pages) and (warning := missing_letters_in([cutout for cutout, _ in pages[number]])):
+            width, height = PAPERS[paper]
+            write(canvas, Words(warning, (width / 2, height - MARGIN + 5), 2.7, width - 2 * MARGIN))
         canvas.showPage()
     canvas.save()
     return file.getvalue()
+
+
+def missing_letters_in(cutouts: Sequence[Cutout]) -> str | None:
+    return missing_letters_warning(words.text for cutout in cutouts for words in cutout.words)
 
 
 def pack(cutouts: Sequence[Cutout], paper: Paper) -> list[list[tuple[Cutout, Point]]]:
@@ -150,28 +158,25 @@ def _draw_footer(canvas: Canvas, paper: Paper, purpose: str) -> None:
         write(canvas, Words(text, (width / 2, y - 8.5 - 3.6 * line), 2.7, width - 2 * MARGIN))
 
 
-def printable(text: str) -> str:
-    """Replace each letter that the font lacks by the same letter without accents, or by a question mark."""
-    known = font().face.charToGlyph
-    forms = ((letter, unicodedata.normalize("NFKD", letter)[0], "?") for letter in text)
-    return "".join(next(form for form in each if ord(form) in known) for each in forms)
-
-
 def write(canvas: Canvas, words: Words) -> None:
-    face, text = font(), printable(words.text)
-    size = float(np.clip(words.width / max(face.stringWidth(text, 1), 1e-9), 0.75 * words.size, words.size))
-    while face.stringWidth(text, size) > words.width + 1e-6 and len(text) > 1:
+    text = words.text
+    size = float(np.clip(words.width / max(_width(text), 1e-9), 0.75 * words.size, words.size))
+    while size * _width(text) > words.width + 1e-6 and len(text) > 1:
         text = text[:-2] + "…"
-    canvas.setFont(face.fontName, size)
-    canvas.drawCentredString(words.at[0], words.at[1] - 0.36 * size, text)
+    line = canvas.beginText(words.at[0] - size * _width(text) / 2, words.at[1] - 0.36 * size)
+    for run in runs(text):
+        line.setFont(registered(run.font), size)
+        line.textOut(run.text)
+    canvas.drawText(line)
+
+
+def _width(text: str) -> float:
+    """Return the width of a text at size 1."""
+    return sum(stringWidth(run.text, registered(run.font), 1) for run in runs(text))
 
 
 @cache
-def font() -> TTFont:
-    """Load DejaVu if it is installed, as it has more alphabets, and otherwise the Vera that comes with ReportLab."""
-    try:
-        face = TTFont("DejaVu", "DejaVuSans.ttf")
-    except TTFError:
-        face = TTFont("Vera", "Vera.ttf")
-    registerFont(face)
-    return face
+def registered(font: Path) -> str:
+    """Load a font into ReportLab, and return the name that it has there."""
+    registerFont(TTFont(font.stem, str(font)))
+    return font.stem

@@ -5,6 +5,7 @@ import { button, html, link, show } from "../../dom.js";
 import { drawControl, drawField } from "../../forms.js";
 import { fileUrl } from "../../server.js";
 import { refreshNow, run } from "../commands.js";
+import { openReprintSheet } from "../reprint.js";
 import { card, note, randomKey, row, select } from "../widgets.js";
 import { prefer } from "./size.js";
 import { drawTagging, SHEET } from "./drawings.js";
@@ -178,6 +179,7 @@ function drawStock(view) {
         ),
       ),
     ),
+    button("Reprint one tag", openReprintSheet),
     note(`${codes_left} more codes can be given out.`),
   );
 }
