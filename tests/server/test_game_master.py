@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 
+from engine.play.facts import Add, Remove
 from tests.support.app import RunningApp
 from tests.support.campaign_client import CampaignClient
 from tests.support.squad_battle import field_of, loner
@@ -42,6 +43,23 @@ def test_a_concealed_unit_and_its_place_reach_only_the_seat_which_outlasts_a_res
         None,
         "A tablet has taken the Game Master's seat.",
     )
+
+
+def test_a_concealed_figures_portrait_is_not_sent_to_a_player(running):
+    player = running.client.application.test_client()
+    running.act("file", form="options", values={"opponent": "both sides"})
+    running.client.post("/api/seat/take", json={})
+    running.act("file", form="add-unit", values={"side": "enemy", "unit": "Storm squad", "deployment": "concealed"})
+    table = running.session.game.state.table
+    secret = next(each.id for each in table.units if each.extras.get("is_secret"))
+    hidden = table.figure("red").model_copy(update={"id": "lurker", "unit": secret, "miniature": "lurker"})
+    for miniature in ("lurker", "seen"):
+        running.store.portraits.keep("test", miniature, miniature.encode())
+    seen = table.figure("red").model_copy(update={"id": "scout", "miniature": "seen", "at": (9, 30)})
+    with running.session.acting() as game:
+        game.edit([Add(figure=hidden), Remove(figure="lurker"), Add(figure=seen)])
+
+    assert list(view_on(player)["portraits"]) == ["scout"]
 
 
 def test_a_game_with_nothing_to_hide_has_no_seat(running):

@@ -25,12 +25,12 @@ function drawPicture(src, caption = "") {
  * number on its miniature's strip.
  * @param {string} id @param {BattleView} battle
  */
-export function drawFigurePicture(id, { portraits, tabs, camera, table }, { withTab = false } = {}) {
-  const miniature = table.figures.find((each) => each.id === id)?.miniature;
+export function drawFigurePicture(id, { portraits, tabs, camera, table, removed }, { withTab = false } = {}) {
+  const miniature = [...table.figures, ...removed].find((each) => each.id === id)?.miniature;
   const isTracked = Boolean(miniature && id in tabs && camera?.frame) && !isSpectator;
   const closeUp = isTracked && `/api/miniature.jpg?${new URLSearchParams({ id: miniature, frame: `${camera.frame}` })}`;
   const src = portraitUrl(portraits[id]) || closeUp;
-  return src ? drawPicture(src, withTab && isTracked ? `tab ${tabs[id]}` : "") : null;
+  return src ? drawPicture(src, withTab && id in tabs && camera ? `tab ${tabs[id]}` : "") : null;
 }
 
 /** @param {OwnedMiniature} miniature */

@@ -1,8 +1,8 @@
 // The end of a battle: its result, its heroes, and the ways to look back on it.
 
 import { button, html, icon, isSpectator, link } from "../dom.js";
+import { drawFigurePicture } from "../portraits.js";
 import { openSharing } from "../replay/sharing.js";
-import { drawMiniaturePhoto } from "./prompt.js";
 
 /** @import { BattleView, Playback, Tally } from "views" */
 
@@ -44,12 +44,11 @@ function heroesOf({ summary }) {
 
 /** @param {Tally} tally @param {BattleView} live */
 function drawHero(tally, live) {
-  const figure = [...live.table.figures, ...live.removed].find(({ id }) => id === tally.figure);
   const score = (number, word) => html("span", { class: "score" }, html("b", {}, `${number}`), word);
   return html(
     "li",
     { class: tally.side },
-    figure && drawMiniaturePhoto(figure, live),
+    drawFigurePicture(tally.figure, live),
     html("p", {}, html("b", {}, tally.name), html("small", {}, tally.fate || "Still standing")),
     score(tally.felled, "felled"),
     score(hitsOf(tally), hitsOf(tally) === 1 ? "hit" : "hits"),

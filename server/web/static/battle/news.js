@@ -3,7 +3,7 @@
 import { drawDie, neededWords } from "../dice.js";
 import { button, byId, classes, html, icon, show } from "../dom.js";
 import { openSheet } from "../forms.js";
-import { drawMiniaturePhoto } from "./prompt.js";
+import { drawFigurePicture } from "../portraits.js";
 
 /** @import { BattleView, NewsItem, Throw } from "views" */
 
@@ -20,7 +20,7 @@ export function showNews(live) {
   const items = () => live.news.map((item) => drawItem(item, live));
   const showAll = () => openSheet("What just happened", html("div", { class: "news" }, items()));
   const build = () => live.news.length > 0 && [items(), button("Show all", showAll, { class: "plain show-all" })];
-  if (show(news, [live.news], build)) fit();
+  if (show(news, [live.news, live.portraits], build)) fit();
 }
 
 /** @param {NewsItem} item @param {BattleView} live */
@@ -37,7 +37,7 @@ function drawItem({ kind, headline, text, side, figures, throws }, live) {
         { class: classes("outcome", !headline && "sentence") },
         icon(ICONS[kind]),
         html("b", {}, large),
-        fallen && drawMiniaturePhoto(fallen, live),
+        fallen && drawFigurePicture(fallen.id, live),
       ),
     throws.map(drawThrow),
     small && html("p", {}, `${small} `),

@@ -2,11 +2,12 @@
 
 import { drawCard } from "./card.js";
 import { bullets, button, byId, classes, html, icon, isSpectator, link, setBlocked, show } from "../dom.js";
+import { drawFigurePicture } from "../portraits.js";
 import { drawEnding, isOver } from "./ending.js";
 import { showNews } from "./news.js";
 import { drawPause } from "./pause.js";
 import { labelOf } from "../plan.js";
-import { drawMiniaturePhoto, drawPrompt } from "./prompt.js";
+import { drawPrompt } from "./prompt.js";
 
 /** @import { BattleView, Chore, DrawnOverlay, FigureInspection } from "views" */
 
@@ -36,7 +37,7 @@ export function drawPanel(page, on) {
   byId("thinking").hidden = !page.isThinking || live.prompt.key === "thinking";
   byId("prompt").setAttribute("aria-busy", page.isThinking || live.prompt.key === "thinking");
   byId("news").hidden = Boolean(pause);
-  show(byId("ending"), [isOver(live), standing.result, live.battle, page.playback?.summary], () =>
+  show(byId("ending"), [isOver(live), standing.result, live.battle, page.playback?.summary, live.portraits], () =>
     isOver(live) ? drawEnding(live, page.playback) : null,
   );
 
@@ -45,8 +46,10 @@ export function drawPanel(page, on) {
     !pause && actor?.side,
     !pause && live.drawings.some(({ roles }) => roles.includes("arrived")) && "arrived",
   );
-  const isNew = show(byId("prompt"), pause ? [pause, live.chores, live.camera?.frame > 0] : [prompt], () =>
-    pause ? drawPause(live, on) : drawPrompt(live, on),
+  const isNew = show(
+    byId("prompt"),
+    pause ? [pause, live.chores, live.camera?.frame > 0] : [prompt, live.portraits[actor?.id]],
+    () => (pause ? drawPause(live, on) : drawPrompt(live, on)),
   );
   if (isNew) ignoreEarlyTaps(byId("prompt").querySelector(".main"));
   const isAnother = show(byId("overlay"), [tool, page.overlay?.lines, page.mover?.id], () => drawOverlay(page));
@@ -54,14 +57,16 @@ export function drawPanel(page, on) {
   const { figures } = live.display_list;
   const figure = figures.find(({ id }) => id === inspection?.figure);
   const status = figure && !pause && !isSpectator && live.figures[figure.id];
-  show(byId("figure"), [inspection, figure?.notes, status, target], () =>
+  show(byId("figure"), [inspection, figure?.notes, status, target, live.portraits], () =>
     figure
-      ? drawCard({ figure, figures, inspection, status, target, look, picture: drawMiniaturePhoto(figure, live) }, on)
+      ? drawCard({ figure, figures, inspection, status, target, look, picture: drawFigurePicture(figure.id, live) }, on)
       : null,
   );
   if ((isNew && !figure) || isAnother) byId("details").scrollTop = 0;
 
-  show(byId("chores"), [live.chores, live.offers, live.spares.length, !pause], () => drawChores(live, on));
+  show(byId("chores"), [live.chores, live.offers, live.spares.length, !pause, live.portraits], () =>
+    drawChores(live, on),
+  );
   show(
     byId("notice"),
     [live.notice],
@@ -129,19 +134,13 @@ function drawOverlay(page) {
 
 /** @param {BattleView} live */
 function drawChores(live, on) {
-  const figures = [...live.table.figures, ...live.removed];
   const isInPlay = (figure) => live.table.figures.some(({ id }) => id === figure);
   /** @param {Chore} chore */
   const chore = ({ text, figure, buttons, is_a_question }) =>
     html(
       "div",
       { class: classes("chore", is_a_question ? "question" : isInPlay(figure) && "placing") },
-      figure &&
-        !is_a_question &&
-        drawMiniaturePhoto(
-          figures.find(({ id }) => id === figure),
-          live,
-        ),
+      figure && !is_a_question && drawFigurePicture(figure, live, { withTab: true }),
       html("p", {}, text),
       buttons.map(({ label, action, fields, page }) =>
         page ? link(label, page) : button(label, () => on.act(action, fields)),

@@ -1,7 +1,8 @@
 // The one thing that the game is waiting for: its words, its dice and its buttons.
 
 import { drawKeypad, drawOption, mainIf } from "../answers.js";
-import { button, classes, html, isSpectator } from "../dom.js";
+import { button, classes, html } from "../dom.js";
+import { drawFigurePicture } from "../portraits.js";
 
 /** @import { BattleView } from "views" */
 
@@ -33,7 +34,7 @@ export function drawPrompt(live, on) {
     html(
       "div",
       { class: "lead" },
-      actor && drawMiniaturePhoto(actor, live),
+      actor && drawFigurePicture(actor.id, live, { withTab: true }),
       html("h2", { class: classes(prompt.text.length > LONG_PROMPT && "long") }, prompt.text),
     ),
     prompt.warnings.map((warning) => html("p", { class: "warning" }, warning)),
@@ -52,16 +53,6 @@ export function drawPrompt(live, on) {
       button(`Move ${ghosts.length > 1 ? "them" : "it"} for me`, () => on.act("handle", { obeys: true }), mainIf(true)),
     ranked("main"),
   ];
-}
-
-// Draws the camera's close-up of a miniature, so that it can be told from similar ones.
-/** @param {BattleView} live */
-export function drawMiniaturePhoto(figure, live) {
-  const { tabs, camera } = live;
-  if (isSpectator || !(figure.id in tabs && camera?.frame)) return null;
-  const src = `/api/miniature.jpg?${new URLSearchParams({ id: figure.miniature, frame: String(camera.frame) })}`;
-  const picture = html("img", { src, alt: "", error: () => picture.remove() });
-  return html("figure", {}, picture, html("figcaption", {}, `tab ${tabs[figure.id]}`));
 }
 
 /** @param {BattleView} live */

@@ -3,13 +3,15 @@
 import { drawOption } from "../../answers.js";
 import { button, classes, html, icon, show } from "../../dom.js";
 import { openSheet } from "../../forms.js";
+import { drawCharacterPortraitButton } from "../../portraits.js";
 import { drawMap } from "./map.js";
-import { note, paragraph, portrait } from "../widgets.js";
+import { note, paragraph } from "../widgets.js";
 
 /** @import { CampaignView, Chip, Link, Tile } from "views" */
 
 /** @param {Element} slot @param {CampaignView} campaign */
-export function drawSheets(slot, { id, panels, prompt, with_pictures, edition }, on) {
+export function drawSheets(slot, campaign, on) {
+  const { id, panels, prompt, portraits, with_pictures, edition } = campaign;
   const optionsFor = (subject) => prompt.options.filter(({ figure }) => subject && figure === subject);
   /** @param {Link[]} links */
   const drawLinks = (links) =>
@@ -42,9 +44,8 @@ export function drawSheets(slot, { id, panels, prompt, with_pictures, edition },
 
   /** @param {Tile} tile */
   function drawTile(tile) {
-    const { subject, label, detail, scores, badges, chips, links, miniature, form } = tile;
+    const { subject, label, detail, scores, badges, chips, links, form } = tile;
     const face = [
-      with_pictures.includes(miniature) && portrait("figure", miniature, edition),
       html(
         "span",
         {},
@@ -57,7 +58,12 @@ export function drawSheets(slot, { id, panels, prompt, with_pictures, edition },
     return html(
       "section",
       { "aria-label": label, class: classes(tile.is_faded && "faded") },
-      form ? button(face, () => open(tile), { class: "face" }) : html("h2", {}, label),
+      html(
+        "div",
+        { class: "identity" },
+        tile.takes_a_portrait && drawCharacterPortraitButton(tile, campaign),
+        form ? button(face, () => open(tile), { class: "face" }) : html("h2", {}, label),
+      ),
       drawOptions(optionsFor(subject).filter(({ rank }) => rank !== "tap")),
       Object.keys(scores).length > 0 && html("dl", {}, Object.entries(scores).map(score)),
       chips.length + links.length > 0 && html("div", { class: "row chips" }, chips.map(drawChip), drawLinks(links)),
@@ -65,7 +71,7 @@ export function drawSheets(slot, { id, panels, prompt, with_pictures, edition },
     );
   }
 
-  show(slot, [id, panels, prompt.options, with_pictures, edition], () =>
+  show(slot, [id, panels, prompt.options, portraits, with_pictures, edition], () =>
     panels.map(({ title, tiles, hexes, links }) => [
       title && html("h3", {}, title),
       hexes.length > 0 && drawMap(hexes, open),
