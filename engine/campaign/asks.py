@@ -29,6 +29,8 @@ class SideAction(NamedTuple):
     detail: str = ""
     rank: Rank = "tap"
     chosen: bool | None = None
+    barred: str = ""
+    """Why it cannot be taken now, if it cannot."""
 
     @property
     def key(self) -> str:
@@ -36,8 +38,8 @@ class SideAction(NamedTuple):
 
     @property
     def option(self) -> Option:
-        subject, label, _, detail, rank, chosen = self
-        return Option(key=self.key, label=label, detail=detail, rank=rank, figure=subject, chosen=chosen)
+        subject, label, _, detail, rank, chosen, barred = self
+        return Option(key=self.key, label=label, detail=detail, rank=rank, figure=subject, chosen=chosen, barred=barred)
 
 
 def ask_with_side_actions(

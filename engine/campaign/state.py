@@ -41,6 +41,11 @@ class CampaignState(CampaignModel):
     ended: str | None = None
     """The reason why the campaign ended, or None while it goes on."""
     serial: int = 0
+    makes_up_names: bool = False
+    """Whether the rules give what is new a made-up name, and not its kind or a number.
+
+    It is set when a step ends, so that a step that an earlier version left half played runs again as it was logged.
+    """
     settings: dict[str, Any] = Field({}, exclude=True)
 
     @classmethod
@@ -103,6 +108,7 @@ def logging_changes(model: type[StateT], procedure: Callable[[StateT], Procedure
             steps.reply = yield replace(step, side="player") if isinstance(step, Roll) else step
             if now().values is not before.values or now().table is not before.table:
                 campaign.reload(now())
+    campaign.makes_up_names = True
     yield from campaign.facts_since(now())
 
 

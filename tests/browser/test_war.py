@@ -80,7 +80,7 @@ def test_a_platoon_is_built_fights_in_a_campaign_and_spends_what_it_earned(table
         wolves.get_by_role("button", name="Gain a veteran skill").tap()
         tablet.get_by_role("button", name="Keen shots").tap()
         expect(wolves.locator(".badge")).to_contain_text(["Keen shots"])
-        expect(tablet.locator("#standing")).to_contain_text(f"{earned - 4} CP")
+        expect(tablet.locator("#heading")).to_contain_text(f"{earned - 4} CP")
         go_on_to(tablet, "To battle")
         expect(tablet.locator("#standing")).to_contain_text("Turn 2")
         follow(tablet, "Journal")

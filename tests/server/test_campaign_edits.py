@@ -214,9 +214,11 @@ class TestDuringATacticsBattle:
         assert (captain.view["heading"]["turn"], shown(captain, "options", "stray_shells")["value"]) == (4, True)
 
     def test_a_replacement_does_not_share_the_old_units_fate(self, captain, running):
-        while not (squad := [each for each in running.session.game.state.table.figures if each.unit == "Infantry"]):
+        tiles = (tile["label"] for panel in captain.view["panels"] for tile in panel["tiles"])
+        name = next(each for each in tiles if each.endswith(" infantry"))
+        while not (squad := [each for each in running.session.game.state.table.figures if each.unit == name]):
             running.answer(next(each["key"] for each in running.prompt["options"] if each["rank"] == "main"))
         at_the_table(running, *(Remove(figure=each.id) for each in squad))
-        edit_tile(captain, "Infantry", kind="Storm squad")
+        edit_tile(captain, name, kind="Storm squad")
         self.lose(captain)
         assert "Destroyed" not in story(captain)

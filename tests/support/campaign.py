@@ -64,7 +64,7 @@ class ScriptedCampaign:
     @property
     def buttons(self):
         names, buttons = {key: record.name for key, record in self.records().items()}, {}
-        for option in self.ask.options:
+        for option in (each for each in self.ask.options if not each.barred):
             owner = names.get(option.figure, option.figure)
             buttons.setdefault(f"{owner}: {option.label}" if owner else option.label, option.key)
         return buttons

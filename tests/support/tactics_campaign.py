@@ -22,7 +22,8 @@ def war_of(*regions, units=("Infantry squad",), terms=None, **fields):
         strength = dict(zip(("player", "enemy"), each.get("armies", ()), strict=False))
         war.regions[name] = Region(id=name, name=name, operation="op", column=column, row=0, strength=strength, **own)
     for unit in units:
-        war.enrol(Design(**{"kind": unit} if isinstance(unit, str) else unit), 0)
+        design = Design(**{"kind": unit} if isinstance(unit, str) else unit)
+        war.enrol(design.model_copy(update={"name": design.name or design.template.called or design.kind}), 0)
     return war
 
 

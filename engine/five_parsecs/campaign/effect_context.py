@@ -42,10 +42,10 @@ class EffectContext:
     def roll_on(self, kind: str, *, as_a_job: bool = False) -> Procedure[None]:
         chart, rolls = CHARTS[kind], 2 if as_a_job and self.campaign.effect(self.who, ROLLS_TWICE[kind]) else 1
         whose = f"{self.who.name}'s {kind}" if as_a_job or kind == "character event" else kind.capitalize()
-        dice = yield from Roll(key=kind, prompt=f"{whose}: roll on the table.", count=rolls, sides=100)
+        dice = yield from Roll(key=kind, prompt=f"{whose}: roll D100.", count=rolls, sides=100)
         choices = {chart.at(die).name.capitalize(): die for die in dice}
-        die = yield from pick("either", f"{self.who.name} rolls twice. Which is it?", choices)
-        yield Note(text=f"{whose}, {die}: {chart.at(die).name}.")
+        die = yield from pick("either", f"{self.who.name} rolls twice. Which result do you keep?", choices)
+        yield Note(text=f"{whose} (rolled {die}): {chart.at(die).name}.")
         yield from self.play(chart.at(die))
 
     def play(self, entry: TableEntry, *, is_suggested: bool = True) -> Procedure[None]:
@@ -90,9 +90,11 @@ class EffectContext:
         """Pay the entry's price, use up the item that is being used, and apply the entry's effects."""
         campaign, context = self.campaign, self
         if entry.whom and (candidates := self.candidates(entry.whom)):
-            context = replace(self, who=(yield from pick_character("For whom?", candidates)))
+            context = replace(self, who=(yield from pick_character("Who is it for?", candidates)))
         if entry.swaps and (items := self.tradable(entry.swaps)):
-            yield campaign.discard((yield from pick("swap", "Give up what?", campaign.labelled(items))), "Given up")
+            yield campaign.discard(
+                (yield from pick("swap", "Which item do you give up?", campaign.labelled(items))), "Given up"
+            )
         if entry.cost:
             yield campaign.add_credits(-entry.cost)
         if self.using:
@@ -124,6 +126,6 @@ def pick_character(prompt: str, characters: Iterable[Character]) -> Procedure[Ch
 def pick_at_random(choices: Sequence[T], question: str) -> Procedure[T]:
     if len(choices) == 1:
         return choices[0]
-    names = (str(getattr(each, "name", each)) for each in choices)
+    names = (str(getattr(each, "label", getattr(each, "name", each))) for each in choices)
     prompt = f"{question}: {', '.join(f'{face} for {name}' for face, name in enumerate(names, 1))}."
     return choices[(yield from one_die("at random", prompt, sides=len(choices))) - 1]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from engine.campaign.names import DROIDS, PEOPLE
 from engine.five_parsecs.campaign.effect_context import EffectContext
 from engine.five_parsecs.campaign.records import UNKNOWN, Character
 from engine.five_parsecs.muster.characters import Origin, roll_origins
@@ -36,9 +37,10 @@ JOINING_RULES = {
 
 
 def join(context: EffectContext, rules: JoiningRules, name: str = "") -> Procedure[Character]:
-    """Roll up a character and add them to the crew. Without a name, they are named after their class."""
+    """Roll up a character and add them to the crew. Without a name, one is made up for them."""
     campaign = context.campaign
     origins = yield from roll_origins()
+    name = name or campaign.new_name(DROIDS if rules.species == "droid" else PEOPLE, [each.name for each in origins])
     name = name or ("droid" if rules.species == "droid" else origins[-1].called or origins[-1].name).capitalize()
     story = dict(zip(ORIGIN_FIELDS, (each.name for each in origins), strict=True))
     character = campaign.enrol(Character.model_validate(story | {"name": name, "species": rules.species}))

@@ -24,6 +24,10 @@ Mission = Literal["Opportunity", "Patron", "Enemy", "Quest", "Rival"]
 _story, _health, _once = map(fields_in_group, ("Story", "Health", "Once in a life"))
 
 
+def _titled(called: str, kind: str) -> str:
+    return f"{called} ({kind})" if called else kind
+
+
 class Character(Record):
     name: Name = form_field("", "Name")
     reactions: float = form_field(
@@ -44,7 +48,7 @@ class Character(Record):
     sick_bay: int = _health(0, "Turns in sick bay", ge=0)
     repairs: int = _health(0, "Credits of repairs needed", ge=0)
     away: int = _health(0, "Turns away", ge=0)
-    has_had_a_milestone: bool = _once(False, "Has had a milestone")
+    has_had_a_milestone: bool = _once(False, "Has had thoughts of leaving")
     sick_since_then: int = _once(0, "Turns in sick bay since then", ge=0)
     has_escaped_death: bool = _once(False, "Has escaped death")
     needs_no_pay: bool = _once(False, "Needs no pay")
@@ -143,6 +147,8 @@ class InventoryItem(Record):
 
 class Enemy(Record):
     opposition: Opposition
+    called: str = ""
+    """Its own name, if it has one."""
     is_here: bool = True
     """False once the crew has settled with it or left it behind."""
     extra: int = 0
@@ -153,12 +159,22 @@ class Enemy(Record):
         return self.opposition.name
 
     @property
+    def title(self) -> str:
+        return _titled(self.called, self.name)
+
+    @property
     def label(self) -> str:
-        return f"{self.name} +{self.extra}" if self.extra else self.name
+        return f"{self.title} +{self.extra}" if self.extra else self.title
 
 
 class Patron(Record):
     name: Name
+    """Their entry in the table of Patrons."""
+    called: str = ""
+
+    @property
+    def label(self) -> str:
+        return _titled(self.called, self.name)
 
 
 class Offer(CampaignModel):
@@ -167,6 +183,11 @@ class Offer(CampaignModel):
     patron: str
     task: str
     is_known: bool = False
+    called: str = ""
+
+    @property
+    def employer(self) -> str:
+        return _titled(self.called, self.patron)
 
 
 class Friend(CampaignModel):

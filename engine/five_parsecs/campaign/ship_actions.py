@@ -30,9 +30,14 @@ def price_of(credits: int) -> str:
     return counted(credits, "Credit") if credits else ""
 
 
+def too_dear(campaign: CrewCampaign, credits: int) -> str:
+    """Say that the crew cannot afford a price, or return "" if it can."""
+    return f"It costs {price_of(credits)}, and you have {campaign.credits}" if credits > campaign.credits else ""
+
+
 def spend_xp(campaign: CrewCampaign, character: Character) -> Procedure[None]:
     while character.xp >= ADVANCE_XP:
-        prompt = f"{character.name} has {character.xp} XP. What gains {ADVANCE:g}, for {ADVANCE_XP} XP?"
+        prompt = f"{character.name} has {character.xp} XP. Spend {ADVANCE_XP} to raise which score by {ADVANCE:g}?"
         ability = yield from pick("advance", prompt, {**raisable_abilities(campaign, character), LATER: None})
         if not ability or character.xp < ADVANCE_XP:
             return
@@ -53,10 +58,10 @@ def star_actions(campaign: CrewCampaign) -> Iterator[SideAction]:
 
     if campaign.options.star_rainy_day:
         fund = partial(use_star, "star_rainy_day", {"credits": "1D6"})
-        yield SideAction(None, "★ Rainy day fund", fund, "1D6 Credits", "more")
+        yield SideAction(None, "★ Rainy day fund", fund, "Once only: gain 1D6 Credits", "more")
     if campaign.options.star_mate and campaign.has_room_in_crew:
         mate = partial(use_star, "star_mate", {"newcomer": "recruit"})
-        yield SideAction(None, "★ Did you ever meet my mate?", mate, "A new character joins", "more")
+        yield SideAction(None, "★ Did you ever meet my mate?", mate, "Once only: a new character joins", "more")
 
 
 def _item_actions(campaign: CrewCampaign) -> Iterator[SideAction]:
@@ -65,17 +70,18 @@ def _item_actions(campaign: CrewCampaign) -> Iterator[SideAction]:
         for use in item.good.uses if item.good and item.works else ():
             if not context.missing_requirement(use):
                 yield SideAction(item.id, use.name, partial(context.take, use), price_of(use.cost))
-        if 0 < item.repair_cost <= campaign.credits and not item.is_destroyed:
-            yield SideAction(item.id, "Repair", partial(_repair, campaign, item), price_of(item.repair_cost))
+        if (cost := item.repair_cost) and not item.is_destroyed:
+            repair = partial(_repair, campaign, item)
+            yield SideAction(item.id, "Repair", repair, price_of(cost), barred=too_dear(campaign, cost))
 
 
 def _character_actions(campaign: CrewCampaign) -> Iterator[SideAction]:
     for each in campaign.aboard:
         if each.xp >= ADVANCE_XP:
             yield SideAction(each.id, "Advance", partial(spend_xp, campaign, each), f"{ADVANCE_XP} XP")
-        if 0 < each.repairs <= campaign.credits:
-            repair = partial(pay_for_repairs, campaign, each)
-            yield SideAction(each.id, "Repair", repair, price_of(each.repairs), "plain")
+        if each.repairs:
+            repair, barred = partial(pay_for_repairs, campaign, each), too_dear(campaign, each.repairs)
+            yield SideAction(each.id, "Repair", repair, price_of(each.repairs), "plain", barred=barred)
 
 
 def _repair(campaign: CrewCampaign, item: InventoryItem) -> Procedure[None]:

@@ -37,7 +37,8 @@ def stand_in(state: State, ask: Ask[Any]) -> JsonValue:
         "★ Rainy day fund": campaign.credits == 0,
         "★ Did you ever meet my mate?": len(campaign.crew) < 3,
     }
-    return next((option.key for option in ask.options if preferences.get(option.label)), None) or obvious_answer(ask)
+    wanted = (option.key for option in ask.options if preferences.get(option.label) and not option.barred)
+    return next(wanted, None) or obvious_answer(ask)
 
 
 def random_result(state: State, rng: Random) -> Values:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
+from engine.campaign.names import WORLDS, Names
 from engine.campaign.state import MAX_TEXT, CampaignState
 from engine.five_parsecs.campaign.records import (
     MAX_SCORE,
@@ -12,6 +13,7 @@ from engine.five_parsecs.campaign.records import (
     Enemy,
     Friend,
     InventoryItem,
+    Offer,
     Patron,
     TurnState,
 )
@@ -31,6 +33,7 @@ from engine.play.wording import counted, listed
 
 MAX_CREW = 30
 MAX_CARRIED = 12
+FIRST_WORLD = "World 1"
 
 Step = Literal[
     "founding",
@@ -61,13 +64,13 @@ _flavour, _next_upkeep = map(fields_in_group, ("Flavour", "Still to come"))
 class CrewCampaign(CampaignState):
     credits: int = form_field(0, "Credits", ge=0)
     rumors: int = form_field(0, "Rumors", ge=0)
-    quests: int = form_field(0, "Quests", "They are followed one at a time.", ge=0)
+    quests: int = form_field(0, "Quests", "The crew follows one at a time.", ge=0)
     clues: int = form_field(0, "Quest Clues", ge=0)
-    world: str = form_field("World 1", "This world", max_length=80)
+    world: str = form_field(FIRST_WORLD, "This world", max_length=80)
     worlds: int = form_field(1, "Worlds visited", ge=1)
     turn: int = form_field(0, "Turn", ge=0)
     has_served_the_state: bool = form_field(
-        False, "Has done a job for a government", "It helps to enlist for Bug Hunt."
+        False, "Has done a job for a government", "Gives +1 when someone tries to enlist for Bug Hunt."
     )
     free_wages: int = _next_upkeep(0, "Crew who need no pay at the next upkeep", ge=0)
     is_hosted: bool = _next_upkeep(False, "The next upkeep is free on this world")
@@ -76,6 +79,8 @@ class CrewCampaign(CampaignState):
     reputation: str = _flavour("", "They are known as", max_length=MAX_TEXT)
 
     step: Step = "founding"
+    past_names: tuple[str, ...] = ()
+    """Every name that has been made up, so that none comes round again."""
     plan: dict[str, object] | None = None
     """The values of the founding form, until the crew has been rolled from them."""
     characters: dict[str, Character] = {}
@@ -188,7 +193,7 @@ class CrewCampaign(CampaignState):
         credits = max(credits, -self.credits)
         self.credits += credits
         change = f"{'You pay' if credits < 0 else 'You get'} {counted(abs(credits), 'Credit')} {cause}".rstrip()
-        return Note(text=f"{change}, and have {self.credits}.")
+        return Note(text=f"{change}, and now have {self.credits}.")
 
     def add(self, name: str, holder: Character | None = None, **fields: object) -> InventoryItem:
         """Add an item. It goes into the stash if there is no holder, or if they can carry no more."""
@@ -206,6 +211,24 @@ class CrewCampaign(CampaignState):
 
     def use_up(self, item: InventoryItem) -> Note:
         return self.discard(item, "Used up")
+
+    @property
+    def contact_names(self) -> list[str]:
+        contacts: list[Enemy | Patron | Offer] = [*self.enemies.values(), *self.patrons.values(), *self.diary.offers]
+        return [each.called for each in contacts]
+
+    def new_name(self, names: Names, luck: object = "") -> str:
+        """Make up a name that is new to the campaign, or return "" if it makes none up yet. `luck` varies it."""
+        if not self.makes_up_names:
+            return ""
+        people = [each.name for each in self.characters.values()]
+        taken = *people, *self.contact_names, *self.past_names, self.world
+        name = names.pick(taken, f"{self.name}/{people}/{self.serial}/{self.turn}/{luck}")
+        self.past_names += (name,)
+        return name
+
+    def name_the_world(self) -> None:
+        self.world = self.new_name(WORLDS) or f"World {self.worlds}"
 
     def enrol(self, character: Character) -> Character:
         """Add a character to the crew, with a number after the name if that is taken."""
@@ -246,7 +269,7 @@ class CrewCampaign(CampaignState):
         if self.effect(character, "gains_no_xp"):
             return Note(text=f"{character.name} cannot gain XP.")
         before, character.xp = character.xp, max(character.xp + xp, 0)
-        return Note(text=f"{character.name}: {character.xp - before:+} XP, making {character.xp}.")
+        return Note(text=f"{character.name}: {character.xp - before:+} XP, and now has {character.xp}.")
 
     def can_raise(self, character: Character, ability: Ability) -> bool:
         return not (ability == "speed" and self.effect(character, "never_gains_speed"))

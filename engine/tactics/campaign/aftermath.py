@@ -46,9 +46,9 @@ def sit_out(war: War, fielded: Collection[str]) -> None:
 
 
 def _fate(veteran: Veteran) -> Procedure[None]:
-    die = yield from one_die("losses", f"What has become of {veteran.name}?")
+    die = yield from one_die("losses", f"{veteran.name} was destroyed. Roll for what becomes of it.")
     veteran.is_lost, veteran.rest = die == 1, max(veteran.rest, DEVASTATED_FOR if die == 2 else 0)
     veteran.is_weakened |= (is_weakened := die == 3 and veteran.design.template.type != "individual")
-    fates = {1: "is lost", 2: f"is devastated, and out for {DEVASTATED_FOR} battles"}
-    fate = "is weakened until it sits out a battle" if is_weakened else fates.get(die, "is all right")
-    yield Note(text=f"{veteran.name}, with a {die}, {fate}.")
+    fates = {1: "is lost for good", 2: f"is devastated, and out for {DEVASTATED_FOR} battles"}
+    fate = "is weakened until it sits out a battle" if is_weakened else fates.get(die, "is fit for the next battle")
+    yield Note(text=f"{veteran.name} {fate} (rolled {die}).")

@@ -66,10 +66,12 @@ def opening(context: FormContext) -> Iterator[Fact]:
         miniatures=context.crew,
         support=tuple(Asset(side="player", name=each, needs=PICKED_BEFOREHAND) for each in support),
     )
-    place = f", {war.own_zone.name}" if war.own_zone else ""
+    place = war.own_zone.name if war.own_zone else briefing.scenario.title
     yield Set(table=True, values={"options": war.settings})
     yield muster.begun
-    yield Progress.set(campaign=f"{war.name[:40]}, turn {war.turn}{place}"[:80], advantages=advantages_left(war))
+    yield Progress.set(
+        campaign=f"{war.name[:40]}, battle {war.fights + 1}: {place}"[:80], advantages=advantages_left(war)
+    )
 
 
 def advantages_left(war: War) -> dict[Advantage, int]:

@@ -12,7 +12,7 @@ from engine.table.pieces import Side
 from engine.tactics.campaign.maps import is_supplied
 from engine.tactics.campaign.records import Region
 from engine.tactics.campaign.war import War
-from engine.tactics.campaign.zones import OWNERS, settle
+from engine.tactics.campaign.zones import settle
 
 OVERWHELMING = 2
 BRUTAL = 5
@@ -32,7 +32,7 @@ def fight(war: War, region: Region, bonus: int = 0) -> Procedure[None]:
             spent[side], assaults[side] = (yield from _spend(region, side)), (yield from _assaults(war, region, side))
         for side in SIDES:
             number = max(combat_dice(war, region, side) + (-bout if bout else bonus), 1) + spent[side] + assaults[side]
-            prompt = f"{OWNERS[side]} Combat Dice in {region.name}."
+            prompt = f"Roll {whose(side)} Combat Dice in {region.name}."
             dice[side] = yield from Roll(key="combat", prompt=prompt, count=number)
         outcome, changes, goes_on = _outcome(region, dice)
         for side in SIDES:
@@ -41,7 +41,7 @@ def fight(war: War, region: Region, bonus: int = 0) -> Procedure[None]:
             if gain < 0 and region.holder == side and region.defense:
                 region.defense -= 1
         rolls = f"you roll {faces(dice['player'])} against {faces(dice['enemy'])}"
-        yield Note(text=f"In {region.name} {rolls}: {outcome}. Army Strength is {region.score}.")
+        yield Note(text=f"In {region.name} {rolls}: {outcome}. {region.strengths}")
         yield from settle(war, region)
         if not goes_on:
             return
@@ -58,8 +58,10 @@ def _spend(region: Region, side: Side) -> Procedure[int]:
     spent = held = int(region.points.get(side, 0))
     if held and side == "player":
         choices = {f"Spend {each}" if each else "Keep them": each for each in range(held, -1, -1)}
-        prompt = f"{region.name} stands at {region.score}. You have {counted(held, 'Player Battle Point')} there."
-        hint = "Each is a Combat Die more, or can be kept for a raid."
+        prompt = (
+            f"In {region.name}, Army Strength is {region.score}. You have {counted(held, 'Player Battle Point')} there."
+        )
+        hint = "Each point spent adds a Combat Die. Those that you keep can pay for a Commando Raid."
         spent = yield from pick("battle points", prompt, choices, hint)
     if spent:
         region.points[side] = max(region.points.get(side, 0) - spent, 0)
@@ -70,7 +72,7 @@ def _assaults(war: War, region: Region, side: Side) -> Procedure[bool]:
     lead = region.army(side) - region.army(other(side))
     if not war.terms.assaults or lead < 1 or side == "enemy":
         return war.terms.assaults and lead >= OVERWHELMING
-    hint = "It is a die more, and costs 1 Army Strength unless you win."
+    hint = "You roll an extra die, but lose 1 Army Strength unless you win."
     prompt = f"Do you assault in {region.name}, at {region.score}?"
     return (yield from pick("assault", prompt, {"No": False, "Assault": True}, hint))
 

@@ -4,6 +4,7 @@ import math
 from itertools import count, product
 from random import Random
 
+from engine.campaign.names import Names
 from engine.table.pieces import Side
 from engine.tactics.campaign.records import Operation, Region, Special
 from engine.tactics.campaign.war import War
@@ -16,6 +17,7 @@ LAST_NAMES = (
     "Basin", "Bluff", "Coast", "Delta", "Downs", "Fens", "Flats", "Ford", "Gap", "Heath", "Marsh", "Mesa", "Moor",
     "Pass", "Reach", "Ridge", "Vale", "Wastes", "Wood",
 )  # fmt: skip
+REGIONS = Names("{} {}", (FIRST_NAMES, LAST_NAMES))
 OWN_SPECIALS: tuple[Special, ...] = "Urban", "Critical", "Defensible"
 NEUTRAL_SPECIALS: tuple[Special, ...] = "Resource", "Inhospitable"
 DEFENSE = 2
@@ -68,11 +70,9 @@ def draw_a_map(war: War, operation: Operation, seed: int) -> None:
     """Make a map with the player's regions in the south, the enemy's in the north, and neutral ones between."""
     rng, cohesion = Random(seed), operation.cohesion
     cells = _map_cells(max(war.terms.regions, sum(cohesion.values()) + MIN_NEUTRAL_REGIONS), rng)
-    taken = {each.name for each in war.regions.values()}
-    names = [name for first, last in product(FIRST_NAMES, LAST_NAMES) if (name := f"{first} {last}") not in taken]
     regions = [
         Region(id=war.new_id("region"), name=name, operation=operation.id, column=column, row=row)
-        for name, (column, row) in zip(rng.sample(names, len(cells)), cells, strict=True)
+        for name, (column, row) in zip(_new_names(war, len(cells), rng), cells, strict=True)
     ]
     war.regions |= {each.id: each for each in regions}
     lands: dict[Side | None, list[Region]] = {
@@ -86,6 +86,17 @@ def draw_a_map(war: War, operation: Operation, seed: int) -> None:
         specials = (OWN_SPECIALS if side else NEUTRAL_SPECIALS) if war.terms.special_regions else ()
         for region, special in zip(rng.sample(land, len(land)), specials, strict=False):
             make_special(region, special)
+
+
+def _new_names(war: War, number: int, rng: Random) -> list[str]:
+    taken = [each.name for each in war.regions.values()]
+    if not war.makes_up_names:
+        free = [name for first, last in product(FIRST_NAMES, LAST_NAMES) if (name := f"{first} {last}") not in taken]
+        return rng.sample(free, number)
+    seed = str(rng.random())
+    for _ in range(number):
+        taken.append(REGIONS.pick(taken, seed))
+    return taken[-number:]
 
 
 def _map_cells(size: int, rng: Random) -> list[Cell]:

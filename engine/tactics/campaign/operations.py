@@ -55,14 +55,19 @@ def raid(war: War) -> Procedure[None]:
         raids: dict[str, tuple[Region, int] | None] = {
             f"{each.name}, with {number}": (each, number) for each in targets for number in range(held, 0, -1)
         }
-        hint = "Each 6 costs them 1 Army Strength. Any 1 or 2 loses the points."
+        hint = (
+            "Pick a target, and how many Battle Points to risk: each rolls a die. "
+            "Each 6 costs the enemy 1 Army Strength, but any 1 or 2 loses all the points risked."
+        )
         prompt = f"Do you launch a Commando Raid from {base.name}?"
         if chosen := (yield from pick("raid", prompt, {"No": None} | raids, hint)):
             target, number = chosen
             dice = yield from Roll(key="raid", prompt="The Commando Raid.", count=number, needs=6)
             lost = number if min(dice) <= 2 else 0
             base.points["player"] = max(base.points.get("player", 0) - lost, 0)
-            yield Note(text=f"The raid rolls {faces(dice)}{', and its points are lost' if lost else ''}.")
+            effect = "" if 6 in dice else ", and does no harm without a 6"
+            cost = " A 1 or 2 loses the points that you risked." if lost else ""
+            yield Note(text=f"The raid rolls {faces(dice)}{effect}.{cost}")
             if 6 in dice:
                 yield from change(war, target, "enemy", -dice.count(6), "The raid")
 
@@ -86,7 +91,9 @@ def redeploy(war: War) -> Procedure[None]:
             moves: dict[str, tuple[Region, Region] | None] = {"No": None}
             moves |= {f"From {one.name} to {two.name}": (one, two) for one, two in pairs}
             suggested = f"From {move[0].name} to {move[1].name}" if move else None
-            move = yield from pick("redeploy", "Do you move 1 Army Strength?", moves, suggested=suggested)
+            move = yield from pick(
+                "redeploy", "Do you move 1 Army Strength to another Zone?", moves, suggested=suggested
+            )
         if move and move[0].army(side) > 1:
             move[0].reinforce(side, -1)
             yield from change(war, move[1], side, 1, f"Troops come from {move[0].name}")
@@ -97,7 +104,8 @@ def adjust_cohesion(war: War) -> Procedure[None]:
         owed, operation.owed = operation.owed, {}
         for side in (side for side in SIDES if owed.get(side)):
             operation.cohesion[side] = max(operation.cohesion[side] + owed[side], 0)
-            yield Note(text=f"{OWNERS[side]} Cohesion is {owed[side]:+}, making it {operation.cohesion[side]}.")
+            verb = "rises" if owed[side] > 0 else "falls"
+            yield Note(text=f"{OWNERS[side]} Cohesion {verb} by {abs(owed[side])}, to {operation.cohesion[side]}.")
         standing = [side for side in SIDES if operation.cohesion[side] > 0]
         if len(standing) < len(SIDES):
             operation.result = standing[0] if standing else "draw"
@@ -114,7 +122,7 @@ def _transfer_freed_troops(war: War, winner: Side) -> Procedure[None]:
         helped.append((yield from reinforce_one(war, zones, side, prompt, "Freed troops")))
     if operation := min(war.ongoing, key=lambda each: each.cohesion[winner], default=None):
         operation.cohesion[winner] += 1
-        yield Note(text=f"{OWNERS[winner]} Cohesion in {operation.name} is +1.")
+        yield Note(text=f"{OWNERS[winner]} Cohesion in {operation.name} rises by 1.")
 
 
 def open_new_zones(war: War) -> Procedure[None]:
@@ -137,6 +145,9 @@ def _draw_on_resources(war: War, operation: Operation, side: Side) -> Procedure[
         die = yield from one_die("resources", f"Resources help {region.name} on {region.army(side)}+.")
         if die >= region.army(side):
             yield from change(war, region, side, 1, "Resources")
+        else:
+            roll = f"rolled {die}, needing {region.army(side)}+"
+            yield Note(text=f"{OWNERS[side]} Resources do not help in {region.name} ({roll}).")
         if die == 1:
             make_special(resources[0], "none")
             yield Note(text=f"The Resources of {resources[0].name} have run out.")

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from engine.play.asks import Procedure
 from engine.play.dice import break_tie, one_die
 from engine.play.facts import Note
-from engine.play.sides import SIDES, other
+from engine.play.sides import SIDES, other, whose
 from engine.table.pieces import Side
 from engine.tactics.campaign.combat import fight
 from engine.tactics.campaign.maps import is_supplied, make_special
@@ -30,7 +30,10 @@ def construct_defense(war: War, operation: Operation, side: Side) -> Procedure[R
 
 def continued_offensive(war: War, operation: Operation, side: Side) -> Procedure[Region | None]:
     zones = [each for each in war.zones(operation) if each.army(side) >= each.army(other(side))]
-    return (yield from choose_a_region(side, "Where does the offensive go on?", zones)) if zones else None
+    if not zones:
+        yield Note(text="Nothing comes of it: that side is the weaker in every Zone.")
+        return None
+    return (yield from choose_a_region(side, "Where does the offensive go on?", zones))
 
 
 def renewed_effort(war: War, operation: Operation, side: Side) -> Procedure[Region | None]:
@@ -45,6 +48,8 @@ def raiding(war: War, operation: Operation, side: Side) -> Procedure[Region | No
     if zones := [each for each in war.zones(operation) if each.army(other(side)) > each.army(side)]:
         region = yield from choose_a_region(side, "Where is the raid?", zones)
         yield from change(war, region, other(side), -1, "A raid")
+    else:
+        yield Note(text="Nothing comes of it: a side raids only where it is the weaker.")
     return None
 
 
@@ -73,7 +78,7 @@ def carry_out_orders(war: War) -> Procedure[None]:
         sides = [(yield from break_tie(SIDES, "orders", "Who has orders"))] if war.terms.is_quiet else SIDES
         attacks = []
         for side in (each for each in sides for _ in range(war.orders.get(each, 1))):
-            name = list(ORDERS)[(yield from one_die("orders", f"{OWNERS[side]} orders.")) - 1]
+            name = list(ORDERS)[(yield from one_die("orders", f"Roll for {whose(side)} orders.")) - 1]
             yield Note(text=f"{OWNERS[side]} orders: {name}.")
             if region := (yield from ORDERS[name](war, operation, side)):
                 attacks.append((side, region))

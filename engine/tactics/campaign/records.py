@@ -26,14 +26,24 @@ class CampaignSettings(CampaignModel):
     """The settings with which the campaign is played."""
 
     battles_a_turn: int = form_field(1, "Battles in a turn", "You can always fight more, or fewer.", ge=1, le=10)
-    story_pace: int = form_field(3, "Battles to a story event", "0 for none.", ge=0, le=20)
+    story_pace: int = form_field(3, "Battles between story events", "0 for no story events.", ge=0, le=20)
     has_operations: bool = _war(True, "Fight a war on a map")
-    cohesion: int = _war(5, "Each side's Cohesion", "3 is quick, and 10 long. 0 rolls for it.", ge=0, le=12)
-    regions: int = _war(15, "Regions", "There are at least as many as both sides' Cohesion, and 3 more.", ge=5, le=48)
+    cohesion: int = _war(
+        5,
+        "Each side's Cohesion",
+        "A side loses the war when this runs out: 3 makes a short war, and 10 a long one. 0 rolls for it.",
+        ge=0,
+        le=12,
+    )
+    regions: int = _war(15, "Regions", "The map grows if it must, to both sides' Cohesion plus 3.", ge=5, le=48)
     special_regions: bool = _options(True, "Special regions")
-    assaults: bool = _options(False, "Assaults", "The stronger army can risk one for a die more.")
+    assaults: bool = _options(
+        False, "Assaults", "The stronger army may roll an extra die, but loses 1 Army Strength unless it wins."
+    )
     is_quiet: bool = _options(False, "Only one side has orders in a turn")
-    battle_scale: bool = _options(False, "Larger battles count for more")
+    battle_scale: bool = _options(
+        False, "Larger battles count for more", "A Skirmish win is worth half a point, and a Grand Battle 1.5."
+    )
 
 
 class Veteran(Record):
@@ -95,6 +105,10 @@ class Region(Record):
     @property
     def _limit(self) -> int:
         return MAX_INHOSPITABLE_STRENGTH if self.special == "Inhospitable" else MAX_STRENGTH
+
+    @property
+    def strengths(self) -> str:
+        return f"Your Army Strength is {self.army('player')}, and theirs {self.army('enemy')}."
 
     @property
     def score(self) -> str:

@@ -34,7 +34,7 @@ def _found(war: War) -> Procedure[Step | None]:
         if war.terms.has_operations:
             yield from open_an_operation(war)
         return None
-    option = Option(key="found", label="Raise one", rank="main", form=FOUNDING)
+    option = Option(key="found", label="Raise an army", rank="main", form=FOUNDING)
     yield from ask_with_side_actions("founding", "There is no army yet.", [option])
     return "founding"
 
@@ -71,7 +71,7 @@ def _command(war: War) -> Procedure[Step | None]:
         prompt = f"You have {counted(war.points, 'Campaign Point')} to spend."
     else:
         prompt = "Your force is ready." if can_fight else "No unit is fit to fight."
-    hint = "Tap a unit to change it, or an advantage to buy it." if war.points else ""
+    hint = "Tap a unit to change it, or an advantage under Headquarters to buy it." if war.points else ""
     options, actions = list(_command_options(war, can_fight=can_fight)), list(_command_actions(war))
     reply = yield from ask_with_side_actions("command", prompt, options, actions, hint=hint)
     if reply == "on" and not can_fight:
@@ -84,6 +84,8 @@ def _command_options(war: War, *, can_fight: bool) -> Iterator[Option]:
     if can_fight:
         label = "To battle" if is_due else "Fight another battle"
         yield Option(key="battle", label=label, rank="main" if is_due else "plain")
+    else:
+        yield Option(key="battle", label="To battle", barred="No unit is fit to fight")
     label = "On to the operations" if war.ongoing else "On to the next turn"
     detail = "" if war.fought else "With no battle"
     yield Option(key="on", label=label, detail=detail, rank="plain" if is_due else "main")
@@ -92,7 +94,7 @@ def _command_options(war: War, *, can_fight: bool) -> Iterator[Option]:
 def _command_actions(war: War) -> Iterator[SideAction]:
     yield from purchases(war)
     if war.may_act:
-        detail = "Write in the journal what it is"
+        detail = "Decide what your force tries, then roll for it"
         yield SideAction(None, "Attempt a player action", partial(player_action, war), detail, "plain")
     yield SideAction(None, "Roll a story event now", partial(story_event, war), rank="more")
     if len(war.operations) < MAX_OPERATIONS:
@@ -112,7 +114,7 @@ def _battle(war: War) -> Procedure[Step | None]:
         war.briefing.benched = ()
     units, briefing = fielded(war), war.briefing
     prompt = f"{briefing.scenario.title}{f', in {war.own_zone.name}' if war.own_zone else ''}."
-    warnings = () if units else ("No unit is fit for it.",)
+    warnings = () if units else ("No unit is fit for this battle.",)
     reasons = (
         f"You field {sum(each.points for each in units)} points: {listed([each.label for each in units])}.",
         f"The enemy, {war.enemy_species}: {briefing.opposition.get('theirs', BY_COUNT)}.",

@@ -82,19 +82,22 @@ def platoon_for(war: War, design: Design) -> int:
 
 def purchases(war: War) -> Iterator[SideAction]:
     for name, (price, _) in ADVANTAGES.items():
-        if price <= war.points:
-            yield SideAction(name, "Buy one", partial(_buy, war, name, price), f"{price} CP")
+        yield SideAction(name, "Buy one", partial(_buy, war, name, price), f"{price} CP", barred=_too_dear(war, price))
     for veteran in war.units.values():
-        if veteran.is_lost and war.points >= REPLACEMENT:
-            replace = partial(_replace_lost, war, veteran)
-            yield SideAction(veteran.id, "Replace it", replace, f"{REPLACEMENT} CP", "plain")
-        elif not veteran.is_lost and war.points >= SKILL and _teachable(veteran.design):
+        if veteran.is_lost:
+            replace, barred = partial(_replace_lost, war, veteran), _too_dear(war, REPLACEMENT)
+            yield SideAction(veteran.id, "Replace it", replace, f"{REPLACEMENT} CP", "plain", barred=barred)
+        elif war.points >= SKILL and _teachable(veteran.design):
             yield SideAction(veteran.id, "Gain a veteran skill", partial(_teach, war, veteran), f"{SKILL} CP", "plain")
+
+
+def _too_dear(war: War, price: int) -> str:
+    return f"It costs {price} CP, and you have {war.points}" if price > war.points else ""
 
 
 def _buy(war: War, name: Advantage, price: int) -> Procedure[None]:
     war.advantages[name] = war.advantages.get(name, 0) + 1
-    yield Note(text=f"You have {name} x{war.advantages[name]}{war.spend(price)}.")
+    yield Note(text=f"You buy {name}{war.spend(price)}, and now have {war.advantages[name]}.")
 
 
 def _replace_lost(war: War, veteran: Veteran) -> Procedure[None]:
@@ -102,7 +105,7 @@ def _replace_lost(war: War, veteran: Veteran) -> Procedure[None]:
     options = tuple(each for each in old.options if each not in old.earned)
     veteran.design = old.model_copy(update={"skills": (), "earned": (), "options": options, "own": {}})
     veteran.is_lost, veteran.is_weakened, veteran.rest, veteran.battles, veteran.may_refit = False, False, 0, 0, True
-    yield Note(text=f"{veteran.name} is replaced{war.spend(REPLACEMENT)}. It can be armed afresh for nothing.")
+    yield Note(text=f"{veteran.name} is replaced{war.spend(REPLACEMENT)}. You can change its weapons at no cost.")
 
 
 def _teachable(design: Design) -> dict[str, Design]:
@@ -121,7 +124,7 @@ def _teach(war: War, veteran: Veteran) -> Procedure[None]:
         Option(key=name, label=name, detail=SKILLS[name].summary, rank="plain" if number else "main")
         for number, name in enumerate(_teachable(veteran.design))
     )
-    prompt, options = f"Which skill does {veteran.name} gain?", (*skills, Option(key="none", label="None after all"))
+    prompt, options = f"Which skill does {veteran.name} gain?", (*skills, Option(key="none", label="Cancel"))
     reply = yield from unless_edited(Choose(key="skill", prompt=prompt, options=options))
     if design := _teachable(veteran.design).get(reply or ""):
         veteran.design = design

@@ -29,8 +29,9 @@ def stand_in(state: State, ask: Ask[Any]) -> JsonValue:
     if isinstance(ask, Rolling):
         return ROLL
     lacking = ADVANTAGES.keys() - {name for name, held in War.of(state).advantages.items() if held}
-    wanted = [each for wish in PREFERRED_ACTIONS for each in ask.options if each.label == wish]
-    wanted += [each for each in ask.options if each.figure in lacking]
+    options = [each for each in ask.options if not each.barred]
+    wanted = [each for wish in PREFERRED_ACTIONS for each in options if each.label == wish]
+    wanted += [each for each in options if each.figure in lacking]
     return wanted[0].key if wanted else obvious_answer(ask)
 
 

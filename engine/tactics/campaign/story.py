@@ -29,8 +29,8 @@ from engine.tactics.campaign.zones import (
 
 SIZEABLE = 4
 RESTED = 3
-COMES_TO_PASS = 3
-FAILURES = {1: "it fails dramatically", 3: "the enemy or events prevent it", 6: "it is never attempted"}
+SUCCEEDS_ON = 3
+FAILURES = {1: "it goes dramatically wrong", 3: "the enemy or events prevent it", 6: "it is never attempted"}
 Effect = Callable[[War, Side], Procedure[None]]
 """What an event does to the war, given the side that it favours."""
 
@@ -48,7 +48,7 @@ def _reinforcements(war: War, side: Side) -> Procedure[None]:
 
 def _critical_strike(war: War, side: Side) -> Procedure[None]:
     war.strike = side
-    yield Note(text=f"The next battle is {whose(side)} strike.")
+    yield Note(text=f"The next battle is {whose(side)} Critical Strike: a win costs a large opposing army 1 Strength.")
 
 
 def wear_down(war: War, side: Side, cause: str = "The shortfall") -> Procedure[None]:
@@ -93,11 +93,11 @@ def _unconventional_operation(war: War, side: Side) -> Procedure[None]:
     if zones := war.zones():
         strongest = max(zones, key=lambda each: each.army(other(side)))
         region = yield from choose_a_region(side, "Which army is its target?", zones, strongest)
-        die = yield from one_die("operation", f"It tells on less than {region.army(other(side))}.")
+        die = yield from one_die("operation", f"The operation succeeds on less than {region.army(other(side))}.")
         if die < region.army(other(side)):
             yield from change(war, region, other(side), -1, "The operation")
         else:
-            yield Note(text=f"With a {die}, it comes to nothing.")
+            yield Note(text=f"The operation fails (rolled {die}, needing less than {region.army(other(side))}).")
 
 
 def _loss_of_capability(war: War, side: Side) -> Procedure[None]:
@@ -133,7 +133,7 @@ def _front_transfer(war: War, side: Side) -> Procedure[None]:
 def _rest(war: War, side: Side) -> Procedure[None]:
     for each in war.living:
         each.rest, each.is_weakened, each.may_refit = 0, False, True
-    yield Note(text="Your units recover, and each can refit for nothing before its next battle.")
+    yield Note(text="Your units recover, and each can refit at no cost before its next battle.")
     if (region := war.own_zone) and region.army("player") < RESTED:
         yield from change(war, region, "player", RESTED - region.army("player"), "Rest")
 
@@ -146,21 +146,25 @@ def _remote_conflict(war: War, side: Side) -> Procedure[None]:
 EVENTS = {
     4: Event("Reinforcements", "That side may have one more unit.", _reinforcements),
     8: Event("Critical Strike", "", _critical_strike),
-    11: Event("New Main Character", "Pick or make one."),
+    11: Event("New Main Character", "Pick or make a character for the story to follow."),
     15: Event("Flashback", "Play out something from the past."),
     20: Event("Balance is Shifting", "", _balance_is_shifting),
     25: Event("Shortfall", "", wear_down),
-    31: Event("New Character", "You may add one for nothing."),
-    36: Event("New Ally", "You may add an unusual unit for nothing.", _new_ally),
+    31: Event("New Character", "You may add a character at no cost."),
+    36: Event("New Ally", "You may add an unusual unit at no cost.", _new_ally),
     42: Event("Loss of Initiative", "", _loss_of_initiative),
     46: Event("Change of Perspective", "Play as another side or faction.", is_drastic=True),
     52: Event("Unconventional Operation", "You may play out the mission.", _unconventional_operation),
-    57: Event("Loss of Capability", "That side does without something in the next turn.", _loss_of_capability),
-    62: Event("Side Story", "Play one out.", is_drastic=True),
-    66: Event("Unit Reassignment", "Replace one of your units, for nothing."),
+    57: Event(
+        "Loss of Capability",
+        "The other side goes without something of your choice in the next turn.",
+        _loss_of_capability,
+    ),
+    62: Event("Side Story", "Play a battle away from the main story.", is_drastic=True),
+    66: Event("Unit Reassignment", "Replace one of your units, at no cost."),
     72: Event("Change in Strategy", "Let it show in the next scenario.", _change_in_strategy),
     77: Event("Change of Focus", "", _change_of_focus),
-    83: Event("Transfer In", "You may add a unit for nothing.", _transfer_in),
+    83: Event("Transfer In", "You may add a unit at no cost.", _transfer_in),
     88: Event("Front Transfer", "", _front_transfer),
     92: Event("R&R", "", _rest),
     96: Event("New Front Opens", "", _new_front),
@@ -171,23 +175,23 @@ EVENTS = {
 
 def story_event(war: War) -> Procedure[None]:
     while True:
-        die = yield from one_die("story", "The story event", sides=100)
+        die = yield from one_die("story", "Roll for a story event.", sides=100)
         event = row_of(EVENTS, die)
         prompt = f"{event.name} would change the campaign a great deal."
         if not event.is_drastic or (yield from confirm("drastic", prompt, "Take it", "Roll again")):
             break
     side = war.last_result if war.last_result != "draw" else (yield from break_tie(SIDES, "favour", "Whom it favours"))
     war.may_act = True
-    yield Note(text=f"Story event, {die}: {event.name}, in {whose(side)} favour. {event.hint}".strip())
+    yield Note(text=f"Story event (rolled {die}): {event.name}, in {whose(side)} favour. {event.hint}".strip())
     if event.effect:
         yield from event.effect(war, side)
 
 
 def player_action(war: War) -> Procedure[None]:
-    die = yield from one_die("action", f"It comes to pass on {COMES_TO_PASS}+.", needs=COMES_TO_PASS)
+    die = yield from one_die("action", f"Your action succeeds on {SUCCEEDS_ON}+.", needs=SUCCEEDS_ON)
     war.may_act = False
-    if die >= COMES_TO_PASS:
-        yield Note(text=f"Your action, with a {die}: it comes to pass.")
+    if die >= SUCCEEDS_ON:
+        yield Note(text=f"Your action succeeds (rolled {die}, needing {SUCCEEDS_ON}+).")
     else:
-        why = yield from one_die("failure", "Why it does not.")
-        yield Note(text=f"Your action, with a {die} and a {why}: {row_of(FAILURES, why)}.")
+        why = yield from one_die("failure", "Roll for why your action fails.")
+        yield Note(text=f"Your action fails (rolled {die}, needing {SUCCEEDS_ON}+): {row_of(FAILURES, why)}.")

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from engine.campaign.names import OFFICERS, UNITS
 from engine.campaign.state import CampaignState
 from engine.play.wording import counted
 from engine.table.pieces import Side
@@ -85,7 +86,7 @@ class War(CampaignState):
         """Add a unit to the roster, under a name that no other unit has."""
         if len(self.units) >= MAX_UNITS:
             raise InputError(f"a roster holds at most {MAX_UNITS} units")
-        called = design.name or design.template.called or design.kind
+        called = design.name or self._new_name(design)
         called, taken = f"{called[0].upper()}{called[1:]}", {each.name for each in self.units.values()}
         endings = chain([""], (f" {letter}" for letter in ascii_uppercase[1:]), (f" {number}" for number in count(2)))
         name = next(each for ending in endings if (each := called[: 45 if ending else None] + ending) not in taken)
@@ -93,6 +94,14 @@ class War(CampaignState):
         veteran = Veteran(id=self.new_id("unit"), design=named, platoon=platoon)
         self.units[veteran.id] = veteran
         return veteran
+
+    def _new_name(self, design: Design) -> str:
+        """Make up a name: a family name for an individual, and a call sign for any other unit."""
+        is_one = design.template.type == "individual"
+        words = OFFICERS if is_one else UNITS
+        word = words.pick((part for each in self.units.values() for part in each.name.split()), self.name)
+        kind = design.template.called or design.kind.lower()
+        return f"{kind} {word}" if is_one else f"{word} {kind}"
 
     def spend(self, points: int) -> str:
         """Pay Campaign Points, and return the price as the end of a sentence."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from engine.campaign.asks import pick
+from engine.campaign.names import OPERATIONS
 from engine.play.asks import Procedure, Roll
 from engine.play.dice import break_tie
 from engine.play.facts import Note
@@ -34,7 +35,7 @@ def open_a_zone(region: Region, strengths: Mapping[Side, int], cause: str) -> No
     region.strength, region.points, region.wins = dict.fromkeys(SIDES, 0), {}, {}
     for side in SIDES:
         region.reinforce(side, strengths[side])
-    return Note(text=f"{cause} {region.name}. Army Strength is {region.score}.")
+    return Note(text=f"{cause} {region.name}. {region.strengths}")
 
 
 def attack(war: War, operation: Operation, side: Side, *, follows_a_win: bool = False) -> Procedure[Region | None]:
@@ -51,7 +52,7 @@ def attack(war: War, operation: Operation, side: Side, *, follows_a_win: bool = 
     strengths = {}
     for each in SIDES:
         is_strong = each == side if follows_a_win else is_supplied(war, region, each)
-        prompt = f"{OWNERS[each]} Army Strength in {region.name}."
+        prompt = f"Roll for {whose(each)} Army Strength in {region.name}. The highest die counts."
         strengths[each] = max((yield from Roll(key="strength", prompt=prompt, count=2 if is_strong else 1)))
     yield open_a_zone(region, strengths, "You attack" if side == "player" else "The enemy attacks")
     return region
@@ -61,7 +62,8 @@ def change(war: War, region: Region, side: Side, amount: int, cause: str) -> Ite
     """Add to a side's Army Strength in a Zone, or take from it."""
     if region.is_a_zone:
         region.reinforce(side, amount)
-        yield Note(text=f"{cause}: {whose(side)} army in {region.name} is {amount:+}, making it {region.score}.")
+        verb = "gains" if amount > 0 else "loses"
+        yield Note(text=f"{cause}: {whose(side)} army in {region.name} {verb} {abs(amount)}. {region.strengths}")
         yield from settle(war, region)
 
 
@@ -93,9 +95,11 @@ def settle(war: War, region: Region) -> Iterator[Note]:
 
 
 def open_an_operation(war: War) -> Procedure[Operation]:
-    operation = Operation(id=war.new_id("operation"), name=f"Operation {len(war.operations) + 1}")
+    name = OPERATIONS.pick((each.name for each in war.operations.values()), f"{war.name}/{war.serial}")
+    numbered = f"Operation {len(war.operations) + 1}"
+    operation = Operation(id=war.new_id("operation"), name=name if war.makes_up_names else numbered)
     for side in SIDES:
-        roll = Roll(key="cohesion", prompt=f"{OWNERS[side]} Cohesion.", count=2)
+        roll = Roll(key="cohesion", prompt=f"Roll for {whose(side)} Cohesion. The higher die counts.", count=2)
         operation.cohesion[side] = war.terms.cohesion or max((yield from roll))
     first, second = yield from Roll(key="map", prompt="Roll for the map.", count=2, sides=100)
     war.operations[operation.id] = operation

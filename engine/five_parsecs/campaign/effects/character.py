@@ -66,7 +66,7 @@ class CharacterEffects(EffectContext):
             yield from self.campaign.remove_from_crew(self.who, "moved on, after a second milestone")
         else:
             self.who.has_had_a_milestone = True
-            yield Note(text=f"{self.who.name} will leave at another milestone, or after more than 5 turns in sick bay.")
+            yield Note(text=f"{self.who.name} will leave if this event comes again, or after over 5 turns in sick bay.")
 
     def new_motivation(self, _: int) -> Procedure[None]:
         motivation = yield from ORIGINS[1].roll()
@@ -77,6 +77,8 @@ class CharacterEffects(EffectContext):
     def love(self, motivation: str) -> Procedure[None]:
         if self.who.motivation == motivation:
             yield from self.apply({"xp": "1D6"})
+        else:
+            yield Note(text=f"There is no roll for XP, as {self.who.name}'s motivation is not {motivation}.")
 
     def transcend(self, _: int) -> Procedure[None]:
         self.who.needs_no_pay = True

@@ -25,7 +25,7 @@ class CrewEffects(EffectContext):
         if self.campaign.has_room_in_crew:
             yield from join(self, JOINING_RULES[kind])
         else:
-            yield Note(text=f"The ship has only {MAX_CREW} berths.")
+            yield Note(text=f"Nobody can join: a crew has at most {MAX_CREW} characters.")
 
     def xp_for_all(self, xp: int) -> Procedure[None]:
         for character in self.campaign.aboard:
@@ -48,13 +48,15 @@ class CrewEffects(EffectContext):
         yield campaign.change_ability(new, "reactions", reactions)
         if (yield from one_die("old leader", f"{old.name} leaves on a 1.", needs=2)) == 1:
             yield from campaign.remove_from_crew(old, "left, on losing the lead")
+        else:
+            yield Note(text=f"{old.name} stays with the crew, and would have left only on a 1.")
 
     def fight(self, turns: int) -> Procedure[None]:
         if not (other := (yield from self._someone_else())):
             return
         pair, totals = (self.who, other), []
         for each in pair:
-            die = yield from one_die("fight", f"{each.name} fights.")
+            die = yield from one_die("fight", f"{each.name} fights: roll a die, to add to Combat Skill.")
             totals.append(die + int(self.campaign.scores(each)["combat_skill"]))
         set_bond("quarrels", *pair)
         yield Note(text=f"{self.who.name} fights {other.name}: {totals[0]} against {totals[1]}.")
@@ -81,6 +83,6 @@ class CrewEffects(EffectContext):
 
     def _someone_else(self) -> Procedure[Character | None]:
         if others := [each for each in self.campaign.aboard if each is not self.who]:
-            return (yield from pick_at_random(others, "With whom"))
+            return (yield from pick_at_random(others, "Who else is involved"))
         yield Note(text="There is nobody else aboard.")
         return None

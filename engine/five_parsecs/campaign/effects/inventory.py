@@ -48,13 +48,20 @@ class InventoryEffects(EffectContext):
     def weapons(self, state: str) -> Procedure[None]:
         encounter = self.campaign.encounter
         default = "Military" if encounter and encounter.opposition and encounter.opposition.tough else "Low-Tech"
-        table = yield from pick("weapon table", "Two weapons. Which table fits best?", WEAPON_TABLES, suggested=default)
+        table = yield from pick(
+            "weapon table",
+            "You find two weapons. Which table suits the enemy that had them?",
+            WEAPON_TABLES,
+            suggested=default,
+        )
         for _ in range(2):
             yield from self.find(table, repair_cost=REPAIR_COST if state == "broken" else 0)
 
     def free_wages(self, count: int) -> Procedure[None]:
         self.campaign.free_wages = total = min(self.campaign.free_wages + count, MAX_CREW)
-        yield Note(text=f"At the next upkeep, {'the crew' if total == MAX_CREW else total} will need no pay.")
+        yield Note(
+            text=f"At the next upkeep, {'the crew' if total == MAX_CREW else f'{total} of the crew'} will need no pay."
+        )
 
     def hosts(self, _: int) -> Procedure[None]:
         self.campaign.is_hosted = True
@@ -66,17 +73,19 @@ class InventoryEffects(EffectContext):
 
     def long_shot(self, needs: int) -> Procedure[None]:
         die = yield from one_die("bargain", f"The bargain pays off on a {needs}.", needs=needs)
-        yield Note(text=f"A {die}: it {'pays off' if die >= needs else 'comes to little'}.")
+        yield Note(
+            text=f"The bargain {'pays off' if die >= needs else 'comes to little'} (rolled {die}, needing {needs})."
+        )
         yield from self.roll("loot") if die >= needs else self.credits(1)
 
     def lose_item(self, where: str) -> Procedure[None]:
         holders = (self.who.id, None) if where == "carried or stashed" else (self.who.id,)
         items = [item for item in self.tradable("item") if where == "anywhere" or item.holder in holders]
         if items:
-            lost = yield from pick("lose", "What is lost?", self.campaign.labelled(items))
+            lost = yield from pick("lose", "Which item do you lose?", self.campaign.labelled(items))
             yield self.campaign.discard(lost, "Lost")
         else:
-            yield Note(text="There is nothing to lose.")
+            yield Note(text="There is no item that could be lost.")
 
     def tax(self, count: int) -> Procedure[None]:
         campaign = self.campaign
@@ -99,7 +108,9 @@ class InventoryEffects(EffectContext):
             return
         item = yield from pick_at_random(items, "Which item of the stash")
         kits = {f"Use the {kit.name}": kit for kit in campaign.goods_for("protection") if kit is not item}
-        if kit := (yield from pick("malfunction", f"It is the {item.title}.", kits | {"Let it go": None})):
+        if kit := (
+            yield from pick("malfunction", f"The {item.title} is about to be destroyed.", kits | {"Let it go": None})
+        ):
             yield campaign.discard(kit, f"Used up to save the {item.title}")
         else:
             item.is_destroyed = True
@@ -107,11 +118,11 @@ class InventoryEffects(EffectContext):
 
     def mend(self, _: int) -> Procedure[None]:
         if damaged := self.campaign.labelled(item for item in self.campaign.available_items if not item.works):
-            item = yield from pick("mend", "Mend what?", damaged)
+            item = yield from pick("mend", "Which item do you mend?", damaged)
             item.repair_cost, item.is_destroyed = 0, False
             yield Note(text=f"Mended: the {item.title}.")
 
     def duplicate(self, _: int) -> Procedure[None]:
         if originals := self.campaign.labelled(self.tradable("item")):
-            item = yield from pick("copy", "Copy what?", originals)
+            item = yield from pick("copy", "Which item do you copy?", originals)
             yield from self.item(**item.model_dump(exclude={"id", "holder"}))

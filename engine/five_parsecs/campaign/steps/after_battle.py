@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from engine.campaign.asks import confirm, pick
+from engine.campaign.names import PEOPLE
 from engine.five_parsecs.campaign.effects import effect_context
 from engine.five_parsecs.campaign.new_characters import ORIGIN_FIELDS, JoiningRules, apply_origins
 from engine.five_parsecs.campaign.records import MAX_SCORE, Character, Encounter, Friend, InventoryItem
@@ -86,5 +87,6 @@ def _take_a_captive(campaign: CrewCampaign, encounter: Encounter, report: Report
         choices = {"No": False, "Yes": True}
         if (yield from pick("captive", f"Use the {collar.name} on a fallen enemy?", choices)):
             yield campaign.use_up(collar)
-            captive = _add_from_sheet(campaign, encounter.opposition.ready_made())
+            sheet = encounter.opposition.ready_made()
+            captive = _add_from_sheet(campaign, sheet, name=campaign.new_name(PEOPLE) or sheet["name"])
             yield Note(text=f"{captive.name} joins the crew.")

@@ -11,7 +11,7 @@ from engine.five_parsecs.campaign.effect_context import pick_at_random, pick_cha
 from engine.five_parsecs.campaign.effects import effect_context
 from engine.five_parsecs.campaign.new_characters import JoiningRules, join
 from engine.five_parsecs.campaign.ship_actions import ask_with_ship_actions
-from engine.five_parsecs.campaign.state import CrewCampaign
+from engine.five_parsecs.campaign.state import FIRST_WORLD, CrewCampaign
 from engine.five_parsecs.campaign.steps.equipment import equipment_actions, share_out
 from engine.five_parsecs.campaign.tables import PLAIN_CHARTS
 from engine.five_parsecs.figures.items import SPECIES
@@ -35,7 +35,11 @@ class CrewPlan(Frozen):
         (), "Odd-ball characters", "The book suggests no more than two.", max_length=5
     )
     hi_tech: int = form_field(
-        1, "Hi-Tech weapons", "Of the first three. The rest are Military.", ge=0, le=ADVANCED_WEAPONS
+        1,
+        "Hi-Tech weapons",
+        "The crew starts with three good weapons. Those that are not Hi-Tech are Military.",
+        ge=0,
+        le=ADVANCED_WEAPONS,
     )
     miniatures: Annotated[tuple[tuple[str, str], ...], Field(max_length=6)] = ()
     """The id and name of the miniature for each new character."""
@@ -49,6 +53,8 @@ def create_crew(campaign: CrewCampaign) -> Procedure[bool]:
     plan, campaign.plan = CrewPlan.model_validate(campaign.plan), None
     if plan.crew in SIZES:
         yield from _roll_the_crew(campaign, plan)
+    if campaign.world == FIRST_WORLD:
+        campaign.name_the_world()
     return True
 
 
@@ -61,7 +67,7 @@ def review_crew(campaign: CrewCampaign) -> Procedure[bool]:
     if campaign.crew:
         options.insert(0, Option(key="begin", label="Begin the campaign", rank="main"))
     prompt = "Here is your crew." if campaign.crew else "Type in your crew."
-    hint = "Tap a character to name them and pick their miniature. Tap an item to hand it to someone else."
+    hint = "Tap a character to rename them and pick their miniature. Tap an item to hand it to someone else."
     actions = equipment_actions(campaign)
     if not (yield from ask_with_ship_actions(campaign, prompt, options, actions, hint=hint if campaign.crew else "")):
         return False
@@ -89,6 +95,6 @@ def _roll_the_crew(campaign: CrewCampaign, plan: CrewPlan) -> Procedure[None]:
     campaign.ship, campaign.meeting, campaign.reputation = flavour
     yield Note(text="They fly {}, met through {}, and are known as {}.".format(*flavour))
     crew = campaign.crew or [campaign.acting_leader]
-    favourite = yield from pick_character("Who is your favourite, and has a personal item?", crew)
+    favourite = yield from pick_character("Who is your favourite? They start with a personal item.", crew)
     yield from replace(effect_context(campaign), recipient=favourite).find("personal")
     yield from share_out(campaign)

@@ -19,10 +19,12 @@ CLUE_ON, FINALE_ON = 4, 7
 
 def resolve_rumors(campaign: CrewCampaign) -> Procedure[None]:
     if campaign.rumors and not campaign.quests:
-        die = yield from one_die("rumors", f"The Rumors lead to a Quest on {campaign.rumors} or less.")
+        needs = f"{campaign.rumors} or less"
+        die = yield from one_die("rumors", f"The Rumors lead to a Quest on {needs}.")
         if die <= campaign.rumors:
             campaign.rumors, campaign.quests = campaign.rumors - die, campaign.quests + 1
-        yield Note(text=f"Rumors, a {die}: {'you have a Quest' if campaign.quests else 'they lead nowhere yet'}.")
+        outcome = "to a Quest" if campaign.quests else "nowhere yet"
+        yield Note(text=f"The Rumors lead {outcome} (rolled {die}, needing {needs}).")
         return
     while campaign.rumors >= RUMORS_FOR_A_CLUE:
         choices = {f"Turn {RUMORS_FOR_A_CLUE} into a Quest Clue": True, "Keep them for later": False}
@@ -64,6 +66,8 @@ def fight(campaign: CrewCampaign) -> Procedure[bool]:
             yield Note(text="Nobody is fit to fight, so the battle is off.")
         return campaign.encounter is None
     reasons = [encounter.aim] if encounter.aim else []
+    if enemy := campaign.enemies.get(encounter.enemy or ""):
+        reasons.append(f"They are your Enemy, {enemy.label}.")
     if encounter.opposition:
         reasons += _describe(encounter.opposition)
     reasons.append(f"You field {listed([each.name for each in campaign.fit])}, and win if the enemy flees.")
@@ -81,7 +85,7 @@ def _headline(encounter: Encounter) -> str:
 def _describe(opposition: Opposition) -> Iterator[str]:
     tough = ", and Tough" if opposition.tough else ""
     specialist = f", and one {opposition.specialist}" if opposition.specialist != NONE else ""
-    yield f"{opposition.ai.capitalize()}, with Morale {opposition.morale}{tough}."
+    yield f"Their behaviour is {opposition.ai.capitalize()}, with Morale {opposition.morale}{tough}."
     yield f'Speed {opposition.speed}", Combat Skill {opposition.combat_skill:+}, Toughness {opposition.toughness}.'
     yield f"Armed with the {opposition.weapon}{specialist}."
     if opposition.has_a_boss:
@@ -101,17 +105,19 @@ def _ambush(campaign: CrewCampaign) -> Procedure[Encounter | None]:
         return None
     die = yield from one_die("ambush", f"An Enemy finds you on {len(enemies)} or less.")
     if die > len(enemies):
-        yield Note(text=f"No Enemy finds you, with a {die}.")
+        yield Note(text=f"No Enemy finds you (rolled {die}; they needed {len(enemies)} or less).")
         return None
-    lost_job = " The Patron will not wait." if campaign.diary.offers else ""
-    yield Note(text=f"An Enemy finds you, with a {die}.{lost_job}")
+    lost_job = " You must fight them, so the Patron's job is lost." if campaign.diary.offers else ""
+    yield Note(text=f"An Enemy finds you (rolled {die}; they needed {len(enemies)} or less).{lost_job}")
     return _against((yield from pick_at_random(_tracked(campaign) or enemies, "Which Enemy")))
 
 
 def _pick_a_mission(campaign: CrewCampaign) -> Procedure[Encounter]:
-    missions = {f"Attack the {each.name}": _against(each) for each in _tracked(campaign)}
+    missions = {
+        f"Attack {each.title if each.called else f'the {each.name}'}": _against(each) for each in _tracked(campaign)
+    }
     for offer in campaign.diary.offers:
-        aim = f"For {offer.patron}: {offer.task}."
+        aim = f"For {offer.employer}: {offer.task}."
         missions[aim.removesuffix(".")] = Encounter(mission="Patron", offer=offer, aim=aim)
     if campaign.quests:
         missions["Follow the Quest"] = Encounter(mission="Quest")
@@ -121,10 +127,12 @@ def _pick_a_mission(campaign: CrewCampaign) -> Procedure[Encounter]:
 
 def _quest_progress(campaign: CrewCampaign) -> Procedure[bool]:
     """Roll for the Quest's progress, and return whether this battle is its finale."""
-    die = yield from one_die("quest", f"The Quest's progress, with {counted(campaign.clues, 'Clue')}.")
+    die = yield from one_die("quest", f"Roll for the Quest's progress, and add {counted(campaign.clues, 'Clue')}.")
     clues, total = campaign.clues, die + campaign.clues
     if CLUE_ON <= total < FINALE_ON:
         campaign.clues += 1
-    outcome = "its end is in sight" if total >= FINALE_ON else "you find a Clue" if total >= CLUE_ON else "a dead end"
-    yield Note(text=f"The Quest, {die} + {clues}: {outcome}.")
+    outcome = (
+        "this battle is its finale" if total >= FINALE_ON else "you find a Clue" if total >= CLUE_ON else "a dead end"
+    )
+    yield Note(text=f"The Quest (rolled {die}, +{clues} for Clues): {outcome}.")
     return total >= FINALE_ON

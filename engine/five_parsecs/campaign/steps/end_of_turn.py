@@ -4,7 +4,7 @@ from functools import partial
 
 from engine.campaign.asks import SideAction, ask_with_side_actions
 from engine.five_parsecs.campaign.effects import effect_context
-from engine.five_parsecs.campaign.ship_actions import ask_with_ship_actions, price_of, star_actions
+from engine.five_parsecs.campaign.ship_actions import ask_with_ship_actions, price_of, star_actions, too_dear
 from engine.five_parsecs.campaign.state import CrewCampaign
 from engine.five_parsecs.campaign.steps.transfers import departure_actions, return_actions, sister_game_of
 from engine.five_parsecs.campaign.tables import TableEntry
@@ -20,15 +20,17 @@ def shop(campaign: CrewCampaign) -> Procedure[bool]:
         campaign.diary.done += ("shopping",)
         yield from effect_context(campaign).take(TableEntry(name="shopping", cost=PRICE, does={"find": table}))
 
-    can_buy = campaign.credits >= PRICE and "shopping" not in campaign.diary.done
-    tables = SHOP_TABLES.items() if can_buy else ()
-    purchases = [SideAction(None, label, partial(buy, table), price_of(PRICE), "plain") for label, table in tables]
+    barred = "You have shopped this turn" if "shopping" in campaign.diary.done else too_dear(campaign, PRICE)
+    purchases = [
+        SideAction(None, label, partial(buy, table), price_of(PRICE), "plain", barred=barred)
+        for label, table in SHOP_TABLES.items()
+    ]
     reply = yield from ask_with_ship_actions(
         campaign,
-        "Do your shopping." if can_buy else "There is no more shopping this turn.",
+        "There is no more shopping this turn." if barred else "Do your shopping.",
         [Option(key="events", label="On to the events", rank="main")],
         (*purchases, *departure_actions(campaign), *return_actions(campaign)),
-        hint=f"One roll a turn. {campaign.balance}" if can_buy else "",
+        hint="" if barred else f"You can buy one item a turn, and roll to see what it is. {campaign.balance}",
     )
     return reply is not None
 

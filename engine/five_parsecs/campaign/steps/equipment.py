@@ -32,7 +32,9 @@ def equip(campaign: CrewCampaign) -> Procedure[bool]:
 
 def equipment_actions(campaign: CrewCampaign, sharing: Rank = "plain") -> Iterator[SideAction]:
     if _next_handout(campaign):
-        yield SideAction(None, SHARE, partial(share_out, campaign), "To whoever can use it best", sharing)
+        yield SideAction(
+            None, SHARE, partial(share_out, campaign), "Each item goes to whoever can use it best", sharing
+        )
     items, recipients = campaign.transferable_items, _recipients(campaign)
     for item in items:
         if not item.is_bound:
@@ -41,7 +43,7 @@ def equipment_actions(campaign: CrewCampaign, sharing: Rank = "plain") -> Iterat
             if item.holder:
                 yield SideAction(item.id, "Put in the stash", partial(_give, item, None))
         if weapons := _suitable_weapons(item, items):
-            detail = "For good" if FITTINGS[item.name].is_permanent else ""
+            detail = "It cannot be taken off again" if FITTINGS[item.name].is_permanent else ""
             yield SideAction(item.id, "Fit to a weapon", partial(_fit, campaign, item, weapons), detail)
         for name in (name for name in item.fittings if not FITTINGS[name].is_permanent):
             yield SideAction(item.id, f"Take off the {name}", partial(_unfit, campaign, item, name))

@@ -10,7 +10,7 @@ from engine.five_parsecs.campaign.effects import effect_context
 from engine.five_parsecs.campaign.effects.contacts import offer_a_job
 from engine.five_parsecs.campaign.new_characters import JOINING_RULES, join
 from engine.five_parsecs.campaign.records import Character, InventoryItem, Job
-from engine.five_parsecs.campaign.ship_actions import ask_with_ship_actions, price_of, spend_xp
+from engine.five_parsecs.campaign.ship_actions import ask_with_ship_actions, price_of, spend_xp, too_dear
 from engine.five_parsecs.campaign.state import CrewCampaign
 from engine.five_parsecs.campaign.steps.injuries import InjuryResolver
 from engine.five_parsecs.campaign.tables import TableEntry
@@ -37,7 +37,7 @@ Teams = dict[Job, list[Character]]
 
 def jobs(campaign: CrewCampaign) -> Procedure[bool]:
     if not _workers(campaign):
-        yield Note(text="Nobody can do a job.")
+        yield Note(text="There are no jobs this turn, as everyone is unpaid, recovering or away.")
         return True
     if "assigned" not in campaign.diary.done:
         campaign.diary.done += ("assigned",)
@@ -48,7 +48,7 @@ def jobs(campaign: CrewCampaign) -> Procedure[bool]:
         "Give the crew their jobs.",
         [Option(key="work", label="Do the jobs", rank="main")],
         (*_assignment_actions(campaign), *_bonus_actions(campaign, teams)),
-        hint=f"Up to {MAX_ON_A_JOB} on each. Tap a job again to take it away.",
+        hint=f"Tap a job on each character's card, or again to clear it. Up to {MAX_ON_A_JOB} can share a job.",
         reasons=tuple(_describe_odds(campaign, teams)),
     )
     if reply is None:
@@ -140,10 +140,13 @@ def _bonus_actions(campaign: CrewCampaign, teams: Teams) -> Iterator[SideAction]
 
     bought = _bought_bonuses(campaign, teams)
     for job, cost in BONUS_COSTS.items():
-        if job in teams and cost <= campaign.credits:
-            yield SideAction(None, f"+1 to {job}", partial(switch, job), price_of(cost), "plain", job in bought)
+        if job in teams:
+            toggle, barred = partial(switch, job), too_dear(campaign, cost)
+            yield SideAction(None, f"+1 to {job}", toggle, price_of(cost), "plain", job in bought, barred)
     if "Track" in teams and campaign.goods_for("tracking"):
-        yield SideAction(None, f"+{MAP_BONUS} to Track", partial(switch, MAP), "The local map", "plain", MAP in bought)
+        yield SideAction(
+            None, f"+{MAP_BONUS} to Track", partial(switch, MAP), "Uses up the local map", "plain", MAP in bought
+        )
 
 
 def _pay_for_bonuses(campaign: CrewCampaign, teams: Teams) -> Procedure[None]:
@@ -166,7 +169,7 @@ def _describe_odds(campaign: CrewCampaign, teams: Teams) -> Iterator[str]:
         odds, is_sure = "", job == "Recruit" and len(campaign.crew) < FULL_CREW
         if job in ("Patron", "Track", "Recruit") and not is_sure:
             fails = min(max(SUCCEEDS_ON - 1 - _bonus(campaign, job, team), 0), 6) / 6
-            odds = f", {percent(1 - fails ** (_recruiting_dice(campaign) if job == 'Recruit' else 1))}"
+            odds = f", {percent(1 - fails ** (_recruiting_dice(campaign) if job == 'Recruit' else 1))} chance"
         fee = f", {HIRING_FEE} Credits for each recruit" if job == "Recruit" else ""
         yield f"{job}: {listed([each.name for each in team])}{odds}{fee}."
 
@@ -175,7 +178,8 @@ def _search(what: str, bonus: int, dice: int = 1) -> Procedure[int]:
     """Roll a search, and return its margin of success. A negative margin is a failure."""
     needs = max(SUCCEEDS_ON - bonus, 1)
     die = max((yield from Roll(key="search", prompt=f"Looking for {what}: {needs}+.", count=dice, needs=needs)))
-    yield Note(text=f"Looking for {what}, {die} + {bonus}: {'found' if die >= needs else 'no luck'}.")
+    outcome = "found" if die >= needs else "no luck"
+    yield Note(text=f"Looking for {what}: {outcome} (rolled {die} + {bonus}, needing {SUCCEEDS_ON}).")
     return die + bonus - SUCCEEDS_ON
 
 
@@ -209,9 +213,12 @@ def _recruit(campaign: CrewCampaign, team: list[Character], bonus: int) -> Proce
     count = min(FULL_CREW - len(campaign.crew), len(team))
     if count <= 0:
         count = 1 if (yield from _search("a recruit", bonus, _recruiting_dice(campaign))) >= 0 else 0
+    else:
+        yield Note(text=f"A crew of fewer than {FULL_CREW} finds recruits without a roll.")
     for _ in range(count):
         if campaign.credits < HIRING_FEE or not campaign.has_room_in_crew:
-            yield Note(text=f"You cannot take on a recruit, who needs a berth and {HIRING_FEE} Credits.")
+            reason = f"it costs {HIRING_FEE} Credits" if campaign.has_room_in_crew else "the crew is full"
+            yield Note(text=f"You cannot hire a recruit: {reason}.")
             return
         yield campaign.add_credits(-HIRING_FEE, "to hire a recruit")
         recruit = yield from join(effect_context(campaign), JOINING_RULES["recruit"])
@@ -228,7 +235,7 @@ def _track(campaign: CrewCampaign, team: list[Character], bonus: int) -> Procedu
         enemies = {each.label: each for each in campaign.current_enemies}
         enemy = yield from pick("quarry", "Which Enemy have you found?", enemies)
         campaign.diary.tracked = enemy.id
-        yield Note(text=f"Tracked down: {enemy.name}.")
+        yield Note(text=f"Tracked down: {enemy.title}.")
 
 
 def _gamble(campaign: CrewCampaign, team: list[Character], _: int) -> Procedure[None]:

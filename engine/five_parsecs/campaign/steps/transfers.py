@@ -28,9 +28,10 @@ def sister_game_of(character: Character) -> str | None:
 
 def roll_for_pursuit(campaign: CrewCampaign) -> Procedure[None]:
     for enemy in campaign.current_enemies:
-        die = yield from one_die("pursuit", f"{enemy.name}: they follow you on {FOLLOWS_ON}+.", needs=FOLLOWS_ON)
+        die = yield from one_die("pursuit", f"{enemy.title}: they follow you on {FOLLOWS_ON}+.", needs=FOLLOWS_ON)
         enemy.is_here = die >= FOLLOWS_ON
-        yield Note(text=f"{enemy.name}, a {die}: they {'follow you' if enemy.is_here else 'stay behind'}.")
+        outcome = "follow you" if enemy.is_here else "stay behind"
+        yield Note(text=f"{enemy.title}: they {outcome} (rolled {die}; they follow on {FOLLOWS_ON}+).")
 
 
 def crew_transfer_actions(campaign: CrewCampaign) -> Iterator[SideAction]:
@@ -102,7 +103,8 @@ def _enlist(campaign: CrewCampaign, character: Character, needs: int) -> Procedu
     campaign.diary.done += (f"{character.id} applied",)
     if total < needs:
         character.applications += 1
-    yield Note(text=f"{character.name} rolls {total}, and is {'accepted' if total >= needs else 'turned down'}.")
+    outcome = "accepted" if total >= needs else "turned down"
+    yield Note(text=f"{character.name} is {outcome} (rolled {total}, needing {needs}+).")
     if total >= needs:
         yield from _send(campaign, character, BUG_HUNT)
 

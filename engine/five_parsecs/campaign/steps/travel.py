@@ -32,14 +32,15 @@ def travel(campaign: CrewCampaign) -> Procedure[bool]:
     fuel = campaign.goods_for("fuel")[: math.ceil(FARE / FUEL_SAVES)]
     fare = max(FARE - FUEL_SAVES * len(fuel), 0)
     price = f"{counted(fare, 'Credit')}{' and your fuel' if fuel else ''}"
-    options = [Option(key="stay", label=f"Stay on {campaign.world}", rank="main")]
-    if fare <= campaign.credits:
-        options.append(Option(key="travel", label="Travel to a new world", detail=price))
-    enemies = [each.name for each in campaign.current_enemies]
+    barred = f"It costs {price}, and you have {campaign.credits}" if fare > campaign.credits else ""
+    options = [
+        Option(key="stay", label=f"Stay on {campaign.world}", rank="main"),
+        Option(key="travel", label="Travel to a new world", detail=price, barred=barred),
+    ]
+    enemies = [each.title for each in campaign.current_enemies]
     caveats = {
         f"If you travel, each Enemy follows on 5+: {listed(enemies)}.": enemies,
         "If you travel, your Patrons stay behind.": campaign.patrons,
-        f"A journey costs {price}, which you do not have.": fare > campaign.credits,
     }
     reasons = that_hold(caveats)
     actions = *crew_transfer_actions(campaign), *return_actions(campaign)
@@ -53,7 +54,8 @@ def travel(campaign: CrewCampaign) -> Procedure[bool]:
 
 def _arrive(campaign: CrewCampaign) -> Procedure[None]:
     campaign.worlds += 1
-    campaign.world, campaign.patrons, campaign.is_hosted = f"World {campaign.worlds}", {}, False
+    campaign.name_the_world()
+    campaign.patrons, campaign.is_hosted = {}, False
     yield Note(text=f"You reach {campaign.world}.")
     yield from roll_for_pursuit(campaign)
     for cargo in campaign.goods_for("cargo"):

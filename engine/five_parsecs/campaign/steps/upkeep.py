@@ -30,8 +30,8 @@ def upkeep(campaign: CrewCampaign) -> Procedure[bool]:
         "Pay the crew.",
         [Option(key="pay", label=f"Pay {counted(total, 'Credit')}" if total else "Go on", rank="main")],
         _wage_actions(campaign, wages),
-        hint=f"{campaign.balance} An item from the stash does as well.",
-        warnings=(f"Unpaid, and so doing no job: {listed(unpaid)}.",) if unpaid else (),
+        hint=f"{campaign.balance} You can pay anyone with an item from the stash instead.",
+        warnings=(f"Unpaid, so they will do no job this turn: {listed(unpaid)}.",) if unpaid else (),
     )
     if reply is None:
         return False
@@ -73,7 +73,8 @@ def _roll_extra_upkeep(campaign: CrewCampaign) -> Procedure[None]:
             die = yield from one_die("appetite", f"{each.name} costs 1 Credit more on {needs}+.")
             if die >= needs:
                 campaign.diary.hungry += (each.id,)
-                yield Note(text=f"A {die}: {each.name} costs 1 Credit more this turn.")
+            cost = "1 Credit more" if die >= needs else "nothing extra"
+            yield Note(text=f"{each.name} costs {cost} to feed this turn (rolled {die}; it is more on {needs}+).")
 
 
 def _earners(campaign: CrewCampaign) -> list[Character]:
@@ -107,7 +108,9 @@ def _wage_actions(campaign: CrewCampaign, wages: dict[str, Wage]) -> Iterator[Si
     def set_wage(character: Character, instead: str | None) -> Procedure[None]:
         campaign.diary.wages.pop(character.id, None)
         if instead == "item":
-            instead = (yield from pick("wage", f"Pay {character.name} with what?", _spare_items(campaign))).id
+            instead = (
+                yield from pick("wage", f"Which item do you pay {character.name} with?", _spare_items(campaign))
+            ).id
         campaign.diary.wages |= {character.id: instead} if instead else {}
 
     for each in campaign.aboard:

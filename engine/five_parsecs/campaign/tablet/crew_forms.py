@@ -39,29 +39,36 @@ class CharacterFields(Character):
     other_kit: str = form_field(
         "",
         "Other equipment",
-        "With commas between, or one to a line. What the book lacks does nothing.",
+        "Separate items with commas or new lines. An item that is not in the book is kept, but has no effect.",
         max_length=MAX_TEXT,
         is_long=True,
     )
     origin: Literal["Gang Warfare", "Salvage Crew", "Bug Hunt"] = form_field(
         "Gang Warfare", "Comes from", "From Gang Warfare it costs 1 Credit."
     )
-    advanced: tuple[str, ...] = _story((), "Advances taken", "For a mind clearing rod.", repeats=True)
+    advanced: tuple[str, ...] = _story(
+        (), "Advances taken", "A mind clearing rod can swap one of these for another.", repeats=True
+    )
     leads: bool = _crew(False, "Leader")
     friends: tuple[str, ...] = _crew((), "Friends")
     rivals: tuple[str, ...] = _crew((), "Rivals", "They will not share a job.")
-    quarrels: tuple[str, ...] = _crew((), "Has quarrelled with", "It will fire past them, and near them.")
+    quarrels: tuple[str, ...] = _crew(
+        (), "Has quarrelled with", "In battle, this character will risk a shot past them or near them."
+    )
     is_gone: bool = _crew(False, "No longer with the crew")
 
 
 class ItemFields(Frozen):
     kind: str = form_field(f"Weapons{HEADING_SEPARATOR}hand gun", "Item")
     other: str = form_field(
-        "", "Its name, if it is something else", "It is kept, and does nothing.", max_length=MAX_ITEM_NAME
+        "",
+        "Its name, if it is something else",
+        "It is kept on the sheets, but has no effect.",
+        max_length=MAX_ITEM_NAME,
     )
     holder: str = form_field(STASH, "Who has it")
     fittings: tuple[str, ...] = form_field((), "Fitted with", repeats=True, max_length=MAX_FITTINGS)
-    left: int = form_field(0, "How many are left", "Of grenades. 0 for a full pack.", ge=0, le=99)
+    left: int = form_field(0, "How many are left", "For grenades only. 0 means a full pack.", ge=0, le=99)
     repair_cost: int = form_field(0, "Credits of repairs needed", ge=0)
     is_destroyed: bool = form_field(False, "Destroyed")
     by_mail: bool = form_field(

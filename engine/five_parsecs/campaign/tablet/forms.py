@@ -22,17 +22,23 @@ from engine.table.records import Frozen, InputError
 MAX_CONTACTS = 200
 
 
-class EnemyFields(Frozen):
+class ContactFields(Frozen):
+    called: str = form_field("", "Name", "A new one is given a name if you leave this empty.", max_length=50)
+
+
+class EnemyFields(ContactFields):
     opposition: str = form_field("Gang", "Who they are")
-    extra: int = form_field(0, "Added to their number", "1 for a nemesis.", ge=0, le=10)
-    is_here: bool = form_field(True, "Still after you", "Or else they are settled with, or left behind.")
+    extra: int = form_field(0, "Extra figures in battle", "A nemesis has 1.", ge=0, le=10)
+    is_here: bool = form_field(True, "Still after you", "Untick this if you have made peace or left them behind.")
 
 
 class VisitorFields(Frozen):
-    who: str = form_field("", "Who", "That campaign keeps them too, until you strike them off.", is_always_sent=True)
+    who: str = form_field(
+        "", "Who", "They also stay in the other campaign until you remove them there.", is_always_sent=True
+    )
 
 
-class PatronFields(Frozen):
+class PatronFields(ContactFields):
     name: str = form_field("a local gang", "Who they are")
 
 
@@ -59,29 +65,34 @@ def _enemy(campaign: CrewCampaign, context: FormContext) -> PendingEdit[EnemyFie
 
     def save(new: EnemyFields) -> str | None:
         _check_contact_limit(campaign, is_new=not old)
-        text = None if old else add_enemy(campaign, known[new.opposition]).text
+        called = _own_name(campaign, new, old)
+        text = None if old else add_enemy(campaign, known[new.opposition], called).text
         enemy = old or list(campaign.enemies.values())[-1]
         enemy.opposition, enemy.extra, enemy.is_here = known[new.opposition], new.extra, new.is_here
+        enemy.called = called or enemy.called
         return text
 
     if not old:
         return PendingEdit("A new Enemy", EnemyFields(), save, {"opposition": known})
-    fields = EnemyFields(opposition=old.name, extra=old.extra, is_here=old.is_here)
-    return PendingEdit(old.name, fields, save, {"opposition": known}, partial(_strike_off, campaign.enemies, old.id))
+    fields = EnemyFields(called=old.called, opposition=old.name, extra=old.extra, is_here=old.is_here)
+    return PendingEdit(old.label, fields, save, {"opposition": known}, partial(_strike_off, campaign.enemies, old.id))
 
 
 def _patron(campaign: CrewCampaign, context: FormContext) -> PendingEdit[PatronFields]:
     old, choices = subject_of(campaign.patrons, context), {"name": CHARTS["patron"].names}
 
-    def save(new: PatronFields) -> str:
+    def save(new: PatronFields) -> str | None:
         _check_contact_limit(campaign, is_new=not old)
-        campaign.patrons.pop(context.subject or "", None)
-        return add_patron(campaign, new.name).text
+        called = _own_name(campaign, new, old)
+        if not old:
+            return add_patron(campaign, new.name, called).text
+        old.name, old.called = new.name, called or old.called
+        return None
 
     if not old:
         return PendingEdit("A new Patron", PatronFields(), save, choices)
-    fields = PatronFields(name=old.name)
-    return PendingEdit(old.name, fields, save, choices, partial(_strike_off, campaign.patrons, old.id))
+    fields = PatronFields(called=old.called, name=old.name)
+    return PendingEdit(old.label, fields, save, choices, partial(_strike_off, campaign.patrons, old.id))
 
 
 def _visitor(campaign: CrewCampaign, context: FormContext) -> PendingEdit[VisitorFields]:
@@ -98,8 +109,16 @@ def _visitor(campaign: CrewCampaign, context: FormContext) -> PendingEdit[Visito
     return PendingEdit("From Tactics", fields, save, {"who": visitors}, button="Bring aboard")
 
 
+def _own_name(campaign: CrewCampaign, new: ContactFields, old: Enemy | Patron | None) -> str:
+    """Return the name that was typed, unless another Enemy or Patron has it."""
+    called = new.called.strip()
+    if called and called in campaign.contact_names and not (old and old.called == called):
+        raise InputError(f"the name {called!r} is taken")
+    return called
+
+
 def _strike_off(contacts: dict[str, Enemy] | dict[str, Patron], key: str) -> str:
-    return f"Struck off: {contacts.pop(key).name}."
+    return f"Struck off: {contacts.pop(key).label}."
 
 
 def _check_contact_limit(campaign: CrewCampaign, *, is_new: bool) -> None:

@@ -102,9 +102,9 @@ def _totals(campaign: CrewCampaign) -> Tile:
     }
     friend = campaign.friend
     pending = {
-        "No upkeep next time": campaign.is_hosted or campaign.free_wages >= max(len(campaign.crew), 1),
-        f"{campaign.free_wages} need no pay next time": 0 < campaign.free_wages < len(campaign.crew),
-        f"An Opportunity mission pays {campaign.diary.tip} more": campaign.diary.tip,
+        "No upkeep next turn": campaign.is_hosted or campaign.free_wages >= max(len(campaign.crew), 1),
+        f"{campaign.free_wages} need no pay next turn": 0 < campaign.free_wages < len(campaign.crew),
+        f"An Opportunity mission pays {counted(campaign.diary.tip, 'Credit')} more": campaign.diary.tip,
         "The old friend is recovering": friend and friend.sick_bay,
     }
     numbers = {
@@ -127,15 +127,17 @@ def _contacts(campaign: CrewCampaign) -> Iterator[Tile]:
     enemies = [
         Chip(
             subject=each.id,
-            label=each.label if each.is_here else f"{each.label} (behind you)",
-            detail="They may find you at any turn." if each.is_here else "They may yet come back as a nemesis.",
+            label=each.label if each.is_here else f"{each.label} (no longer after you)",
+            detail="They may find you and force a battle in any turn."
+            if each.is_here
+            else "They may yet come back as a nemesis.",
             form="enemy",
             is_faded=not each.is_here,
         )
         for each in sorted(campaign.enemies.values(), key=lambda each: not each.is_here)
     ]
     patrons = [
-        Chip(subject=each.id, label=each.name, detail="+1 to find a Patron on this world.", form="patron")
+        Chip(subject=each.id, label=each.label, detail="+1 to find a Patron on this world.", form="patron")
         for each in campaign.patrons.values()
     ]
     yield Tile(label="Enemies", chips=tuple(enemies), links=(link_to("enemy", "Add an Enemy"),))
@@ -145,7 +147,7 @@ def _contacts(campaign: CrewCampaign) -> Iterator[Tile]:
         for each in controls_of(campaign.options)
         if each.field.startswith("star_") and each.value
     ]
-    yield Tile(label="★ Stars of the Story left", chips=tuple(stars))
+    yield Tile(label="Stars of the Story left", chips=tuple(stars))
 
 
 def _tile(campaign: CrewCampaign, character: Character) -> Tile:
@@ -160,7 +162,7 @@ def _tile(campaign: CrewCampaign, character: Character) -> Tile:
         f"Repairs: {counted(character.repairs, 'Credit')}": character.repairs,
         "Away": character.away,
         "No job this turn": campaign.step == "jobs" and character.id in campaign.diary.idle and character.is_fit,
-        "Milestone": character.has_had_a_milestone,
+        "Thinking of leaving": character.has_had_a_milestone,
         "Needs no pay": character.needs_no_pay,
         f"Rival of {names(character.rivals)}": names(character.rivals),
         f"Friend of {names(character.friends)}": names(character.friends),

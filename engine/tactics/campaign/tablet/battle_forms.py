@@ -23,10 +23,15 @@ WINNERS: dict[str, Result] = {"you": "player", "the enemy": "enemy", "nobody": "
 
 class BriefingForm(Opposition):
     benched: tuple[str, ...] = form_field(
-        (), "Units that sit it out", "One that is weakened recovers.", group="You", max_length=MAX_UNITS
+        (), "Units that sit it out", "A weakened unit recovers by sitting out.", group="You", max_length=MAX_UNITS
     )
     extras: tuple[str, ...] = form_field(
-        (), "Units from outside the roster", "For a core campaign.", group="You", repeats=True, max_length=20
+        (),
+        "Units from outside the roster",
+        "They fight beside your roster, but earn and lose nothing.",
+        group="You",
+        repeats=True,
+        max_length=20,
     )
     support: tuple[str, ...] = form_field(
         (), "Battle Support to use", f"Each is called on {battles.PICKED_BEFOREHAND}+.", group="You", max_length=18

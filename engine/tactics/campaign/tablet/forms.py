@@ -26,7 +26,7 @@ NO_ARMY = "none yet"
 class Naming(CampaignModel):
     name: Name = form_field("My war", "Name")
     army: str = form_field("Rifle platoon", "Your roster", "An army that you have built, or a ready-made one.")
-    species: str = form_field("Human", "Species", "Of a ready-made one.")
+    species: str = form_field("Human", "Species", "Used only for a ready-made army.")
     enemy_species: str = form_field("Human", "The enemy's species")
 
 
@@ -78,9 +78,9 @@ def _headquarters(war: War, context: FormContext) -> PendingEdit[HeadquartersFor
 def _terms(war: War, context: FormContext) -> PendingEdit[CampaignSettings]:
     def save(new: CampaignSettings) -> str:
         war.terms = new
-        return "The campaign's terms have been changed."
+        return "The campaign's rules have been changed."
 
-    return PendingEdit("How it is played", war.terms, save)
+    return PendingEdit("Campaign rules", war.terms, save)
 
 
 FORMS: dict[str, FormHandler] = {

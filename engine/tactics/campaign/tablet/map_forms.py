@@ -9,7 +9,7 @@ from engine.play.forms import FormContext, form_field
 from engine.play.settings import fields_in_group
 from engine.table.pieces import Side
 from engine.table.records import Frozen, InputError, Name
-from engine.tactics.campaign.maps import DEFENSE, touching
+from engine.tactics.campaign.maps import DEFENSE, REGIONS, touching
 from engine.tactics.campaign.operations import MAX_SAVED
 from engine.tactics.campaign.records import MAX_INHOSPITABLE_STRENGTH, MAX_STRENGTH, Region, Special
 from engine.tactics.campaign.war import MAX_REGIONS, War
@@ -23,8 +23,8 @@ class RegionForm(Frozen):
     name: Name = form_field("New region", "Name")
     holder: Holder = form_field("nobody", "Held by")
     special: Special = form_field("none", "Special")
-    defense: int = form_field(DEFENSE, "Defense Quality", "Of a Defensible region.", ge=0, le=9)
-    yours: int = _zone(0, "Your Army Strength", "0 for both, if it is no Zone.", ge=0, le=MAX_STRENGTH)
+    defense: int = form_field(DEFENSE, "Defense Quality", "Only for a Defensible region.", ge=0, le=9)
+    yours: int = _zone(0, "Your Army Strength", "Set both to 0 if nobody is fighting here.", ge=0, le=MAX_STRENGTH)
     theirs: int = _zone(0, "The enemy's", ge=0, le=MAX_STRENGTH)
     your_points: float = _zone(0, "Your Player Battle Points", step=0.5, ge=0, le=MAX_SAVED)
     their_points: float = _zone(0, "The enemy's Player Battle Points", step=0.5, ge=0, le=MAX_SAVED)
@@ -32,7 +32,9 @@ class RegionForm(Frozen):
     is_the_focus: bool = _zone(False, "It is the Operational Focus")
     column: int = _place(1, "Column", "From the left.", ge=1, le=20)
     row: int = _place(1, "Row", "From the bottom.", ge=1, le=20)
-    links: tuple[str, ...] = _place((), "Also borders", "Beyond those that it touches.", max_length=MAX_REGIONS)
+    links: tuple[str, ...] = _place(
+        (), "Also borders", "Regions that count as neighbours without touching it.", max_length=MAX_REGIONS
+    )
 
 
 class OperationForm(Frozen):
@@ -54,7 +56,8 @@ def new_region_form(war: War, context: FormContext) -> PendingEdit[RegionForm]:
     taken = [(each.column, each.row) for each in war.regions_of(operation)]
     gaps = (each for cell in taken for each in touching(cell) if each not in taken and 0 <= min(each) <= max(each) < 20)
     column, row = next(gaps, (0, 0))
-    region = Region(id=war.new_id("region"), name="New region", operation=operation.id, column=column, row=row)
+    name = REGIONS.pick((each.name for each in war.regions.values()), war.name)
+    region = Region(id=war.new_id("region"), name=name, operation=operation.id, column=column, row=row)
     return _region_edit(war, region, None)
 
 

@@ -30,7 +30,9 @@ class UnitOverrides(Frozen):
 
 
 class TransferForm(Frozen):
-    who: str = form_field("", "Who", "That campaign keeps them too, until you strike them off.", is_always_sent=True)
+    who: str = form_field(
+        "", "Who", "They also stay in the other campaign until you remove them there.", is_always_sent=True
+    )
     is_free: bool = form_field(False, *FREE_LABELS)
 
 

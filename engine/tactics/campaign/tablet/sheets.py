@@ -22,10 +22,10 @@ from engine.tactics.troops.profile import Profile
 HOLDERS: dict[Side | None, str] = {"player": "Yours", "enemy": "The enemy's", None: "Neutral"}
 SPECIALS: dict[Special, str] = {
     "none": "",
-    "Defensible": "Its holder has a Combat Die more while its Defense lasts.",
+    "Defensible": "Its holder rolls an extra Combat Die while its Defense lasts.",
     "Critical": "Losing it costs 1 more Cohesion, and taking it while it is neutral gains 1.",
     "Urban": "Losing it costs 1 more Cohesion, and fighting here is never inconclusive.",
-    "Resource": "Its holder may add to an army in each turn.",
+    "Resource": "Its holder rolls each turn to add 1 to an army.",
     "Inhospitable": "No army here is stronger than 2.",
 }
 
@@ -85,14 +85,14 @@ def _headquarters(war: War) -> Tile:
         )
         for name, (price, words) in ADVANTAGES.items()
     )
-    scores = {"CP": war.points, "Points": sum(each.design.points for each in war.living), "Battles": war.fights}
+    scores = {"CP": war.points, "Army points": sum(each.design.points for each in war.living), "Battles": war.fights}
     return Tile(
         subject="books",
         label="Headquarters",
         form="books",
         scores={name: str(each) for name, each in scores.items()},
         chips=tuple(advantages),
-        links=(link_to("terms", "How it is played"),),
+        links=(link_to("terms", "Campaign rules"),),
     )
 
 
@@ -105,7 +105,7 @@ def _operation(war: War, operation: Operation) -> Tile:
         form="operation",
         scores={name: str(each) for name, each in scores.items()},
         badges=(ENDINGS[operation.result].capitalize(),) if operation.result else (),
-        detail="" if operation.result else "A Zone is ringed, with your Army Strength and then theirs.",
+        detail="" if operation.result else "A side loses the war when its Cohesion runs out.",
         is_faded=bool(operation.result),
     )
 
@@ -118,7 +118,7 @@ def _hex(war: War, region: Region) -> Hex:
     links = [each.name for each in neighbours(war, region) if region.is_linked_to(each)]
     detail = [
         f"{HOLDERS[region.holder]}.",
-        f"Army Strength is {region.score}." if region.is_a_zone else "",
+        region.strengths if region.is_a_zone else "",
         *points,
         f"{special}. {SPECIALS[region.special]}" if special else "",
         f"It also borders {listed(links)}." if links else "",

@@ -39,8 +39,9 @@ def deployed(playing):
 class TestCrewCreation:
     def test_a_rolled_crew_has_the_books_starting_kit(self):
         playing = founded([miniature("Vex")], name="The Strays", hi_tech=1)(*PLAIN_PAST * 5)
-        campaign = playing(50, 50, 70, 50, 70, 80, 50, 50, 1, 1, 1, "Worker 2", 15).campaign
-        assert [each.name for each in campaign.crew] == ["Vex", "Worker", "Worker 2", "Worker 3", "Worker 4"]
+        names = [each.name for each in playing.campaign.crew]
+        campaign = playing(50, 50, 70, 50, 70, 80, 50, 50, 1, 1, 1, names[2], 15).campaign
+        assert (names[0], len({name[0] for name in names})) == ("Vex", 5)
         assert (campaign.name, campaign.credits, campaign.ship, playing["Vex"].miniature) == (
             "The Strays",
             5,
@@ -51,7 +52,7 @@ class TestCrewCreation:
             *("auto rifle", "battle visor", "cling fire pistol", "fine blade", "hunting rifle", "nano-doc"),
             *("rattle gun", "rifle", "shot gun"),
         ]
-        assert "fine blade" in [item.name for item in campaign.carried_by(playing["Worker 2"])]
+        assert "fine blade" in [item.name for item in campaign.carried_by(playing[names[2]])]
         assert all(campaign.profile(each).guns for each in campaign.crew)
 
     def test_odd_balls_are_picked_or_rolled_and_never_the_same(self):
@@ -65,11 +66,10 @@ class TestCrewCreation:
         playing = founded(crew="typed in from paper")
         assert "Begin the campaign" not in playing.buttons
         playing.submit("character", name="Ash", combat_skill=1.5, xp=3, background="Tech Guild", other_kit="RIFLE")
-        playing.submit("books", credits=17, turn=8).submit("enemy", opposition="pirates").submit(
-            "patron", name="Cultists"
-        )
+        playing.submit("books", credits=17, turn=8).submit("patron", name="Cultists")
+        playing.submit("enemy", opposition="pirates", called="The Gulls")
         assert playing("Begin").changes() == {
-            **dict.fromkeys(("Ash", "Ash leads", "Ash's rifle", "Enemy Pirates", "Patron cultists"), 1),
+            **dict.fromkeys(("Ash", "Ash leads", "Ash's rifle", "Enemy The Gulls (Pirates)", "Patron cultists"), 1),
             "Ash combat_skill": 1.5,
             "Ash xp": 3,
             "credits": 17,

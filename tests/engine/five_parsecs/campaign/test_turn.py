@@ -248,7 +248,7 @@ class TestEquipment:
     def test_broken_loot_costs_three_to_repair(self):
         turn = at("equipment", stash=[{"name": "old droid", "repair_cost": 3}])
         assert "old droid: Switch it on" not in turn.buttons
-        assert turn("old droid: Repair", "old droid: Switch", *PLAIN_PAST)["Droid"].species == "droid"
+        assert turn("old droid: Repair", "old droid: Switch", *PLAIN_PAST).campaign.crew[-1].species == "droid"
         assert turn.campaign.credits == 7
 
     def test_each_star_is_used_once(self):

@@ -206,7 +206,7 @@ def test_each_story_event_after_a_win(die):
 
 
 @pytest.mark.parametrize(
-    ("dice", "words"), [([3], "it comes to pass"), ([2, 1], "fails dramatically"), ([1, 4], "never attempted")]
+    ("dice", "words"), [([3], "action succeeds"), ([2, 1], "dramatically wrong"), ([1, 4], "never attempted")]
 )
 def test_a_player_action(dice, words):
     commanding = Commanding(war_of(*front(3, 3), may_act=True))("Attempt", *dice)

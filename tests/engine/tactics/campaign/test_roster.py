@@ -134,7 +134,7 @@ def test_a_change_that_cannot_be_made_says_why(change, cause):
 def test_a_new_unit_that_its_platoon_has_no_room_for_begins_another():
     command = commanding(6, units=["Major Leader", "Infantry squad", "Infantry squad"])
     command.submit("unit", kind="Light tank").submit("unit", kind="APC")
-    assert (command["Light tank"].platoon, command["APC"].platoon) == (0, 1)
+    assert [each.platoon for each in command.campaign.living[-2:]] == [0, 1]
 
 
 def test_a_battle_on_the_table_takes_the_advantages_and_reports_back_by_itself():
@@ -145,7 +145,7 @@ def test_a_battle_on_the_table_takes_the_advantages_and_reports_back_by_itself()
     battle.game.edit([Remove(figure="Medic"), Remove(figure="Infantry gunner")])
     assert battle.end_the_round().pick("Break off").labels[0] == "Back to the campaign"
     command.game.edit(list(RULES.debrief(command.context(), command.game.state, battle.game.state)))
-    assert command.ask.prompt == "What has become of Medic?"
+    assert command.ask.prompt == "Medic was destroyed. Roll for what becomes of it."
     books = command(4, 1, 1, 1).campaign
     assert (books.advantages, books.points, command["B"].wins) == (
         {"Battle Support": 0, "Battle Luck": 1},
