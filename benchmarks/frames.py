@@ -79,7 +79,7 @@ def one_round(scanner, session, grey, times):
         times[name].append(1000 * (time.process_time() - began))
         return result
 
-    frame = Frame(grey, grey, "benchmark", None)
+    frame = Frame(grey, cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR), "benchmark", None)
     scan = stage("Reading the frame", lambda: scanner.scan(frame, session.game.state.table.terrain))
     stage("The move, its shots, saving, and its views", lambda: session.see(frame, scan))
     assert session.game.ask.key == "activation"

@@ -9,10 +9,12 @@ from engine.table.arrays import Floats
 from vision.frames import Box, Frame, Image, rescaled
 from vision.scanner import Scan
 
-MARGIN, COVERED, PAPER, GROUND = 1.2, 1.5, 2.5, 2.8
-"""Squares about a tag, as multiples of its width: one in its white margin, the part that is always covered, the part
-in which paper is covered too, and one on the ground."""
+MARGIN, GROUND, PAPER = 1.2, 1.9, 2.5
+"""Squares about a tag, as multiples of its width: one in its white margin, inside which all is covered, one on the
+ground, and one inside which paper is covered too."""
 SAMPLES_A_SIDE = 8
+LEAST_CONTRAST = 20
+"""A sample of the ground that is nearer than this to the colour of the paper may be more paper."""
 PAPER_TOLERANCE = 0.35
 """How far paper may differ from the tag's margin, as a share of the difference between that and the ground."""
 
@@ -30,18 +32,21 @@ def without_tags(frame: Frame, scan: Scan) -> Frame:
     # The grey picture is shown only where it is the sharper of the two.
     if colour.shape[:2] == frame.grey.shape:
         return replace(frame, colour=colour)
-    return replace(frame, colour=colour, grey=_retouched(frame.grey[..., None], corners, is_ground)[..., 0])
+    return replace(frame, colour=colour, grey=_retouched(frame.grey, corners, is_ground))
 
 
 def _retouched(picture: Image, corners: Floats, is_ground: Image) -> Image:
-    """Paint tags, (N, 4, 2), out of a copy of a picture, (H, W, C). `is_ground` says which samples round them count."""
-    papers = np.median(_sampled(picture, _scaled(corners, MARGIN)), axis=1)
-    samples = np.sort(np.where(is_ground[..., None], _sampled(picture, _scaled(corners, GROUND)), np.inf), axis=1)
-    grounds = samples[np.arange(len(corners)), is_ground.sum(axis=1) // 2]
-    copy = picture.copy()
-    for each in zip(_scaled(corners, COVERED), _scaled(corners, PAPER), papers, grounds, strict=True):
+    """Paint tags, (N, 4, 2), out of a copy of a picture. `is_ground` says which samples round them count."""
+    copy = np.atleast_3d(picture).copy()
+    papers = np.median(_sampled(copy, _scaled(corners, MARGIN)), axis=1)
+    samples = _sampled(copy, _scaled(corners, GROUND))
+    is_bare = is_ground & (np.abs(samples - papers[:, None]).max(axis=2) > LEAST_CONTRAST)
+    counts = np.where(is_bare.any(axis=1, keepdims=True), is_bare, is_ground)
+    in_order = np.sort(np.where(counts[..., None], samples, np.inf), axis=1)
+    grounds = in_order[np.arange(len(corners)), counts.sum(axis=1) // 2]
+    for each in zip(_scaled(corners, MARGIN), _scaled(corners, PAPER), papers, grounds, strict=True):
         _paint_out(copy, *each)
-    return copy
+    return copy.reshape(picture.shape)
 
 
 def _paint_out(picture: Image, covered: Floats, reach: Floats, paper: Floats, ground: Floats) -> None:

@@ -1,4 +1,5 @@
 import cv2
+import numpy as np
 import pytest
 
 from server.library.transfers import add_to_library
@@ -80,3 +81,10 @@ def test_the_oldest_photos_of_the_table_go_first_and_never_the_players_own_or_a_
     album.set_budget(Budget(photos_mb=0))
     assert ([each.moment for each in album.of(old)], len(list(album.folder.iterdir()))) == ([1], 1)
     assert store.battles.get(old).replay == recorded().replay
+
+
+def test_the_live_picture_has_its_tags_only_if_they_are_asked_for(running):
+    def tags_at(url):
+        return tags_in(cv2.imdecode(np.frombuffer(running.client.get(url).data, np.uint8), cv2.IMREAD_COLOR))
+
+    assert [bool(tags_at(f"/api/picture.jpg{query}")) for query in ("", "?tags", "")] == [False, True, False]
