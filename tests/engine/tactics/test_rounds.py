@@ -103,7 +103,9 @@ def bloodied(*things, units=("blue",), **options):
 
 @pytest.mark.parametrize(("size", "dice", "left"), [(3, [5, 5], 0), (3, [4, 6], 3), (5, [6, 6], 5)])
 def test_a_unit_breaks_if_both_dice_beat_its_morale(size, dice, left):
-    assert len(bloodied(squad("blue", 10, 5, size)).end_the_round(morale=dice).left("blue")) == left
+    battle = bloodied(squad("blue", 10, 5, size)).end_the_round(morale=dice)
+    shaken = {each for entry in battle.game.log for fact in entry.facts for each in getattr(fact, "shaken", ())}
+    assert (len(battle.left("blue")), len(shaken)) == (left, size - left)
 
 
 def test_lost_kill_points_alone_force_no_test():
