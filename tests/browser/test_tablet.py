@@ -149,7 +149,8 @@ def test_the_view_turns_to_the_player_and_a_figure_moves_by_keyboard(tablet, ope
     tablet.locator('[data-id="thug"]').focus()
     for key in ("Shift+ArrowUp", "Shift+ArrowUp", "Enter"):
         tablet.keyboard.press(key)
-    eventually(lambda: place_of(open_table, "thug") == pytest.approx([30 - 60 * 36 / 820, 20], abs=0.1))
+    inches = 60 * 36 / tablet.locator("#mat").bounding_box()["width"]
+    eventually(lambda: place_of(open_table, "thug") == pytest.approx([30 - inches, 20], abs=0.1))
 
 
 @pytest.mark.slow
