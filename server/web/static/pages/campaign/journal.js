@@ -28,7 +28,7 @@ function drawSteps(lines) {
 /** @param {JournalLine} line */
 function drawBattle({ battle }) {
   const words = paragraph(html("b", {}, battle.name), ` · ${battle.outcome}`);
-  const replay = link([icon("play"), "Watch the replay"], `/replay/${battle.id}#campaign`, { class: "with-icon" });
+  const replay = link([icon("play"), "Watch the replay"], `/replay/${battle.id}`, { class: "with-icon" });
   return html("div", { class: "line" }, words, replay);
 }
 
