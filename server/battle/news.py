@@ -1,6 +1,6 @@
 """What has just happened, as items that the page draws large or small. They are made from the log's facts alone."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Literal
 
 from engine.play.facts import Fact, Note, Remove, Rolled, Set, Strike
@@ -46,6 +46,8 @@ class NewsItem(Frozen):
     text: str
     """The log's own words."""
     headline: str = ""
+    target: str = ""
+    """The name of the figure or unit that was attacked."""
     side: Side | None = None
     """Whose attack, test or figure it is."""
     figures: tuple[str, ...] = ()
@@ -61,8 +63,7 @@ def latest_news(latest_first: Iterable[Entry], state: State, prompt: str) -> tup
         said = sum(bool(fact.text) for fact in facts)
         if (said and entry.cause in ("answer", "interrupt")) or said > MAX_NEWS:
             break
-    pieces = (*state.removed, *state.table.figures)
-    teller = _Teller({each.id: each.side for each in pieces}, {each.unit: each.side for each in pieces if each.unit})
+    teller = _Teller(state)
     for fact in facts:
         teller.take(fact)
     return tuple(item for item in teller.finish() if item.throws or item.text != prompt)[-MAX_NEWS:]
@@ -71,8 +72,12 @@ def latest_news(latest_first: Iterable[Entry], state: State, prompt: str) -> tup
 class _Teller:
     """Joins each roll to the words that tell of it, and a run of shots or of casualties into one item."""
 
-    def __init__(self, figure_sides: Mapping[str, Side], unit_sides: Mapping[str, Side]) -> None:
-        self._figure_sides, self._unit_sides = figure_sides, unit_sides
+    def __init__(self, state: State) -> None:
+        figures = (*state.removed, *state.table.figures)
+        unit_names = {unit.id: unit.name for unit in state.table.units}
+        self._figure_sides = {each.id: each.side for each in figures}
+        self._unit_sides = {each.unit: each.side for each in figures if each.unit}
+        self._names = {each.id: unit_names.get(each.unit or "") or each.unit or each.label for each in figures}
         self._items: list[NewsItem] = []
         self._untold: tuple[Throw, ...] = ()
         self._strikes: tuple[Strike, ...] = ()
@@ -127,12 +132,14 @@ class _Teller:
             return
         self._strikes = strikes
         landed = [strike for strike in strikes if strike.hits]
+        telling = (landed or strikes)[0]
         self._items.append(
             NewsItem(
                 kind="hit" if landed else "miss",
                 headline=_hits_in_words(landed),
                 text=text,
-                side=self._figure_sides.get((landed or strikes)[0].by),
+                target=self._names.get(telling.at, ""),
+                side=self._figure_sides.get(telling.by),
                 throws=throws,
             )
         )

@@ -33,7 +33,7 @@ def test_a_volley_is_one_item_with_its_dice_and_a_casualty_has_its_own_side():
         Remove(figure="thug", is_a_casualty=True, text="Thug is a casualty."),
     )
     assert (declared.kind, declared.throws) == ("line", ())
-    assert (volley.kind, volley.headline, volley.side) == ("hit", "2 shots hit", "player")
+    assert (volley.kind, volley.headline, volley.target, volley.side) == ("hit", "2 shots hit", "thug", "player")
     assert [(each.purpose, each.dice, each.needs) for each in volley.throws] == [("To hit", (2, 5, 6), 5)]
     assert (damage.kind, damage.text, damage.throws[0].dice) == ("roll", "Damage: 4.", (4,))
     assert (casualty.kind, casualty.side, casualty.figures) == ("casualty", "enemy", ("thug",))

@@ -24,10 +24,9 @@ export function showNews(live) {
 }
 
 /** @param {NewsItem} item @param {BattleView} live */
-function drawItem({ kind, headline, text, side, figures, throws }, live) {
+function drawItem({ kind, headline, target, text, side, figures, throws }, live) {
   const attributes = { class: classes("item", kind, side), "data-importance": IMPORTANCE[kind] };
   const [large, small] = headline || !ICONS[kind] ? [headline, text] : [text, ""];
-  const fallen = live.removed.find(({ id }) => id === figures[0]);
   return html(
     "div",
     attributes,
@@ -36,8 +35,8 @@ function drawItem({ kind, headline, text, side, figures, throws }, live) {
         "div",
         { class: classes("outcome", !headline && "sentence") },
         icon(ICONS[kind]),
-        html("b", {}, large),
-        fallen && drawFigurePicture(fallen.id, live),
+        html("b", {}, large, target && html("small", {}, ` ${target}`)),
+        figures.length > 0 && drawFigurePicture(figures[0], live),
       ),
     throws.map(drawThrow),
     small && html("p", {}, `${small} `),
@@ -54,7 +53,7 @@ function drawThrow({ purpose, dice, sides, needs, side }) {
   );
 }
 
-// Leaves items out until the rest fit: the least important first, and of those the oldest.
+// Shows as many items as fit: the most important first, and of those the newest.
 function fit() {
   const items = [...news.querySelectorAll(".item")];
   const overflows = () => news.scrollHeight > news.clientHeight + 1;
@@ -63,7 +62,11 @@ function fit() {
   if (!overflows()) return;
   news.classList.add("short");
   const worth = (item) => Number(item.dataset.importance) + (item === items.at(-1) ? 1.5 : 0);
-  for (const item of [...items].sort((one, other) => worth(one) - worth(other)).slice(0, -1))
-    if (overflows()) item.classList.add("left-out");
+  const [, ...others] = [...items].sort((one, other) => worth(one) - worth(other)).reverse();
+  for (const item of others) item.classList.add("left-out");
+  for (const item of others) {
+    item.classList.remove("left-out");
+    item.classList.toggle("left-out", overflows());
+  }
   news.classList.toggle("shortest", overflows());
 }
