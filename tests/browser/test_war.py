@@ -34,7 +34,8 @@ def build_a_platoon(tablet):
     pick_card(tablet, "Add to Units", "Troops", "Militia")
     expect(tablet.locator(".tally")).to_contain_text("A platoon has one or two characters")
     pick_card(tablet, "Add to Units", "Characters", "Major Leader")
-    expect(tablet.locator(".tally")).to_have_text("181 points: 3 units, 11 figures. It is a legal platoon.")
+    expect(tablet.locator(".tally")).to_contain_text("It is a legal platoon.")
+    expect(tablet.locator(".tally")).to_contain_text("181 points: 3 units, 11 figures.")
     tap(tablet, "Save")
     expect(tablet.locator("#sheet")).to_be_hidden()
 

@@ -119,6 +119,7 @@ def _hex(war: War, region: Region) -> Hex:
     detail = [
         f"{HOLDERS[region.holder]}.",
         region.strengths if region.is_a_zone else "",
+        "Your force is here." if region is war.own_zone else "",
         *points,
         f"{special}. {SPECIALS[region.special]}" if special else "",
         f"It also borders {listed(links)}." if links else "",
