@@ -21,9 +21,11 @@ class Options(Settings):
         "solo", "Who plays", "Two players: one commands the enemy. Two crews: turns go by Reactions (page 55)."
     )
     referee: bool = _play(False, "Referee mode", "Ranges, sight, cover and AI orders. You resolve everything else.")
-    enemy_morale: int = _play(2, "Enemy Morale", "Failures before it flees. A quick battle has its own.", ge=1, le=20)
+    enemy_morale: int = _play(
+        2, "Enemy Morale", "How many failed morale dice make the enemy flee. A quick battle sets its own.", ge=1, le=20
+    )
 
-    overkill: bool = _optional(False, "Overkill", "Every shot needs 1 less.")
+    overkill: bool = _optional(False, "Overkill", "Every shot is 1 easier.")
     aim: bool = _optional(False, "Aim", "A figure that has not moved and is not Stunned re-rolls 1s to hit.")
     heroic: bool = _optional(False, "Heroic", "Your crew flees at its third failure.")
     leadership: bool = _optional(False, "Leadership", "Losing a leader costs one more morale die.")
@@ -45,7 +47,7 @@ class Options(Settings):
 
     six_always_hits: bool = _reading(False, "A natural 6 always hits")
     six_always_kills: bool = _reading(
-        True, "A natural 6 for damage is always a casualty", "Page 17 says so; 14 does not."
+        True, "A natural 6 for damage is always a casualty", "The book says so on page 17, but not on page 14."
     )
     wide_exemption: bool = _reading(False, 'Terrain within 3" of the firer is ignored', 'Otherwise within 1" (page 8).')
     own_terrain_covers: bool = _reading(False, "Terrain beside the firer still gives the target cover")

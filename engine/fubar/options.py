@@ -32,13 +32,17 @@ class Options(SquadOptions):
     rerolls: Literal["failed tests", "every roll"] = _commanders(
         "failed tests", "Offer a re-roll after", "While you have a Command Point."
     )
-    plot_armour: Literal["none", "6+", "5+", "4+"] = _commanders("none", "Plot armour", "A character's worst save.")
+    plot_armour: Literal["none", "6+", "5+", "4+"] = _commanders(
+        "none", "Plot armour", "A character always saves on this number or better."
+    )
     command_refreshes: bool = _commanders(False, "Command Points come back each round")
 
     best_cover_only: bool = _reading(False, "Only the best piece of cover counts", "Otherwise they add up.")
-    fire_at_those_seen: bool = _reading(False, "Fire at the few figures in sight", "Otherwise half must be.")
+    fire_at_those_seen: bool = _reading(
+        False, "Fire at the few figures in sight", "Otherwise half of a unit must be in sight."
+    )
     tight_cohesion: bool = _reading(
-        False, 'Every figure must be within 3" of every other', "Otherwise a chain will do."
+        False, 'Every figure must be within 3" of every other', "Otherwise each need only be near one other."
     )
     light_cannon_ignores_cover: bool = _reading(True, "A light cannon ignores cover")
     collisions: bool = _reading(True, "Collisions do damage", "Otherwise a vehicle just halts.")

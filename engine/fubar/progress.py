@@ -11,6 +11,8 @@ Stage = Literal["setup", "muster", "deploy", "initiative", "close combat", "acti
 class Progress(Outcome):
     round: int = 0
     stage: Stage = "setup"
+    has_call_signs: bool = False
+    """Whether new units get call signs. A battle that was saved without them must play on as it was logged."""
     to_roll: tuple[Colour, ...] = ()
     names: dict[Colour, str] = {}
     """The names of the armies that were picked or rolled."""

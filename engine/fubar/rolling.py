@@ -62,8 +62,8 @@ def successes(now: Now, key: str, prompt: str, roller: Combatant, count: int, ne
     needs = min(max(needs, 1), 6)
     reply = (yield from roll_or_count(now, key, f"{prompt}, needing {needs}+.", roller, count, needs)) if count else 0
     if isinstance(reply, int):
-        return reply, f"{reply} of {count} on {needs}+"
-    return sum(die >= needs for die in reply), f"{faces(reply)} on {needs}+"
+        return reply, f"{counted(count, 'die', 'dice')}, needing {needs}+"
+    return sum(die >= needs for die in reply), f"{faces(reply)}, needing {needs}+"
 
 
 def take_a_test(

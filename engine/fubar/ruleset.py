@@ -120,8 +120,8 @@ class Fubar(RuleSet):
         army = READY_MADE[one_of("army", READY_MADE, scenario)] if scenario else None
         wanted = [colour for colour in COLOURS[:2] if not field.forces(SIDE_OF[colour])]
         if army is None:
-            return [Progress.set(stage="muster", to_roll=wanted)]
-        facts: list[Fact] = []
+            return [Progress.set(stage="muster", to_roll=wanted, has_call_signs=True)]
+        facts: list[Fact] = [Progress.set(has_call_signs=True)]
         for colour in wanted:
             facts += raise_an_army(state.after(facts), BOOK, army, colour)
         return [*facts, Progress.set(stage="muster")]

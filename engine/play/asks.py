@@ -107,12 +107,15 @@ class Ask(Generic[T]):
     def ghost_of(self, figure: str | None) -> Position | None:
         return next((ghost.at for ghost in self.ghosts if ghost.figure == figure), None)
 
-    def read(self, answer: object) -> object:
-        """Convert an answer to the form that the procedure wants, or raise an InputError."""
+    def refuse_if_barred(self, answer: object) -> None:
+        """Refuse a new answer that picks a barred option. A logged answer stands, as it may be older than the bar."""
         if barred := next((option for option in self.options if option.barred and option.key == answer), None):
             raise InputError(f'"{barred.label}" cannot be picked: {barred.barred}')
+
+    def read(self, answer: object) -> object:
+        """Convert an answer to the form that the procedure wants, or raise an InputError."""
         keys = [option.key for option in self.options if not (option.form or option.barred)]
-        if answer not in keys:
+        if not any(answer == option.key and not option.form for option in self.options):
             raise InputError(f"the answer must be one of: {', '.join(keys)}" if keys else "that is no answer to this")
         return answer
 

@@ -9,11 +9,20 @@ from engine.play.asks import Ask, Attempt, Dice, Option, Procedure, Roll, Rollin
 from engine.play.facts import Fact
 from engine.play.marks import Mark
 from engine.play.state import State
+from engine.play.wording import counted
 from engine.table.pieces import Figure, Side, Table
 from engine.table.records import Point
 
 T = TypeVar("T")
 DiceMode = Literal["rolled for me", "my own dice"]
+SUCCESSES = {
+    "hit": ("hit", "hits"),
+    "blows": ("hit", "hits"),
+    "confirm": ("hit", "hits"),
+    "save": ("save", "saves"),
+    "damage": ("damaging hit", "damaging hits"),
+}
+"""What one success and several are called, by the roll's key."""
 
 
 def are_entered(table: Table, side: Side | None) -> bool:
@@ -49,7 +58,8 @@ def dice_or_count(
     most = roll.count if most is None else most
     if most < 2 or not are_entered(table, roll.side):
         return (yield from roll)
-    outcomes = tuple(Option(key=str(number), label=f"{number} did") for number in range(most + 1))
+    words = SUCCESSES.get(roll.key, ("success", "successes"))
+    outcomes = tuple(Option(key=str(number), label=counted(number, *words)) for number in range(most + 1))
     fields: dict[str, Any] = {**vars(roll), "hint": hint, "marks": marks}
     reply = yield from Attempt(**fields, outcomes=outcomes)
     return reply if isinstance(reply, tuple) else int(str(reply))
@@ -66,7 +76,7 @@ def break_tie(tied: Sequence[T], key: str, question: str) -> Procedure[T]:
 
 def random_direction() -> Procedure[Point]:
     """Roll a D12, read it as a clock face, and return that direction as a unit vector."""
-    angle = (yield from one_die("direction", "Which way", sides=12)) * math.tau / 12
+    angle = (yield from one_die("direction", "Which direction, as on a clock face?", sides=12)) * math.tau / 12
     return math.sin(angle), math.cos(angle)
 
 

@@ -98,6 +98,8 @@ class Game:
 
     def answer(self, answer: JsonValue) -> None:
         self.finish_thinking()
+        if self._waiting:
+            self.ask.refuse_if_barred(answer)
         self._answer(answer)
         self._run_until_asked()
 
@@ -312,11 +314,16 @@ class Game:
                 self._answer(entry.answer)
             else:
                 self._edit(entry.facts[: entry.edits], entry.cause == "interrupt")
-            while self.is_thinking and not (is_last and entry.waiting and len(self.log[-1].facts) == len(entry.facts)):
+            while self.is_thinking and not (is_last and _has_caught_up(self.log[-1], entry)):
                 self._finish_thought()
         except InputError:
             return False
         return self.log[-1].is_played_like(entry)
+
+
+def _has_caught_up(again: Entry, logged: Entry) -> bool:
+    """Tell whether an entry that is being played again has got as far as the one in the log."""
+    return len(again.facts) == len(logged.facts) and again.is_played_like(logged)
 
 
 def _that_apply(edits: Sequence[Fact], state: State) -> Iterator[Fact]:

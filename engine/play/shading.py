@@ -44,7 +44,7 @@ def threat_map(scene: Scene, size: Size, threats: Iterable[Threat]) -> Overlay:
     cells = _Cells(scene, size, THREAT_CELL)
     for firer, reach, exposure in threats:
         cells.expose(np.flatnonzero((firer.range_to(cells.places) <= reach + EPSILON) & ~cells.in_the_open), exposure)
-    key = "Red is in the open to some enemy where it stands now, and amber in cover from all who can fire there."
+    key = "In red areas, an enemy has a clear shot. In amber areas, you have cover from every enemy that can fire."
     return Overlay(title="Where the enemy can fire", lines=(key,), marks=(cells.shade("threat"),))
 
 

@@ -25,6 +25,10 @@ class NewUnit(NamedTuple):
     figures: list[Figure]
 
     @property
+    def label(self) -> str:
+        return str(self.record.values.get("name") or self.id)
+
+    @property
     def in_reserve(self) -> Sequence[Set]:
         waiting = {"away": "in reserve", "waiting": [each.as_json() for each in self.figures]}
         return self.record, Set.model_validate({"unit": self.id, "values": waiting})

@@ -201,6 +201,13 @@ class FieldOf(ABC, Generic[T_co, U_co]):
         count, labels = connected_components(is_linked, directed=False)
         return [list(compress(unit.combatants, labels == label)) for label in range(count)]
 
+    def label_of(self, unit: str) -> str:
+        """Return what a unit is called, even if it has left the battle."""
+        return found.label if (found := self.get(unit)) else self._name_of(unit) or unit
+
+    def _name_of(self, unit: str) -> str | None:
+        return next((record.name for record in self.table.units if record.id == unit), None)
+
     @abstractmethod
     def _combatant(self, figure: Figure, index: int, company: int) -> T_co:
         """Build the game's combatant for a figure. `company` is the size of its unit."""
@@ -226,8 +233,7 @@ class FieldOf(ABC, Generic[T_co, U_co]):
             raise InputError(f"the unit {unit!r} has figures of both sides")
         if len(combatants) > 1 and any(each.is_a_vehicle for each in combatants):
             raise InputError(f"a vehicle is a unit of its own, and the unit {unit!r} has {len(combatants)} figures")
-        name = next((record.name for record in self.table.units if record.id == unit), None)
-        label = name or (figures[0].name if len(figures) == 1 else None) or unit
+        label = self._name_of(unit) or (figures[0].name if len(figures) == 1 else None) or unit
         return self.unit_class(unit, label, figures[0].side, self.markers.get(unit) or self.markers_model(), combatants)
 
 

@@ -17,7 +17,7 @@ from engine.table.records import Frozen, InputError, Name
 
 class NameFields(Frozen):
     name: Name = form_field("", "Name")
-    unit: str = form_field("", "Unit", "Figures with the same one fight together.", max_length=80)
+    unit: str = form_field("", "Unit", "Figures that are given the same unit fight together.", max_length=80)
 
 
 def unit_on(field: FieldOf[SquadCombatant, U_co], context: FormContext) -> U_co:

@@ -24,7 +24,7 @@ CHARGE_TOLERANCE = 1.3
 """How far short of contact the tabs on its base may hold a miniature."""
 SWITCH, LEAVE, FIRE = "switch", "leave", "go"
 HINTS = {
-    "ghosts": "Like-armed figures can stand on each other's ghosts.",
+    "ghosts": "Put a figure on each outline. Figures with the same weapons can swap places.",
     "zone": "Put them anywhere in the zone, and tap.",
 }
 
@@ -59,7 +59,7 @@ def guide(
             return _moves_made(movement, field, unit, trips, puts, arrived)
         options = []
         if may_choose:
-            options.append(Option(key=SWITCH, label="Show a ghost for each" if is_a_zone else "Show one zone"))
+            options.append(Option(key=SWITCH, label="Show each figure's place" if is_a_zone else "Show one zone"))
         if len(trips) == 1:
             options.append(Option(key=LEAVE, label="Leave it where it is", rank="plain" if puts else "more"))
         reply = yield from unless_edited(

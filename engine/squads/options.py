@@ -13,5 +13,5 @@ class SquadOptions(Settings):
     enemy_dice: DiceMode = play_option("rolled for me", "The enemy's dice")
     opponent: Literal["solo", "both sides"] = play_option("solo", "Who plays", "Both sides: you command the enemy too.")
     orders: Literal["ghosts", "zone"] = play_option(
-        "ghosts", "An enemy squad's move", "A ghost for each figure, or one zone to put them in as you like."
+        "ghosts", "An enemy squad's move", "Show a place for each figure, or one zone to put them in as you like."
     )

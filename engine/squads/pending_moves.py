@@ -55,7 +55,7 @@ def straight_trip(field: Field, put: Placement) -> Trip:
 
 
 def no_way(combatant: SquadCombatant, straight: Trip) -> Trip:
-    return replace(straight, warnings=(f"{combatant.label} has no way there.",))
+    return replace(straight, warnings=(f"{combatant.label} has no route to that place.",))
 
 
 def leads(field: Field, combatant: SquadCombatant) -> bool:
@@ -65,7 +65,9 @@ def leads(field: Field, combatant: SquadCombatant) -> bool:
 
 def followers_hint(unit: Squad) -> str:
     tagged = sum(bool(each.figure.miniature) for each in unit.combatants)
-    return f"Move its {counted(tagged, 'tagged figure')}, and the dashed ones follow." if 0 < tagged < len(unit) else ""
+    return (
+        f"Move its {counted(tagged, 'tagged figure')}, and the untagged ones follow." if 0 < tagged < len(unit) else ""
+    )
 
 
 class PendingMove(Generic[F]):

@@ -69,7 +69,7 @@ class MovePreviewOf(ABC, Generic[F, U_co]):
             f"Getting there takes {inches(longest(self.trips))}{cost}",
             *self.warnings(),
             *own,
-            *(incoming or ["No enemy could fire at it from where they are."]),
+            *(incoming or ["No enemy could fire at it there without moving."]),
         )
         marks = (*self.marks(), *(trip.ghost() for trip in self.trips), *fire)
         return Overlay(title=f"What if {self.unit.label} went there", lines=lines, marks=marks)

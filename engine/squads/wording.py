@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from engine.play.wording import listed
+from engine.play.wording import counted, listed
 
 
 def quantity(count: int, name: str) -> str:
@@ -12,7 +12,7 @@ def quantity(count: int, name: str) -> str:
 
 def with_other_fire(odds: str, elsewhere: int) -> str:
     """Add to a volley's odds how many dice go at other targets."""
-    return f"{odds}; {elsewhere} more at others" if elsewhere > 0 else odds
+    return f"{odds}. It rolls {counted(elsewhere, 'more die', 'more dice')} at other targets" if elsewhere > 0 else odds
 
 
 def turn_label(degrees: int) -> str:

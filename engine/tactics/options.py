@@ -7,7 +7,7 @@ _optional, _difficulty, _reading = map(fields_in_group, ("Optional rules", "Diff
 
 
 class Options(SquadOptions):
-    minutes: int = play_option(18, "Minutes on the Clock", "18 is five or six rounds.", ge=1, le=120)
+    minutes: int = play_option(18, "Minutes on the Clock", "18 minutes last five or six rounds.", ge=1, le=120)
 
     overwatch: bool = _optional(True, "Overwatch", "The enemy's weapon teams and snipers use it even so.")
     strict_overwatch: bool = _optional(False, "Strict Overwatch", "Only for a unit that has not moved.")
@@ -33,7 +33,9 @@ class Options(SquadOptions):
     )
     free_targeting: bool = _difficulty(False, "Free Targeting", "You fire at any unit in sight.")
 
-    close_walls: bool = _reading(False, 'A wall is cover only within 1"', 'Page 31 says 3", and 32 and 34 say 1".')
+    close_walls: bool = _reading(
+        False, 'A wall is cover only within 1"', 'The book says 3" on page 31, and 1" on pages 32 and 34.'
+    )
     centre_line_blocks: bool = _reading(
         True, "Any figure on the centre line blocks sight", "Otherwise one clear line will do."
     )

@@ -95,12 +95,15 @@ class Muster(Frozen):
     @property
     def begun(self) -> Set:
         self.check_limits()
-        return Progress.set(stage="muster", muster=self.model_dump(mode="json", exclude_defaults=True))
+        muster = self.model_dump(mode="json", exclude_defaults=True)
+        return Progress.set(stage="muster", muster=muster, has_call_signs=True)
 
 
 class Progress(Outcome, KeepsDice):
     round: int = 0
     stage: Stage = "setup"
+    has_call_signs: bool = False
+    """Whether new units get call signs. A battle that was saved without them must play on as it was logged."""
     muster: Muster | None = None
     """The forces that were asked for."""
     groups: tuple[tuple[str, ...], ...] = ()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from engine.play.asks import Choose, Dice, Menu, Procedure, Roll
 from engine.play.dice import dice_or_count
-from engine.play.facts import Set
+from engine.play.facts import Note, Set
 from engine.play.game import Now
 from engine.play.wording import faces
 from engine.squads.deciding import choose
@@ -23,6 +23,22 @@ def roll(
 
 def d6(now: Now, key: str, prompt: str, roller: Combatant | None = None, needs: int | None = None) -> Procedure[int]:
     return (yield from roll(now, key, prompt, roller, 1, needs))[0]
+
+
+def passes(now: Now, key: str, what: str, roller: Combatant | None, needs: int) -> Procedure[bool]:
+    """Roll a die for a number, and report the result either way. `what` names the roll, as in "Vex's Saving Throw"."""
+    die = yield from d6(now, key, f"{what}, needing {needs}+.", roller, needs)
+    yield Note(text=f"{what}: {die}, needing {needs}+, which {'passes' if die >= needs else 'fails'}.")
+    return die >= needs
+
+
+def survives(
+    now: Now, key: str, thing: str, roller: Combatant | None = None, needs: int | None = None
+) -> Procedure[bool]:
+    """Roll for something that breaks on a 1, and report the die."""
+    die = yield from d6(now, key, f"{thing} breaks on a 1.", roller, needs)
+    yield Note(text=f"{thing} breaks on a 1, and rolls {die}{'' if die == 1 else ', so it is unharmed'}.")
+    return die > 1
 
 
 def two_d6(
@@ -79,7 +95,13 @@ def _adjusted(score: int, dice: int) -> Procedure[int]:
     """Ask the player to adjust a re-rolled score, by up to 1 for each die."""
     scores = range(max(score - dice, dice), min(score + dice, 6 * dice) + 1)
     return int(
-        (yield from choose("nudge", f"It shows {score}. What shall it count as?", {each: str(each) for each in scores}))
+        (
+            yield from choose(
+                "nudge",
+                f"The re-roll is {score}, and the story point lets you adjust it. What does it count as?",
+                {each: str(each) for each in scores},
+            )
+        )
     )
 
 

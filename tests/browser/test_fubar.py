@@ -26,7 +26,7 @@ class Officer(Player):
             x, y = place_of(self.server, lead)
             drag(page, middle(base(page, lead)), pixel(page, x, y + 4))
         else:
-            self.seen |= {"fire"} if "unsaved hits" in text else set()
+            self.seen |= {"fire"} if "a hit gets through" in text else set()
             page.locator("#prompt > button.main").tap()
 
 

@@ -35,7 +35,8 @@ def test_a_concealed_unit_and_its_place_reach_only_the_seat_which_outlasts_a_res
     running.act("file", form="add-unit", values={"side": "enemy", "unit": "Storm squad", "deployment": "concealed"})
     with running.session.changing():
         running.session.load()
-    assert view_on(master)["seat"]["secrets"]["lines"] == ["Red storm is concealed in the wood."]
+    (secret,) = view_on(master)["seat"]["secrets"]["lines"]
+    assert secret.endswith(" storm is concealed in the wood.")
     assert "storm" not in json.dumps([view_on(player), player.get("/api/table").json])
     assert "does not have" in player.post("/api/seat/leave", json={}).json["error"]
     player.post("/api/seat/take", json={})

@@ -252,7 +252,8 @@ def test_a_player_cannot_file_the_game_masters_forms_or_overwrite_a_concealed_un
     assert "only the Game Master" in player.post("file", form="minefield", values={}).json["error"]
     assert "not in the battle" in player.post("file", form="unit", subject="Red storm", values={}).json["error"]
     player.submit("add-unit", side="enemy", unit="Storm squad")
-    assert master.view["seat"]["secrets"]["lines"] == ["Red storm is concealed in the wood."]
+    (secret,) = master.view["seat"]["secrets"]["lines"]
+    assert secret.endswith(" storm is concealed in the wood.")
 
 
 def test_a_players_menus_are_the_same_whether_or_not_an_item_is_hidden(master, player):
@@ -288,7 +289,7 @@ def test_a_players_replay_shows_what_has_come_out_and_can_be_imported_and_played
 def test_a_solo_players_replay_file_is_whole_but_nothing_shows_what_was_hidden_at_random(running, player):
     player.submit("add-unit", side="enemy", unit="Storm squad", deployment="concealed")
     everything = player.everything()
-    assert [where for where, text in everything.items() if "Red storm" in text] == ["json"]
+    assert [where for where, text in everything.items() if " storm" in text] == ["json"]
     assert player.client.get("/api/forms/unit?subject=Red storm").status_code == 400
 
 

@@ -25,6 +25,8 @@ class AttackPlan:
     attack: Attack | None
     why: tuple[str, ...] = ()
     no_attack_phrase: str = ""
+    holds_fire: bool = False
+    """It has a target that it cannot hit. The player is asked to confirm that, and may rule otherwise."""
 
     @property
     def weapon(self) -> str | None:
@@ -72,6 +74,9 @@ def choose_attack(field: Battlefield, actor: Combatant, unseen: Collection[str] 
         why = f"is picked by a die from {listed([other.label for other in targets])}, who are equal"
     target = yield from break_tie(targets, "target", f"Whom {actor.label} fires at")
     shot = Shot(field, actor, target, best_gun(numbers[target]), is_alone=True)
+    if shot.is_hopeless:
+        reason = f"It would need {shot.to_hit}+ to hit {target.label}."
+        return AttackPlan(None, (reason,), no_attack_phrase="has no shot that can hit", holds_fire=True)
     return AttackPlan(Volley(shot), (f"{target.label} {why}.",))
 
 

@@ -103,8 +103,8 @@ class Brawl(Attack):
 
     def _after_reroll(self, combatant: Combatant, die: int) -> Procedure[int]:
         if die == 1 and self._brawlers[combatant].rerolls_ones:
-            yield Note(text=f"{combatant.label} rolls a 1 again.")
-            return (yield from one_die("re-roll", f"{combatant.label} rolls the 1 again.", combatant.figure))
+            yield Note(text=f"{combatant.label} rolls a 1, and may re-roll it.")
+            return (yield from one_die("re-roll", f"{combatant.label} re-rolls the 1.", combatant.figure))
         return die
 
     def _strikes(self, hits_taken: Mapping[Combatant, int]) -> tuple[Strike, ...]:

@@ -27,14 +27,14 @@ def take_hit(now: Now, victim_id: str, damage: int, hit_kind: HitKind, by: Comba
     victim = Battlefield.of(now).combatant(victim_id)
     profile, hit_effect = victim.profile, HitEffect.to(victim, damage, hit_kind, by)
     for name, needs in hit_effect.saves:
-        die = yield from one_die("save", f"{victim.label} may avoid the hit ({name}).", victim.figure, needs)
+        die = yield from one_die("save", f"{victim.label} avoids the hit on {needs}+ ({name}).", victim.figure, needs)
         verb = "avoids" if die >= needs else "fails to avoid"
         yield Note(text=f"{victim.label} {verb} the hit with a {die} ({name}).")
         if die >= needs:
             return False
     if hit_effect.rolls_ignored:
         armor = profile.sources("ignores_a_damage_roll")[0]
-        yield victim.using(armor, f"{victim.label} ignores its first damage roll.")
+        yield victim.using(armor, f"No damage roll: the {armor} stops the first hit on {victim.label}.")
         return True
 
     prompt = f"Damage to {victim.label}: {max(hit_effect.kills_on, 1)}+ is a casualty."
@@ -74,10 +74,11 @@ def stun(now: Now, victim_id: str) -> Procedure[None]:
         yield Note(text=f"{victim.label} cannot be Stunned.")
         return
     if needs := int(victim.profile.effect("shrugs_stun_on")):
-        die = yield from one_die("shrug", f"{victim.label} may shrug off the Stun.", victim.figure, needs)
+        die = yield from one_die("shrug", f"{victim.label} shrugs off the Stun on {needs}+.", victim.figure, needs)
         if die >= needs:
             yield Note(text=f"{victim.label} shrugs off the Stun with a {die}.")
             return
+        yield Note(text=f"{victim.label} rolls {die}, needing {needs}+, and fails to shrug off the Stun.")
     yield victim.set(f"{victim.label} is Stunned.", stun=min(victim.profile.stun + 1, 99))
 
 

@@ -24,10 +24,10 @@ MAX_SHIFTS = 6
 def move_at_random(now: Now, figure: str) -> Procedure[None]:
     field = Battlefield.of(now)
     mover = field.combatant(figure)
-    distance = yield from one_die("distance", f"How far {mover.label} goes.", mover.figure)
+    distance = yield from one_die("distance", f"How many inches does {mover.label} go?", mover.figure)
     towards = np.array((yield from random_direction()))
     end, moved = slide(field.floor_finder(mover), towards, distance)
-    text = f'{mover.label} goes {inches(moved)} of a random {distance}".'
+    text = f"{mover.label} rolls {distance} for a random move, and goes {inches(moved)}."
     yield Move(figure=figure, path=(mover.figure.position, end), kind="forced", text=text)
     if moved >= distance:
         return
@@ -62,7 +62,7 @@ def teleport(now: Now, figure: str, at: Point) -> Procedure[None]:
 
 
 def _shifted(field: Battlefield, combatant: Combatant, point: Floats) -> Procedure[Floats]:
-    prompt = f"How far {combatant.label} is shifted."
+    prompt = f"How many inches is {combatant.label} shifted?"
     distance = sum((yield from Roll(key="shift", prompt=prompt, figure=combatant.id, side=combatant.side, count=2)))
     yield Note(text=f'{combatant.label} suffers a Spatial Shift of {distance}".')
     return np.asarray(np.clip(point + distance * np.array((yield from random_direction())), 0, field.table.size))

@@ -19,6 +19,7 @@ from engine.play.game import Now
 from engine.play.wording import listed
 
 SWITCH_DISTANCE = 3
+CANNOT_HIT = "This shot cannot hit: it needs more than a 6."
 NERVE_NEEDS = 5
 OUTCOMES = tuple(Option(key=label.lower(), label=label) for label in ("Miss", "Stunned", "Casualty"))
 
@@ -40,7 +41,8 @@ class Volley(Attack):
         if self._endangered:
             warning = f"The blast would catch {listed(self._endangered)}. First roll {NERVE_NEEDS}+ to dare it."
             return {"needs": NERVE_NEEDS, "warnings": (warning,), "outcomes": OUTCOMES}
-        return {"count": self._batch(self.shot, self.weapon.shots), "needs": self.shot.to_hit, "outcomes": OUTCOMES}
+        count, warnings = self._batch(self.shot, self.weapon.shots), (CANNOT_HIT,) if self.shot.is_hopeless else ()
+        return {"count": count, "needs": self.shot.to_hit, "warnings": warnings, "outcomes": OUTCOMES}
 
     def resolve(self, now: Now, reply: Dice | str) -> Procedure[None]:
         firer, profile = self.attacker, self.attacker.profile
@@ -49,6 +51,7 @@ class Volley(Attack):
                 text = f"{firer.label} rolls {reply[0]}, and dares not fire so near {listed(self._endangered)}."
                 yield firer.set(text, balked=[*profile.balked, self.target.id])
                 return
+            yield Note(text=f"{firer.label} rolls {reply[0]}, and dares to fire so near {listed(self._endangered)}.")
             reply = yield from self._dice(self.shot, self.weapon.shots)
 
         yield self._declaration()
@@ -70,7 +73,8 @@ class Volley(Attack):
                 if now().table.has(shot.target.id):
                     left += yield from self._one_shot(now, shot.target, shot.roll, die, shot.screen)
                 else:
-                    yield self._shot_at(shot.target, shot.roll.hits(die) > 0, "")
+                    wasted = f"The {die} is not needed, as {shot.target.label} is already down."
+                    yield self._shot_at(shot.target, shot.roll.hits(die) > 0, wasted)
             if left and not now().table.has(shot.target.id):
                 if (switched := (yield from self._switch_target(now))) is None:
                     return
@@ -87,8 +91,8 @@ class Volley(Attack):
         target, left = self.target, self.weapon.shots - 1
         yield from self._take_outcome(now, target, outcome)
         while left > 0 and not now().table.has(target.id) and (shot := (yield from self._switch_target(now))):
-            prompt = f"A spare shot can go at {shot.target.label}, needing {shot.to_hit}+."
-            none = Option(key="none", label="None is spare", rank="main")
+            prompt = f"If a shot is left over, it can go at {shot.target.label}, needing {shot.to_hit}+."
+            none = Option(key="none", label="No shot is left", rank="main")
             reply = yield from Choose(key="spare", prompt=prompt, figure=self.attacker.id, options=(none, *OUTCOMES))
             if reply == none.key:
                 break
@@ -179,4 +183,4 @@ class Volley(Attack):
         table = now().table
         may_terrify = "terrifying" in self.weapon.traits and table.has(victim.id)
         if may_terrify and not Profile.of(table.figure(victim.id)).terrified:
-            yield victim.set(f"{victim.label} is terrified, and will cost a morale die.", terrified=True)
+            yield victim.set(f"{victim.label} is terrified, so its side rolls one more morale die.", terrified=True)

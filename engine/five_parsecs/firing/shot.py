@@ -185,6 +185,11 @@ class Shot:
             eye_view=aim.eye_view(0),
         )
 
+    @property
+    def is_hopeless(self) -> bool:
+        """Whether the shot is allowed, but needs more than a 6 and has no blast that could catch anyone else."""
+        return self.to_hit is not None and not (self.roll.chance or self.caught)
+
     def line(self) -> Line:
         return Line(
             role="no-shot" if self.to_hit is None else "cover" if self._aim.cover[0] else "open",

@@ -13,6 +13,7 @@ from engine.table.records import AnyCase, Name
 BOSS_TOUGHNESS = 4
 BOSS_BACKUP = "hand gun"
 NONE = "none"
+RANKS = "Boss", "Lieutenant"
 
 
 class Opposition(D100Row):
@@ -53,7 +54,8 @@ class Opposition(D100Row):
             if number == 2 and options.separate_lieutenant:
                 fields |= figure_fields(combat_skill=self.combat_skill + 1)
                 roles.insert(0, "Lieutenant")
-            name = f"{self.each} {number}"
+            title = next((role if role in RANKS else "specialist" for role in roles), number)
+            name = f"{self.each} {title}"
             yield fields | figure_fields(name=name, weapons=self._in_full(weapons), role=", ".join(roles))
 
     def _in_full(self, weapons: list[str]) -> list[str | dict[str, Any]]:

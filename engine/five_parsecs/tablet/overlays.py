@@ -65,7 +65,7 @@ def what_if(table: Table, figure: str, place: Position) -> Overlay:
         f"Getting there takes {movement.cost_text}.",
         *movement.warnings,
         *([f"{it} hits {shot.target.label} {_odds(shot)}." for shot in outgoing] or ["It has no shot."]),
-        *([f"{shot.firer.label} hits it {_odds(shot)}." for shot in incoming] or ["Nobody can shoot at it."]),
+        *([f"{shot.firer.label} hits it {_odds(shot)}." for shot in incoming] or ["No enemy can shoot at it there."]),
     ]
     marks = (
         sight_map(field, combatant),

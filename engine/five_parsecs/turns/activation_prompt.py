@@ -47,7 +47,7 @@ class ActivationPrompt:
         self._offer_routes()
         if preview.is_untouched:
             if preview.mover.profile.quick and not (preview.movement or preview.mover.profile.holding):
-                self.menu.add("hold", "hold", "Hold")
+                self.menu.add("hold", "hold", "Hold", detail="Wait, ready to snap fire")
             self.menu.add("back", "back", "Cancel", rank="more" if preview.movement else "plain")
 
     def ask(self, others: tuple[str, ...]) -> Ask[Any]:
@@ -114,10 +114,14 @@ class ActivationPrompt:
             if chosen and other is chosen.target:
                 continue
             aimed, key = replace(draft, target=other.id, ruling=None), f"at:{other.id}"
-            if shot := legal.get(other):
+            shot = legal.get(other)
+            if shot and not shot.is_hopeless:
                 self.menu.add(aimed, key, f"{other.label}, {shot.to_hit}+", figure=other.id, detail=shot.odds)
             else:
                 self.menu.add(aimed, key, other.label, figure=other.id, rank="tap")
+            if shot and shot.is_hopeless:
+                label = f"{other.label}, {shot.to_hit}+"
+                self.menu.add(aimed, f"hopeless:{other.id}", label, barred="It needs more than a 6")
 
     def _offer_weapons(self) -> None:
         preview = self._preview

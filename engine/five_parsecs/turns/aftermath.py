@@ -9,6 +9,7 @@ from engine.five_parsecs.progress import Progress, fallen, spend_star
 from engine.five_parsecs.report import Report
 from engine.five_parsecs.turns.injuries import InjuryRoller
 from engine.play.asks import Choose, Option, Procedure, Roll
+from engine.play.facts import Note
 from engine.play.game import Now
 from engine.play.state import State
 from engine.play.wording import counted
@@ -17,6 +18,7 @@ from engine.play.wording import counted
 def resolve_aftermath(now: Now) -> Procedure[None]:
     progress, options, report = Progress.of(now()), Options.of(now().table), Report.of(now())
     (die,) = yield from Roll(key="pay", prompt="Roll for pay.", side="player")
+    yield Note(text=f"The roll for pay is {die}.")
     lines, injury_xp = [f"Pay: {counted(report.pay(die, options), 'Credit')}."], {}
     roller = InjuryRoller(options.injury_reroll, options.star_looked_worse)
     for figure, profile in fallen(now(), "player"):

@@ -115,7 +115,7 @@ def _attack(now: Now, plan: Plan, moved: Moved | None) -> Procedure[None]:
         attack, order = attack_plan.attack, replace(plan, attack=attack_plan)
         if order.summary != logged.summary:
             yield _order_note(logged := order)
-        if attack is None and skips_confirmation:
+        if attack is None and skips_confirmation and not attack_plan.holds_fire:
             return
         menu = _override_menu(field, field.combatant(actor.id), attack)
         shown: dict[str, Any] = {

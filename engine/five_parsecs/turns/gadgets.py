@@ -95,9 +95,9 @@ def _displace(now: Now, user: Combatant) -> Procedure[bool]:
     point = yield from pick_point(f"Tap a place that {user.label} can see.", warning_for)
     if point is None:
         return False
-    distance = yield from one_die("distance", "How far it is off.", user.figure)
+    distance = yield from one_die("distance", "How many inches does the displacer miss by?", user.figure)
     dx, dy = yield from random_direction()
-    yield user.set(f'The displacer is {distance}" off.', moved=True)
+    yield user.set(f'The displacer misses the spot by {distance}".', moved=True)
     yield from teleport(now, user.id, (point[0] + distance * dx, point[1] + distance * dy))
     return True
 
@@ -145,11 +145,14 @@ def _dazzle(figure: str, weapon: Weapon, now: Now) -> Procedure[None]:
     field = Battlefield.of(now)
     caught = [other for other in field.combatants if other.outline.distance(np.array(point)) <= BLAST_RADIUS + EPSILON]
     if friends := listed([other.label for other in caught if other.id != figure and thrower.cares_for(other)]):
-        die = yield from one_die("nerve", f"It would catch {friends}.", thrower.figure, NERVE_NEEDS)
+        die = yield from one_die(
+            "nerve", f"It would catch {friends}. Roll {NERVE_NEEDS}+ to dare it.", thrower.figure, NERVE_NEEDS
+        )
         if die < NERVE_NEEDS:
             text = f"{thrower.label} rolls {die}, and dares not throw it so near {friends}."
             yield thrower.set(text, balked=[*thrower.profile.balked, weapon.name])
             return
+        yield Note(text=f"{thrower.label} rolls {die}, and dares to throw it so near {friends}.")
     yield thrower.set(attacked_with=[weapon.name])
     blast = Area.of(shapely.Point(point).buffer(BLAST_RADIUS), "blast", "")
     yield Note(text=f"{thrower.label} throws one of the {weapon.name}.", marks=(blast,))

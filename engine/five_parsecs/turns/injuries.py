@@ -7,6 +7,7 @@ from engine.five_parsecs.figures.profile import Profile
 from engine.five_parsecs.muster.characters import ABILITIES, Ability
 from engine.play.asks import Choose, Option, Procedure, Roll
 from engine.play.catalogue import D100Row, D100Table, entries_of, read_data
+from engine.play.facts import Note
 from engine.play.wording import counted
 
 
@@ -51,6 +52,7 @@ class InjuryRoller:
     def roll(self, name: str, profile: Profile) -> Procedure[Wound | None]:
         """Roll an injury. Return None if the player uses the Star, which the caller must then mark as spent."""
         (roll,) = yield from Roll(key="injury", prompt=f"{name}'s injury.", side="player", sides=100)
+        yield Note(text=f"{name} rolls {roll} on the injury table.")
         leeway = int(profile.effect("eases_injury"))
         within_reach = [INJURIES.at(each) for each in range(max(roll - leeway, 1), min(roll + leeway, 100) + 1)]
         injury = min(within_reach, key=lambda each: each.severity)
@@ -59,7 +61,7 @@ class InjuryRoller:
                 Option(key=each, label=each.capitalize(), rank="main" if each == injury.name else "plain")
                 for each in wounds
             )
-            injury = wounds[(yield from Choose(key="wound", prompt=f"{name} can take either.", options=options))]
+            injury = wounds[(yield from Choose(key="wound", prompt=f"Which injury does {name} take?", options=options))]
         escapes = [Option(key="again", label="Roll again")] if self.may_reroll else []
         if self.has_star:
             escapes.append(Option(key="star", label="★ Looked worse than it was", detail="No injury. Once only"))
@@ -81,5 +83,7 @@ class InjuryRoller:
                 return None
         if not injury.rolled:
             return Wound(injury, injury.sick_bay)
-        (turns,) = yield from Roll(key="sick bay", prompt="Turns in sick bay.", side="player", sides=injury.sick_bay)
+        (turns,) = yield from Roll(
+            key="sick bay", prompt=f"How many turns is {name} in sick bay?", side="player", sides=injury.sick_bay
+        )
         return Wound(injury, turns)

@@ -56,7 +56,7 @@ def _test_morale(now: Now, side: Side, progress: Progress) -> Procedure[None]:
             Attempt(
                 key="morale",
                 prompt=f"{NAMES[side]} tests morale: {counted(count, 'die', 'dice')}.",
-                hint=f"A 1 or 2 fails. {failures} of {limit} failures so far: {risk} to flee.",
+                hint=f"Each 1 or 2 fails. It flees at {limit} failures, and has {failures}. The risk now is {risk}.",
                 reasons=tuple(f"{cause}: {amount:+}." for cause, amount in causes.items() if amount),
                 side=side,
                 count=count,
@@ -64,6 +64,8 @@ def _test_morale(now: Now, side: Side, progress: Progress) -> Procedure[None]:
         )
         if not isinstance(dice, tuple):
             return
+        if is_spared:
+            yield Note(text=f"{NAMES[side]} rolls one morale die fewer, thanks to its communicator.")
         failed = sum(die <= FAILS_ON for die in dice)
         if ignored := min(failed, feasts):
             failed -= ignored
@@ -75,6 +77,8 @@ def _test_morale(now: Now, side: Side, progress: Progress) -> Procedure[None]:
         )
         breaking = [*progress.breaking, side] if failed and failures + failed >= limit else [*progress.breaking]
         yield Progress.set(failures={**progress.failures, side: failures + failed}, breaking=breaking)
+    elif is_spared:
+        yield Note(text=f"{NAMES[side]} takes no morale test: its communicator cancels the only die.")
     spared = [*progress.spared, side] if is_spared else [*progress.spared]
     yield Progress.set(tested=[*progress.tested, side], spared=spared)
 

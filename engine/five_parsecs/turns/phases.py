@@ -36,7 +36,7 @@ def quick_phase(now: Now, picked_up: Placement | None = None) -> Procedure[None]
         yield Progress.set(phase="enemy")
         return
     label = "Wait for the Slow phase" if Battlefield.of(now).options.no_snap_fire else "Hold for snap fire"
-    hold = Option(key="pass", label=label, detail="Unless it fires first, it may later move or fire")
+    hold = Option(key="pass", label=label, detail="If it takes no snap shot, it may later move or fire")
     if (yield from player_phase_step(now, ready_figures, "Quick actions", hold, picked_up)):
         for combatant in ready_figures(Battlefield.of(now)):
             yield combatant.set(f"{combatant.label} holds.", holding=True)
@@ -69,7 +69,7 @@ def _initiative(now: Now) -> Procedure[None]:
     reply = yield from unless_edited(Choose(key="round", prompt=prompt, options=(begin, *menu.options)))
     if reply == begin.key:
         smallest = [side for side in SIDES if len(field.side(side)) == fewest]
-        side = yield from break_tie(smallest, "initiative", "Who has it")
+        side = yield from break_tie(smallest, "initiative", "Who has the initiative?")
         yield Progress.set(f"{SIDE_NAMES[side]} has the initiative.", phase="ranks", initiative=side, queue=[])
     elif reply:
         yield from menu[reply].run(now)

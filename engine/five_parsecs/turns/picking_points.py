@@ -19,7 +19,7 @@ def pick_point(
     """Ask for a point, and return None if the player backs out. They can insist on a point that has a warning."""
     point: Point | None = None
     while True:
-        insist = [Option(key="insist", label="There anyway")] if point is not None else []
+        insist = [Option(key="insist", label="Use that point anyway")] if point is not None else []
         warnings = (warning_for(point),) if point else ()
         reply = yield from Spot(
             key="point", prompt=prompt, warnings=warnings, marks=marks, trying=trying, options=(*insist, BACK)

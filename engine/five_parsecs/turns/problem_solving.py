@@ -61,11 +61,13 @@ def _take_a_test(figure: str, now: Now) -> Procedure[None]:
     if rival:
         dice[rival] = yield from one_die("test", f"{rival.label}'s test.", rival.figure)
         winner = taker if score > dice[rival] else rival
-        verdict = "it is unresolved" if score == dice[rival] else f"{winner.label} prevails"
-        yield Note(text=f"{taker.label} scores {score} and {rival.label} {dice[rival]}: {verdict}.")
+        verdict = "a tie" if score == dice[rival] else f"{winner.label} wins"
+        yield Note(
+            text=f"{taker.label} rolls {dice[taker]} to score {score}, and {rival.label} {dice[rival]}: {verdict}."
+        )
     else:
         verdict = "passes" if score >= target else "fails"
-        yield Note(text=f"{taker.label} scores {score} against {target}, and {verdict}.")
+        yield Note(text=f"{taker.label} rolls {dice[taker]} to score {score} against {target}, and {verdict}.")
     for fumbler in (combatant for combatant, die in dice.items() if die == 1):
         yield from stun(now, fumbler.id)
         if switches["Risky"]:

@@ -36,7 +36,10 @@ def roll_reactions(now: Now) -> Procedure[Placement | None]:
         Attempt(
             key="reactions",
             prompt=f"Round {Progress.of(now()).round}: {counted(len(crew), 'reaction die', 'reaction dice')}.",
-            hint=f"A die of {max(one.score('reactions') for one in crew)} or less can make someone quick.",
+            hint=(
+                "Each die goes to one figure, who acts before the enemy if it is no higher than their Reactions. "
+                f"Your best Reactions score is {max(one.score('reactions') for one in crew)}."
+            ),
             side="player",
             count=len(crew),
             options=menu.options,
@@ -48,7 +51,7 @@ def roll_reactions(now: Now) -> Procedure[Placement | None]:
         return None
     yield Note(text=f"Reaction dice: {faces(sorted(reply))}.")
     quick, put = yield from _assign(now, reply)
-    yield Progress.set(f"Quick: {listed([one.label for one in quick]) or 'nobody'}.", phase="quick")
+    yield Progress.set(f"Acting before the enemy: {listed([one.label for one in quick]) or 'nobody'}.", phase="quick")
     for combatant in quick:
         yield combatant.set(quick=True)
     yield from shake_off_stun(Battlefield.of(now).combatant(combatant.id) for combatant in quick)
@@ -67,8 +70,8 @@ def _assign(now: Now, dice: Dice) -> Procedure[tuple[list[Combatant], Placement 
         by_id = {one.id: one for one in able}
         ask = Place(
             key="assign",
-            prompt=f"Quick: {listed([one.label for one in quick])}.",
-            hint="Tap a figure to give it a die instead, or just move one.",
+            prompt=f"Acting before the enemy: {listed([one.label for one in quick])}.",
+            hint="To have someone else act early, tap them, or just move them.",
             movers=tuple(by_id),
             options=(
                 Option(key="go", label="Go on", rank="main"),

@@ -139,7 +139,7 @@ def _offer(
                 menu.add(SnapShot(snap.step, other_gun), f"weapon:{gun.name}", label, detail=other_gun.odds)
         for ruling, label, rank in rulings(shot):
             menu.add(ruling, ruling, label, rank=rank)
-        menu.add("elsewhere", "elsewhere", "At another point", rank="more")
+        menu.add("elsewhere", "elsewhere", "Fire at another point of its move", rank="more")
         caught = Ghost(figure=mover.id, at=shot.target.figure.at, label="caught here")
         reply = yield from Volley(shot).attempt(
             key="snap fire",

@@ -44,7 +44,7 @@ def raise_a_wall(now: Now, user: Combatant) -> Procedure[bool]:
             key="turn the wall",
             prompt="Tap to point the wall another way.",
             marks=(Area(role="ghost", label="", rings=(wall(heading).outline,)),),
-            options=(Option(key="raise", label="Raise it", rank="main"), BACK),
+            options=(Option(key="raise", label="Raise the wall", rank="main"), BACK),
         )
         if not isinstance(reply, Tap):
             break

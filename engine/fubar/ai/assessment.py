@@ -58,9 +58,9 @@ def best_fire(field: Battlefield, unit_id: str, *actions: Action) -> Fire | None
     if weapon_targets and not (plan := FirePlan(field, unit, plan.target, weapon_targets)).at_the_target:
         plan = FirePlan(field, unit, plan.shots[0].target, weapon_targets)
     main = max(plan.at_the_target, key=lambda shot: shot.worth)
-    reasons = [f"{plan.target.label} should take the most: {plan.worth:.1f} unsaved hits. {main.sighting.why}"]
+    reasons = [f"{plan.target.label} is the target that it can hurt most. {main.sighting.why}"]
     if weapon_targets and any(shot.target.id != plan.target.id for shot in plan.shots):
-        reasons.append("What can hurt armour fires at that.")
+        reasons.append("Its anti-armour weapons fire at armour.")
     return Fire(plan, Orders(unit_id, (*actions, "shoot"), (), plan.target.id, weapon_targets, tuple(reasons)))
 
 

@@ -72,8 +72,10 @@ def roll_saves(now: Now, unit: Unit, hits: Sequence[Hit], exposed: Collection[st
         for what in that_hold({"Saves": save, "Force shields": save and has_a_shield}):
             saved, dice = yield from successes(now, "save", f"{what} for {unit.label}", victim, len(alike), save or 6)
             if alike:
-                yield Note(text=f"{what} for {unit.label}: {dice}, {saved} saved.")
+                yield Note(text=f"{what} for {unit.label}: {dice}. {saved or 'None'} saved.")
             alike = alike[saved:]
+        if not save:
+            yield Note(text=f"{unit.label} has no save against {counted(len(alike), 'hit')}.")
         unsaved += [throw[0] for throw in alike]
     return unsaved
 
@@ -97,7 +99,7 @@ def take_fire(now: Now, unit_id: str, unsaved: Sequence[Hit]) -> Procedure[None]
     menu, usual = Menu[Split](), default_split(unit, len(unsaved))
     for split in allowed_splits(unit, len(unsaved)) if field.options.hits == "ask me" else [usual]:
         menu.add(split, str(split.lost), str(split), rank="main" if split == usual else "plain")
-    prompt = f"{unit.label} takes {counted(len(unsaved), 'unsaved hit')}."
+    prompt = f"{unit.label} takes {counted(len(unsaved), 'hit')}. How many figures are suppressed, and how many lost?"
     split = menu[(yield from decide(field, unit.side, Choose(key="split", prompt=prompt, options=menu.options)))]
     for victim in Battlefield.of(now).still_in_play([unit_id]):
         yield from apply_losses(victim, split, unsaved)

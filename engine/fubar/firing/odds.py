@@ -1,5 +1,6 @@
 """The exact odds of a volley. A spread is an array of the chances of none, one, two and so on."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache, reduce
 from itertools import cycle, repeat
@@ -9,9 +10,9 @@ from numpy.polynomial.polynomial import polyadd, polypow
 
 from engine.fubar.firing.losses import default_split, hit_order
 from engine.fubar.firing.plans import FirePlan
-from engine.fubar.firing.shot import Hit, Shot, hit_chance
+from engine.fubar.firing.shot import Hit, Shot, hit_chance, roll_needed
 from engine.fubar.troops.units import Unit
-from engine.play.wording import counted, percent
+from engine.play.wording import counted, listed, percent
 from engine.squads.wording import with_other_fire
 from engine.table.arrays import Floats
 
@@ -63,13 +64,23 @@ def mean_of(spread: Floats) -> float:
 
 
 def odds_of(plan: FirePlan) -> str:
+    """Say which dice a volley rolls at its target, and what is likely to come of them."""
     shots, target = plan.at_the_target, plan.target
-    unsaved, dice = unsaved_hits(shots), sum(shot.dice for shot in shots)
-    numbers = "/".join(f"{each}+" for each in sorted({max(shot.to_hit, 1) for shot in shots}))
+    unsaved = unsaved_hits(shots)
     if target.is_a_machine:
-        outcome = f"{percent(1 - unsaved[0])} to damage it"
+        outcome = f"{percent(1 - unsaved[0])} chance to damage it"
     else:
         deadly = casualties(target, unsaved)[1:].sum()
-        outcome = f"{mean_of(unsaved):.1f} unsaved hits" + (f", {percent(deadly)} of a casualty" if deadly else "")
-    elsewhere = sum(shot.dice for shot in plan.shots) - dice
-    return with_other_fire(f"{counted(dice, 'die', 'dice')} on {numbers}: {outcome}", elsewhere)
+        outcome = f"{percent(1 - unsaved[0])} chance that a hit gets through"
+        outcome += f", {percent(deadly)} of a casualty" if deadly else ""
+    elsewhere = sum(shot.dice for shot in plan.shots if shot.target.id != target.id)
+    return with_other_fire(f"Roll {_dice_in_words(shots)}. {outcome}", elsewhere)
+
+
+def _dice_in_words(shots: Sequence[Shot]) -> str:
+    """List the dice by what they need, as in "2 dice for 4+ and 1 for 6+"."""
+    dice = Counter[str]()
+    for shot in sorted(shots, key=lambda shot: shot.to_hit):
+        dice[roll_needed(shot.to_hit, shot.firer.training.expertise)] += shot.dice
+    (needs, count), *others = dice.items()
+    return listed([f"{counted(count, 'die', 'dice')} for {needs}", *(f"{more} for {roll}" for roll, more in others)])

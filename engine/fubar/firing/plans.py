@@ -53,6 +53,11 @@ class FirePlan:
     def worth(self) -> float:
         return sum(shot.worth for shot in self.at_the_target)
 
+    @property
+    def is_a_long_shot(self) -> bool:
+        """Whether every die needs a 6 and then a second roll."""
+        return all(shot.to_hit > 6 for shot in self.at_the_target)
+
     def _precedence(self, shot: Shot) -> tuple[bool, bool, float]:
         return (shot.firer.id, shot.arm.slot) not in self._weapon_targets, shot.target.id != self.target.id, -shot.worth
 

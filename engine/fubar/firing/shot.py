@@ -53,6 +53,11 @@ def hit_chance(to_hit: int, expertise: int) -> float:
     return chance_of(to_hit) * (chance_of(expertise) if to_hit > 6 else 1)
 
 
+def roll_needed(to_hit: int, expertise: int) -> str:
+    """Say what a die must show to hit."""
+    return f"a 6 followed by {expertise}+" if to_hit > 6 else f"{max(to_hit, 1)}+"
+
+
 def concealment(unit: Unit, cover: int, *, best_only: bool) -> dict[str, int]:
     """Return the modifiers that a unit adds to the terrain's cover, by their labels."""
     sneaks = SOFT * unit.markers.sneaking * (not (best_only and cover))

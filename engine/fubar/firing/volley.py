@@ -10,7 +10,7 @@ from engine.fubar.firing.damage import hit_vehicle
 from engine.fubar.firing.declaring import DeclaredVolley
 from engine.fubar.firing.losses import roll_saves, take_fire
 from engine.fubar.firing.plans import FirePlan
-from engine.fubar.firing.shot import Shot
+from engine.fubar.firing.shot import Shot, roll_needed
 from engine.fubar.marks import fire_marks
 from engine.fubar.rolling import roll_or_count, successes
 from engine.play.asks import Procedure
@@ -59,8 +59,9 @@ def _roll_to_hit(now: Now, plan: FirePlan, alike: Sequence[Shot]) -> Procedure[l
     """Roll for shots that need the same number, and return each shot once for each of its hits."""
     first, dice = alike[0], [shot for shot in alike for _ in range(shot.dice)]
     needs, expertise = max(first.to_hit, 1), first.firer.training.expertise
-    prompt = f"{plan.unit.label} at {first.target.label}, needing {needs}+."
-    hints = {f"A 6 hits if it then rolls {expertise}+.": needs > 6, "Each 6 brings another die.": first.arcs}
+    wanted = roll_needed(needs, expertise)
+    prompt = f"{plan.unit.label} fires at {first.target.label}, needing {wanted}."
+    hints = {f"Roll each 6 again: it hits on {expertise}+.": needs > 6, "Each 6 brings another die.": first.arcs}
     hint = " ".join(that_hold(hints))
     dice_by_shot, hits, rolls = Counter(dice), list[Shot](), list[str]()
     while dice:
@@ -69,18 +70,20 @@ def _roll_to_hit(now: Now, plan: FirePlan, alike: Sequence[Shot]) -> Procedure[l
         if isinstance(reply, int):
             hits += islice(cycle(dice), reply)
             break
-        rolls.append(f"{'for the Arc ' if rolls else ''}{faces(reply)} on {needs}+")
+        rolls.append(f"{'for the Arc ' if rolls else ''}{faces(reply)}, needing {min(needs, 6)}+")
         good = [shot for shot, die in zip(dice, reply, strict=True) if die >= min(needs, 6)]
         if good and needs > 6:
-            confirmed, words = yield from successes(now, "confirm", "Each 6 again", first.firer, len(good), expertise)
+            confirmed, words = yield from successes(
+                now, "confirm", "Roll each 6 again", first.firer, len(good), expertise
+            )
             good, rolls = good[:confirmed], [*rolls, words]
         hits += good
         dice = [shot for shot, die in zip(dice, reply, strict=True) if die == 6 and first.arcs]
-        prompt = f"The Arc's extra dice, needing {needs}+."
+        prompt = f"The Arc's extra dice, needing {wanted}."
     strikes = (
         Strike(by=shot.firer.id, at=shot.target.lead.id, hits=(scored := hits.count(shot)), shots=max(count, scored))
         for shot, count in dice_by_shot.items()
     )
-    rolled = f"{', then '.join(rolls)}: " if rolls else ""
+    rolled = f"Rolled {', then '.join(rolls)}: " if rolls else ""
     yield Note(text=f"{rolled}{counted(len(hits), 'hit')}.", strikes=tuple(strikes))
     return hits

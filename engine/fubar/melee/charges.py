@@ -38,6 +38,8 @@ def resolve_charge(now: Now, orders: Orders) -> Procedure[None]:
     elif left:
         cannot_flee = target.is_a_vehicle or Battlefield.of(now).opponents(target)
         must_test = arrives and not (is_countered or cannot_flee) and _charge_moves(now, orders)[1]
+        if arrives and cannot_flee:
+            yield Note(text=f"{target.label} takes no morale test, as it cannot run from this charge.")
         if must_test and not (yield from passes_morale(now, target)):
             yield from flee(now, target, [left])
         trips = _charge_moves(now, orders)[0]
@@ -71,7 +73,7 @@ def _counter_charges(now: Now, unit: Unit, target: Unit) -> Procedure[bool]:
     ask = {
         "key": "counter-charge",
         "prompt": f"{unit.label} is charging {target.label}, which is On Guard.",
-        "hint": "A counter-charge takes no morale test, and has +1 too. Otherwise it may fire.",
+        "hint": "If it counter-charges, it skips the morale test and gets +1 in the fight. If it stands, it may fire.",
         "figure": target.lead.id,
     }
     is_advised = gain > FirePlan(field, target, unit, may_split=False).worth
@@ -79,7 +81,9 @@ def _counter_charges(now: Now, unit: Unit, target: Unit) -> Procedure[bool]:
         field, target.side, "Counter-charge", "Stand", is_advised=is_advised, **ask
     )
     if is_countered:
-        yield target.set(f"{target.label} counter-charges.", on_guard=False, has_reacted=True)
+        yield target.set(
+            f"{target.label} counter-charges, so it takes no morale test.", on_guard=False, has_reacted=True
+        )
     return is_countered
 
 

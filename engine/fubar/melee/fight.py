@@ -59,7 +59,7 @@ def exchange(now: Now, pairs: Sequence[tuple[str, str]], chargers: Collection[st
             strikes = (
                 Strike(by=one.id, at=two.id, hits=int(row < count), shots=0) for row, (one, two) in enumerate(dice)
             )
-            yield Note(text=f"{what}: {words}, {counted(count, 'hit')}.", strikes=tuple(strikes))
+            yield Note(text=f"{what}: {words}. {counted(count, 'hit')}.", strikes=tuple(strikes))
             hits.setdefault(victim.unit, []).extend(Hit(one, facing_of(two, one)) for one, two in dice[:count])
         for unit, taken in hits.items():
             yield from inflict_casualties(now, unit, taken, exposed)

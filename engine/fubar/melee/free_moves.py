@@ -28,7 +28,11 @@ def _free_move(
     closes: bool,
 ) -> Procedure[None]:
     unit = Battlefield.of(now).get(unit_id)
-    if unit is None or unit.is_a_vehicle or unit.lead.is_immobilised:
+    if unit is None:
+        return
+    stays = Note(text=f"{unit.label} could go {inches(distance)}, but stays where it is.")
+    if unit.is_a_vehicle or unit.lead.is_immobilised:
+        yield stays
         return
     yield unit.set(impulse=distance)
     field = Battlefield.of(now)
@@ -38,6 +42,8 @@ def _free_move(
         yield from facts_of(made)
         yield unit.set(hiding=False, sneaking=False)
         yield from unit.clear_aims()
+    else:
+        yield stays
     yield unit.set(impulse=None)
 
 
@@ -60,7 +66,7 @@ def move_up(
 
 
 def pursue(now: Now, unit: Unit, target_id: str) -> Procedure[None]:
-    (die,) = yield from roll(now, "pursuit", f"How far {unit.label} follows.", unit.leader)
+    (die,) = yield from roll(now, "pursuit", f"How many inches does {unit.label} follow?", unit.leader)
 
     def plot(field: Battlefield, unit: Unit) -> Sequence[Trip]:
         quarry = field.still_in_play([target_id])
@@ -71,7 +77,7 @@ def pursue(now: Now, unit: Unit, target_id: str) -> Procedure[None]:
 
 def flee(now: Now, unit: Unit, threats: Sequence[Unit]) -> Procedure[None]:
     """Move a unit D6" away from the threats. Suppressed figures stay."""
-    (die,) = yield from roll(now, "flight", f"How far {unit.label} falls back.", unit.leader)
+    (die,) = yield from roll(now, "flight", f"How many inches does {unit.label} fall back?", unit.leader)
 
     def plot(field: Battlefield, unit: Unit) -> Sequence[Trip]:
         if not (threats and (movers := free_to_move(unit))):

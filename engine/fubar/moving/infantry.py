@@ -93,6 +93,13 @@ def may_reach(field: Battlefield, unit: Unit, target: Unit, moves: int) -> bool:
     return not target.is_airborne and field.apart(unit, target) <= reach
 
 
+@lru_cache(maxsize=8)
+def can_arrive(field: Battlefield, unit_id: str, target_id: str, moves: int) -> bool:
+    """Tell whether a charge would make contact if it lost nothing to difficult ground."""
+    charge = partial(charge_moves, field, chargers(field.unit(unit_id)), [field.unit(target_id)], moves)
+    return charge()[1] or charge(guess=0)[1]
+
+
 def follow(
     field: Battlefield, trips: Sequence[Trip], destinations: Mapping[str, Point], moves: int | None = None
 ) -> tuple[Trip, ...]:

@@ -1,16 +1,19 @@
 """The creation of an army's figures."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from engine.fubar.armies.catalogue import ArmyCatalogue
 from engine.fubar.armies.designs import OWN, Army, Design, name_in
+from engine.fubar.armies.rosters import ROSTERS
 from engine.fubar.progress import Progress
 from engine.fubar.troops.profile import Profile, Sheet
 from engine.fubar.troops.units import SIDE_OF, Colour, Markers
 from engine.play.facts import Fact
 from engine.play.state import State
 from engine.squads.arrivals import NewUnit, check_room, unused_id
+from engine.squads.call_signs import call_sign, commander
 from engine.table.pieces import Figure, Miniature, Unit
 
 SMALL = 0.6
@@ -26,22 +29,29 @@ def recruit(state: State, catalogue: ArmyCatalogue, key: str, colour: Colour, *,
     """Create a unit from a catalogue entry. A character in a unit starts as one that has joined it."""
     designs, name, side = catalogue.figures_in(key), name_in(key), SIDE_OF[colour]
     keeps_its_capital = name[1:2].isupper() or key.startswith(OWN)
-    label = unused_id(state, f"{colour} {name if keeps_its_capital else name[0].lower() + name[1:]}")
+    description = name if keeps_its_capital else name[0].lower() + name[1:]
+    unit_id = unused_id(state, f"{colour} {description}")
+    called = None if key.startswith(OWN) else _call_sign(state, colour)
     first, is_alone = designs[0], len(designs) == 1
     commonest = max(designs, key=designs.count)
     figures = []
     for number, design in enumerate(designs, 1):
-        own = label if is_alone else f"{label} {number}"
+        own = unit_id if is_alone else f"{unit_id} {number}"
         has_joined = design.role == "character" and not is_alone
         sign = "C" if has_joined else "L" if number == 1 else "S" if design != commonest else None
-        names = {"C": f"{colour} {design.name.lower()}", "L": f"{label} leader", "S": f"{own} ({design.name})"}
+        names = {
+            "C": f"{called or colour} {design.name.lower()}",
+            "L": f"{called or unit_id} leader",
+            "S": f"{called or unit_id} {number} ({design.name})",
+        }
+        plain_name = called and f"{called} {description if is_alone else number}"
         fields = {
             **design.model_dump(mode="json", include=set(Sheet.model_fields), exclude_defaults=True),
             **_base_and_height(design, is_small=is_small),
             "id": own,
-            "name": names[sign][:80] if sign and not is_alone else None,
+            "name": names[sign][:80] if sign and not is_alone else plain_name,
             "side": side,
-            "unit": label,
+            "unit": unit_id,
             "home": own if has_joined else None,
             "sign": "C" if design.role == "character" else None if is_alone else sign,
             "at": (0, 0),
@@ -59,7 +69,15 @@ def recruit(state: State, catalogue: ArmyCatalogue, key: str, colour: Colour, *,
         "type": kind if is_alone else "squad",
         "members": [each.id for each in figures],
     }
-    return NewUnit(label, Markers.set(label, "", **record), figures)
+    if called:
+        record["name"] = f"{called} {description}"
+    return NewUnit(unit_id, Markers.set(unit_id, "", **record), figures)
+
+
+def _call_sign(state: State, colour: Colour) -> str | None:
+    """Pick a unit's call sign. That of a side's second army has the army's colour too."""
+    called = call_sign(state.table, SIDE_OF[colour]) if Progress.of(state).has_call_signs else None
+    return f"{colour} {called}" if called and colour in ("Green", "Gold") else called
 
 
 def hull(figure: Miniature, unit: Unit | None) -> dict[str, Any]:
@@ -87,5 +105,17 @@ def raise_an_army(state: State, catalogue: ArmyCatalogue, army: Army, colour: Co
         state = state.after(facts)
         yield from facts
     scale = {"is_small": army.is_small} if colour == "Blue" else {}
-    names = Progress.of(state).names | {colour: army.name}
-    yield Progress.set(f"{colour}: {army.name}, {catalogue.points(*units)} points.", names=names, **scale)
+    name = _name_in_battle(state, army)
+    names = Progress.of(state).names | {colour: name}
+    yield Progress.set(f"{colour}: {name}, {catalogue.points(*units)} points.", names=names, **scale)
+
+
+def _name_in_battle(state: State, army: Army) -> str:
+    """Name an army after a commander, as in "Voss's Nathi platoon", unless a player has named it."""
+    progress = Progress.of(state)
+    roster = next((each for each in ROSTERS if army.name == each.name or army in each.ready_made().values()), None)
+    if not (roster and progress.has_call_signs):
+        return army.name
+    faction = "" if roster is ROSTERS[0] else re.sub(r"\d+mm$", "", roster.name)
+    formation = army.name.removeprefix(roster.name).strip() or "company"
+    return f"{commander(state.table, progress.names.values())}'s {faction}{formation}"

@@ -78,7 +78,7 @@ def _submit_forces(context: FormContext, values: Values) -> FormResult:
     if picked["Blue"] == ON_THE_TABLE and MIRRORED in picked.values():
         raise InputError("only an army from the list can be matched figure for figure")
     kept = [SIDE_OF[each] for each in COLOURS if picked[each] == ON_THE_TABLE]
-    facts = list(keep_only_sides(context.state.table, kept))
+    facts = [*keep_only_sides(context.state.table, kept), Progress.set(has_call_signs=True)]
     for colour, key in picked.items():
         if army := catalogue.armies.get(picked["Blue"] if key == MIRRORED else key):
             facts += raise_an_army(context.state.after(facts), catalogue, army, colour)
@@ -103,13 +103,14 @@ def _new_unit_form(context: FormContext) -> Form:
 def _submit_new_unit(context: FormContext, values: Values) -> FormResult:
     wanted, catalogue = NewUnitFields.model_validate(values), ArmyCatalogue.of(context.library)
     field = Battlefield.on(context.state.table)
-    new_unit = recruit(context.state, catalogue, _single_units(catalogue).key(wanted.unit), wanted.army)
+    naming = Progress.set(has_call_signs=True)
+    new_unit = recruit(context.state.after([naming]), catalogue, _single_units(catalogue).key(wanted.unit), wanted.army)
     check_room(field.table, len(new_unit.figures))
     edge = edge_of(field, wanted.army)
     facing = {"heading": edge.heading}
     new_unit = new_unit._replace(figures=[each.model_copy(update=facing) for each in new_unit.figures])
     facts = enter(field, new_unit, (edge.start + edge.end) / 2 + 2 * edge.inwards)
-    return FormResult(facts=(*facts, Progress.set(f"{new_unit.id} joins the battle.")))
+    return FormResult(facts=(naming, *facts, Progress.set(f"{new_unit.label} joins the battle.")))
 
 
 def _gradable(context: FormContext) -> list[Terrain]:

@@ -68,10 +68,10 @@ def what_if(table: Table, figure: str, place: Position) -> Overlay:
     remark = f" {move.hint}" if any(trip.is_slowed for trip in move.trips) else ""
     return move.overlay(
         f", which is {counted(move.moves, 'action')}.{remark}",
-        [f"At {plan.target.label}, with {_weapons(plan)}, it would have {odds_of(plan)}." for plan in own],
+        [f"It could fire at {plan.target.label} with {_weapons(plan)}. {odds_of(plan)}." for plan in own],
         [
-            f"{plan.unit.label}, {'On Guard ' if plan.unit.markers.on_guard else ''}with {_weapons(plan)}, "
-            f"would have {odds_of(plan)}."
+            f"{plan.unit.label}{', On Guard,' if plan.unit.markers.on_guard else ''} could fire at it "
+            f"with {_weapons(plan)}. {odds_of(plan)}."
             for plan in worst
         ],
         [mark for plan in (*own, *worst) for mark in fire_marks(plan)],

@@ -20,7 +20,7 @@ from engine.play.asks import Procedure
 from engine.play.facts import Fact, Note, Remove
 from engine.play.game import Now
 from engine.play.thinking import think
-from engine.play.wording import inches, listed
+from engine.play.wording import counted, faces, inches, listed
 from engine.squads.deciding import decide_yes_or_no
 from engine.squads.troops import SquadMarkers
 from engine.table.pieces import Table
@@ -34,13 +34,14 @@ def try_to_activate(now: Now, unit: Unit) -> Procedure[None]:
     need = activation_target(Battlefield.of(now), unit)
     is_shaken = unit.markers.retreating or 2 * unit.down > unit.strength
     die = yield from take_a_test(
-        now, "activation", f"{unit.label} activates", unit.leader, need.number,
+        now, "activation", f"{unit.label} rolls to activate", unit.leader, need.number,
         is_worth_a_point=lambda commander: need.chance >= 0.5 and (is_shaken or not commands_others(commander)),
     )  # fmt: skip
     yield unit.set(acted=True, was_pinned=2 * unit.down >= unit.strength)
     if unit.markers.last_speed:
         yield unit.set(last_speed=0)
-    yield Note(text=f"{unit.label} rolls {die} on {need}, and {'activates' if die >= need.number else 'fails'}.")
+    outcome = "activates" if die >= need.number else "fails to activate"
+    yield Note(text=f"{unit.label} rolls {die}, needing {need}, and {outcome}.")
     yield from recover(now, unit.id)
     yield from _mutiny(now, unit.id) if die == 1 else ()
     if die >= need.number or (yield from _passes_by_bloodlust(now, unit.id, need, die, ACTIONS)):
@@ -65,10 +66,11 @@ def begin(now: Now, unit_id: str, actions: int = ACTIONS) -> Procedure[None]:
         yield Progress.set(active=[unit_id, *Progress.of(now()).active])
         yield unit.set(actions=actions, is_a_second_roll=actions < ACTIONS)
         if any(each.has("mounted") for each in unit.combatants) and not unit.markers.away:
-            prompt = f"{unit.label} is mounted: 2D6 for each move."
+            prompt = f"{unit.label} is mounted: roll 2 dice for each move, and add that many inches."
             dice = yield from roll(now, "gallop", prompt, unit.leader, 2 * actions)
             extras = [sum(dice[move * 2 : move * 2 + 2]) for move in range(actions)]
-            yield unit.set(f"Mounted, its moves are {listed([inches(each) for each in extras])} longer.", gallop=extras)
+            longer = listed([inches(each) for each in extras])
+            yield unit.set(f"Mounted, it rolls {faces(dice)}, so its moves are {longer} longer.", gallop=extras)
 
 
 def finish(now: Now) -> Iterator[Fact]:
@@ -137,7 +139,7 @@ def _mutiny(now: Now, unit_id: str) -> Procedure[None]:
             blows = [blow_of(each, unit.leader, is_charging=False) for each in mutineers]
             what, dice = f"{unit.label} turns on its leader", sum(each.dice for each in blows)
             count, words = yield from successes(now, "blows", what, mutineers[0], dice, blows[0].needs)
-            yield Note(text=f"{what}: {words}.")
+            yield Note(text=f"{what}: {words}. {counted(count, 'hit')}.")
             alone = Unit(unit.id, unit.leader.label, unit.side, unit.markers, (unit.leader,))
             if unsaved := (yield from roll_saves(now, alone, [Hit(mutineers[0])] * count)):
                 yield from apply_losses(alone, Split(0, min(len(unsaved), alone.strength)), unsaved)

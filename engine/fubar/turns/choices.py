@@ -1,4 +1,4 @@
-"""The orders that a move leaves open, as buttons. The first plain one is the obvious choice."""
+"""The orders that a move leaves open, as buttons. The first advisable one is the obvious choice."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,7 +8,7 @@ from engine.fubar.battlefield import Rulings
 from engine.fubar.firing.odds import odds_of
 from engine.fubar.firing.plans import FirePlan, WeaponTargets, fire_plans
 from engine.fubar.ground.shelter import is_by_cover
-from engine.fubar.moving.infantry import chargers, may_reach
+from engine.fubar.moving.infantry import can_arrive, chargers, may_reach
 from engine.fubar.moving.paces import moves_left
 from engine.fubar.orders import MOVE, Action, Orders
 from engine.fubar.troops.units import ACTIONS
@@ -19,7 +19,7 @@ from engine.fubar.turns.transports import altitudes_for, transports_for
 from engine.play.asks import Rank
 from engine.play.wording import inches
 
-COMMAND_POINT = "a Command Point"
+COMMAND_POINT = "Costs a Command Point"
 
 
 class Choice(NamedTuple):
@@ -28,6 +28,12 @@ class Choice(NamedTuple):
     detail: str = ""
     rank: Rank = "plain"
     plan: FirePlan | None = None
+    barred: str = ""
+
+    @property
+    def is_advisable(self) -> bool:
+        """Whether it may be the main button."""
+        return self.rank == "plain" and not (self.barred or (self.plan and self.plan.is_a_long_shot))
 
 
 class Choices:
@@ -48,13 +54,13 @@ class Choices:
         if markers.away:
             is_down = all(not each.is_airborne for each in self._field.still_in_play([markers.transport or ""]))
             if is_down:
-                yield self._choice("Get out", "disembark", detail="both actions")
+                yield self._choice("Get out", "disembark", detail="Takes both actions")
         elif self._preview.field.opponents(self._preview.unit):
             yield self._choice("Stay", "done")
-            yield self._choice("Retreat", "retreat", detail='D6", and they may follow')
+            yield self._choice("Retreat", "retreat", detail='It falls back D6", and the enemy may follow')
             return
-        elif markers.must_charge and (charges := list(self._charges())):
-            yield from (each._replace(rank="plain") for each in charges)
+        elif markers.must_charge and not all(each.barred for each in self._charges()):
+            yield from (each._replace(rank="plain") for each in self._charges())
             return
         elif markers.must_charge or markers.is_a_second_roll:
             if not markers.must_charge:
@@ -132,8 +138,10 @@ class Choices:
                 yield self._choice("Go On Guard", "guard")
         if markers.actions == ACTIONS and self._preview.moves <= 1 and not unit.is_a_vehicle:
             if is_by_cover(self._field, unit):
-                yield self._choice("Hide", "hide", detail="+1 to its cover")
-            yield self._choice("Sneak", "sneak", detail="soft cover", rank="plain" if self._preview.trips else "more")
+                yield self._choice("Hide", "hide", detail="Adds 1 to its cover")
+            yield self._choice(
+                "Sneak", "sneak", detail="Counts as soft cover", rank="plain" if self._preview.trips else "more"
+            )
         if self._left > 0:
             yield self._choice("Aim", "aim", rank="more")
             if any(each.profile.unloaded for each in unit.combatants):
@@ -147,7 +155,9 @@ class Choices:
                 if self._preview.hides_ranges or may_reach(field, unit, each, moves):
                     rank: Rank = "more" if self._preview.hides_ranges else "plain"
                     orders = Orders(unit.id, (*MOVE * (moves - 1), "charge"), target=each.id)
-                    yield Choice(orders, f"Charge {each.label}", rank=rank)
+                    arrives = self._preview.hides_ranges or can_arrive(field, unit.id, each.id, moves)
+                    barred = "" if arrives else "No route gets it into contact"
+                    yield Choice(orders, f"Charge {each.label}", rank=rank, barred=barred)
 
     def _skill_actions(self) -> Iterator[Choice]:
         field, unit, markers = self._field, self._unit, self._unit.markers
@@ -181,8 +191,8 @@ class Choices:
             if moves_left(unit):
                 yield command('D6" more movement', "hurry")
             if not unit.markers.weapons_fired:
-                yield command("A Fire Point more", "focus")
-            yield command("An agreed feat", "feat")
+                yield command("One more Fire Point", "focus")
+            yield command("A feat that the players agree", "feat")
         may_command_others = commander_in(unit, of_others=True) and not self._preview.trips
         for each in self._field.army(unit.army) if may_command_others else ():
             if each.id not in self._busy and not each.is_at_the_controls:

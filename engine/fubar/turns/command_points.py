@@ -43,7 +43,7 @@ def rally(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
 
 def hurry(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
     yield from _spend(unit, f"to hurry {unit.label} along")
-    (die,) = yield from roll(now, "haste", "Inches added to its next move.", unit.leader)
+    (die,) = yield from roll(now, "haste", "How many inches are added to its next move?", unit.leader)
     yield unit.set(f"Its next move is {inches(die)} longer.", haste=min(unit.markers.haste + die, 100))
 
 

@@ -136,12 +136,12 @@ def _pick(now: Now, army: Colour, units: Sequence[Unit]) -> Procedure[None]:
     field, menu = Battlefield.of(now), Picks()
     needs = {unit: activation_target(field, unit) for unit in units}
     for unit, need in sorted(needs.items(), key=lambda each: -each[1].chance):
-        detail = f"{percent(need.chance)}: {need}"
+        detail = f"Activates on {need}, a {percent(need.chance)} chance"
         rank = "main" if len(units) == 1 else "plain"
         menu.add(partial(_activate, now, unit.id), pick_key(unit), unit.label, detail=detail, rank=rank)
         for host in hosts_for(field, unit):
             together = partial(_activate, now, host.id, joins(unit, host))
-            detail = f"{percent(_joint_chance(field, unit, host))}: one roll for both"
+            detail = f"One roll for both, a {percent(_joint_chance(field, unit, host))} chance"
             menu.add(together, pick_key(host, unit), f"{host.label} with {unit.label}", detail=detail)
         for each in (each for each in unit.combatants if each.profile.home and not unit.markers.away):
             _add_detach_options(menu, now, unit, each)
@@ -152,6 +152,6 @@ def _pick(now: Now, army: Colour, units: Sequence[Unit]) -> Procedure[None]:
         lambda put: _activate(now, field.combatant(put.figure).unit, first=put),
         key="pick",
         prompt=f"{army} has the initiative: activate a unit.",
-        hint="A failed roll passes play.",
+        hint="If its roll fails, the next army takes over.",
         marks=() if field.options.declare_first else tuple(cohesion_gaps(field, units)),
     )

@@ -37,7 +37,7 @@ def activation_target(field: Battlefield, unit: Unit) -> ActivationTarget:
     modifiers = {
         "with no enemy in sight": not field.sees_an_enemy(body),
         "for suppression": -unit.down,
-        "for strays": -len(field.strays(unit)),
+        "for figures out of cohesion": -len(field.strays(unit)),
         "for its crew": -sum(("stunned" in each.profile.damage) + each.profile.crew_hits for each in unit.combatants),
         "near the First Ones": -_is_near_first_ones(field, body),
     }
@@ -55,8 +55,9 @@ def _is_near_first_ones(field: Battlefield, unit: Unit) -> bool:
 
 def passes_activation(now: Now, unit: Unit, purpose: str) -> Procedure[bool]:
     needs = activation_target(Battlefield.of(now), unit).number
-    die = yield from take_a_test(now, "activation", f"{unit.label} {purpose}", unit.leader, needs)
-    yield Note(text=f"{unit.label} rolls {die} {purpose}, needing {needs}+.")
+    die = yield from take_a_test(now, "activation", f"{unit.label} rolls {purpose}", unit.leader, needs)
+    outcome = "succeeds" if die >= needs else "fails"
+    yield Note(text=f"{unit.label} rolls {die} {purpose}, needing {needs}+, and {outcome}.")
     return die >= needs
 
 
@@ -67,7 +68,7 @@ def passes_morale(now: Now, unit: Unit) -> Procedure[bool]:
         now, "morale", what, unit.leader, needs, dice=dice, is_worth_a_point=lambda each: not commands_others(each)
     )
     shaken = () if die >= needs else tuple(each.id for each in unit.combatants)
-    yield Note(text=f"{what}: {die} on {needs}+, and it {'holds' if die >= needs else 'breaks'}.", shaken=shaken)
+    yield Note(text=f"{what}: {die}, needing {needs}+, and it {'holds' if die >= needs else 'breaks'}.", shaken=shaken)
     return die >= needs
 
 

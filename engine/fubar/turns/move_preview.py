@@ -56,7 +56,7 @@ class MovePreview(MovePreviewOf[Battlefield, Unit]):
         if self.trips and not self.hides_ranges:
             return f"That takes {counted(self.moves, 'action')}."
         if self.trips:
-            return f"One action takes it {one}{f', and both {all_}' if self._most > 1 else ''}. Say which it was."
+            return f"One action takes it {one}{f', and both {all_}' if self._most > 1 else ''}. Say which you used."
         with_both = f", or {all_} with both" if self._most > 1 else ""
         return f"Move it up to {one} with one action{with_both}, or act where it stands."
 
@@ -76,7 +76,7 @@ class MovePreview(MovePreviewOf[Battlefield, Unit]):
                 limit = inches(reach.rough if trip.is_slowed else reach.clear)
                 yield f"{field.combatant(trip.figure).label} has gone {inches(trip.cost)}, and can go {limit}."
         if self.trips and not self.hides_ranges and (strays := self.after.strays(unit)):
-            yield f"Out of cohesion, for -1 each to activate: {counted(len(strays), 'figure')}. Close the red gap."
+            yield f"Out of cohesion: {counted(len(strays), 'figure')}, each -1 to activate. Close the marked gap."
         nearest = min((self.after.apart(unit, each) for each in self.after.enemies(unit)), default=9)
         if self.trips and not unit.is_a_vehicle and nearest < field.separation - LEEWAY:
             yield "Only a charge goes into contact."

@@ -94,7 +94,7 @@ def roll_for_the_rough(now: Now, unit: Unit, trips: Sequence[Trip], moves: int) 
     spans = [_rough_span(Battlefield.of(now), trip) for trip in trips if trip.is_slowed and not unit.is_a_vehicle]
     if not spans:
         return False
-    stride, prompt = move_lengths(unit, unit.lead, 1)[0], f"Inches that {unit.label} loses to difficult ground."
+    stride, prompt = move_lengths(unit, unit.lead, 1)[0], f"How many inches does difficult ground cost {unit.label}?"
     dice = yield from roll(now, "rough", prompt, unit.leader)
     starts, ends = zip(*spans, strict=True)
     if moves > 1 and min(starts) < stride and max(ends) > stride - dice[0]:

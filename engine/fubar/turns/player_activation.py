@@ -76,8 +76,9 @@ class PlayerActivation:
 
     def _main(self, choices: dict[str, Choice]) -> str:
         plain = {key: each.orders for key, each in choices.items() if each.rank == "plain"}
+        advisable = (key for key, each in choices.items() if each.is_advisable)
         wanted = (key for key, each in plain.items() if "shoot" in each.actions and each.target == self._looked_at)
-        return FOLLOW_ADVICE if self._advice else next(wanted, next(iter(plain)))
+        return FOLLOW_ADVICE if self._advice else next(wanted, next(advisable))
 
     def _declared(self, preview: MovePreview, main: Choice, enemies: list[Unit]) -> DeclaredVolley | None:
         """Return the volley for the shot's card: at the target that is looked at, or else the main button's."""
@@ -92,7 +93,8 @@ class PlayerActivation:
     ) -> Ask[Placement | str]:
         unit, advice = preview.unit, self._advice
         options = [
-            Option(key=key, label=each.label, detail=each.detail, rank=each.rank) for key, each in choices.items()
+            Option(key=key, label=each.label, detail=each.detail, rank=each.rank, barred=each.barred)
+            for key, each in choices.items()
         ]
         options += [Option(key=FOLLOW_ADVICE, label="Do that", detail=advice.summary(preview.field))] if advice else []
         options += _adjustments(preview, may_fire=any("shoot" in key for key in choices))

@@ -105,7 +105,11 @@ def _offer(now: Now, plan: FirePlan, phrase: str, trips: Sequence[Trip]) -> Proc
     lines = () if field.options.declare_first else fire_marks(plan)
 
     def hint(plan: FirePlan) -> dict[str, str]:
-        return {"hint": "It can react once." if field.options.declare_first else f"{odds_of(plan)}. It can react once."}
+        return {
+            "hint": "It can react only once."
+            if field.options.declare_first
+            else f"{odds_of(plan)}. It can react only once."
+        }
 
     ask = {
         "key": "react",

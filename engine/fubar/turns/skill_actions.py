@@ -60,10 +60,11 @@ def repair(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
         yield unit.set(has_used_a_skill=True)
         if expert is None:
             yield machine.set(has_had_a_repair=True)
-            (hands,) = yield from roll(now, "helpers", "How many must help.", unit.leader)
+            (hands,) = yield from roll(now, "helpers", "How many helpers does the repair take?", unit.leader)
             if hands >= len(unit):
                 yield Note(text=f"The repair takes {counted(hands, 'helper')}, which is more than {unit.label} has.")
                 return
+            yield Note(text=f"The repair takes {counted(hands, 'helper')}, and {unit.label} has enough.")
         what = f"{(expert or unit).label} works on {machine.label}'s {PART_NAMES[damage]}"
         if (yield from _passes_skill_test(now, what, expert or unit.leader, None if expert else 6)):
             left = [each for each in machine.lead.profile.damage if each != damage]
@@ -97,8 +98,8 @@ def roll_to_leap(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
     yield unit.set(has_used_a_skill=True)
     leaper = _figure_with(unit, "jump-pistons")
     if leaper and (yield from _passes_skill_test(now, f"{unit.label} leaps", leaper)):
-        high = sum((yield from roll(now, "height", "How high.", leaper, 2)))
-        far = sum((yield from roll(now, "length", "How far.", leaper, 4)))
+        high = sum((yield from roll(now, "height", "How many inches high can it leap?", leaper, 2)))
+        far = sum((yield from roll(now, "length", "How many inches far can it leap?", leaper, 4)))
         yield unit.set(f"It can leap {inches(high)} high and {inches(far)} far.", leap=[high, far])
 
 
@@ -109,5 +110,5 @@ def _figure_with(unit: Unit, skill: Skill) -> Combatant | None:
 def _passes_skill_test(now: Now, what: str, combatant: Combatant, needs: int | None = None) -> Procedure[bool]:
     needs = needs or combatant.training.expertise
     die = yield from take_a_test(now, "skill", what, combatant, needs)
-    yield Note(text=f"{what}: {die} on {needs}+, which {'works' if die >= needs else 'fails'}.")
+    yield Note(text=f"{what}: {die}, needing {needs}+, which {'works' if die >= needs else 'fails'}.")
     return die >= needs

@@ -75,7 +75,7 @@ def focus_of(field: Battlefield, unit: Unit, *, heeds_objectives: bool = True) -
     attackers = [each for each in ranked if each.id in unit.markers.attacked_by]
     target, is_pressing = next(iter([*close, *attackers, *ranked]), None), bool(close or attackers)
     if heeds_objectives and (held := objective_held(field, unit)):
-        return Focus(f"It holds {_name_of(held)}.", target, held, True, is_pressing)
+        return Focus(f"It holds an objective, {_name_of(held)}.", target, held, True, is_pressing)
     if attackers and target:
         why = "has attacked it" if target is attackers[0] else "is the closest enemy that it can harm"
         return Focus(f"{target.label} {why}.", target, is_pressing=True)
@@ -86,7 +86,7 @@ def focus_of(field: Battlefield, unit: Unit, *, heeds_objectives: bool = True) -
     is_own_goal = goal and MarkerFields.of(goal).goal and unit.side == "player"
     distance = gap_to_point(unit.combatants, goal.at) if goal else math.inf
     if goal and (is_own_goal or distance <= field.far(NEAR_AN_OBJECTIVE) + EPSILON):
-        why = f"The nearest objective is {_name_of(goal)}, {inches(distance)} away."
+        why = f"The nearest objective, {_name_of(goal)}, is {inches(distance)} away."
         return Focus(why, target, goal, is_pressing=is_pressing)
     if target:
         kind = "closest enemy that it can harm" if close else "nearest target that suits it"
@@ -135,4 +135,4 @@ def has_no_handler(field: Battlefield, unit: Unit) -> bool:
 
 
 def _name_of(objective: Objective) -> str:
-    return "an unknown marker" if objective.label == "?" else objective.label
+    return "an unknown marker" if objective.label == "?" else f"the one marked “{objective.label}”"

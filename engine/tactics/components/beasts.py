@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from engine.play.asks import Procedure
-from engine.play.facts import Fact
+from engine.play.facts import Fact, Note
 from engine.play.game import Now
 from engine.play.sides import other
 from engine.table.arrays import EPSILON
@@ -16,7 +16,7 @@ from engine.tactics.scenarios.markers import IN_CONTACT
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns.actions import SpecialAction, task
-from engine.tactics.turns.skill_tests import take_a_test
+from engine.tactics.turns.skill_tests import take_a_test, why_hopeless
 
 BERSERK_ON = 2
 CALMED_WITHIN = 6
@@ -32,6 +32,8 @@ def check_tempers(now: Now) -> Procedure[None]:
             total = yield from two_d6(now, "temper", prompt, unit.lead)
             if total - strain <= BERSERK_ON:
                 yield unit.set(f"{unit.label} rolls {total}, and goes berserk.", temper="berserk", tamer=None)
+            else:
+                yield Note(text=f"{unit.label} rolls {total}, and keeps its temper.")
 
 
 def is_moved_by_the_ai(unit: Unit) -> bool:
@@ -60,9 +62,13 @@ def taming_actions(field: Battlefield, unit: Unit) -> Iterator[SpecialAction]:
         for beast in (each for each in field.units() if each.has("wild")):
             temper, gap = beast.markers.temper, field.apart(unit, beast)
             if temper is None and gap <= field.far(CALMED_WITHIN) + EPSILON and field.sees(unit, beast):
-                yield task(f"tame:{beast.id}", f"Calm {beast.label}, {CALMED_ON}+", tamer, partial(_tame, beast=beast))
+                label, barred = (
+                    f"Calm {beast.label}: Savvy test, {CALMED_ON}+",
+                    why_hopeless(field, tamer, CALMED_ON, "other"),
+                )
+                yield task(f"tame:{beast.id}", label, tamer, partial(_tame, beast=beast), barred=barred)
             elif (temper == "calm" and gap <= IN_CONTACT) or (temper == "friendly" and beast.markers.tamer == unit.id):
-                label = f"{'Befriend' if temper == 'calm' else 'Train'} {beast.label}, {BEFRIENDED_ON}+"
+                label = f"{'Befriend' if temper == 'calm' else 'Train'} {beast.label}: Savvy test, {BEFRIENDED_ON}+"
                 yield task(f"tame:{beast.id}", label, tamer, partial(_tame, beast=beast))
 
 

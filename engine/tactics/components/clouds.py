@@ -6,7 +6,7 @@ import shapely
 
 from engine.play.asks import Procedure
 from engine.play.dice import one_die
-from engine.play.facts import Add
+from engine.play.facts import Add, Note
 from engine.play.forms import form_field
 from engine.play.game import Now
 from engine.table.records import Point
@@ -44,19 +44,24 @@ def drift(now: Now) -> Procedure[None]:
     """Roll for each cloud to clear or drift, from left to right. Gas affects all that it passes over."""
     clouds = (piece for piece in now().table.terrain if piece.marker == "cloud")
     for piece in sorted(clouds, key=lambda each: each.pose[0]):
-        die, field = (yield from d6(now, "cloud", f"The {piece.label}")), Battlefield.of(now)
+        die, field = (
+            (yield from d6(now, "cloud", f"The {piece.label} clears on a 1, and drifts on a 6.")),
+            Battlefield.of(now),
+        )
         is_inside = is_indoors(field, (*piece.pose[0], 0))
         if die == 1 or (die == 6 and is_inside and Fog.of(piece).vented):
-            yield without(field.table, [piece], f"A cloud of {piece.label} clears.")
+            yield without(field.table, [piece], f"A cloud of {piece.label} rolls {die}, and clears.")
         elif die == 6 and not is_inside:
             x, y = (field.far(DRIFT) * along for along in (yield from _wind(now)))
             moved = piece.model_copy(update={"outline": piece.shifted((x, y)).outline})
-            yield Add(terrain=moved, text=f"A cloud of {piece.label} drifts.")
+            yield Add(terrain=moved, text=f"A cloud of {piece.label} rolls {die}, and drifts.")
             if Chemical.find(piece):
                 swept = shape_of(piece).union(shape_of(moved)).convex_hull
                 yield from expose(now, standing_in(Battlefield.of(now), swept), piece)
             if not shape_of(moved).intersects(shapely.box(0, 0, *field.table.size)):
                 yield without(now().table, [moved], "It leaves the table.")
+        else:
+            yield Note(text=f"A cloud of {piece.label} rolls {die}, and stays where it is.")
 
 
 def _wind(now: Now) -> Procedure[tuple[int, int]]:

@@ -25,7 +25,7 @@ from engine.tactics.terrain_fields import ShutDoor
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns.actions import SpecialAction, able_figures, task
-from engine.tactics.turns.skill_tests import bonus_for, take_a_test
+from engine.tactics.turns.skill_tests import bonus_for, take_a_test, why_hopeless
 
 Lock = Literal["locked", "electronic lock", "barricaded"]
 LOCKS: dict[str, int] = {"locked": 6, "electronic lock": 7}
@@ -118,9 +118,14 @@ def _actions_at(
         yield task(f"lock:{door.key}", label, inside, toggle, is_an_action=False, is_rare=not lock)
     if cleverest and lock in LOCKS:
         label = f"Pick the lock, {max(LOCKS[lock] - bonuses[cleverest], 1)}+"
-        yield task(f"pick:{door.key}", label, cleverest, partial(_pick, door=door, number=LOCKS[lock]))
+        barred = why_hopeless(
+            field, cleverest, LOCKS[lock] - cleverest.has("lockpicks"), "technical", f"pick {door.key}"
+        )
+        yield task(f"pick:{door.key}", label, cleverest, partial(_pick, door=door, number=LOCKS[lock]), barred=barred)
     if cleverest and lock != "barricaded":
-        yield task(f"bar:{door.key}", "Barricade the door", cleverest, partial(_barricade, door=door), is_rare=True)
+        barred = why_hopeless(field, cleverest, BARRICADED_ON, "technical", f"bar {door.key}")
+        barricade = partial(_barricade, door=door)
+        yield task(f"bar:{door.key}", "Barricade the door", cleverest, barricade, is_rare=True, barred=barred)
     if lock:
         strongest = max(near, key=_breach_bonus)
         label = f"Breach the door, {max(BREACHED_ON - _breach_bonus(strongest), 1)}+"
@@ -156,7 +161,8 @@ def _breach(now: Now, by: Combatant, door: Door) -> Procedure[None]:
     needs = BREACHED_ON - _breach_bonus(by)
     if needs > 1:
         dice = yield from roll(now, "breach", f"The door gives way on {needs}+.", by, by.profile.attacks, needs)
+        outcome = "holds" if max(dice) < needs else "gives way"
+        yield Note(text=f"{by.label} rolls {faces(dice)}, needing {needs}, and the door {outcome}.")
         if max(dice) < needs:
-            yield Note(text=f"{by.label} rolls {faces(dice)}, needing {needs}, and the door holds.")
             return
     yield door.opened(now().table, f"{by.label} breaches the door.")

@@ -23,7 +23,7 @@ from engine.tactics.firing.damage import inflict, take_out
 from engine.tactics.firing.hits import Hit, inborn_saves
 from engine.tactics.ground.spots import feature_named
 from engine.tactics.ground.zones import disc, shape_of, touching, without, zone
-from engine.tactics.rolling import d6, roll
+from engine.tactics.rolling import d6, passes, roll
 from engine.tactics.terrain_fields import AnyHazard, Chemical, DangerousGround, ShutDoor
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
@@ -108,9 +108,10 @@ def expose(now: Now, combatants: Sequence[Combatant], piece: Terrain) -> Procedu
     overcome = []
     for alike in grouped((each for each in needs if needs[each] > 1), lambda each: (each.unit, needs[each])):
         first, number = alike[0], needs[alike[0]]
-        prompt = f"{first.unit} avoids the {piece.label} on {number}+."
+        name = Battlefield.of(now).label_of(first.unit)
+        prompt = f"{name} avoids the {piece.label} on {number}+."
         dice = yield from roll(now, "avoidance", prompt, first, len(alike), number)
-        yield Note(text=f"{first.unit} in the {piece.label}, safe on {number}+: {faces(dice)}.")
+        yield Note(text=f"{name} in the {piece.label}, safe on {number}+: {faces(dice)}.")
         yield from (each.set(holds_its_breath=True) for each in alike)
         for each, die in zip(alike, dice, strict=True):
             if die < number and not (yield from _is_saved(now, each, min(inborn_saves(each), default=None))):
@@ -136,7 +137,8 @@ def _cross_dangerous_ground(
         return
     risk = 1 + ground.severe
     die = yield from d6(now, "danger", f"{unit.label} is in trouble on {risk} or less.", unit.lead, risk + 1)
-    yield Note(text=f"{unit.label} crosses dangerous terrain, with a {die}.")
+    outcome = "someone stumbles" if die <= risk else "crosses safely"
+    yield Note(text=f"{unit.label} rolls {die} for dangerous terrain, and {outcome}.")
     if die <= risk:
         victim = yield from break_tie(exposed, "danger", "Who stumbles")
         save = None if ground.corrosive else victim.save(is_under_fire=False)
@@ -146,14 +148,16 @@ def _cross_dangerous_ground(
 
 
 def _is_saved(now: Now, victim: Combatant, save: int | None) -> Procedure[bool]:
-    return bool(save and (yield from d6(now, "save", f"A Saving Throw, needing {save}+.", victim, save)) >= save)
+    return bool(save and (yield from passes(now, "save", f"{victim.label}'s Saving Throw", victim, save)))
 
 
 class Hazard(Call):
     title, button = "A hazard", "Resolve"
     unit: str = form_field("", "Unit")
     danger: Literal["gas", "poison", "jamming", "no more jamming", "other harm"] = form_field(
-        "gas", "Hazard", "Harm is one hit on each figure. A jammed unit cannot spot for others, or call Support."
+        "gas",
+        "Hazard",
+        "“Other harm” is one hit on each figure. A jammed unit cannot spot for others, or call Support.",
     )
     damage: int = form_field(0, "Damage", ge=0, le=12)
 

@@ -20,7 +20,7 @@ from engine.tactics.ground.contact import BESIDE, gap_to_point
 from engine.tactics.ground.spots import sees_point
 from engine.tactics.objective_fields import ItemFields
 from engine.tactics.progress import Progress
-from engine.tactics.rolling import d6, roll
+from engine.tactics.rolling import d6, roll, survives
 from engine.tactics.scenarios.markers import IN_CONTACT, carried_by, taken_away
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
@@ -112,7 +112,7 @@ def check_fragile_items(now: Now) -> Procedure[None]:
         was_carried = ItemFields.of(item).was_carried
         if was_carried != bool(item.carrier):
             yield Set.objective(now().table, ItemFields(was_carried=not was_carried).on(item), "")
-            if was_carried and (yield from d6(now, "item", f"{item.label} breaks on a 1.")) == 1:
+            if was_carried and not (yield from survives(now, "item", item.label)):
                 yield taken_away(now().table, [item], f"{item.label} is broken.")
 
 
@@ -167,6 +167,6 @@ def _search(now: Now, unit: Unit) -> Procedure[None]:
     reaches = {each: field.far(SEARCHED_WITHIN + each.profile.savvy) + EPSILON for each in searchers}
     findable = (item for item in Progress.of(now()).hidden_items if total >= ItemFields.of(item).number)
     found = [item for item in findable if any(gap_to_point([each], item.at) <= reaches[each] for each in searchers)]
-    yield Note(text=f"{unit.label} searches, and scores {total}{'' if found else ': nothing'}.")
+    yield Note(text=f"{unit.label} searches, and scores {total}{'' if found else ', which finds nothing'}.")
     for item in found:
         yield from uncover(now, item, f"It finds {item.label}.")

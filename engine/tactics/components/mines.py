@@ -78,6 +78,7 @@ def cross_mines(now: Now, unit_id: str, trips: Sequence[Trip]) -> Procedure[None
             if die >= needs or mines.dummy:
                 yield Note(text=f"{unit.label} rolls {die} in the minefield, and nothing goes off.")
             else:
+                yield Note(text=f"{unit.label} rolls {die} in the minefield, needing {needs}+, and fails.")
                 yield from _set_off(now, (yield from break_tie(exposed, "mine", "Who sets it off")), mines)
     field = Battlefield.of(now)
     for sapper in (each for each in field.combatants if each.unit == unit_id and each.has("mine detector")):

@@ -119,7 +119,7 @@ class Intuition(ByAFigure):
     def run(self, now: Now) -> Procedure[None]:
         who = self.who(now)
         if who.profile.is_baffled or (self.needs_a_character and not characters([Battlefield.of(now).unit_of(who)])):
-            yield Note(text=f"It is beyond {who.label}.")
+            yield Note(text=f"{who.label} cannot work this out, so there is no roll.")
             return
         die = yield from d6(now, "intuition", f"{who.label} sees it on {INTUITION_ON}+.", who, INTUITION_ON)
         is_baffled = self.is_dense and die == 1
@@ -170,8 +170,9 @@ class Suspicion(ByAFigure):
         die = yield from d6(now, "suspicion", f"{who.label} notices something on a 6.", who)
         if die < 6:
             yield Note(text=f"{who.label} rolls {die}, and carries on.")
-        elif (yield from d6(now, "suspicion", "Investigates on 4+, and otherwise takes precautions.", who)) < 4:
-            yield Note(text=f"{who.label} notices something, and takes precautions.")
-        else:
-            yield Note(text=f"{who.label} notices something, and investigates.")
+            return
+        yield Note(text=f"{who.label} rolls {die}, and notices something.")
+        die = yield from d6(now, "suspicion", "Investigates on 4+, and otherwise takes precautions.", who)
+        yield Note(text=f"{who.label} rolls {die}, and {'investigates' if die >= 4 else 'takes precautions'}.")
+        if die >= 4:
             yield from Intuition(figure=self.figure).run(now)

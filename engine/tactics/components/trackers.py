@@ -21,7 +21,7 @@ MAX_TRACKERS = 20
 
 
 class Work(ByAFigure):
-    name: Name = form_field("The work", "What", "The same name goes on with the same work.")
+    name: Name = form_field("The work", "What", "Use the same name again to carry on with that work.")
     difficulty: int = form_field(
         10, "Difficulty", "10 is usual, and 20 hard. It is kept from the first roll.", ge=1, le=200
     )

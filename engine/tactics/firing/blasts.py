@@ -23,7 +23,7 @@ from engine.tactics.firing.shot import ON_TARGET, Shot
 from engine.tactics.firing.veteran_skills import VeteranSkills
 from engine.tactics.ground.zones import cloud
 from engine.tactics.objective_fields import ItemFields
-from engine.tactics.rolling import d6, roll
+from engine.tactics.rolling import d6, passes, roll, survives
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.weapons import Weapon
 
@@ -42,10 +42,13 @@ def indirect_fire_test(now: Now, shot: Shot, point: Position) -> Procedure[bool]
     """
     unit, needs = Battlefield.of(now).unit_of(shot.firer), INDIRECT_FIRE_TARGET - shot.firer.profile.combat_skill
     if unit.markers.ranged_on and math.dist(unit.markers.ranged_on, point[:2]) <= shot.field.far(BLAST):
+        yield Note(text=f"{unit.label} has the range already, so it takes no Indirect Fire test.")
         return True
     die = yield from d6(now, "indirect", f"The Indirect Fire test, needing {needs}+.", shot.firer, needs)
     if die < needs:
         yield unit.set(f"{unit.label} rolls {die}, and is still finding the range.", ranged_on=list(point[:2]))
+    else:
+        yield Note(text=f"{unit.label} rolls {die}, needing {needs}+, and finds the range.")
     return die >= needs
 
 
@@ -100,13 +103,15 @@ def burst(
         prompt = f"A die for each figure in the blast, needing {needs}+."
         dice = yield from roll(now, "blast", prompt, firer, len(alike), needs)
         struck += [each for each, die in zip(alike, dice, strict=True) if die >= needs]
-        yield Note(text=f"Hit on {needs}+: {faces(dice)}.")
+        yield Note(text=f"Figures in the blast are hit on {needs}+. Rolled {faces(dice)}.")
     return struck
 
 
 def fire_stream(now: Now, shot: Shot) -> Procedure[list[Hit]]:
     firer, name = shot.firer, shot.weapon.name.lower()
-    if shot.is_suppressed and (yield from d6(now, "suppressed", "A Suppressed firer needs a 6.", firer, 6)) < 6:
+    if shot.is_suppressed and not (
+        yield from passes(now, "suppressed", f"{firer.label}'s shot while Suppressed", firer, 6)
+    ):
         miss = Strike(by=firer.id, at=shot.target.id, hits=0)
         yield Note(text=f"{firer.label} is Suppressed, and its {name} goes wide.", strikes=(miss,))
         return []
@@ -142,6 +147,6 @@ def _wreck_items(now: Now, point: Position, radius: float) -> Procedure[None]:
     for item in field.table.objectives:
         is_on_the_ground = ItemFields.of(item).item and not item.carrier
         is_exposed = is_on_the_ground and math.dist(item.at, point[:2]) <= field.far(radius)
-        if is_exposed and (yield from d6(now, "item", "A 1 destroys the item.")) == 1:
+        if is_exposed and not (yield from survives(now, "item", item.label)):
             kept = [each for each in now().table.objectives if each.id != item.id]
             yield Set.objectives(kept, f"{item.label} is destroyed.")

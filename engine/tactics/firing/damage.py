@@ -18,7 +18,7 @@ from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.casualties import casualty
 from engine.tactics.firing.hits import SURVIVES_ON, Hit
 from engine.tactics.moving.paces import pushed_surveyor
-from engine.tactics.rolling import d6, roll, successes
+from engine.tactics.rolling import d6, passes, roll, successes
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.weapons import Weapon
 
@@ -35,24 +35,29 @@ class Wound(NamedTuple):
 def roll_for_wounds(now: Now, hits: Sequence[Hit]) -> Procedure[list[Wound]]:
     wounds, unsaved = [Wound(hit, hit.settled) for hit in hits if hit.settled is not None], []
     hits = yield from _after_survivor_rolls(now, [hit for hit in hits if hit.settled is None])
+    field = Battlefield.of(now)
     for alike in grouped(hits, lambda hit: (hit.save, hit.victim.side)):
         if save := alike[0].save:
-            prompt = f"Saving Throws for {alike[0].victim.unit}, needing {save}+."
+            prompt = f"Saving Throws for {field.label_of(alike[0].victim.unit)}, needing {save}+."
             saved, words = yield from successes(now, "save", prompt, alike[0].victim, len(alike), save)
             unsaved += [hit for hit, is_saved in zip(alike, saved, strict=True) if not is_saved]
-            yield Note(text=f"Saves of {save}+: {words}.")
+            yield Note(text=f"Saving Throws, needing {save}+: {words}. {sum(saved) or 'None'} saved.")
         else:
             unsaved += alike
     for alike in grouped(unsaved, lambda hit: (hit.needs, hit.by and hit.by.side)):
         needs, count = max(alike[0].needs, 1), sum(hit.dice for hit in alike)
-        prompt = f"Damage to {alike[0].victim.unit}, needing {needs}+."
+        prompt = f"Damage to {field.label_of(alike[0].victim.unit)}, needing {needs}+."
         if any(hit.can_be_critical for hit in alike):
             dice = yield from roll(now, "damage", prompt, alike[0].by, count, needs)
             words = faces(dice)
         else:
             damaging, words = yield from successes(now, "damage", prompt, alike[0].by, count, needs)
             dice = tuple(needs * each for each in damaging)
-        yield Note(text=f"Damage on {needs}+: {words}." if dice else "That can do no damage.")
+        yield Note(
+            text=f"Damage, needing {needs}+: {words}."
+            if dice
+            else "No damage roll: that can do no damage to this target."
+        )
         left = iter(dice)
         for hit in alike:
             loss = yield from _loss(now, hit, list(islice(left, hit.dice)))
@@ -63,8 +68,8 @@ def roll_for_wounds(now: Now, hits: Sequence[Hit]) -> Procedure[list[Wound]]:
 def _after_survivor_rolls(now: Now, hits: Sequence[Hit]) -> Procedure[list[Hit]]:
     left = []
     for hit in hits:
-        victim, prompt = hit.victim, f"{hit.victim.label} ignores the hit on {SURVIVES_ON}+."
-        if victim.has("survivor") and (yield from d6(now, "survivor", prompt, victim, SURVIVES_ON)) >= SURVIVES_ON:
+        victim, what = hit.victim, f"{hit.victim.label}'s Survivor roll"
+        if victim.has("survivor") and (yield from passes(now, "survivor", what, victim, SURVIVES_ON)):
             yield Note(text=f"{victim.label} ignores a hit.")
         else:
             left.append(hit)
@@ -81,6 +86,7 @@ def _loss(now: Now, hit: Hit, dice: list[int]) -> Procedure[int]:
             yield Note(text=f"A Critical Hit rolls one more die: {dice[-1]}.")
     if hit.victim.has("made of meat") and loss:
         bleeding = yield from roll(now, "bleeding", "Each 6 costs another Kill Point.", hit.by, loss, 6)
+        yield Note(text=f"Made of Meat: each 6 costs another Kill Point. Rolled {faces(bleeding)}.")
         loss += bleeding.count(6)
     return loss
 

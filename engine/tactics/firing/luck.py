@@ -42,7 +42,9 @@ def with_luck(now: Now, attacker: Combatant, attack: Attack) -> Procedure[list[H
         sets.append((yield from dry_run(in_full, now().table, own)))
     harms = [(sum(wound.loss for wound in each), len(each)) for each in sets]
     best = harms.index(max(harms) if attacker.side == "player" else min(harms))
-    labels = {number: f"{counted(hits, 'hit')}, {loss} KP" for number, (loss, hits) in enumerate(harms)}
+    labels = {
+        number: f"{counted(hits, 'hit')}, {counted(loss, 'Kill Point')}" for number, (loss, hits) in enumerate(harms)
+    }
     chosen = int((yield from choose("lucky set", f"Which is {attacker.label}'s attack?", labels, best)))
     strikes = tuple(strike for fact in facts[chosen] if isinstance(fact, Note) for strike in fact.strikes)
     yield Note(text=f"{attacker.label}: {labels[chosen]}.", strikes=strikes)

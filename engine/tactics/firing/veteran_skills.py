@@ -20,7 +20,7 @@ class VeteranSkills:
         is_drilled = die < needs and shot.weapon.has("crewed") and self._use(firer, "gun drill")
         if is_drilled or (die == 1 < needs and firer.has("deadly accuracy")):
             again = yield from d6(now, "again", f"The {die} is rolled again, needing {needs}+.", firer, needs)
-            yield Note(text=f"{firer.label} rolls a {die} again: {again}.")
+            yield Note(text=f"{firer.label} re-rolls a {die}, and gets {again}.")
             die = again
         self._has_a_six |= die == 6 and shot.arm.slot == 0
         return die

@@ -24,7 +24,7 @@ from engine.tactics.firing.targeting import target_group
 from engine.tactics.firing.veteran_skills import VeteranSkills, needs_the_dice
 from engine.tactics.ground.zones import without
 from engine.tactics.marks import fire_marks
-from engine.tactics.rolling import d6, offer_a_reroll, roll
+from engine.tactics.rolling import offer_a_reroll, roll, survives
 from engine.tactics.troops.units import Unit
 
 
@@ -103,7 +103,7 @@ def _aimed(
     """Roll to hit. Each die goes against the figure that would take the hit, the nearest with fewest hits so far."""
     first, count = aims[0][0], sum(shots[0].shots for shots in aims)
     guns = first.weapon.name if len(aims) == 1 else f"{len(aims)} {first.weapon.name.lower()}s"
-    prompt = f"{plan.unit.label} at {target.label}. {guns}, needing {first.to_hit}+."
+    prompt = f"{plan.unit.label} fires at {target.label}. {guns}, needing {first.to_hit}+."
     reply = yield from _dice_or_hits(now, prompt, aims, count, plan)
     dice, to_give = (iter(reply), 0) if isinstance(reply, tuple) else (None, reply)
     strikes, hits, numbers, broken = [], list[Hit](), [], set[str]()
@@ -124,7 +124,7 @@ def _aimed(
         numbers.append(f"{shot.to_hit}+")
         strikes.append(Strike(by=shot.firer.id, at=shot.target.id, hits=min(scored, 1)))
     elsewhere = f" at {target.label}" if target.id != plan.target.id else ""
-    rolled = f"{faces(reply)} on {' or '.join(dict.fromkeys(numbers))}, " if isinstance(reply, tuple) else ""
+    rolled = f"{faces(reply)}, needing {' or '.join(dict.fromkeys(numbers))}. " if isinstance(reply, tuple) else ""
     yield Note(text=f"{guns}{elsewhere}: {rolled}{counted(len(hits), 'hit')}.", strikes=tuple(strikes))
     if broken:
         pieces = [piece for piece in now().table.terrain if piece.id in broken]
@@ -173,5 +173,5 @@ def use_up(now: Now, shots: Sequence[Shot]) -> Procedure[None]:
         if shot.arm.is_limited:
             yield firer.set(fired=[*firer.profile.fired, slot])
         is_at_risk = firer.has("unreliable weapon") and not firer.has("tech-savvy") and slot == 0
-        if is_at_risk and (yield from d6(now, "malfunction", "The weapon breaks on a 1.", firer, 2)) == 1:
+        if is_at_risk and not (yield from survives(now, "malfunction", f"{firer.label}'s weapon", firer, 2)):
             yield firer.set(f"{firer.label}'s {shot.weapon.name.lower()} is defective.", defective=[slot])

@@ -7,11 +7,13 @@ from engine.play.facts import Set
 from engine.play.state import State
 from engine.play.wording import that_hold
 from engine.squads.arrivals import NewUnit, unused_id
+from engine.squads.call_signs import call_sign
 from engine.squads.troops import Away
 from engine.table.pieces import Figure, Miniature, Side
 from engine.table.pieces import Unit as UnitRecord
 from engine.tactics.armies.designs import Design, Fields
 from engine.tactics.options import Options
+from engine.tactics.progress import Progress
 from engine.tactics.troops.lists import LIFEFORMS, VEHICLES, of_rank
 from engine.tactics.troops.profile import NO_VEHICLE, Profile
 from engine.tactics.troops.units import Deployment, Markers, Unit
@@ -36,7 +38,9 @@ def recruit(
 ) -> NewUnit:
     """Create a unit from a design. It takes the miniatures that the design names, unless other figures have them."""
     template, options = design.template, Options.of(state.table)
-    label = unused_id(state, design.name or f"{COLOURS[side]} {template.called or template.name.lower()}")
+    kind = template.called or template.name.lower()
+    unit_id = unused_id(state, design.name or f"{COLOURS[side]} {kind}")
+    called = call_sign(state.table, side) if Progress.of(state).has_call_signs and not design.name else None
     is_alone = template.type in ("individual", "vehicle")
     is_a_line_squad = template.type == "squad" and template.element != "specialist"
     is_larger = options.six_figure_squads and side == "enemy" and is_a_line_squad
@@ -51,9 +55,12 @@ def recruit(
         fields |= _as_printed(fields) if options.misprints else {}
         if is_weakened and template.type == "vehicle":
             fields["kill_points"] = max(Profile.model_validate(fields).kill_points - 1, 1)
-        own = label if is_alone else f"{label} {fields.pop('title', f'no. {number + 1}')}"
+        title = None if is_alone else fields.pop("title", None)
+        own = unit_id if is_alone else f"{unit_id} {title or f'no. {number + 1}'}"
+        if called:
+            fields["name"] = f"{called} {kind if is_alone else title or number + 1}"
         place = {"at": (0, 0), "elevation": 0, "heading": 180 if side == "enemy" else 0}
-        figure = Figure.model_validate(fields | {"id": own, "side": side, "unit": label} | place)
+        figure = Figure.model_validate(fields | {"id": own, "side": side, "unit": unit_id} | place)
         figures.append(figure if is_alone else figure.model_copy(update={"sign": figure.sign or _sign(figure)}))
     rules = Profile.of(figures[0]).abilities
     record: dict[str, Any] = {
@@ -63,8 +70,10 @@ def recruit(
         "points": design.points,
         "worth": int(template.type != "individual" or bool({"hero", "leader"} & {*rules})),
     }
+    if called:
+        record["name"] = f"{called} {kind}"
     traits = {"is_a_specialist": template.element == "specialist", "hidden": "deploy hidden" in rules}
-    return NewUnit(label, Markers.set(label, "", **record, **dict.fromkeys(that_hold(traits), True)), figures)
+    return NewUnit(unit_id, Markers.set(unit_id, "", **record, **dict.fromkeys(that_hold(traits), True)), figures)
 
 
 def hull(figure: Miniature, unit: UnitRecord | None) -> dict[str, Any]:
@@ -99,5 +108,7 @@ def replacements(state: State, unit: Unit, wanted: int | None) -> list[Figure]:
     if wanted is not None:
         everyone = *fallen, *(each.figure for each in unit.combatants)
         plain = next((each for each in everyone if not each.sign), unit.lead.figure)
-        fallen = [plain.model_copy(update={"id": unused_id(state, f"{unit.id} recruit"), "name": None})][:wanted]
+        own = unused_id(state, f"{unit.id} recruit")
+        name = own.replace(unit.id, unit.label[:60], 1) if Progress.of(state).has_call_signs else None
+        fallen = [plain.model_copy(update={"id": own, "name": name})][:wanted]
     return [each.model_copy(update={"miniature": None, "stun": 0, "at": unit.lead.figure.at}) for each in fallen]

@@ -50,9 +50,8 @@ def _is_due(now: Now, unit: Unit) -> Procedure[bool]:
         if not (yield from decide_yes_or_no(field, unit.side, "Send for it", "Not yet", is_advised=True, **ask)):
             return False
         yield unit.set(is_sent_for=True)
-    die = yield from d6(now, "arrival", f"{unit.label} arrives on less than {progress.round}.", unit.lead)
-    if die >= progress.round:
-        yield Note(text=f"{unit.label} rolls {die}, and does not arrive.")
+    die = yield from d6(now, "arrival", f"{unit.label} arrives on {progress.round - 1} or less.", unit.lead)
+    yield Note(text=f"{unit.label} rolls {die}, and {'is coming' if die < progress.round else 'does not arrive'}.")
     return die < progress.round
 
 

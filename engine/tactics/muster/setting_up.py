@@ -118,14 +118,14 @@ def _recruit_force(now: Now, side: Side, units: Sequence[Enlisted], wanted: Must
     for number, unit in enumerate(units, 1):
         is_late = wanted.scenario.reserves.startswith("a third") and number % 3 == 0
         method: Deployment = "reserve" if is_late else unit.design.deployment
-        ids, is_secret = [], method == "concealed" and side == "enemy"
+        parts, is_secret = [], method == "concealed" and side == "enemy"
         for part in unit.parts:
             new_unit = recruit(now(), part.design, side, wanted.miniatures, is_weakened=part.is_weakened)
             yield from waiting(new_unit, method, due=LATE if is_late else 0, platoon=unit.platoon, roster=part.roster)
-            ids.append(new_unit.id)
-        if len(ids) > 1:
-            yield Markers.set(ids[0], transport=ids[-1])
-        known += [] if is_secret else [(ids, unit.points)]
-    names = listed([each for ids, _ in known for each in ids])
+            parts.append(new_unit)
+        if len(parts) > 1:
+            yield Markers.set(parts[0].id, transport=parts[-1].id)
+        known += [] if is_secret else [(parts, unit.points)]
+    names = listed([each.label for parts, _ in known for each in parts])
     total = sum(points for _, points in known)
     yield Progress.set(f"{whose(side).capitalize()} force, {total} points: {names}." if known else "")

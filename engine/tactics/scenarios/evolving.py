@@ -6,7 +6,7 @@ from typing import ClassVar
 import shapely
 
 from engine.play.asks import Procedure
-from engine.play.facts import Set
+from engine.play.facts import Note, Set
 from engine.play.forms import HEADING_SEPARATOR
 from engine.play.game import Now
 from engine.table.arrays import EPSILON
@@ -54,6 +54,7 @@ class Evolving(GoalRules):
         if self.goal.is_a_follow_on or not self.follows_on:
             return None
         die = yield from d6(self.now, "follow-on", f"Another objective follows on {self.follows_on}+.")
+        yield Note(text=f"A {die}: {'another' if die >= self.follows_on else 'no further'} objective follows.")
         return (yield from _roll_kind(self.now)) if die >= self.follows_on else None
 
     def is_occupied(self) -> bool:

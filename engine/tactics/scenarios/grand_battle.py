@@ -48,7 +48,8 @@ def name_the_commanders(now: Now) -> Procedure[None]:
             ask = Choose(key="commander", prompt=prompt, options=options, is_secret=is_secret)
             unit = yield from decide(field, side, ask)
             is_concealed = any(each.markers.away == "concealed" for each in leaders)
-            text = "" if is_concealed else f"{unit} commands {whose(side)} army."
+            label = next(each.label for each in leaders if each.id == unit)
+            text = "" if is_concealed else f"{label} commands {whose(side)} army."
             yield Markers.set(unit, text, is_the_commander=True)
 
 

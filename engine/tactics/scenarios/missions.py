@@ -116,6 +116,8 @@ def _search_marker(now: Now, marker: Objective, unit: Unit) -> Procedure[None]:
     if die <= searches or others == left:
         finder = min(unit.combatants, key=lambda each: gap_to_point([each], marker.at))
         item = Objective(id=THE_ITEM, name="The item", at=finder.figure.at, carrier=finder.id)
-        yield Set.objectives([*others, ItemFields(item=True).on(item)], f"{unit.label} finds the item.")
+        yield Set.objectives(
+            [*others, ItemFields(item=True).on(item)], f"{unit.label} searches, rolls {die}, and finds the item."
+        )
     else:
         yield Set.objectives(left, f"{unit.label} searches, rolls {die}, and finds nothing.")

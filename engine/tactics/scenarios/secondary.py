@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 from engine.play.asks import Procedure
+from engine.play.facts import Note
 from engine.play.sides import other
 from engine.table.arrays import EPSILON
 from engine.table.pieces import Figure
@@ -84,7 +85,9 @@ class TargetGoal(GoalRules):
             arrivals := list(units_fielded(self.now(), other(goal.side)))[goal.count :]
         ):
             yield self.update(count=goal.count + 1)
-            die = yield from d6(self.now, "target", f"{arrivals[0]} is the target on {goal.count + 1} or less.")
+            name = self.field.label_of(arrivals[0])
+            die = yield from d6(self.now, "target", f"{name} is the target on {goal.count + 1} or less.")
+            yield Note(text=f"A {die}: {name} is {'the' if die <= goal.count + 1 else 'not the'} target.")
             if die <= goal.count + 1 and (unit := self.field.get(arrivals[0])):
                 target = next(iter(self.candidates([unit])), unit.lead)
                 yield self.update(words := self.order.format(target.label), words=words, target=target.id)
@@ -192,7 +195,8 @@ class Search(GoalRules):
                 count = self.goal.count + 1
                 die = yield from d6(self.now, "search", f"It is found on {count} or less.", searchers[0].lead)
                 is_found = die <= count or len(self.markers) == 1
-                yield taken_away(self.now().table, [marker], f"{searchers[0].label} searches, with a {die}.")
+                text = f"{searchers[0].label} searches, rolls {die}, and finds {'it' if is_found else 'nothing'}."
+                yield taken_away(self.now().table, [marker], text)
                 yield self.update(count=count, target=marker.id if is_found else None)
 
     def is_done(self, moment: Moment) -> bool:

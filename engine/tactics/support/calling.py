@@ -139,7 +139,9 @@ def call(now: Now, caller: Caller, asset: Asset) -> Procedure[None]:
         )
         yield Progress.set(requests=(*progress.requests, request))
     else:
-        yield progress.change_support(asset, f"{said}. It is not to be had in this round.", refused_in=progress.round)
+        yield progress.change_support(
+            asset, f"{said}. The call fails, and cannot be tried again in this round.", refused_in=progress.round
+        )
 
 
 def _aim(now: Now, caller: Caller, name: str) -> Procedure[Request | None]:

@@ -61,7 +61,7 @@ def what_if(table: Table, figure: str, place: Position) -> Overlay:
     return move.overlay(
         "." if move.may_act else ", and leaves no action.",
         [
-            f"It could fire at {each.target.label} with {_weapons(each)}, for about {each.worth:.1f} KP."
+            f"It could fire at {each.target.label} with {_weapons(each)}, for about {each.worth:.1f} Kill Points."
             for each in move.plans
         ],
         [

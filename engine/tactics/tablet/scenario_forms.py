@@ -55,11 +55,11 @@ class Opposition(Frozen):
 
     theirs: str = form_field(BY_COUNT, "The enemy's force", group="The enemy")
     enemy_species: str = form_field(
-        "Human", "Species", "Of a force that is rolled for or ready-made.", group="The enemy"
+        "Human", "Species", "For a force that is rolled for or ready-made.", group="The enemy"
     )
     scenario: str = form_field("Battle", "Scenario", group="The battle")
     mission: Literal["as the scenario has it", Unchosen, Mission] = form_field(
-        THE_SCENARIOS, "The objective", "Of a Battle.", group="The battle"
+        THE_SCENARIOS, "The objective", "Only for the Battle scenario.", group="The battle"
     )
     secondary: bool = form_field(False, "Add a secondary objective", group="The battle")
 
@@ -70,7 +70,7 @@ class Opposition(Frozen):
 
 class Yours(Frozen):
     yours: str = form_field("Rifle platoon", "Your force", group="You")
-    species: str = form_field("Human", "Species", "Of a ready-made force.", group="You")
+    species: str = form_field("Human", "Species", "Only for a ready-made force.", group="You")
 
 
 class Forces(Opposition, Yours):

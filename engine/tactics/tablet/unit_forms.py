@@ -72,14 +72,15 @@ def _submit_new_unit(context: FormContext, values: Values) -> FormResult:
     unit = unit.model_copy(update={"design": unit.design.model_copy(update=changes)})
     if fault := next(unit.faults(), None):
         raise InputError(f"not allowed: {fault}")
-    state, facts, ids = context.state, list[Fact](), list[str]()
+    facts: list[Fact] = [Progress.set(has_call_signs=True)]
+    state, ids = context.state.after(facts), list[str]()
     for part in unit.parts:
         new_unit, method = recruit(state, part.design, wanted.side, context.crew), unit.design.deployment
         check_room(state.table, len(new_unit.figures))
         if method == "conventional":
             joining = [
                 *enter(Battlefield.on(state.table), new_unit, free_spot_on_edge(state.table, wanted.side)),
-                Progress.set(f"{new_unit.id} joins the battle."),
+                Progress.set(f"{new_unit.label} joins the battle."),
             ]
         else:
             joining = [*waiting(new_unit, method)]

@@ -23,6 +23,8 @@ class SpecialAction(NamedTuple):
     is_rare: bool = False
     task_of: str | None = None
     """The one figure that does it, while the rest of the unit fire."""
+    barred: str = ""
+    """Why it cannot work, if it cannot."""
 
 
 def able_figures(unit: Unit) -> list[Combatant]:
@@ -38,9 +40,10 @@ def task(
     *,
     is_an_action: bool = True,
     is_rare: bool = False,
+    barred: str = "",
 ) -> SpecialAction:
     def act(now: Now, unit: Unit) -> Procedure[None]:
         if (field := Battlefield.of(now)).has(by.id):
             yield from work(now, field.combatant(by.id))
 
-    return SpecialAction(key, label, act, is_an_action, is_rare, by.id)
+    return SpecialAction(key, label, act, is_an_action, is_rare, by.id, barred)

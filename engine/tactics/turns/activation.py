@@ -36,7 +36,7 @@ def begin(now: Now, unit: Unit) -> Procedure[None]:
     if hull.has("damage control") and hull.profile.immobilised:
         die = yield from d6(now, "repair", f"{hull.label} gets moving again on {REPAIRED_ON}+.", hull, REPAIRED_ON)
         is_mended = die >= REPAIRED_ON
-        text = f"Damage control rolls {die}{': it can move again' if is_mended else ''}."
+        text = f"Damage control rolls {die}{': it can move again' if is_mended else ', which fails'}."
         yield hull.set(text, immobilised=not is_mended)
     yield from observe(now, unit.id)
 

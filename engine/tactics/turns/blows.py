@@ -134,6 +134,7 @@ def _rolled(now: Now, unit: Unit, blows: Sequence[Blow]) -> Procedure[list[Hit]]
     text = f"{unit.label} attacks with {weapon.name.lower()}"
     dice = list((yield from roll(now, "assault", f"{text}, needing {needs}+.", attacker, len(blows), needs)))
     if blows[0].rolls_ones_again and 1 in dice:
+        yield Note(text=f"{unit.label} rolls {faces(dice)}, and re-rolls each 1.")
         again = iter((yield from roll(now, "elegant", "The 1s are rolled again.", attacker, dice.count(1), needs)))
         dice = [next(again) if die == 1 else die for die in dice]
     for number, blow in enumerate(blows):
@@ -141,7 +142,7 @@ def _rolled(now: Now, unit: Unit, blows: Sequence[Blow]) -> Procedure[list[Hit]]
     results = list(zip(blows, dice, strict=True))
     hits = [blow.hit for blow, die in results if die >= needs]
     strikes = (Strike(by=blow.attacker.id, at=blow.hit.victim.id, hits=die >= needs, shots=0) for blow, die in results)
-    yield Note(text=f"{text}: {faces(dice)} on {needs}+, {counted(len(hits), 'hit')}.", strikes=tuple(strikes))
+    yield Note(text=f"{text}: {faces(dice)}, needing {needs}+. {counted(len(hits), 'hit')}.", strikes=tuple(strikes))
     spiked = [blow for blow, die in results if die == 1 and weapon.has("melee") and blow.hit.victim.has("spikes")]
     if spiked:
         yield Note(text=f"{counted(len(spiked), 'attacker')} caught on the spikes.")

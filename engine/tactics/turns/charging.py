@@ -1,6 +1,7 @@
 """The charge into a close assault, for either side."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from engine.play.asks import Choose, Option, Procedure
 from engine.play.facts import Note
@@ -59,6 +60,13 @@ def launch_an_assault(
     return True
 
 
+@lru_cache(maxsize=8)
+def can_arrive(field: Battlefield, unit_id: str, target_id: str) -> bool:
+    """Tell whether a charge would bring any of the unit's figures into contact."""
+    able = [each for each in field.unit(unit_id).combatants if not each.crewed_gun]
+    return bool(able and charge(field, able, target_group(field, field.unit(target_id))))
+
+
 def fight(now: Now, unit: Unit) -> Procedure[None]:
     yield from assault(now, unit.id)
 
@@ -68,4 +76,6 @@ def _goes_on(unit: Unit, passed: int) -> Procedure[bool]:
         Option(key="on", label="Go in", rank="main"),
         Option(key="off", label="Call it off", detail="It does nothing else."),
     )
-    return (yield from Choose(key="nerve", prompt=f"Only {passed} of {unit.label} will go.", options=options)) == "on"
+    return (
+        yield from Choose(key="nerve", prompt=f"Only {passed} of {unit.label} dare to charge.", options=options)
+    ) == "on"

@@ -26,7 +26,7 @@ def pass_fear_tests(now: Now, combatants: Sequence[Combatant], target: Unit) -> 
         needs = _needs(alike[0])
         dice = yield from roll(now, "fear", f"Fear tests, needing {needs}+.", alike[0], len(alike), needs)
         failed = [each.id for each, die in zip(alike, dice, strict=True) if die < needs]
-        yield Note(text=f"Fear tests on {needs}+: {faces(dice)}, {counted(len(failed), 'figure')} frozen.")
+        yield Note(text=f"Fear tests, needing {needs}+: {faces(dice)}. {counted(len(failed), 'figure')} frozen.")
         frozen += failed
     return [each.id for each in combatants if each.id not in frozen]
 

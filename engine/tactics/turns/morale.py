@@ -25,6 +25,7 @@ from engine.tactics.troops.units import Unit
 from engine.tactics.turns.special_actions import join
 
 STEADY = 6
+ONE_FAILURE_A_ROUND = "the enemy has failed one in this round already"
 INSPIRATION, SKILLED_INSPIRATION = 6, 9
 REAR_ARC = 90
 LOW_MORALE = 3
@@ -52,13 +53,20 @@ def morale_tests(now: Now) -> Procedure[None]:
         for shaken in sorted(field.forces(side), key=lambda each: field.depth(each, "player")):
             if (unit := Battlefield.of(now).get(shaken.id)) and unit.markers.has_losses:
                 is_spared = has_failed and side == "enemy" and field.options.morale_cap
-                if not (is_spared or _is_steady(Battlefield.of(now), unit)):
+                if why := _why_steady(Battlefield.of(now), unit) or (is_spared and ONE_FAILURE_A_ROUND):
+                    yield Note(text=f"{unit.label} takes no Morale test: {why}.")
+                else:
                     has_failed |= yield from _test_aboard(now, unit) if unit.markers.away else _test(now, unit)
                 yield unit.set(has_losses=False)
 
 
-def _is_steady(field: Battlefield, unit: Unit) -> bool:
-    return unit.has("mindless assault") or unit.is_an_individual or unit.is_a_vehicle or morale(field, unit) >= STEADY
+def _why_steady(field: Battlefield, unit: Unit) -> str | None:
+    """Say why a unit with losses needs no Morale test, if it needs none."""
+    if unit.is_an_individual or unit.is_a_vehicle:
+        return "individuals and vehicles never do"
+    if unit.has("mindless assault"):
+        return "it has Mindless Assault"
+    return f"with Morale {value} it cannot fail" if (value := morale(field, unit)) >= STEADY else None
 
 
 def _test_aboard(now: Now, unit: Unit) -> Procedure[bool]:
@@ -167,8 +175,11 @@ def _spread_the_loss(now: Now, unit: Unit) -> Iterator[Fact]:
 
 def _break(now: Now, unit: Unit) -> Procedure[None]:
     for item in carried_by(Battlefield.of(now), unit):
-        if (yield from d6(now, "item", f"On 4+ they run off with {item.label}.", unit.lead, 4)) >= 4:
-            yield from carried_off(now, item, unit.side, f"They run off with {item.label}.")
+        die = yield from d6(now, "item", f"On 4+ they run off with {item.label}.", unit.lead, 4)
+        if die >= 4:
+            yield from carried_off(now, item, unit.side, f"They roll {die}, and run off with {item.label}.")
+        else:
+            yield Note(text=f"They roll {die}, and leave {item.label} behind.")
     yield Note(text=f"{unit.label} breaks, and leaves the battle.")
     for each in unit.combatants:
         yield Remove(figure=each.id)

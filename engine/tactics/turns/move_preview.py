@@ -56,7 +56,7 @@ class MovePreview(MovePreviewOf[Battlefield, Unit]):
 
     @property
     def haste(self) -> str:
-        return "Leave it so" if self.gait > Gait.DASH else "Move Out" if self.unit.is_a_vehicle else "Dash"
+        return "Keep the move anyway" if self.gait > Gait.DASH else "Move Out" if self.unit.is_a_vehicle else "Dash"
 
     @property
     def heading(self) -> str:
@@ -115,7 +115,7 @@ class MovePreview(MovePreviewOf[Battlefield, Unit]):
         if self.gait == Gait.STILL:
             return
         if len(after.clusters(unit)) > 1:
-            yield "The unit is not Coherent yet."
+            yield "The unit is not Coherent yet: its figures are too far apart."
         is_close = any(after.apart(unit, each) < SEPARATION - LEEWAY for each in after.enemies(unit))
         if is_close and not (unit.is_a_vehicle or self.touched):
             yield f"Only an assault comes within {inches(SEPARATION)} of an enemy."

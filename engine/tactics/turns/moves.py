@@ -88,6 +88,7 @@ def _smash(now: Now, beast: Combatant, trip: Trip) -> Procedure[Trip]:
         if any(gap.distance(at[None])[0] < 0.1 for _, gap in wall.doorways):
             continue
         die = yield from d6(now, "smash", f"{beast.label} smashes the {wall.piece.label} on {needs}+.", beast, needs)
+        yield Note(text=f"{beast.label} rolls {die} to smash the {wall.piece.label}, needing {needs}+.")
         if die >= needs:
             yield _holed(now, beast, wall, at)
         else:

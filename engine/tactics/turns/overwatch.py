@@ -111,7 +111,9 @@ def _fire(now: Now, plan: FirePlan, most: int | None = None) -> Procedure[bool]:
         yield unit.set(spotted={})
         yield from observe(now, unit.id)
     if not (final := _plan(Battlefield.of(now), unit.id, plan.target.id, passed, plan.fire_options.rulings)):
-        yield Note(text="It fires blind, and misses." if passed else "Nobody dares.")
+        yield Note(
+            text="It fires blind, and misses." if passed else "Every figure has failed its Fear test, so nobody fires."
+        )
     elif not (yield from volley(now, final)):
         yield unit.set(overwatch=True, watchers=list(unit.markers.watchers))
         return False

@@ -8,7 +8,7 @@ from engine.play.facts import Fact
 from engine.play.game import Now
 from engine.play.sides import SIDES, other, whose
 from engine.play.state import State
-from engine.play.wording import counted, faces, listed
+from engine.play.wording import faces, listed
 from engine.squads.deciding import pick_a_unit
 from engine.squads.marks import cohesion_gaps
 from engine.table.pieces import Side
@@ -181,7 +181,7 @@ def _pick(now: Now, allowed: Sequence[Unit], is_alone: bool) -> Procedure[None]:
     field, progress, menu = Battlefield.of(now), Progress.of(now()), _choices(now, allowed, is_alone)
     side, has_dice = progress.side, not (progress.has_a_free_pick or is_alone)
     usable = [str(die) for die in progress.dice or () if any(die <= each.score("reactions") for each in allowed)]
-    what = f"a unit, with {counted(len(usable), 'die', 'dice')} to use ({listed(usable)})" if has_dice else "any unit"
+    what = f"a unit. Initiative dice left: {listed(usable)}" if has_dice else "any unit"
     yield from pick_a_unit(
         field,
         allowed,

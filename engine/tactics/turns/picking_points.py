@@ -6,8 +6,10 @@ import numpy as np
 
 from engine.play.asks import Option, Procedure, Spot, Tap
 from engine.play.dice import random_direction
+from engine.play.facts import Note
 from engine.play.game import Now
 from engine.play.marks import Area
+from engine.play.wording import inches
 from engine.table.arrays import Floats, unit_vectors
 from engine.table.pieces import Side
 from engine.table.records import Point, Position
@@ -50,7 +52,9 @@ def pick_a_point(
 
 def scattered(now: Now, point: Point, bonus: int = 0) -> Procedure[Position]:
     """Scatter a point by a D6 plus `bonus` inches, in a random direction."""
-    distance = (yield from d6(now, "scatter", "How far it scatters")) + bonus
+    die = yield from d6(now, "scatter", "How many inches does it scatter?")
+    distance = die + bonus
+    yield Note(text=f"It rolls {die} for scatter, and strays {inches(Battlefield.of(now).far(distance))}.")
     way = np.array((yield from random_direction()))
     return on_the_ground(Battlefield.of(now), point + Battlefield.of(now).far(distance) * way)
 

@@ -30,7 +30,7 @@ from engine.tactics.troops.units import Unit
 from engine.tactics.turns import activation, overwatch
 from engine.tactics.turns.actions import FOR_A_GOAL, ActionHandler, SpecialAction
 from engine.tactics.turns.activation import carry_out, fire_at, with_covering_fire
-from engine.tactics.turns.charging import launch_an_assault
+from engine.tactics.turns.charging import can_arrive, launch_an_assault
 from engine.tactics.turns.figure_choices import pick_a_weapon, split_actions
 from engine.tactics.turns.move_preview import MovePreview
 from engine.tactics.turns.observation import targets_to_spot
@@ -74,8 +74,9 @@ class PlayerActivation:
         yield from activation.finish(self._now)
 
     def _main(self, menu: Menu[Step]) -> str:
-        wanted = (key for key in (f"fire:{self._looked_at}", self._advised_key) if key and key in menu)
-        return next(chain(wanted, (option.key for option in menu.options if option.rank == "plain")), "done")
+        ranks = {option.key: option.rank for option in menu.options if not option.barred}
+        wanted = (key for key in (f"fire:{self._looked_at}", self._advised_key) if key and key in ranks)
+        return next(chain(wanted, (key for key, rank in ranks.items() if rank == "plain")), "done")
 
     def _declared(self, preview: MovePreview, main: str) -> DeclaredVolley | None:
         """Return the volley for the shot's card: at the target that is looked at, or else the main button's."""
@@ -122,15 +123,17 @@ class PlayerActivation:
         def offer_a_special(special: SpecialAction) -> None:
             is_covered = special.task_of and preview.may_act
             act = with_covering_fire(special, preview.fire_options) if is_covered else special.act
-            offer(special.key, special.label, act, rank="more" if special.is_rare else "plain")
+            offer(special.key, special.label, act, rank="more" if special.is_rare else "plain", barred=special.barred)
 
         def offer_an_assault(target: Unit) -> None:
-            menu.add(partial(self._assault, preview, target), f"assault:{target.id}", f"Assault {target.label}")
+            arrives = target.id in touched or can_arrive(preview.field, unit.id, target.id)
+            step, barred = partial(self._assault, preview, target), "" if arrives else "No route gets it into contact"
+            menu.add(step, f"assault:{target.id}", f"Assault {target.label}", barred=barred)
 
         in_reach, touched = preview.within_a_charge(), [each.id for each in preview.touched]
         if engaged := [each for each in in_reach if each.id in touched]:
             offer_an_assault(engaged[0])
-            offer("done", "Leave it so", None, rank="more")
+            offer("done", "End its turn without fighting", None, rank="more")
             return menu
         specials = list(special_actions(self._now, preview.after, preview.moved))
         specials = [each for each in specials if preview.may_act or not each.is_an_action]
@@ -150,7 +153,7 @@ class PlayerActivation:
             offer_a_special(special)
         if options.individual_actions and len(unit) > 1 and preview.gait <= Gait.DASH:
             split = partial(split_actions, dashed=preview.dashers, fire_options=self._fire_options)
-            offer("split", "Each its own action", split)
+            offer("split", "Give each figure its own action", split)
         self._add_adjustments(menu, preview)
         return menu
 
@@ -246,4 +249,8 @@ class PlayerActivation:
 def _odds(plan: FirePlan) -> str:
     shots = sum(each.shot.shots for each in plan.at_the_target)
     elsewhere = sum(each.shot.shots for each in plan.firings) - shots
-    return with_other_fire(f"{counted(shots, 'shot')}, about {plan.worth:.1f} KP", elsewhere)
+    if any(each.shot.hit.can_harm for each in plan.at_the_target):
+        outcome = f"worth about {plan.worth:.1f} Kill Points"
+    else:
+        outcome = "which can only Suppress it" if plan.worth else "which can do it no damage"
+    return with_other_fire(f"{counted(shots, 'shot')}, {outcome}", elsewhere)

@@ -104,5 +104,5 @@ def _move_the_clock(now: Now) -> Procedure[None]:
     else:
         minutes = yield from d6(now, "clock", "Minutes on the Clock")
     clock = progress.clock + minutes
-    text = f"{counted(minutes, 'minute')} on: the Clock is at {clock}."
+    text = f"The Clock moves on {counted(minutes, 'minute')}, to minute {clock}."
     yield Progress.set(text if is_timed(now()) else "", clock=clock)

@@ -42,8 +42,20 @@ def take_a_test(
     return is_done
 
 
+def why_hopeless(field: Battlefield, combatant: Combatant, number: int, task: Task, job: str = "") -> str:
+    """Say why a figure cannot pass a Savvy test, or return nothing if it can."""
+    if refusal := _refusal(combatant, task, job):
+        return f"{combatant.label} {refusal}"
+    needs = number - bonus_for(field, combatant, "savvy", task)
+    return f"{combatant.label} would need {needs}+ on one die" if needs > 6 else ""
+
+
 def stays_in_touch(now: Now, unit: Unit, needs: int) -> Procedure[bool]:
-    return needs <= 6 and (yield from d6(now, "jamming", f"It stays in touch on {needs}+.", unit.lead, needs)) >= needs
+    if needs > 6:
+        return False
+    die = yield from d6(now, "jamming", f"{unit.label} resists the jamming on {needs}+.", unit.lead, needs)
+    yield Note(text=f"{unit.label} rolls {die} against the jamming, needing {needs}+.")
+    return die >= needs
 
 
 def as_savvy(combatant: Combatant, dice: Dice) -> Dice:

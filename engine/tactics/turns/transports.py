@@ -13,7 +13,8 @@ from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.casualties import casualty
 from engine.tactics.ground.contact import BESIDE
 from engine.tactics.moving.paces import pace
-from engine.tactics.rolling import d6, roll
+from engine.tactics.progress import Progress
+from engine.tactics.rolling import passes, roll
 from engine.tactics.scenarios.markers import carried_by
 from engine.tactics.troops.units import Markers, Unit
 from engine.tactics.turns.skill_tests import take_a_test
@@ -74,11 +75,11 @@ def bail_out(now: Now, unit: Unit) -> Procedure[None]:
     yield from leave_the_wreck(Battlefield.of(now), now(), unit)
     yield unit.suppressed_by(BAIL_OUT_SUPPRESSION)
     dice = yield from roll(now, "bail out", f"A die for each figure: {LOST_ON}+ is lost.", unit.lead, len(unit))
-    yield Note(text=f"Lost on {LOST_ON}+: {faces(dice)}.")
+    yield Note(text=f"Bailing out, a figure is lost on {LOST_ON}+. Rolled {faces(dice)}.")
     doomed = []
     for combatant in (each for each, die in zip(unit.combatants, dice, strict=True) if die >= LOST_ON):
         save = combatant.save(is_under_fire=False)
-        if not save or (yield from d6(now, "save", f"A Saving Throw, needing {save}+.", combatant, save)) < save:
+        if not save or not (yield from passes(now, "save", f"{combatant.label}'s Saving Throw", combatant, save)):
             doomed.append(combatant.id)
     for figure in doomed:
         yield from casualty(Battlefield.of(now), Battlefield.of(now).combatant(figure), doomed=doomed)
@@ -90,7 +91,10 @@ def crew_gets_out(now: Now, vehicle: Unit) -> Procedure[None]:
     scores = hull.profile.model_dump(include={"species", "rank", "reactions", "combat_skill", "savvy", "training"})
     fields = scores | {"side": hull.side, "unit": crew_id, "at": hull.figure.at, "weapons": ["Service pistol"]}
     figures = [Figure.model_validate(fields | {"id": f"{crew_id} {number + 1}"}) for number in range(hull.profile.crew)]
-    name, waiting = f"{vehicle.label[:70]} crew", [each.as_json() for each in figures]
+    name = f"{vehicle.label[:70]} crew"
+    if Progress.of(now()).has_call_signs:
+        figures = [each.model_copy(update={"name": f"{name} {number}"}) for number, each in enumerate(figures, 1)]
+    waiting = [each.as_json() for each in figures]
     yield Markers.set(crew_id, name=name, type="squad", crew_of=vehicle.id, acted=True, away="aboard", waiting=waiting)
     yield vehicle.set(crewless=True)
     if crew := Battlefield.of(now).get(crew_id):

@@ -240,7 +240,7 @@ def test_a_random_move_crashes_into_terrain_and_shoves_figures():
 
 
 def test_an_insta_wall_blocks_fire():
-    battle = duel(vex=gear("insta-wall")).play("vex", "Use the insta-wall", (10, 7), "Raise it")
+    battle = duel(vex=gear("insta-wall")).play("vex", "Use the insta-wall", (10, 7), "Raise the wall")
     assert needs(battle, "thug", "vex") is None
 
 
@@ -311,8 +311,8 @@ def test_compulsions_are_flagged():
         ({}, ["Hard", 4], "fails", 0),
         ({"tech": 2}, ["Wits 6", 4], "passes", 0),
         (gear("genetic defenses"), ["Against poison", "Hard", 4], "passes", 0),
-        ({}, ["Opposed by thug", 4, 4], "unresolved", 0),
-        ({}, ["Opposed by thug", 3, 4], "thug prevails", 0),
+        ({}, ["Opposed by thug", 4, 4], "a tie", 0),
+        ({}, ["Opposed by thug", 3, 4], "thug wins", 0),
         ({"tech": 5}, ["Wits 2", 1], "passes", 1),
         ({}, ["Risky", "Easy", 1, 2], "Damage roll: 2", 2),
     ],

@@ -3,6 +3,9 @@
 import pytest
 import shapely
 
+from engine.five_parsecs.ai.attacks import choose_attack
+from engine.five_parsecs.battlefield import Battlefield
+from engine.play.dice import run_with_seeded_dice
 from engine.play.facts import Move, Remove, Set
 from tests.support.five_parsecs_battle import RULES, Battle, beyond, duel
 from tests.support.tables import box, crew, foe, piece
@@ -107,7 +110,8 @@ def test_a_miniature_that_is_put_where_it_is_caught_can_still_be_shot_at():
 def test_a_shot_that_cannot_hit_is_taken_only_when_asked_for():
     battle = duel(8, vex={"combat_skill": -2}).move("vex", 11, 5)
     assert battle.ask.prompt == 'vex moves 1", and has no shot that can hit.'
-    assert battle.play("thug, 7+").ask.needs == 7
+    assert [each.label for each in battle.ask.options if each.barred] == ["thug, 7+"]
+    assert battle.play("at:thug").ask.warnings == ("This shot cannot hit: it needs more than a 6.",)
 
 
 def test_a_move_that_is_too_long_has_no_green_button():
@@ -134,14 +138,14 @@ def test_a_mover_that_cannot_be_stunned_is_pushed_and_comes_on():
 def test_a_mover_keeps_clear_of_a_friend_whom_the_shot_pushes_into_its_way(speed):
     thug, pal = foe("thug", 10, 20, ai="psycho", speed=speed), foe("pal", 11.17, 17.04, acted=True)
     battle = Battle(crew("vex", 15, 8, holding=True), crew("bait", 10, 9, acted=True), thug, pal, phase="enemy")
-    battle.play("At another point", (10, 19.8), 5, 1).obey()
+    battle.play("Fire at another point", (10, 19.8), 5, 1).obey()
     *_, onwards = (fact for entry in battle.game.log for fact in entry.facts if fact.fact == "move")
     assert ("A 5 hits pal" in battle.story, battle.at("pal")[0] < 10.9, onwards.figure) == (True, True, "thug")
     assert shapely.LineString(onwards.path).distance(shapely.Point(battle.at("pal"))) > 0.95
 
 
 def test_snap_fire_can_be_taken_at_another_point():
-    battle = holding(9).play("At another point", (10, beyond(8))).play(5, 6)
+    battle = holding(9).play("Fire at another point", (10, beyond(8))).play(5, 6)
     assert battle.game.state.removed[0].at[1] == pytest.approx(beyond(8), abs=0.05)
 
 
@@ -207,6 +211,16 @@ def test_morale_failures_are_kept_from_round_to_round():
 )
 def test_both_sides_may_flee_at_once(options, result):
     assert after_losses("cy", "di", "thug-2", "thug-3", **options).play([1, 2], [1, 2]).progress.result == result
+
+
+def test_the_log_says_when_a_communicator_cancels_the_only_morale_die():
+    assert "takes no morale test: its communicator" in after_losses("cy", crew_gear=["communicator"]).story
+
+
+def test_the_enemy_holds_a_shot_that_cannot_hit():
+    field = Battlefield.of(lambda: duel(thug={"combat_skill": -5}).game.state)
+    plan = run_with_seeded_dice(choose_attack(field, field.combatant("thug")), 0)
+    assert (plan.attack, plan.phrase) == (None, "has no shot that can hit")
 
 
 def test_what_changes_the_number_of_morale_dice():

@@ -150,6 +150,8 @@ def test_the_preview_and_what_if_change_nothing_and_give_the_odds():
     assert RULES.preview(table).lines == ("red aims and fires at blue.",)
     lines = RULES.what_if(table, "blue1", (10, 10, 0)).lines
     assert lines[1:] == (
-        "At red, with Infantry rifle, it would have 4 dice on 6+: 0.7 unsaved hits, 1% of a casualty.",
-        "red, with Infantry rifle, would have 4 dice on 4+: 2.0 unsaved hits, 6% of a casualty.",
+        "It could fire at red with Infantry rifle. "
+        "Roll 4 dice for 6+. 52% chance that a hit gets through, 1% of a casualty.",
+        "red could fire at it with Infantry rifle. "
+        "Roll 4 dice for 4+. 94% chance that a hit gets through, 6% of a casualty.",
     )

@@ -1,5 +1,7 @@
 """The points formula, the rosters, the builder and deployment."""
 
+import re
+
 import pytest
 from pydantic import ValidationError
 
@@ -230,8 +232,10 @@ def test_a_rolled_army_matches_the_players_points(battle_seed, more):
 @pytest.mark.parametrize("scale", ["28mm", "15mm"])
 def test_a_rolled_army_is_of_the_players_scale_and_names_the_battle(battle_seed, scale):
     battle = Muster(battle_seed).submit("forces", blue=f"Nathi {scale} Patrol").deployed()
-    ours, theirs = battle.rules.standing(battle.game.state).title.split(" against ")
-    assert (ours, theirs[-4:]) == (f"Nathi {scale} patrol", scale)
+    title = battle.rules.standing(battle.game.state).title
+    assert re.fullmatch(r"(\w+)'s Nathi patrol against (?!\1)\w+'s .*company", title)
+    shortest = min(each.height for each in battle.game.state.table.figures if each.side == "enemy")
+    assert (shortest < 1) == (scale == "15mm")
 
 
 @pytest.mark.parametrize("free_for_all", [False, True])

@@ -53,7 +53,7 @@ def test_chargers_who_take_a_casualty_test_their_morale():
 def test_chargers_who_are_only_suppressed_leave_the_rest_to_go_on():
     battle = Battle(BLUE, RED, units=ON_GUARD).act("blue", "Charge red", hit=[6, 1, 1])
     assert (battle.dice("morale"), len(battle.down("blue"))) == (1, 1)
-    assert "blue strikes (+1 for charging): 1 and 1 on 3+" in battle.story
+    assert "blue strikes (+1 for charging): 1 and 1, needing 3+" in battle.story
 
 
 def test_chargers_who_follow_a_broken_unit_into_difficult_ground_roll_for_it():

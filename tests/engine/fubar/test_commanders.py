@@ -80,13 +80,13 @@ def test_a_push_gives_two_actions_that_are_not_the_units_activation():
 
 
 def test_an_agreed_feat_costs_a_point_and_points_run_out():
-    battle = led(boss={"command_points": 1}).act("blue-boss", "An agreed feat")
-    assert (points(battle), "An agreed feat" in battle.labels) == (0, False)
+    battle = led(boss={"command_points": 1}).act("blue-boss", "A feat that the players agree")
+    assert (points(battle), "A feat that the players agree" in battle.labels) == (0, False)
 
 
 @pytest.mark.parametrize(("option", "left"), [(False, 2), (True, 3)])
 def test_points_may_come_back_each_turn(option, left):
-    assert points(led(command_refreshes=option).act("blue-boss", "An agreed feat").next_turn()) == left
+    assert points(led(command_refreshes=option).act("blue-boss", "A feat that the players agree").next_turn()) == left
 
 
 def test_plot_armour():

@@ -123,4 +123,6 @@ def test_damage_to_a_vehicle():
 
 def test_the_button_gives_the_odds():
     battle = Battle(squad("blue", 10, 5, 3), squad("red", 10, north(9), 4, level="green")).activate("blue")
-    assert battle.detail("Aim and fire at red") == "3 dice on 3+: 2.0 unsaved hits, 74% of a casualty"
+    assert battle.detail("Aim and fire at red") == (
+        "Roll 3 dice for 3+. 96% chance that a hit gets through, 74% of a casualty"
+    )

@@ -119,7 +119,7 @@ def last_stand(**own):
 
 
 def thrifty(**own):
-    battle = Battle(loner("blue", 10, 5, command_points=2, **own), FAR).act("blue", "An agreed feat", thrift=4)
+    battle = Battle(loner("blue", 10, 5, command_points=2, **own), FAR).act("blue", "A feat", thrift=4)
     return battle.field.combatant("blue").command_points
 
 
@@ -142,7 +142,7 @@ SKILLS = {
     "brave": (brave, False, True),
     "engineer": (engineer, ("immobilised",), ()),
     "medic": (medic, 2, 1),
-    "mountaineer": (mountaineer, ("blue has no way there.",), ('blue has moved 6".', 2)),
+    "mountaineer": (mountaineer, ("blue has no route to that place.",), ('blue has moved 6".', 2)),
     "mounted": (mounted, "That takes 2 actions.", "That takes 1 action."),
     "pilot": (pilot, (5, [6]), (3, [4])),
     "scientist": (scientist, ("sensors",), ()),
@@ -150,11 +150,11 @@ SKILLS = {
     "stealthy": (to_hit_it, [4, 5], [5, 5]),
     "swordsman": (swordsman, 2, 1),
     "force shield": (force_shield, ["blue"], []),
-    "jump-pistons": (jump_pistons, ("blue has no way there.",), ()),
+    "jump-pistons": (jump_pistons, ("blue has no route to that place.",), ()),
     "sapper": (sapper, (1, [4]), (2, [5])),
     "unruly": (unruly, ["blue1", "blue2", "blue3"], ["blue2", "blue3"]),
     "arc": (arc, 1, 3),
-    "ignores terrain": (ignores_terrain, ("blue has no way there.",), ()),
+    "ignores terrain": (ignores_terrain, ("blue has no route to that place.",), ()),
     "gun team": (gun_team, (["blue"], ()), ([], ("sensors",))),
     "last stand": (last_stand, [[5], [5]], [[5], [4]]),
     "thrifty": (thrifty, 1, 2),

@@ -192,7 +192,7 @@ def test_a_number_above_six_takes_a_six_and_then_the_plain_expertise():
 
 
 def test_a_player_with_real_dice_may_give_just_the_number_of_hits():
-    assert len(Battle(BLUE, RED).activate("blue").pick("Aim and fire").pick("2 did").down("red")) == 2
+    assert len(Battle(BLUE, RED).activate("blue").pick("Aim and fire").pick("2 hits").down("red")) == 2
 
 
 def test_fire_can_be_split():

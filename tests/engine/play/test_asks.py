@@ -9,6 +9,7 @@ def test_a_barred_option_is_refused_with_its_reason():
     ask = Choose(key="orders", prompt="Orders?", options=options)
     assert ask.read("hold") == "hold"
     with pytest.raises(InputError, match='"Charge" cannot be picked: Too far'):
-        ask.read("charge")
+        ask.refuse_if_barred("charge")
+    assert ask.read("charge") == "charge", "a log may be older than the bar"
     with pytest.raises(InputError, match=r"one of: hold$"):
         ask.read("run")

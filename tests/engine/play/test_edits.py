@@ -76,8 +76,8 @@ class TestFiveParsecs:
 
     def test_the_reaction_dice_stand_when_one_of_the_crew_is_taken_off(self):
         battle = duel(8, crew("bo", 20, 2), phase="opening").play([1, 6, 6])
-        assert battle.ask.prompt == "Quick: vex."
-        assert restart(remove(battle, "vex")).ask.prompt == "Quick: bo."
+        assert battle.ask.prompt == "Acting before the enemy: vex."
+        assert restart(remove(battle, "vex")).ask.prompt == "Acting before the enemy: bo."
 
     def test_a_shot_that_an_edit_took_away_is_not_told(self):
         battle = duel(23.8, thug={"ai": "cautious"}, phase="enemy")

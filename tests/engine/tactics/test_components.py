@@ -5,6 +5,7 @@ import shapely
 
 from engine.play.forms import FormContext
 from engine.play.secrecy import public_entry_at
+from engine.table.records import InputError
 from engine.tactics.ground.contact import occupies
 from engine.tactics.progress import Progress
 from engine.tactics.turns.calls import CALLS
@@ -24,7 +25,7 @@ DEFAULT_RESULTS = {
     "support": "You can call Area Denial on 7+.",
     "goal": "An objective for you: Kill Target. Kill red.",
     "test": "blue rolls 1, needing 5, and fails.",
-    "hazard": "blue is exposed to gas. Damage on 4+: 1.",
+    "hazard": "blue is exposed to gas. Damage, needing 4+: 1.",
     "communication": "blue rolls 1, needing 4, and fails.",
     "jamming": "blue scores 2, and red-spare 2. red-spare gets through.",
     "negotiation": "blue scores 2, and red-spare 2. It drags on for another round.",
@@ -192,7 +193,7 @@ class TestDoors:
             ("locked", {}, "Pick", 5, False),
             ("locked", {}, "Pick", 6, True),
             ("locked", {"abilities": ["lockpicks"]}, "Pick", 5, True),
-            ("electronic lock", {}, "Pick", 6, False),
+            ("electronic lock", {"savvy": 1}, "Pick", 5, False),
             ("barricaded", {}, "Breach", 5, False),
             ("barricaded", {"weapons": ["Breaching axe"]}, "Breach", 3, True),
             ("barricaded", {"weapons": ["Penetrator grenade"]}, "Breach", 1, True),
@@ -206,9 +207,14 @@ class TestDoors:
         assert {"Pick the lock, 4+", "Breach the door, 3+"} <= {*offered}
 
     def test_a_hulker_gives_up_on_one_job_and_not_on_the_next(self):
-        battle = self.shut(species="Hulker").act("blue", "Pick", test=1).act("blue", "Pick", test=6)
-        assert ("will not try again" in battle.story, len(battle.needs("test"))) == (True, 1)
-        assert len(battle.act("blue", "Barricade").needs("test")) == 2
+        battle = self.shut(species="Hulker").act("blue", "Pick", test=1).activate("blue")
+        with pytest.raises(InputError, match="will not try again"):
+            battle.pick("Pick the lock")
+        assert len(battle.pick("Barricade").roll().needs("test")) == 2
+
+    def test_a_lock_that_is_beyond_a_figure_has_a_barred_button(self):
+        with pytest.raises(InputError, match=r"would need 7\+ on one die"):
+            self.shut("electronic lock").act("blue", "Pick")
 
     def test_one_is_locked_from_inside_and_a_barricade_cannot_be_picked(self):
         battle = Battle(loner("blue", 10, 7.2), loner("red", 10, 8.9), HUT)

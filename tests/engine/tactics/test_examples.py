@@ -31,7 +31,7 @@ def test_28_two_fire_one_watches_and_two_regroup():
         units={"blue": {"suppression": 2}},
         individual_actions=True,
     )
-    battle.act("blue", "Each its own")
+    battle.act("blue", "Give each figure")
     for action in ("Fire", "Fire", "Overwatch", "Regroup", "Regroup"):
         battle.pick(action)
     battle.roll()

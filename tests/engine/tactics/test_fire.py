@@ -96,7 +96,7 @@ def test_the_odds_of_a_casualty_are_those_of_every_way_that_the_dice_can_fall(we
 def test_a_volley_can_be_entered_as_a_count_of_hits():
     battle = Battle(squad("blue", 10, 5, 4), squad("red", 10, 15, 5)).activate("blue").pick("Fire")
     assert [each.label for each in battle.ask.outcomes] == ["0 hits", "1 hit", "2 hits", "3 hits", "4 hits"]
-    battle.pick("3 hits").pick("2 did")
+    battle.pick("3 hits").pick("2 damaging hits")
     assert (len(battle["red"]), battle["red"].suppression) == (3, 1)
 
 

@@ -53,7 +53,7 @@ def test_a_tall_climb_takes_the_activation_and_a_ladder_goes_higher():
 
 def test_a_long_drop_is_a_hit():
     battle = Battle(loner("blue", 10, 7, elevation=6), ROOF | {"height": 6}).act("blue", "done", {"blue": (10, 5.2)})
-    assert 'blue drops 6". Damage on 1+' in battle.story
+    assert 'blue drops 6". Damage, needing 1+' in battle.story
 
 
 def test_untagged_figures_keep_up_with_their_sergeant_and_can_be_dragged():
@@ -68,12 +68,15 @@ def test_untagged_figures_keep_up_with_their_sergeant_and_can_be_dragged():
 
 def test_broken_coherency_is_drawn():
     battle = Battle(squad("blue", 10, 5, 2, miniature="tagged")).activate("blue").move("blue1", 10, 9)
-    assert (battle.ask.warnings, battle.ask.marks[1].label) == (("The unit is not Coherent yet.",), "too far apart")
+    assert (battle.ask.warnings, battle.ask.marks[1].label) == (
+        ("The unit is not Coherent yet: its figures are too far apart.",),
+        "too far apart",
+    )
 
 
 def test_cavalry_keep_out_of_woods_and_dismount_for_their_move():
     riders = loner("blue", 10, 5, abilities=["cavalry"])
-    assert "no way there" in trying(riders, (10, 9), WOOD)[1]
+    assert "no route" in trying(riders, (10, 9), WOOD)[1]
     battle = Battle(riders, WOOD).activate("blue").pick("Dismount").move("blue", 10, 7.5)
     assert (battle.labels[0], battle.profile("blue").abilities) == ("Dash", ())
 

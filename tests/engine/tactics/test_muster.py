@@ -69,7 +69,7 @@ def test_both_sides_deploy_by_turns_coherent_and_in_their_zones(number, force):
 
 def test_a_reserve_comes_on_at_its_own_edge():
     battle = mustered(yours="Rifle platoon", theirs="arriving in play: limited", mission="Engagement")
-    deployed(battle.pick("Keep Blue leader in reserve"))
+    deployed(battle.pick("reserve:Blue leader"))
     assert not any(each.startswith("Keep") for each in battle.labels)
     battle.activate("Blue leader").pick("Come on").roll()
     assert battle.at("Blue leader")[1] < 1.5

@@ -349,7 +349,7 @@ class TestBattleAdvantages:
         )
         battle.game.edit(next(iter(RULES.offers(battle.game.state))).facts)
         battle.act("red", choice).pick("red").roll(**{die: [6, 1]}, damage=6)
-        assert battle.labels == ["1 hit, 1 KP", "0 hits, 0 KP"]
+        assert battle.labels == ["1 hit, 1 Kill Point", "0 hits, 0 Kill Points"]
         assert (battle.pick("0 hits").roll().left("blue"), list(RULES.offers(battle.game.state))) == (["blue"], [])
 
     def test_initiative(self):
