@@ -49,7 +49,7 @@ def two_d6(
     offer = choose("story", f"{prompt} Rolled: {total}.", {KEEP: "Keep it", "again": "★ Roll both again"}, KEEP)
     if not _offers_story_points(now) or (yield from offer) == KEEP:
         return total
-    yield _spend(now)
+    yield _spend(now, f"to re-roll a total of {total}")
     dice = yield from Roll(key="re-roll", prompt="Roll again.", count=2, side=roller.side if roller else None)
     return (yield from _adjusted(sum(read(dice)), 2))
 
@@ -71,7 +71,7 @@ def successes(
 def offer_a_reroll(now: Now, prompt: str, dice: Dice, roller: Combatant | None) -> Procedure[Dice]:
     if not _offers_story_points(now) or (at := (yield from pick_a_die("story", prompt, dice, "★ Re-roll a"))) is None:
         return dice
-    yield _spend(now)
+    yield _spend(now, f"to re-roll a {dice[at]}")
     (new,) = yield from Roll(key="re-roll", prompt="Roll it again.", side=roller.side if roller else None)
     return *dice[:at], (yield from _adjusted(new, 1)), *dice[at + 1 :]
 
@@ -87,22 +87,16 @@ def on_a_table(now: Now, name: str, sides: int, entry: Callable[[int], str]) -> 
         menu.add(number, str(number), f"★ {result}", rank="more")
     reply = yield from Choose(key="story", prompt=f"The {name} table gives: {entry(die)}.", options=menu.options)
     if reply != KEEP:
-        yield _spend(now)
+        yield _spend(now, f"to change a roll of {die}")
     return menu[reply]
 
 
 def _adjusted(score: int, dice: int) -> Procedure[int]:
     """Ask the player to adjust a re-rolled score, by up to 1 for each die."""
     scores = range(max(score - dice, dice), min(score + dice, 6 * dice) + 1)
-    return int(
-        (
-            yield from choose(
-                "nudge",
-                f"The re-roll is {score}, and the story point lets you adjust it. What does it count as?",
-                {each: str(each) for each in scores},
-            )
-        )
-    )
+    yield Note(text=f"The re-roll is {score}.")
+    prompt = f"You may adjust the {score}. What does it count as?"
+    return int((yield from choose("nudge", prompt, {each: str(each) for each in scores})))
 
 
 def _offers_story_points(now: Now) -> bool:
@@ -110,6 +104,6 @@ def _offers_story_points(now: Now) -> bool:
     return progress.stops_at_dice and progress.story_points > 0
 
 
-def _spend(now: Now) -> Set:
+def _spend(now: Now, purpose: str) -> Set:
     left = Progress.of(now()).story_points - 1
-    return Progress.set("A story point is spent.", story_points=left, stops_at_dice=False)
+    return Progress.set(f"A story point is spent {purpose}.", story_points=left, stops_at_dice=False)

@@ -91,7 +91,7 @@ def battle_view(session: BattleSession, audience: Audience) -> BattleView:
                 id=each.id,
                 name=each.name,
                 miniature=each.miniature,
-                unit=each.unit,
+                unit=next((unit.name for unit in table.units if unit.id == each.unit), None) or each.unit,
                 stowed=bool(each.stowed),
             )
             for each in removed

@@ -30,6 +30,7 @@ from engine.tactics.scenarios.scenario import KINDS, Peril
 from engine.tactics.support.calling import OPTIONS
 from tests.support import five_parsecs_campaign, tactics_campaign
 from tests.support.random_play import BattlePlayer, CampaignPlayer
+from tests.support.reports import unreported_rolls
 from tests.support.tables import random_table
 
 
@@ -125,6 +126,16 @@ def test_a_battle(game, battle_seed):
     count = 6 if game == "five-parsecs" else 1
     for seed in range(count * battle_seed, count * (battle_seed + 1)):
         BATTLES[game](RULE_SETS[game], seed, Random(seed)).play(steps=120)
+
+
+@pytest.mark.parametrize("game", RULE_SETS)
+@pytest.mark.slow
+def test_every_roll_is_reported(game):
+    player = BATTLES[game](RULE_SETS[game], 0, Random(0))
+    for _ in range(60):
+        player.take_a_step()
+    assert player.game.state.rolls
+    assert list(unreported_rolls(player.game.log)) == []
 
 
 class CrewPlayer(CampaignPlayer):

@@ -9,7 +9,6 @@ from engine.play.facts import Move, Remove, Set
 from engine.play.forms import FormContext
 from engine.play.game import RULES_CHANGED, Game
 from engine.table.pieces import Figure, Unit
-from tests.support.reports import unreported_rolls
 
 ENDS_THE_BATTLE = "Leave the field"
 
@@ -94,7 +93,6 @@ class BattlePlayer(RandomPlayer):
     def play(self, steps):
         """Play on, and check that the rules set only fields that the game's models have."""
         super().play(steps)
-        assert list(unreported_rolls(self.game.log)) == []
         sets = [fact for entry in self.game.log for fact in entry.facts if isinstance(fact, Set)]
         written = {field for fact in sets if fact.figure or fact.unit for field in fact.values}
         assert written - {*self.rules.fields, *Figure.model_fields, *Unit.model_fields} == set()

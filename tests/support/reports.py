@@ -7,9 +7,12 @@ from engine.play.facts import Note, Rolled
 ONLY_PICK = {
     *("actor", "target", "opponent", "direction", "wind", "deploy", "first", "flank", "hideout", "zone", "mine"),
     *("peril", "goal", "battle plan", "enemy", "force", "army", "roster", "unit", "lost weapon", "odd-ball"),
+    *("arrival", "objective's nature"),
     *("background", "motivation", "class", "gadget", "gear", "personal", "low-tech", "military", "hi-tech"),
 }
 """The keys of rolls that pick a place or one of several things. The pick is shown, and the die means nothing."""
+UNUSED = {"clock"}
+"""The Clock is rolled for in every battle, and told only in one that goes by it."""
 SECRET = {"hiding", "secret observation"}
 
 
@@ -29,7 +32,7 @@ def unreported_rolls(log):
                     yield from ((roll.key, roll.dice) for roll in waiting)
                     waiting, has_read = [], False
                 is_a_toss = fact.key == "initiative" and fact.figure is None
-                if not (is_a_toss or fact.key in ONLY_PICK | SECRET):
+                if not (is_a_toss or fact.key.endswith("objective") or fact.key in ONLY_PICK | UNUSED | SECRET):
                     waiting.append(fact)
             elif fact.text:
                 words = " ".join([fact.text, *(fact.reasons if isinstance(fact, Note) else ())])

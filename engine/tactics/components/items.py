@@ -163,10 +163,11 @@ def _search(now: Now, unit: Unit) -> Procedure[None]:
     field, searchers = Battlefield.of(now), able_figures(unit)
     has_a_feral = any(each.profile.species == "Feral" for each in searchers)
     bonus = sum([len(searchers) > 1, has_a_feral, unit.includes("investigator")])
-    total = bonus + (yield from d6(now, "search", f"{unit.label} searches.", unit.lead))
+    die = yield from d6(now, "search", f"{unit.label} searches.", unit.lead)
+    total = die + bonus
     reaches = {each: field.far(SEARCHED_WITHIN + each.profile.savvy) + EPSILON for each in searchers}
     findable = (item for item in Progress.of(now()).hidden_items if total >= ItemFields.of(item).number)
     found = [item for item in findable if any(gap_to_point([each], item.at) <= reaches[each] for each in searchers)]
-    yield Note(text=f"{unit.label} searches, and scores {total}{'' if found else ', which finds nothing'}.")
+    yield Note(text=f"{unit.label} searches, rolls {die} and scores {total}{'' if found else ', which finds nothing'}.")
     for item in found:
         yield from uncover(now, item, f"It finds {item.label}.")

@@ -106,6 +106,7 @@ def opposed(now: Now, one: Combatant, two: Combatant, edge: int) -> Procedure[in
     totals = []
     for combatant, extra in ((one, max(edge, 0)), (two, max(-edge, 0))):
         (die,) = as_savvy(combatant, (yield from roll(now, "opposed", f"{combatant.label}'s Savvy test.", combatant)))
+        yield Note(text=f"{combatant.label} rolls {die}.")
         totals.append(die + extra + bonus_for(Battlefield.of(now), combatant, "savvy", "communication"))
     yield Note(text=f"{one.label} scores {totals[0]}, and {two.label} {totals[1]}.")
     return totals[0] - totals[1]

@@ -65,7 +65,7 @@ def test_a_point_rallies_a_retreating_unit():
 
 
 def test_each_point_adds_a_fire_point_to_one_shot():
-    battle = led().act("blue-boss", "A Fire Point").pick("A Fire Point").pick("Aim and fire").roll()
+    battle = led().act("blue-boss", "One more Fire Point").pick("One more Fire Point").pick("Aim and fire").roll()
     assert (battle.dice("hit"), points(battle), battle.act("blue-boss", "Aim and fire").dice("hit")) == (3, 1, 4)
 
 
@@ -127,5 +127,5 @@ def test_a_character_who_is_left_behind_is_on_its_own():
 
 
 def test_a_bought_fire_point_lasts_for_a_shot_on_guard():
-    battle = led().act("blue-boss", "A Fire Point").pick("Aim and go").act("red", "Done", {"red1": (10, 22)})
+    battle = led().act("blue-boss", "One more Fire Point").pick("Aim and go").act("red", "Done", {"red1": (10, 22)})
     assert battle.dice("hit") == 2

@@ -215,7 +215,7 @@ class TestSkirmish:
         assert [len(group) for group in battle.progress.groups] == [1] * 19
         assert battle.progress.groups[0] == ("Red infantry",)
         x, y = deployed(battle).at("Blue hero")
-        battle.pick("Blue hero").move("Blue hero", x, y + 2.5).pick("Done")
+        battle.pick("unit:Blue hero").move("Blue hero", x, y + 2.5).pick("Done")
         assert (battle.at("Blue hero")[1] > y + 1, battle.progress.round) == (True, 1)
 
 
@@ -329,9 +329,10 @@ class TestEditor:
 
 def test_a_specialist_is_attached_at_deployment_and_lends_the_squad_no_bonus():
     battle = mustered(yours="Commandos", theirs="Patrol")
-    while "Attach Blue fire section to Blue recon" not in battle.labels:
+    attach = f"Attach {battle['Blue fire section'].label} to {battle['Blue recon'].label}"
+    while attach not in battle.labels:
         battle.pick("done")
-    recon = battle.pick("Attach Blue fire section")["Blue recon"]
+    recon = battle.pick(attach)["Blue recon"]
     assert (len(recon), len(battle.field.clusters(recon)), morale(battle.field, recon)) == (7, 1, 8)
     assert not any(each.startswith("Attach") for each in battle.labels)
 

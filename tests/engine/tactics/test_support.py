@@ -140,7 +140,7 @@ def test_each_strike_scatters_and_has_its_blast(strike, hit_on, damage_on):
     )
     story = called(battle, (10.2, 20)).story
     assert f"{len(hit_on)} figures in the blast" in story
-    assert (f"Hit on {hit_on[0]}+" in story, f"Damage on {damage_on}+" in story) == (True, True)
+    assert (f"hit on {hit_on[0]}+" in story, f"Damage, needing {damage_on}+" in story) == (True, True)
     assert (len(battle["red"]), battle["red"].markers.has_losses) == (6 - len(hit_on), True)
 
 
