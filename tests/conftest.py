@@ -2,6 +2,7 @@ import gc
 import os
 import pickle
 from functools import lru_cache
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -16,6 +17,7 @@ SEEDS = {"seed": ("--tables", 1, 12), "battle_seed": ("--battles", 1, 2), "mat_s
 def pytest_addoption(parser):
     parser.addoption("--require-browser", action="store_true", help="Fail browser tests that would be skipped.")
     parser.addoption("--rewrite", action="store_true", help="Write the golden playthroughs afresh.")
+    parser.addoption("--pictures", type=Path, help="The folder in which to save every screen that is checked.")
     parser.addoption("--tables", type=int, help="How many random tables the seeded tests play on.")
     parser.addoption("--battles", type=int, help="How many seeds the tests of whole battles and campaigns play.")
     parser.addoption("--mats", type=int, help="How many mats with a print like tags are searched for false figures.")
