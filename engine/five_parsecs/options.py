@@ -3,14 +3,14 @@
 from typing import Literal
 
 from engine.play.dice import DiceMode
-from engine.play.settings import Settings, fields_in_group
+from engine.play.settings import Settings, fields_in_group, rare_fields_in_group
 
 Opponent = Literal["solo", "two players", "two crews"]
 
 
-_play, _optional, _easier, _harder, _reading, _house, _star = map(
-    fields_in_group,
-    ("Play", "Optional rules", "Easier", "Harder", "Readings", "House rules", "Stars of the Story still to use"),
+_play, _optional = map(fields_in_group, ("Play", "Optional rules"))
+_easier, _harder, _reading, _house, _star = map(
+    rare_fields_in_group, ("Easier", "Harder", "Readings", "House rules", "Stars of the Story still to use")
 )
 
 

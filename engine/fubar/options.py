@@ -2,12 +2,13 @@
 
 from typing import Literal
 
-from engine.play.settings import fields_in_group
+from engine.play.settings import fields_in_group, rare_fields_in_group
 from engine.squads.options import SquadOptions, play_option
 
 Style = Literal["house", "simple"]
 
-_house, _commanders, _reading = map(fields_in_group, ("The house scenario and AI", "Commanders", "Readings"))
+_house = fields_in_group("The house scenario and AI")
+_commanders, _reading = map(rare_fields_in_group, ("Commanders", "Readings"))
 
 
 class Options(SquadOptions):

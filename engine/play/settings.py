@@ -1,6 +1,7 @@
 """A game's options, which a table carries, and the form that changes them."""
 
 from collections.abc import Collection
+from functools import partial
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict
@@ -26,7 +27,12 @@ class Settings(BaseModel):
 
 def fields_in_group(name: str) -> Any:
     """Return a `form_field` function that puts its fields under one heading."""
-    return lambda default, label, help="", **limits: form_field(default, label, help, group=name, **limits)
+    return partial(form_field, group=name)
+
+
+def rare_fields_in_group(name: str) -> Any:
+    """Return a `form_field` function that folds its fields away under one heading."""
+    return partial(form_field, group=name, is_rare=True)
 
 
 def options_form(model: type[Settings], restarts: Collection[str]) -> FormHandler:

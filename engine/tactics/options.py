@@ -1,9 +1,9 @@
 """The book's optional rules and difficulty settings, and our readings of it."""
 
-from engine.play.settings import fields_in_group
+from engine.play.settings import rare_fields_in_group
 from engine.squads.options import SquadOptions, play_option
 
-_optional, _difficulty, _reading = map(fields_in_group, ("Optional rules", "Difficulty", "Readings"))
+_optional, _difficulty, _reading = map(rare_fields_in_group, ("Optional rules", "Difficulty", "Readings"))
 
 
 class Options(SquadOptions):

@@ -177,3 +177,21 @@ def test_an_answer_that_is_cut_off_is_asked_for_again(tablet, tmp_path):
     with ForkedServer("demo", "--data", tmp_path) as server:
         tablet.goto(f"http://table.test:{server.port}/setup#print")
         expect(tablet.locator("body")).to_contain_text("Paper")
+
+
+@pytest.mark.slow
+def test_a_form_has_counters_and_switches_and_folds_what_is_rare(tablet, demo):
+    tablet.goto(f"http://table.test:{demo.port}/battle")
+    tap(tablet, "Menu")
+    tap(tablet, "Options")
+    fold = tablet.locator("details", has_text="House rules")
+    counter = fold.locator(".stepper").first
+    expect(counter).to_be_hidden()
+    fold.locator("summary").tap()
+    for step in ("Increase", "Increase", "Decrease"):
+        counter.get_by_role("button", name=step).tap()
+    tablet.get_by_label("Overkill").check()
+    tap(tablet, "Save")
+    expect(tablet.locator("#sheet")).to_be_hidden()
+    options = {each["field"]: each["value"] for each in demo.get("/api/forms/options")["controls"]}
+    assert (options["hit_close"], options["overkill"]) == (4, True)

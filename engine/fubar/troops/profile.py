@@ -10,11 +10,12 @@ from engine.fubar.troops.skills import AnyFaction, AnySkill
 from engine.fubar.troops.weapons import WEAPONS, AnyWeapon, Arm
 from engine.play.forms import form_field
 from engine.play.model_cache import read_cached
+from engine.play.settings import rare_fields_in_group
 from engine.squads.troops import OneOrMore
 from engine.table.pieces import Miniature
 from engine.table.records import AnyCase, Name
 
-VEHICLE_GROUP, LESS_USUAL = "Of a vehicle", "Less usual"
+_of_a_vehicle, _less_usual = map(rare_fields_in_group, ("Of a vehicle", "Less usual"))
 BY_LEVEL = "Blank for its level's."
 Damage = Literal["stunned", "sensors", "drive", "immobilised", "weapon"]
 
@@ -48,25 +49,23 @@ class Sheet(BaseModel):
     )
     faction: AnyFaction = form_field("none", "Faction rule")
 
-    chassis: Annotated[Chassis, AnyCase] = form_field("none", "Vehicle", group=VEHICLE_GROUP)
-    weight: Annotated[Weight, AnyCase] = form_field(
-        "light", "Size", "This sets its speed and turning.", group=VEHICLE_GROUP
+    chassis: Annotated[Chassis, AnyCase] = _of_a_vehicle("none", "Vehicle")
+    weight: Annotated[Weight, AnyCase] = _of_a_vehicle("light", "Size", "This sets its speed and turning.")
+    armoured: Annotated[Literal["by its save", "yes", "no"], AnyCase, BeforeValidator(_yes_or_no)] = _of_a_vehicle(
+        "by its save", "Heavy armour", "By its save, 5+ or better is."
     )
-    armoured: Annotated[Literal["by its save", "yes", "no"], AnyCase, BeforeValidator(_yes_or_no)] = form_field(
-        "by its save", "Heavy armour", "By its save, 5+ or better is.", group=VEHICLE_GROUP
-    )
-    squads: int = form_field(0, "Squads that it carries", group=VEHICLE_GROUP, ge=0, le=10)
-    turning: Inches = form_field(None, "Inches between turns", "Blank for the book's.", group=VEHICLE_GROUP)
+    squads: int = _of_a_vehicle(0, "Squads that it carries", ge=0, le=10)
+    turning: Inches = _of_a_vehicle(None, "Inches between turns", "Blank for the book's.")
 
-    speed: Inches = form_field(None, "Speed", "Blank for the book's.", group=LESS_USUAL)
-    activation: Score = form_field(None, "Activation", BY_LEVEL, group=LESS_USUAL)
-    expertise: Score = form_field(None, "Expertise", BY_LEVEL, group=LESS_USUAL)
-    suppression_limit: Count = form_field(None, "Suppression", BY_LEVEL, group=LESS_USUAL)
-    wounds: int = form_field(1, "Figures that it counts as", "For a team on one base.", group=LESS_USUAL, ge=1, le=10)
-    blows: Count = form_field(None, "Dice in close combat", "Blank for one, or for a vehicle none.", group=LESS_USUAL)
-    melee_bonus: int = form_field(0, "Added to those dice", group=LESS_USUAL, ge=-3, le=3)
-    cost: Cost = form_field(None, "Points", "Blank for the formula's.", group=LESS_USUAL)
-    notes: str = form_field("", "Notes", "For a rule of your own, which you apply.", group=LESS_USUAL, max_length=200)
+    speed: Inches = _less_usual(None, "Speed", "Blank for the book's.")
+    activation: Score = _less_usual(None, "Activation", BY_LEVEL)
+    expertise: Score = _less_usual(None, "Expertise", BY_LEVEL)
+    suppression_limit: Count = _less_usual(None, "Suppression", BY_LEVEL)
+    wounds: int = _less_usual(1, "Figures that it counts as", "For a team on one base.", ge=1, le=10)
+    blows: Count = _less_usual(None, "Dice in close combat", "Blank for one, or for a vehicle none.")
+    melee_bonus: int = _less_usual(0, "Added to those dice", ge=-3, le=3)
+    cost: Cost = _less_usual(None, "Points", "Blank for the formula's.")
+    notes: str = _less_usual("", "Notes", "For a rule of your own, which you apply.", max_length=200)
 
 
 class Profile(Sheet):

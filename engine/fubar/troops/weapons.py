@@ -7,6 +7,7 @@ from pydantic import BeforeValidator
 
 from engine.play.catalogue import Catalogue, NamedEntry, entries_of, lookup_key, read_data
 from engine.play.forms import form_field
+from engine.play.settings import rare_fields_in_group
 from engine.play.wording import counted, inches, that_hold
 from engine.squads.troops import OneOrMore
 from engine.table.records import AnyCase, Name
@@ -14,7 +15,7 @@ from engine.table.records import AnyCase, Name
 Trait = Literal[
     "ignores cover", "crew-served", "mortar", "howitzer", "fires blind", "missile", "arc", "rear only", "reloads"
 ]
-LESS_USUAL = "Less usual"
+_less_usual = rare_fields_in_group("Less usual")
 OTHER_SPELLINGS = {
     "Pistol/Revolver": "Pistol",
     "Revolver": "Pistol",
@@ -36,12 +37,12 @@ class Weapon(NamedEntry):
         (), "Rules", "A mortar uses any friend's sight, and a howitzer needs none. Firing blind is at -2 or -4.",
         max_length=12,
     )  # fmt: skip
-    close_range: float = form_field(0, "Close range", group=LESS_USUAL, ge=0, le=200)
-    close_bonus: int = form_field(0, "Fire Points added at close range", group=LESS_USUAL, ge=-12, le=12)
-    close_heavy_bonus: int = form_field(0, "And against heavy armour", group=LESS_USUAL, ge=-12, le=12)
-    flyer_bonus: int = form_field(0, "Fire Points added against flyers", group=LESS_USUAL, ge=0, le=12)
-    soft_penalty: int = form_field(0, "Taken off each die against soft targets", group=LESS_USUAL, ge=0, le=6)
-    shots: int = form_field(0, "Shots in a battle", "0 for any number.", group=LESS_USUAL, ge=0, le=20)
+    close_range: float = _less_usual(0, "Close range", ge=0, le=200)
+    close_bonus: int = _less_usual(0, "Fire Points added at close range", ge=-12, le=12)
+    close_heavy_bonus: int = _less_usual(0, "And against heavy armour", ge=-12, le=12)
+    flyer_bonus: int = _less_usual(0, "Fire Points added against flyers", ge=0, le=12)
+    soft_penalty: int = _less_usual(0, "Taken off each die against soft targets", ge=0, le=6)
+    shots: int = _less_usual(0, "Shots in a battle", "0 for any number.", ge=0, le=20)
 
     def has(self, trait: Trait) -> bool:
         return trait in self.traits

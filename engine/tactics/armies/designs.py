@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field
 
 from engine.play.catalogue import Catalogue
 from engine.play.forms import form_field
-from engine.play.settings import fields_in_group
+from engine.play.settings import rare_fields_in_group
 from engine.play.wording import counted, listed, that_hold
 from engine.table.records import Frozen, Name
 from engine.tactics.armies.kinds import SKILLS, SPECIES, TEMPLATES, Skill, Template, Upgrade
@@ -37,7 +37,7 @@ DEPLOYMENTS: dict[Deployment, int] = {
 _Kind = Annotated[Name, AfterValidator(lambda name: TEMPLATES[name].name)]
 _Species = Annotated[Name, AfterValidator(lambda name: name if name == ARMY_SPECIES else SPECIES[name].name)]
 _Skill = Annotated[Name, AfterValidator(lambda name: SKILLS[name].name)]
-_scenario_only = fields_in_group("For a scenario")
+_scenario_only = rare_fields_in_group("For a scenario")
 
 
 class Design(Frozen):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, get_args
 
 from engine.play.forms import form_field
-from engine.play.settings import fields_in_group
+from engine.play.settings import fields_in_group, rare_fields_in_group
 from engine.table.records import Frozen, Name
 from engine.tactics.armies.designs import Enlisted
 
@@ -27,7 +27,8 @@ NEUTRAL_ZONES: dict[Kind, int] = {"Skirmish": 18, "Grand Battle": 30}
 DEFAULT_NEUTRAL_ZONE = 24
 MAX_SKIRMISHERS = 15
 
-_objectives, _setup, _support, _parts = map(fields_in_group, ("Objectives", "Setting up", "Support", "Components"))
+_objectives = fields_in_group("Objectives")
+_setup, _support, _parts = map(rare_fields_in_group, ("Setting up", "Support", "Components"))
 
 
 class Scenario(Frozen):

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validat
 from engine.play.catalogue import any_spelling
 from engine.play.forms import form_field
 from engine.play.model_cache import read_cached
+from engine.play.settings import rare_fields_in_group
 from engine.squads.troops import Names, OneOrMore
 from engine.table.pieces import Miniature
 from engine.table.records import AnyCase, Name, normalized_word
@@ -18,7 +19,7 @@ from engine.tactics.troops.weapon_modifiers import with_abilities
 from engine.tactics.troops.weapons import Arm, Weapon, arms_of, mounted
 
 NO_VEHICLE = "none"
-VEHICLE_GROUP = "Of a vehicle"
+_of_a_vehicle = rare_fields_in_group("Of a vehicle")
 
 
 def _weapon(entry: str) -> str:
@@ -61,11 +62,11 @@ class Sheet(BaseModel):
     attacks: int = form_field(1, "Attacks in an assault", ge=1, le=10)
     morale: int = form_field(0, "Morale bonus", ge=-6, le=6)
     observation: int = form_field(0, "Observation bonus", ge=-6, le=12)
-    vehicle: Annotated[Name, AfterValidator(_vehicle)] = form_field(NO_VEHICLE, "Vehicle", group=VEHICLE_GROUP)
-    drive: Annotated[Drive, AnyCase] = form_field("tracked", "Drive", group=VEHICLE_GROUP)
-    exposed: bool = form_field(False, "Exposed crew", "A light vehicle's always is.", group=VEHICLE_GROUP)
-    crew: int = form_field(2, "Crew", group=VEHICLE_GROUP, ge=0, le=10)
-    capacity: int = form_field(0, "Passengers", group=VEHICLE_GROUP, ge=0, le=30)
+    vehicle: Annotated[Name, AfterValidator(_vehicle)] = _of_a_vehicle(NO_VEHICLE, "Vehicle")
+    drive: Annotated[Drive, AnyCase] = _of_a_vehicle("tracked", "Drive")
+    exposed: bool = _of_a_vehicle(False, "Exposed crew", "A light vehicle's always is.")
+    crew: int = _of_a_vehicle(2, "Crew", ge=0, le=10)
+    capacity: int = _of_a_vehicle(0, "Passengers", ge=0, le=30)
 
     @model_validator(mode="wrap")
     @classmethod
