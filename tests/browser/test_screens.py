@@ -149,7 +149,7 @@ def test_pages(tour):
         tour.check(f"setup {step}")
 
     tour.visit("miniatures")
-    page.locator(".tile").first.tap()
+    page.locator(".tile .face").first.tap()
     expect(page.locator("#sheet")).to_be_visible()
     tour.check("miniature")
     tap(page, "Delete")

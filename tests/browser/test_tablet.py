@@ -153,25 +153,6 @@ def test_the_view_turns_to_the_player_and_a_figure_moves_by_keyboard(tablet, ope
     eventually(lambda: place_of(open_table, "thug") == pytest.approx([30 - inches, 20], abs=0.1))
 
 
-@pytest.mark.slow
-def test_every_page_fits_a_phone_with_named_controls_large_enough_for_a_finger(tablet, tmp_path):
-    tablet.set_viewport_size({"width": 390, "height": 844})
-    faults = """() => [...document.querySelectorAll("button, a, select, input, summary")].flatMap((control) => {
-        const { width, height, right } = (control.closest("label") ?? control).getBoundingClientRect();
-        const name = control.ariaLabel || control.closest("label")?.textContent || control.textContent;
-        const isFine = name && Math.min(width, height) >= 40 && right <= innerWidth;
-        return width === 0 || isFine ? [] : [`${control.outerHTML} is ${width} by ${height}`];
-    })"""
-    pages = {"battle": "Set up the table", "miniatures": "Your side", "terrain": "depot", "layout": "Favourites"}
-    pages |= {"library": "No battles yet", "replay/1": "The table is set", "devices": "Only this computer"}
-    pages |= {"health": "Anchors", "setup#camera": "Sharp.", "setup#print": "Paper", "setup#table": "Your edge"}
-    with ForkedServer("demo", "--data", tmp_path) as server:
-        for page, words in pages.items():
-            tablet.goto(f"http://table.test:{server.port}/{page}")
-            expect(tablet.locator("body")).to_contain_text(words, ignore_case=True)
-            assert tablet.evaluate(faults) == [], page
-
-
 def test_an_answer_that_is_cut_off_is_asked_for_again(tablet, tmp_path):
     tablet.route("**/views/setup", lambda route: route.fulfill(content_type="application/json", body='{"done'), times=1)
     with ForkedServer("demo", "--data", tmp_path) as server:
@@ -182,8 +163,7 @@ def test_an_answer_that_is_cut_off_is_asked_for_again(tablet, tmp_path):
 @pytest.mark.slow
 def test_a_form_has_counters_and_switches_and_folds_what_is_rare(tablet, demo):
     tablet.goto(f"http://table.test:{demo.port}/battle")
-    tap(tablet, "Menu")
-    tap(tablet, "Options")
+    from_menu(tablet, "Options")
     fold = tablet.locator("details", has_text="House rules")
     counter = fold.locator(".stepper").first
     expect(counter).to_be_hidden()

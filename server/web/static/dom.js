@@ -74,6 +74,12 @@ export const byId = (id) => document.getElementById(id);
 
 export const classes = (...names) => names.filter(Boolean).join(" ");
 
+// Names a control for a screen reader. The words that it shows come first, so that they can be spoken to pick it.
+export function spokenName(shown, more) {
+  const words = shown.filter(Boolean).join(" ");
+  return [words, ...more.filter((each) => !words.includes(each))].filter(Boolean).join(", ");
+}
+
 // Capitalises a message, unless it starts with a file's name.
 export const sentence = (words) => (/^\S+\.\w+:/.test(words) ? words : words.charAt(0).toUpperCase() + words.slice(1));
 
