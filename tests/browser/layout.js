@@ -18,7 +18,7 @@
     element.checkVisibility({ visibilityProperty: true }) && element.getBoundingClientRect().width !== 1;
 
   function nameOf(element) {
-    const words = (element.getAttribute("aria-label") ?? element.textContent).trim().slice(0, 40);
+    const words = (element.getAttribute("aria-label") ?? element.textContent).trim().replace(/\s+/g, " ").slice(0, 40);
     const kind = element.id ? `#${element.id}` : [element.localName, ...element.classList].join(".");
     return `${kind} "${words}"`;
   }

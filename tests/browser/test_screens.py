@@ -139,7 +139,7 @@ def test_pages(tour):
     page = tour.page
     Campaign(tour.server, "five-parsecs")
     tour.server.post("/api/commands/library/rename", battle=1, name=LONG_NAME)
-    for path in ["", *PAGES.keys() - {"battle", "campaign", "setup"}]:
+    for path in ["", *sorted(PAGES.keys() - {"battle", "campaign", "setup"})]:
         tour.visit(path)
         tour.check(path or "home")
 

@@ -62,6 +62,10 @@ class Tour:
     def check_form(self, name, form):
         self.forms_seen.add(name)
         self.page.evaluate(OPEN_FORM, form | {"controls": [at_its_longest(each) for each in form["controls"]]})
+        if any(each["cards"] for each in form["controls"]):
+            self.page.locator("#sheet :is(button.add, button.choice)").first.dispatch_event("click")
+            self.check(f"cards of {name}")
+            self.page.get_by_role("button", name="Close").dispatch_event("click")
         self.check_open_sheet(f"form {name}")
 
 
