@@ -41,11 +41,12 @@
     return [left + 2 + across * (width - 4), top + 2 + down * (height - 4)];
   }
 
-  function scrollToward(control, spot) {
+  // Scrolls the spot to `level`, a share of the way down each box that holds it.
+  function scrollToward(control, spot, level) {
     for (const box of ancestors(control)) {
       const [{ overflowY }, { left, top, width, height }] = [getComputedStyle(box), box.getBoundingClientRect()];
       const [x, y] = placeOn(control, spot);
-      if (scrolls(overflowY)) box.scrollTop += y - top - height / 2;
+      if (scrolls(overflowY)) box.scrollTop += y - top - height * level;
       if (holdsTable(box)) box.scrollLeft += x - left - width / 2;
     }
   }
@@ -70,9 +71,11 @@
           ];
     for (const spot of [[0.5, 0.5], ...edges]) {
       const touched = () => document.elementsFromPoint(...placeOn(control, spot)).find(({ id }) => id !== "tap-cover");
-      if (control.contains(touched())) continue;
-      scrollToward(control, spot);
-      if (control.contains(touched())) continue;
+      const isReachedAt = (level) => {
+        scrollToward(control, spot, level);
+        return control.contains(touched());
+      };
+      if (control.contains(touched()) || [0.1, 0.9, 0.5].some(isReachedAt)) continue;
       const fault = isCutOff(control, placeOn(control, spot)) ? "clipped" : `overlapped by ${nameOf(touched())}`;
       return faults.add(`${nameOf(control)} is ${fault}`);
     }

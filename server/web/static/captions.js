@@ -148,7 +148,6 @@ export function drawCaption(plan, caption, origin = [0, 0]) {
     { class: "caption" },
     fill && svg("rect", box),
     write(text, -lines[1] / 2, font, "name", colour),
-    " ",
     write(note, lines[0] / 2, noteFont, "remark", fill || caption.room !== null ? colour : "text"),
   );
 }

@@ -74,10 +74,14 @@ export const byId = (id) => document.getElementById(id);
 
 export const classes = (...names) => names.filter(Boolean).join(" ");
 
-// Names a control for a screen reader. The words that it shows come first, so that they can be spoken to pick it.
-export function spokenName(shown, more) {
-  const words = shown.filter(Boolean).join(" ");
-  return [words, ...more.filter((each) => !words.includes(each))].filter(Boolean).join(", ");
+// Names a drawn control for a screen reader. The words that it shows come first, so that saying them picks it.
+export function nameDrawing(element, more) {
+  const lines = [...element.querySelectorAll("text")];
+  for (const line of lines) line.after(" ");
+  const shown = lines.map((line) => line.textContent).join(" ");
+  const parts = [shown, ...more.filter((each) => !shown.includes(each))];
+  element.setAttribute("aria-label", parts.filter(Boolean).join(", "));
+  return element;
 }
 
 // Capitalises a message, unless it starts with a file's name.

@@ -1,7 +1,7 @@
 // Puts the display list's drawings on the board, with what a page adds to them: touch targets, focus and selection.
 
 import { drawCaption } from "./captions.js";
-import { classes, spokenName, svg } from "./dom.js";
+import { classes, nameDrawing, svg } from "./dom.js";
 import { drawShapes } from "./shapes.js";
 
 /** @import { Drawing, FigureDrawing } from "views" */
@@ -60,18 +60,17 @@ export function drawFigures(plan, layer, figures, captions, { selected, acting, 
     const element = old.get(id) ?? layer.appendChild(svg("g", { "data-id": id, role: "button", tabindex: 0 }));
     old.delete(id);
     const [x, y] = plan.toScreen(figure.at);
-    const caption = captions.get(figure);
     const states = [id === selected && "selected", id === acting && "acting", ready.includes(id) && "ready"];
     element.style.transform = `translate(${x}px, ${y}px)`;
-    element.setAttribute("aria-label", spokenName([caption?.text, caption?.note], [name, ...roles, ...notes]));
     element.setAttribute("class", classes("figure", ...roles, ...states));
     const parts = [
       svg("circle", { class: "target", r: Math.max(radius + 0.15, FINGER_PIXELS * plan.pixel) }),
       ["ring halo", "ring"].map((name) => svg("circle", { class: name, r: radius + RING_PIXELS * plan.pixel })),
       drawShapes(plan, { ...figure, at: plan.toTable([0, 0]) }),
-      drawCaption(plan, caption, [x, y]),
+      drawCaption(plan, captions.get(figure), [x, y]),
     ];
     element.replaceChildren(...parts.flat(Infinity).filter(Boolean));
+    nameDrawing(element, [name, ...roles, ...notes]);
   }
   for (const element of old.values()) element.remove();
 }

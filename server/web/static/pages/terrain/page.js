@@ -2,7 +2,7 @@
 
 import { CaptionLayout } from "../../captions.js";
 import { confirmed } from "../../confirmation.js";
-import { button, html, iconButton, link, patch, show } from "../../dom.js";
+import { button, html, iconButton, link, nameDrawing, patch, show } from "../../dom.js";
 import { drawPiece } from "../../pieces.js";
 import { labelOf } from "../../plan.js";
 import * as server from "../../server.js";
@@ -318,14 +318,13 @@ function drawOn(plan) {
   const { is_on_the_table = true, is_new, piece: edited } = editor?.draft.sketch ?? {};
   const standing =
     is_on_the_table && editor?.view !== "side" ? view.on_the_table.filter(({ id }) => is_new || id !== edited?.id) : [];
-  const handle = (piece) =>
-    editor || drawing
-      ? { class: "faint" }
-      : { "data-terrain": piece.id, tabindex: 0, role: "button", "aria-label": labelOf(piece) };
   const names = new CaptionLayout(plan);
-  show(stage.layers.standing, [plan, standing, !(editor || drawing)], () =>
-    standing.map((piece) => drawPiece(plan, piece, names, handle(piece))),
-  );
+  const drawStanding = (piece) => {
+    if (editor || drawing) return drawPiece(plan, piece, names, { class: "faint" });
+    const control = { "data-terrain": piece.id, tabindex: 0, role: "button" };
+    return nameDrawing(drawPiece(plan, piece, names, control), [labelOf(piece)]);
+  };
+  show(stage.layers.standing, [plan, standing, !(editor || drawing)], () => standing.map(drawStanding));
   show(footer, editor?.key, () => editor && drawFooter());
   if (editor) return drawEditor(plan);
 
