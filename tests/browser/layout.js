@@ -23,8 +23,8 @@
     return `${kind} "${words}"`;
   }
 
-  // A table may scroll sideways, in a box of its own.
-  const holdsTable = (element) => element.matches("table, :has(> table:only-child)");
+  // A table or a map may scroll sideways, in a box of its own.
+  const mayScrollSideways = (element) => element.matches('table, :has(> :is(table, svg[role="group"]):only-child)');
 
   const isInRunningText = (link) =>
     getComputedStyle(link).display === "inline" && link.parentElement.textContent.trim() !== link.textContent.trim();
@@ -47,7 +47,7 @@
       const [{ overflowY }, { left, top, width, height }] = [getComputedStyle(box), box.getBoundingClientRect()];
       const [x, y] = placeOn(control, spot);
       if (scrolls(overflowY)) box.scrollTop += y - top - height * level;
-      if (holdsTable(box)) box.scrollLeft += x - left - width / 2;
+      if (mayScrollSideways(box)) box.scrollLeft += x - left - width / 2;
     }
   }
 
@@ -82,7 +82,11 @@
   }
 
   function checkWidth(element) {
-    if (element.scrollWidth <= element.clientWidth + 1 || element.matches("input, select") || holdsTable(element))
+    if (
+      element.scrollWidth <= element.clientWidth + 1 ||
+      element.matches("input, select") ||
+      mayScrollSideways(element)
+    )
       return;
     const { overflowX, textOverflow } = getComputedStyle(element);
     if (scrolls(overflowX) || element === document.body) faults.add(`${nameOf(element)} scrolls sideways`);
@@ -117,7 +121,11 @@
     const target =
       (control.matches('[type="checkbox"], [type="radio"], [type="file"]') && control.labels[0]) || control;
     checkSize(target);
+    // A new prompt's button ignores taps for a moment.
+    const { pointerEvents } = target.style;
+    target.style.pointerEvents = "auto";
     checkReach(target);
+    target.style.pointerEvents = pointerEvents;
   }
 
   for (const fold of folds) fold.open = false;

@@ -73,6 +73,7 @@ def accessibility_faults(page):
 
 def save_pictures(page, folder, name):
     """Save the screen on every display and in both themes. The page is left wide and dark."""
+    folder.mkdir(parents=True, exist_ok=True)
     for display in DISPLAYS:
         show_on(page, display)
         for theme in ("light", "dark"):

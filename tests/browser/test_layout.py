@@ -23,6 +23,7 @@ FAULTY = {
     ),
 }
 SOUND = (
+    '<button style="pointer-events: none">Go</button>',
     '<div style="height: 99px; overflow-y: auto"><button style="margin-top: 200vh">Go</button></div>',
     '<label style="display: block; height: 44px"><input type="checkbox">Skulk</label>',
     '<p style="width: 5ch">Read <a href="/manual">the manual</a> first, half-way down.</p>',
