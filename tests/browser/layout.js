@@ -23,8 +23,8 @@
     return `${kind} "${words}"`;
   }
 
-  // A table or a map may scroll sideways, in a box of its own.
-  const mayScrollSideways = (element) => element.matches('table, :has(> :is(table, svg[role="group"]):only-child)');
+  // A table may scroll sideways, in a box of its own.
+  const mayScrollSideways = (element) => element.matches("table, :has(> table:only-child)");
 
   const isInRunningText = (link) =>
     getComputedStyle(link).display === "inline" && link.parentElement.textContent.trim() !== link.textContent.trim();
