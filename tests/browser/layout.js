@@ -107,6 +107,10 @@
         faults.add(`"${word}" is broken across lines in ${nameOf(text.parentElement)}`);
   }
 
+  // A new prompt's button ignores taps for a moment, which is no fault of layout.
+  const tappable = new CSSStyleSheet();
+  tappable.replaceSync("button { pointer-events: auto !important }");
+  document.adoptedStyleSheets.push(tappable);
   const folds = [...scope.querySelectorAll("details:not([open])")];
   for (const fold of folds) fold.open = true;
   // What is on the table is reached by panning and pinching.
@@ -121,13 +125,10 @@
     const target =
       (control.matches('[type="checkbox"], [type="radio"], [type="file"]') && control.labels[0]) || control;
     checkSize(target);
-    // A new prompt's button ignores taps for a moment.
-    const { pointerEvents } = target.style;
-    target.style.pointerEvents = "auto";
     checkReach(target);
-    target.style.pointerEvents = pointerEvents;
   }
 
+  document.adoptedStyleSheets.pop();
   for (const fold of folds) fold.open = false;
   for (const [element, left, top] of places)
     if (element.scrollLeft !== left || element.scrollTop !== top) element.scrollTo(left, top);
