@@ -35,13 +35,13 @@ def build_an_army(tablet, name, *units):
     tap(tablet, "FUBAR")
     tap(tablet, "Build an army")
     tablet.get_by_label("Name").fill(name)
-    for unit in units:
-        pick_card(tablet, "Add to Units", "Samples", unit)
+    for roster, unit in units:
+        pick_card(tablet, "Add to Units", roster, unit)
 
 
 def deploy_a_new_army(tablet, server):
     tablet.goto(f"http://table.test:{server.port}/battle")
-    build_an_army(tablet, "The Regulars", "Seasoned squad", "Light APC")
+    build_an_army(tablet, "The Regulars", ("Samples", "Seasoned squad"), ("Silmn 15mm", "Light APC"))
     tap(tablet, "One more Seasoned squad (62)")
     expect(tablet.get_by_role("status").filter(has_text="points")).to_contain_text("214 points: 3 units, 13")
     roster = tablet.get_by_role("link", name="Print").get_attribute("href")

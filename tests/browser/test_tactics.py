@@ -68,7 +68,7 @@ def test_a_battle_of_squads_and_vehicles_and_its_replay(tablet, tmp_path):
         battle = server.view()["battle"]
         (tmp_path / "battle.html").write_bytes(server.export(battle, "html"))
     tablet.goto((tmp_path / "battle.html").as_uri())
-    expect(tablet.locator(".figure .name", has_text="Recon B")).to_be_visible()
+    expect(tablet.locator(".figure .name", has_text="recon").first).to_be_visible()
 
 
 @pytest.mark.slow

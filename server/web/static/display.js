@@ -1,6 +1,6 @@
 // How this tablet shows things. Others at the same table keep their own choices.
 
-import { drawControl } from "./forms.js";
+import { drawControl } from "./controls.js";
 
 const THEMES = ["dark", "light", "as the tablet is"];
 const EDGES = ["my own edge", "the right", "the far edge", "the left"];

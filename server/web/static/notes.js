@@ -1,7 +1,7 @@
 // A note, or a photo from the player's own eye level, for one moment of a battle.
 
 import { button, filePicker, html, PHOTO_FILES, sentence } from "./dom.js";
-import { closeSheet, openSheet } from "./forms.js";
+import { closeSheet, openSheet } from "./sheet.js";
 import { libraryCommand, uploadFile } from "./server.js";
 
 export function openNote(battle, moment, onSaved = () => {}) {

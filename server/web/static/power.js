@@ -2,7 +2,7 @@
 
 import { confirmed } from "./confirmation.js";
 import { button, html, isSpectator, sentence } from "./dom.js";
-import { openSheet } from "./forms.js";
+import { openSheet } from "./sheet.js";
 import { setupCommand } from "./server.js";
 
 const AFTERWARDS =

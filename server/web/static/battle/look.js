@@ -1,7 +1,7 @@
 // A shot from the firer's eye: a small card that opens large, and the buttons for the player's own verdict.
 
 import { bullets, button, html, isSpectator, sentence, show } from "../dom.js";
-import { closeSheet, openSheet } from "../forms.js";
+import { closeSheet, openSheet } from "../sheet.js";
 import { Lookup } from "./lookup.js";
 import * as server from "../server.js";
 

@@ -3,7 +3,8 @@
 import { confirmed } from "../confirmation.js";
 import { drawDisplayControls } from "../display.js";
 import { button, html, isSpectator, link } from "../dom.js";
-import { closeSheet, drawControl, openSheet } from "../forms.js";
+import { drawControl } from "../controls.js";
+import { closeSheet, openSheet } from "../sheet.js";
 import { labelOf } from "../plan.js";
 import { drawShutDown } from "../power.js";
 import { canSpeak, isReadingAloud, setReadingAloud } from "./voice.js";

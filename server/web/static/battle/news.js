@@ -2,7 +2,7 @@
 
 import { drawDie, neededWords } from "../dice.js";
 import { button, byId, classes, html, icon, show } from "../dom.js";
-import { openSheet } from "../forms.js";
+import { openSheet } from "../sheet.js";
 import { drawFigurePicture } from "../portraits.js";
 
 /** @import { BattleView, NewsItem, Throw } from "views" */

@@ -2,7 +2,7 @@
 
 import { confirmed } from "../confirmation.js";
 import { bullets, button, filePicker, html, link } from "../dom.js";
-import { closeSheet, openSheet } from "../forms.js";
+import { closeSheet, openSheet } from "../sheet.js";
 import { fileUrl } from "../server.js";
 import { importSetupFile, run } from "./commands.js";
 import { card, details, mainButton, note, paragraph, row, verdict } from "./widgets.js";

@@ -3,7 +3,7 @@
 import { CaptionLayout } from "../captions.js";
 import { confirmed } from "../confirmation.js";
 import { button, html, iconButton, link, show } from "../dom.js";
-import { drawControl } from "../forms.js";
+import { drawControl } from "../controls.js";
 import { drawPiece } from "../pieces.js";
 import { labelOf, middleOf } from "../plan.js";
 import * as server from "../server.js";

@@ -1,7 +1,8 @@
 // The gallery of the collection's miniatures, and the form of each.
 
 import { button, byId, classes, html, icon, iconButton, link, show } from "../dom.js";
-import { openForm, openSheet } from "../forms.js";
+import { openForm } from "../forms.js";
+import { openSheet } from "../sheet.js";
 import { drawMiniaturePicture, pickMiniaturePortrait } from "../portraits.js";
 import * as server from "../server.js";
 import { drawFiles } from "./collection-files.js";

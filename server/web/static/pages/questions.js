@@ -2,7 +2,7 @@
 
 import { confirmed } from "../confirmation.js";
 import { button, byId } from "../dom.js";
-import { closeSheet, openSheet } from "../forms.js";
+import { closeSheet, openSheet } from "../sheet.js";
 import { runOrThrow, showError } from "./commands.js";
 import { paragraph } from "./widgets.js";
 

@@ -1,7 +1,7 @@
 // Saving a recording for a report of a fault. The player sees what it holds before it can be downloaded.
 
 import { button, html, link } from "../dom.js";
-import { openSheet } from "../forms.js";
+import { openSheet } from "../sheet.js";
 import { fileUrl } from "../server.js";
 import { run } from "./commands.js";
 import { buttonRow, card, note, paragraph } from "./widgets.js";

@@ -1,7 +1,7 @@
 // Prints one strip, terrain tag or anchor again, with the code and the size that it had.
 
 import { html, icon } from "../dom.js";
-import { grouped, openSheet } from "../forms.js";
+import { grouped, openSheet } from "../sheet.js";
 import { fileUrl, view } from "../server.js";
 import { showError } from "./commands.js";
 import { note } from "./widgets.js";

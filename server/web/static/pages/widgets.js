@@ -1,7 +1,7 @@
 // The widgets that these pages share.
 
 import { button, byId, classes, html, icon } from "../dom.js";
-import { drawField } from "../forms.js";
+import { drawField } from "../controls.js";
 import { fileUrl } from "../server.js";
 
 /** @import { Preferences, Verdict } from "views" */

@@ -2,7 +2,7 @@
 
 import { confirmed } from "../confirmation.js";
 import { button, byId, html, icon, showAlert } from "../dom.js";
-import { openSheet } from "../forms.js";
+import { openSheet } from "../sheet.js";
 import { openNote } from "../notes.js";
 import { act, library, libraryCommand } from "../server.js";
 import { Player } from "./player.js";

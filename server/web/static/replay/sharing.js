@@ -1,7 +1,8 @@
 // Making a battle into a file to share.
 
 import { button, byId, html, link, sentence, setBlocked } from "../dom.js";
-import { drawControl, openSheet } from "../forms.js";
+import { drawControl } from "../controls.js";
+import { openSheet } from "../sheet.js";
 import { libraryCommand, outcomeOf } from "../server.js";
 
 /** @import { Playback } from "views" */

@@ -2,7 +2,7 @@
 
 import { drawDie } from "../dice.js";
 import { bullets, button, byId, html, iconButton, sentence, show } from "../dom.js";
-import { openSheet } from "../forms.js";
+import { openSheet } from "../sheet.js";
 
 /** @import { PlaybackStep, ReplayRoll, StepNote, StepPhoto } from "views" */
 

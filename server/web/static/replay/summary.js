@@ -1,7 +1,7 @@
 // What each figure did, and how the dice treated it.
 
 import { html } from "../dom.js";
-import { openSheet } from "../forms.js";
+import { openSheet } from "../sheet.js";
 
 /** @import { FigureSummary, Playback, Tally } from "views" */
 

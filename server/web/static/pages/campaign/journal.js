@@ -1,7 +1,7 @@
 // Draws a campaign's journal, turn by turn, with a link to each battle's replay.
 
 import { button, html, icon, link, sentence, show } from "../../dom.js";
-import { closeSheet, openSheet } from "../../forms.js";
+import { closeSheet, openSheet } from "../../sheet.js";
 import { buttonRow, card, paragraph } from "../widgets.js";
 import { drawLine } from "./line.js";
 

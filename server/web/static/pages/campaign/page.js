@@ -1,7 +1,7 @@
 // The campaign pages: #all for the list, #3 for a campaign, and #3/journal for its journal.
 
 import { byId, classes, html } from "../../dom.js";
-import { closeSheet } from "../../forms.js";
+import { closeSheet } from "../../sheet.js";
 import { campaigns } from "../../server.js";
 import { follow, notify, refreshNow } from "../commands.js";
 import { drawHeading, drawTabs } from "./heading.js";

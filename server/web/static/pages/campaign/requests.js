@@ -1,6 +1,7 @@
 // Sends the commands of the campaign that is shown.
 
-import { closeSheet, openForm } from "../../forms.js";
+import { openForm } from "../../forms.js";
+import { closeSheet } from "../../sheet.js";
 import { campaignCommand, campaigns, formSender } from "../../server.js";
 import { tryWithProgress, withProgress } from "../commands.js";
 

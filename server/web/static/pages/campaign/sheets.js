@@ -2,7 +2,7 @@
 
 import { drawOption } from "../../answers.js";
 import { button, classes, html, icon, show } from "../../dom.js";
-import { openSheet } from "../../forms.js";
+import { openSheet } from "../../sheet.js";
 import { drawCharacterPortraitButton } from "../../portraits.js";
 import { drawMap } from "./map.js";
 import { note, paragraph } from "../widgets.js";

@@ -1,7 +1,8 @@
 // The Library page: every battle that has been played here or imported.
 
 import { button, byId, filePicker, html, icon, iconButton, link, sentence, show } from "../../dom.js";
-import { closeSheet, openForm, openSheet } from "../../forms.js";
+import { openForm } from "../../forms.js";
+import { closeSheet, openSheet } from "../../sheet.js";
 import { library, libraryCommand } from "../../server.js";
 import { follow, refreshNow } from "../commands.js";
 import { card, emptyState, foldedCard, pageHeading, paragraph, slots, verdict } from "../widgets.js";

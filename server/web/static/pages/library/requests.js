@@ -1,7 +1,7 @@
 // Sends the library's commands, and shows their progress. One that fails shows its error and returns null.
 
 import { bullets } from "../../dom.js";
-import { openSheet } from "../../forms.js";
+import { openSheet } from "../../sheet.js";
 import { libraryCommand, outcomeOf } from "../../server.js";
 import { tryWithProgress, upload } from "../commands.js";
 

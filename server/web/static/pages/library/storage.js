@@ -2,7 +2,7 @@
 
 import { confirmed } from "../../confirmation.js";
 import { button, filePicker, html, link } from "../../dom.js";
-import { drawField } from "../../forms.js";
+import { drawField } from "../../controls.js";
 import { buttonRow, dayText, note, paragraph, timeText, titleRow } from "../widgets.js";
 import { ask, importFile, restoreBackup } from "./requests.js";
 

@@ -2,7 +2,7 @@
 
 import { confirmed } from "../../confirmation.js";
 import { button, classes, filePicker, html, icon, patch, PHOTO_FILES, sentence, show, svg } from "../../dom.js";
-import { drawField } from "../../forms.js";
+import { drawField } from "../../controls.js";
 import { MM_PER_INCH } from "../../plan.js";
 import * as server from "../../server.js";
 import { importSetupFile, refreshNow, run } from "../commands.js";

@@ -2,7 +2,7 @@
 
 import { confirmed } from "../../confirmation.js";
 import { button, html, link, show } from "../../dom.js";
-import { drawControl, drawField } from "../../forms.js";
+import { drawControl, drawField } from "../../controls.js";
 import { fileUrl } from "../../server.js";
 import { refreshNow, run } from "../commands.js";
 import { openReprintSheet } from "../reprint.js";

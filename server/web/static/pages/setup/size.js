@@ -1,7 +1,7 @@
 // The table's size, which two steps ask about.
 
 import { html } from "../../dom.js";
-import { drawField } from "../../forms.js";
+import { drawField } from "../../controls.js";
 import { refreshNow, run } from "../commands.js";
 import { runAsking } from "../questions.js";
 import { card, select, tightRow, toggle } from "../widgets.js";

@@ -1,7 +1,7 @@
 // The third step: finding the table by its anchors or by marked corners, and checking it against a tape.
 
 import { button, html, patch, sentence, show, svg } from "../../dom.js";
-import { drawField } from "../../forms.js";
+import { drawField } from "../../controls.js";
 import { FINGER_PIXELS } from "../../pieces.js";
 import { middleOf } from "../../plan.js";
 import * as server from "../../server.js";

@@ -1,7 +1,7 @@
 // The form beside the piece that is being edited.
 
 import { button, html, sentence } from "../../dom.js";
-import { drawControl, drawField } from "../../forms.js";
+import { drawControl, drawField } from "../../controls.js";
 import { notify } from "../commands.js";
 import { card, headingRow, note, select, tightRow, toggle, verdict } from "../widgets.js";
 import { drawLook, LOOKS } from "./looks.js";
