@@ -98,6 +98,15 @@ def test_a_marked_photo_is_replaced_and_resized_and_a_long_name_is_refused(serve
     expect(tablet.get_by_label("Name for this layout")).to_have_value("x" * 90)
 
 
+def test_a_layout_is_shown_as_named_ghosts(tablet, tmp_path):
+    with ForkedServer("serve", "--data", tmp_path) as server:
+        piece = {"id": "new", "name": "depot", "kind": "block", "outline": box(12, 12, 20, 18)}
+        server.post("/api/commands/setup/save-terrain", sketch={"piece": piece, "at": [16, 15], "is_new": True})
+        visit(tablet, server, "layout")
+        tap(tablet, "Make a layout")
+        expect(tablet.locator(".terrain.awaited")).to_contain_text("depot")
+
+
 def test_a_photo_takes_a_lens_file(tablet, tmp_path):
     cv2.imwrite(str(tmp_path / "photo.jpg"), np.full((300, 400, 3), 120, np.uint8))
     lens = "width: 400\nheight: 300\nK: [300, 0, 200, 0, 300, 150, 0, 0, 1]\nD: [0.1, 0, 0, 0]\n"

@@ -5,7 +5,7 @@ import { confirmed } from "../confirmation.js";
 import { button, html, iconButton, link, show } from "../dom.js";
 import { drawControl } from "../controls.js";
 import { drawPiece } from "../pieces.js";
-import { labelOf, middleOf } from "../plan.js";
+import { labelOf } from "../plan.js";
 import * as server from "../server.js";
 import { Stage, tablePicture } from "../stage.js";
 import { follow, run } from "./commands.js";
@@ -161,12 +161,9 @@ function draw() {
   const names = new CaptionLayout(plan);
   show(stage.layers.terrain, [plan, standing], () => standing.map((piece) => drawPiece(plan, piece, names)));
   show(stage.layers.ghosts, [plan, ghosts, arrivals], () =>
-    ghosts.map((ghost, index) => [
-      drawPiece(plan, ghost, null, { class: arrivals[index] ? "awaited arrived" : "awaited" }),
-      plan.text(plan.toScreen(middleOf(ghost.outline)), ghost.shapes.find((shape) => shape.shape === "label").text, {
-        size: 0.9,
-      }),
-    ]),
+    ghosts.map((ghost, index) =>
+      drawPiece(plan, ghost, names, { class: arrivals[index] ? "awaited arrived" : "awaited" }),
+    ),
   );
   show(maker, [view.owned.map(labelOf), fill, Boolean(layout)], drawMaker);
   show(proposal, [layout, arrivals], () => layout && drawProposal(layout));
