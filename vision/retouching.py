@@ -23,7 +23,7 @@ def without_tags(frame: Frame, scan: Scan) -> Frame:
     """Return a copy of the frame with each tag that was read, and its paper, in the colour of the ground round it."""
     if not scan.tags:
         return frame
-    corners = np.array([tag.corners for tag in scan.tags])
+    corners = _outermost(np.array([tag.corners for tag in scan.tags]))
     ring = _along_edges(_scaled(corners, GROUND))
     places = scan.pose.table_from_image(ring.reshape(-1, 2))[:, :2].reshape(ring.shape)
     is_on_table = np.asarray(((places > 0) & (places < scan.observations.size)).all(axis=2))
@@ -33,6 +33,14 @@ def without_tags(frame: Frame, scan: Scan) -> Frame:
     if colour.shape[:2] == frame.grey.shape:
         return replace(frame, colour=colour)
     return replace(frame, colour=colour, grey=_retouched(frame.grey, corners, is_ground))
+
+
+def _outermost(corners: Floats) -> Floats:
+    """Leave out tags that lie within a larger one. Part of a large tag's pattern can be read as a small tag."""
+    centres, widths = corners.mean(axis=1), np.linalg.norm(corners[:, 0] - corners[:, 1], axis=1)
+    gaps = np.linalg.norm(centres[:, None] - centres, axis=2)
+    is_within = (gaps < widths / 2) & (widths[:, None] < widths)
+    return np.asarray(corners[~is_within.any(axis=1)])
 
 
 def _retouched(picture: Image, corners: Floats, is_ground: Image) -> Image:

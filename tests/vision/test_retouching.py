@@ -54,6 +54,15 @@ def test_paper_that_sticks_out_past_the_margin_goes_too(scene):
     assert without_tags(replace(frame, colour=colour), scan).colour[y, x].min() < colour[y, x].min() - 60
 
 
+def test_a_tag_that_was_read_within_a_larger_one_leaves_no_patch(scene):
+    frame, scan = scene
+    anchor = scan.tags[0]
+    centre = anchor.corners.mean(axis=0)
+    lookalike = anchor._replace(tag=30, corners=centre + 0.45 * (anchor.corners - centre))
+    after = without_tags(frame, replace(scan, tags=(*scan.tags, lookalike)))
+    assert (after.colour == without_tags(frame, scan).colour).all()
+
+
 def test_a_sharper_grey_picture_is_painted_too(scene):
     frame, scan = scene
     small = replace(frame, colour=cv2.resize(frame.colour, None, fx=0.5, fy=0.5))
