@@ -63,7 +63,10 @@ def test_an_oval_is_drawn_without_a_hulls_nose():
         draw_figure(each, "", FigureState()) for each in (rider, rider.model_copy(update={"base_shape": None}))
     )
     assert oval.radius == pytest.approx(30 / 25.4, abs=0.001)
-    assert [[shape.part for shape in each.shapes] for each in (oval, hull)] == [["base"], ["base", "nose"]]
+    assert [[shape.part for shape in each.shapes] for each in (oval, hull)] == [
+        ["base", "top"],
+        ["base", "top", "nose"],
+    ]
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,7 @@ def test_an_own_weapon_profile_and_enemy_come_to_the_table_and_outlast_the_battl
     no_camera.submit(
         "quick-battle", crew="the profiles picked below", profiles=["Zed", "Zed"], opposition="Wasps", enemies=2
     )
-    assert [figure["name"] for figure in no_camera.view["table"]["figures"]] == ["Wasp 1", "Wasp 2", "Zed", "Zed 2"]
+    assert [figure["name"] for figure in no_camera.view["table"]["figures"]] == ["Wasp Boss", "Wasp 2", "Zed", "Zed 2"]
     zed, wasp = inspected(no_camera, "Zed"), inspected(no_camera, "Wasp 2")
     assert zed["weapons"] == wasp["weapons"] == {"Zapper": '30", 4 shots, Damage 2, Focused'}
     assert (zed["profile"]["Toughness"], wasp["profile"]["Speed"]) == ("5", '7"')

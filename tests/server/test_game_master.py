@@ -87,4 +87,4 @@ def test_characters_pass_between_the_two_games(running):
     captain, general = CampaignClient(running, name="Strays").go_on_to("battle"), at_war(running, name="War")
     for host, guest in ((general, "Strays"), (captain, "War")):
         host.act("file", form="visitor", values={})
-        assert f"from {guest}" in host.view["news"][-1]
+        assert f"from {guest}" in host.view["news"][-1]["text"]

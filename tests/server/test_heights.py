@@ -1,6 +1,7 @@
 """The offer of a building's true height, on the Terrain page and from `scan`."""
 
 import math
+import re
 
 import cv2
 import pytest
@@ -93,4 +94,5 @@ def test_scan_names_the_height(run, saved, studio):
     photo = saved("photo.png", cv2.imencode(".png", studio.photo(PLACES).colour)[1].tobytes())
     kit, lens = saved("kit.json", kit_fields(FIGURES, [house(2.5), *POOLS])), studio.pose.lens.model_dump()
     result = run("scan", photo, "--kit", kit, "--lens", saved("lens.json", lens))
-    assert 'Depot looks 3" high, and the kit says 2.5"' in result.stderr
+    seen = re.search(r'Depot looks ([\d.]+)" high, and the kit says 2\.5"', result.stderr)[1]
+    assert float(seen) == pytest.approx(3, abs=0.11)

@@ -24,7 +24,9 @@ def test_an_entered_outcome_stands_for_all_of_a_weapons_shots(outcome, expected)
     assert counts(duel(vex={"weapons": ["auto rifle"]}).play("vex", outcome), "vex") == expected
 
 
-@pytest.mark.parametrize(("spare", "expected"), [("None", (3, 1, 1)), ("Miss", (3, 1, 1)), ("Casualty", (3, 2, 2))])
+@pytest.mark.parametrize(
+    ("spare", "expected"), [("No shot is left", (3, 1, 1)), ("Miss", (3, 1, 1)), ("Casualty", (3, 2, 2))]
+)
 def test_a_spare_shot_is_one_of_the_weapons_own(spare, expected):
     battle = duel(8, foe("pal", 12, beyond(8)), vex={"weapons": ["rattle gun"]})
     assert counts(battle.play("vex", "Casualty", spare), "vex") == expected
