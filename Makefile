@@ -71,8 +71,10 @@ bench: $(VENV)/.has-test
 icons: $(VENV)/.has-test
 	$(BIN)/python -m docs.icons
 
-pictures: $(VENV)/.has-product
+# Also needs Chromium.
+pictures: $(VENV)/.has-test
 	$(BIN)/python -m docs.diagrams
+	$(BIN)/python -m docs.pictures $(ARGS)
 
 # These three need root and debootstrap, and the machine qemu-system-arm. The Debian roots are kept for the next run.
 ROOTS ?= /var/tmp/tablesight-roots

@@ -47,9 +47,9 @@ class Battle:
 class Campaign:
     """A new campaign of that game."""
 
-    def __init__(self, server, game):
+    def __init__(self, server, game, name=LONG_NAME):
         self.server = server
-        self.number = server.post("/api/commands/campaigns/create", rules=game, values={"name": LONG_NAME})["campaign"]
+        self.number = server.post("/api/commands/campaigns/create", rules=game, values={"name": name})["campaign"]
         self.address = f"/api/campaigns/{self.number}"
 
     def view(self):
