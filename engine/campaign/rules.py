@@ -112,6 +112,9 @@ class CampaignRules(Protocol):
     def subject_of(self, figure: Figure, table: Table) -> str | None:
         """Return the id of the character or unit that a figure in one of the campaign's battles stands for."""
 
+    def is_a_replacement(self, old: JsonValue, new: JsonValue) -> bool:
+        """Tell whether a change to a character's or unit's stored record puts another in its place."""
+
     def opening(self, context: FormContext) -> Iterable[Fact]:
         """Make the edit that sets up the campaign's next battle on a new table."""
 

@@ -8,6 +8,7 @@ from threading import RLock
 from typing import NamedTuple
 
 from engine.campaign.history import CampaignFormContext
+from engine.campaign.identities import identities
 from engine.campaign.rules import Panel
 from engine.campaign.state import PLACEHOLDER_TABLE
 from engine.campaigns import CAMPAIGNS, campaign_rules
@@ -23,8 +24,9 @@ from server.battle.preferences import GamePreferences
 from server.battle.recorder import entries_in_common
 from server.battle.session import StaleError
 from server.collection.kit_store import KitStore
-from server.storage.campaigns import Campaigns, Listing, SavedCampaign
+from server.storage.campaigns import Listing, SavedCampaign
 from server.storage.database import DAMAGED, DamagedError
+from server.storage.portraits import campaign_owner
 from server.storage.rule_checks import REJECTED
 from server.storage.store import Store
 
@@ -38,15 +40,16 @@ class DueBattle(NamedTuple):
 
 
 class Campaign:
-    def __init__(self, campaigns: Campaigns, saved: SavedCampaign) -> None:
-        self.id, self.rules, self.saved, self._campaigns = saved.id, campaign_rules(saved.rules), saved, campaigns
+    def __init__(self, store: Store, saved: SavedCampaign) -> None:
+        self.id, self.rules, self.saved, self._store = saved.id, campaign_rules(saved.rules), saved, store
         self.game = Game(self.rules.next_step, PLACEHOLDER_TABLE, saved.seed, saved.history, saved.head)
         self._new_battles: dict[int, int] = {}
 
     @property
     def battles(self) -> dict[int, int]:
         """The campaign's battles, by the entry that set each one up. Those that were undone are left out."""
-        return {moment: each for moment, each in self._campaigns.battles(self.id).items() if moment < self.game.version}
+        linked = self._store.campaigns.battles(self.id)
+        return {moment: each for moment, each in linked.items() if moment < self.game.version}
 
     @property
     def battle_due(self) -> DueBattle | None:
@@ -64,10 +67,24 @@ class Campaign:
         game, saved = self.game, self.saved
         history = game.history
         first = entries_in_common(saved.history, history)
-        if game.version != saved.head or max(len(saved.history), len(history)) > first:
+
+        def write(_: object) -> str:
+            self._reassign_portraits()
             heading = self.rules.heading(game.state)
-            revision = self._campaigns.write(self.id, first, history[first:], game.version, heading, self._new_battles)
+            return self._store.campaigns.write(
+                self.id, first, history[first:], game.version, heading, self._new_battles
+            )
+
+        if game.version != saved.head or max(len(saved.history), len(history)) > first:
+            revision = self._store.database.change(write)
             self.saved, self._new_battles = replace(saved, history=history, head=game.version, revision=revision), {}
+
+    def _reassign_portraits(self) -> None:
+        """Keep each portrait with its own character or unit, through the changes since the last save."""
+        portraits, owner = self._store.portraits, campaign_owner(self.id)
+        if subjects := portraits.subjects(owner):
+            before = identities(self.rules, self.saved.history[: self.saved.head], subjects)
+            portraits.follow(owner, before, identities(self.rules, self.game.log, subjects))
 
 
 def _title(campaign: Listing, among: Sequence[Listing]) -> str:
@@ -121,7 +138,7 @@ class CampaignService:
         """Open a stored campaign. A value that the rules reject is damage, which the next start repairs."""
         saved = self.store.campaigns.get(campaign)
         try:
-            return Campaign(self.store.campaigns, saved)
+            return Campaign(self.store, saved)
         except REJECTED:
             if saved.rules not in CAMPAIGNS:
                 raise

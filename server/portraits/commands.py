@@ -23,7 +23,7 @@ class SetMiniaturePortrait(SetupCommand):
 
 
 class SetCharacterPortrait(Command):
-    """It is no step of the campaign, so it needs no revision and Undo leaves it alone."""
+    """It is no step of the campaign, so it needs no revision and cannot be undone."""
 
     campaign: Id
     subject: Name

@@ -1,9 +1,11 @@
 """Stores portraits in the table of pictures, so that every backup has them.
 
 Each is named `portrait/1/DIGEST/SUBJECT`: the 1 is the version of this layout, and the picture is a square JPEG.
+One that is set aside, while its id is nobody's or somebody else's, has `SUBJECT@IDENTITY` for its subject.
 """
 
 import sqlite3
+from collections.abc import Mapping
 from hashlib import sha256
 
 from server.storage.database import Database
@@ -45,3 +47,20 @@ class PortraitStore:
                 connection.execute("INSERT INTO pictures VALUES (?, ?, ?)", (owner, name, jpeg))
 
         self._db.change(replace)
+
+    def subjects(self, owner: str) -> set[str]:
+        """Return the ids that have a portrait, in use or set aside."""
+        return {subject.partition("@")[0] for subject in self.digests(owner)}
+
+    def follow(self, owner: str, before: Mapping[str, str], after: Mapping[str, str]) -> None:
+        """For each id whose identity has changed, set its portrait aside and bring back that of the new one."""
+        for subject, identity in before.items() - after.items():
+            self._move(owner, subject, f"{subject}@{identity}")
+        for subject, identity in after.items() - before.items():
+            self._move(owner, f"{subject}@{identity}", subject)
+
+    def _move(self, owner: str, subject: str, to: str) -> None:
+        self._db.run(
+            "UPDATE pictures SET name = substr(name, 1, ?) || ? WHERE owner = ? AND substr(name, ?) = ?",
+            *(SUBJECT_START, to, owner, SUBJECT_START + 1, subject),
+        )

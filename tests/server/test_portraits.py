@@ -129,3 +129,49 @@ def test_a_portrait_is_printed_and_travels_in_the_campaigns_file(running, rules)
 
     damaged = json.dumps(json.loads(file) | {"portraits": {subject: "AAAA"}}).encode()
     assert f"the portrait of {subject}" in campaign.import_file(damaged).json["error"]
+
+
+def file_form(campaign, form, subject="", **changes):
+    values = {each["field"]: each["value"] for each in campaign.get(f"/forms/{form}?subject={subject}")["controls"]}
+    campaign.act("file", form=form, subject=subject or None, values=values | changes)
+
+
+def test_a_recruit_with_the_id_of_one_who_was_undone_has_no_portrait_and_the_first_keeps_theirs(running):
+    campaign = CampaignClient(running).go_on_to("battle")
+
+    def recruit(name):
+        file_form(campaign, "character", name=name)
+        return next(each["subject"] for each in characters(campaign) if each["label"] == name)
+
+    def undo():
+        campaign.act("go-to", moment=campaign.view["undo"])
+
+    subject = recruit("Odile")
+    give(running, photo(RED), "campaigns", campaign=campaign.id, subject=subject)
+    portraits = campaign.view["portraits"]
+    undo()
+    campaign.act("go-to", moment=campaign.view["redo"])
+    assert campaign.view["portraits"] == portraits != {}
+
+    undo()
+    assert (recruit("Tancred"), campaign.view["portraits"]) == (subject, {})
+    give(running, photo(BLUE), "campaigns", campaign=campaign.id, subject=subject)
+    undo()
+    running.restart()
+    recruit("Odile")
+    file_form(campaign, "character", subject, name="Odile the Bold")
+    assert campaign.view["portraits"] == portraits
+
+
+def test_a_replacement_unit_has_no_portrait_and_undo_brings_back_that_of_the_lost_one(running):
+    campaign = CampaignClient(running, rules="tactics").go_on_to("command")
+    subject = characters(campaign)[-1]["subject"]
+    give(running, photo(), "campaigns", campaign=campaign.id, subject=subject)
+    file_form(campaign, "books", points=5)
+    file_form(campaign, "unit", subject, is_lost=True)
+    assert list(campaign.view["portraits"]) == [subject]
+
+    campaign.act("answer", answer=f"{subject}: Replace it")
+    assert campaign.view["portraits"] == {}
+    campaign.act("go-to", moment=campaign.view["undo"])
+    assert list(campaign.view["portraits"]) == [subject]

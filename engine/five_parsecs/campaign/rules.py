@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from pydantic import JsonValue
+
 from engine.five_parsecs.campaign import sequence
 from engine.five_parsecs.campaign.battles import debrief, opening, subject_of
 from engine.five_parsecs.campaign.conversion import export_characters
@@ -30,3 +32,6 @@ class FiveParsecsCampaign:
     audit = staticmethod(audit)
 
     battles: RuleSet = FiveParsecs()
+
+    def is_a_replacement(self, old: JsonValue, new: JsonValue) -> bool:
+        return False

@@ -6,6 +6,7 @@ from engine.play.forms import FormHandler
 from engine.play.ruleset import RuleSet
 from engine.tactics.campaign import conversion, sequence
 from engine.tactics.campaign.battles import debrief, opening, subject_of
+from engine.tactics.campaign.spending import is_a_replacement
 from engine.tactics.campaign.stand_in import audit, random_result, stand_in
 from engine.tactics.campaign.tablet import sheets
 from engine.tactics.campaign.tablet.forms import FORMS
@@ -22,6 +23,7 @@ class TacticsCampaign:
     printout = staticmethod(sheets.printout)
     export_characters = staticmethod(conversion.export_characters)
     subject_of = staticmethod(subject_of)
+    is_a_replacement = staticmethod(is_a_replacement)
     opening = staticmethod(opening)
     debrief = staticmethod(debrief)
     stand_in = staticmethod(stand_in)

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
+from pydantic import JsonValue
+
 from engine.campaign.asks import SideAction
 from engine.play.asks import Choose, Option, Procedure, unless_edited
 from engine.play.facts import Note
@@ -106,6 +108,12 @@ def _replace_lost(war: War, veteran: Veteran) -> Procedure[None]:
     veteran.design = old.model_copy(update={"skills": (), "earned": (), "options": options, "own": {}})
     veteran.is_lost, veteran.is_weakened, veteran.rest, veteran.battles, veteran.may_refit = False, False, 0, 0, True
     yield Note(text=f"{veteran.name} is replaced{war.spend(REPLACEMENT)}. You can change its weapons at no cost.")
+
+
+def is_a_replacement(old: JsonValue, new: JsonValue) -> bool:
+    before, after = Veteran.model_validate(old), Veteran.model_validate(new)
+    fills_a_loss = before.is_lost and not after.is_lost and after.may_refit and not after.battles
+    return fills_a_loss or (before.design.kind, before.design.species) != (after.design.kind, after.design.species)
 
 
 def _teachable(design: Design) -> dict[str, Design]:
