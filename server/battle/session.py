@@ -242,13 +242,20 @@ class BattleSession:
     def start_afresh(self, terrain: Iterable[Terrain] | None = None, rules: RuleSet | None = None) -> None:
         """Start a new battle, on the present terrain unless other is given. The old one stays in the store."""
         self.preferences.keep_veterans(self.game.state)
-        last, keeps_its_seat = self.battle_id, rules in (None, self.rules) and not self.is_over
+        last = self._unfinished_battle(rules or self.rules)
         if rules:
             self._set_rules(rules)
         self._begin_on(terrain)
         # Or any player could start a new battle, read the Game Master's armies, and go back.
-        if keeps_its_seat and self.seats.of(last).holder:
+        if last and self.seats.of(last).holder:
             self.seats.copy(last, self.battle_id)
+
+    def _unfinished_battle(self, rules: RuleSet) -> int | None:
+        """Return the id of that game's last battle, unless it is over."""
+        if rules == self.rules:
+            return None if self.is_over else self.battle_id
+        battle = self._store.battles.latest(rules.name, self.setup.source)
+        return battle.id if battle and not self._store.battle_index.listing(battle.id).card.standing.result else None
 
     def change_game(self, rules: RuleSet) -> None:
         """Change to another game, and resume its last battle unless that was only being set up or is over."""

@@ -73,7 +73,13 @@ class Tablet:
         """All that it can fetch about the battle on the table, as text."""
         battle, moment, get = self.session.battle_id, self.session.game.version, self.client.get
         found = {"view": json.dumps(self.view)}
-        paths = ["/api/table", "/api/backdrop", "/api/library/battles", f"/api/library/battles/{battle}"]
+        paths = [
+            "/api/table",
+            "/api/backdrop",
+            "/api/views/home",
+            "/api/library/battles",
+            f"/api/library/battles/{battle}",
+        ]
         paths += [f"/api/moments/{moment}/{tool}" for tool in ("preview", "threats", "figure?id=red")]
         paths += [f"/api/library/battles/{battle}/moments/{moment}/figure?id=red"]
         paths += [f"/api/look?version={self.session.version}{line}" for line in ("", "&figure=blue&target=red")]
@@ -307,6 +313,13 @@ def test_secrets_stay_out_of_files_after_the_seat_is_left_and_after_another_batt
 def test_a_player_cannot_reach_the_armies_by_starting_a_new_battle(master, player):
     plant(master)
     player.act("new-battle")
+    assert player.leaks() == set()
+
+
+def test_a_player_cannot_reach_the_armies_by_a_quick_battle_of_another_game(master, player):
+    plant(master)
+    player.act("quick-battle", rules="five-parsecs")
+    player.act("new-battle", rules="tactics")
     assert player.leaks() == set()
 
 

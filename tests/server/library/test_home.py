@@ -5,6 +5,7 @@ import pytest
 from engine.rulesets import RULE_SETS
 from server.battle.naming import battle_name
 from tests.support.app import THUG
+from tests.support.campaign_client import CampaignClient
 from tests.support.tables import box, piece, table_of
 
 
@@ -57,3 +58,14 @@ def test_a_battle_that_was_stored_with_no_name_is_not_renamed_by_playing_on(no_c
     no_camera.store.database.run("UPDATE battles SET card = json_remove(card, '$.name')")
     no_camera.view_after("take-off", figure=THUG)
     assert no_camera.library.names() == ["Battle 1"]
+
+
+def test_a_campaigns_battle_that_a_quick_battle_puts_aside_is_still_the_campaigns(no_camera):
+    campaign = CampaignClient(no_camera).go_on_to("battle")
+    campaign.act("go-to-battle")
+    battle, prompt = no_camera.session.battle_id, no_camera.prompt
+    assert home(no_camera)["is_started"]
+    no_camera.view_after("quick-battle", rules="fubar")
+    no_camera.restart()
+    campaign.act("go-to-battle")
+    assert (no_camera.session.battle_id, no_camera.prompt) == (battle, prompt)
