@@ -41,7 +41,7 @@ def build_an_army(tablet, name, *units):
 
 def deploy_a_new_army(tablet, server):
     tablet.goto(f"http://table.test:{server.port}/battle")
-    build_an_army(tablet, "The Regulars", ("Samples", "Seasoned squad"), ("Silmn 15mm", "Light APC"))
+    build_an_army(tablet, "The Regulars", ("Generic troops", "Seasoned squad"), ("Silmn 15mm", "Light APC"))
     tap(tablet, "One more Seasoned squad (62)")
     expect(tablet.get_by_role("status").filter(has_text="points")).to_contain_text("214 points: 3 units, 13")
     roster = tablet.get_by_role("link", name="Print").get_attribute("href")

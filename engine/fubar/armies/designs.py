@@ -26,6 +26,12 @@ def name_in(key: str) -> str:
     return key.partition(HEADING_SEPARATOR)[2] or key
 
 
+def shown_as(key: str) -> str:
+    """Return a key as the lists show it. Saved armies hold the keys, so a roster gets a better heading only here."""
+    roster, _, name = key.partition(HEADING_SEPARATOR)
+    return key_of("Generic troops", name) if roster == "Samples" else key
+
+
 class Named(NamedEntry):
     name: Name = form_field("", "Name", validate_default=True)
 

@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from engine.fubar.armies.catalogue import PARTS, READY_MADE_PARTS, ArmyCatalogue, Library, LibrarySection
-from engine.fubar.armies.designs import OWN, Army, Design, Lineup, key_of, name_in
+from engine.fubar.armies.designs import OWN, Army, Design, Lineup, key_of, name_in, shown_as
 from engine.fubar.armies.organisation import remarks
 from engine.fubar.armies.points import cost_breakdown, weapon_cost
 from engine.fubar.armies.printout import roster_of, stat_lines, totals
@@ -56,12 +56,14 @@ class Picker:
     """Maps catalogue keys to the labels that a list shows, each with its points."""
 
     def __init__(self, kind: str, keys: Iterable[str], points: Callable[[str], int] | None = None) -> None:
-        self._kind, self.labels = kind, {key: f"{key} ({points(key)})" if points else key for key in keys}
+        self._kind = kind
+        self.labels = {key: f"{shown_as(key)} ({points(key)})" if points else shown_as(key) for key in keys}
 
     def key(self, picked: str) -> str:
         """Find the key for a label, whatever price it shows, or for the bare name of an entry of the player's."""
+        keys = {name: key for key in self.labels for name in (key, shown_as(key))}
         guesses = picked, picked.rpartition(" (")[0], key_of(OWN, picked)
-        return next((each for each in guesses if each in self.labels), None) or one_of(self._kind, self.labels, picked)
+        return keys[next((each for each in guesses if each in keys), None) or one_of(self._kind, keys, picked)]
 
 
 def picker_for(catalogue: ArmyCatalogue, field: str) -> Picker:
