@@ -121,3 +121,15 @@ def test_a_photo_takes_a_lens_file(tablet, tmp_path):
         expect(tablet.get_by_text("could be a fisheye's or a pinhole's")).to_be_visible()
         tablet.get_by_label("Use a lens file").set_input_files(tmp_path / "clear.yaml")
         expect(tablet.locator(".panel")).to_contain_text("It is calibrated as a fisheye")
+
+
+def test_a_miniature_stays_under_the_finger_while_another_arrives(server, tablet):
+    server.post("/api/commands/setup/save-miniature", values={"name": "Odile"})
+    visit(tablet, server, "miniatures")
+    face = tablet.locator(".tile .face", has_text="Odile")
+    face.hover()
+    tablet.mouse.down()
+    server.post("/api/commands/setup/save-miniature", values={"name": "Tancred"})
+    expect(tablet.locator(".tile", has_text="Tancred")).to_be_visible()
+    tablet.mouse.up()
+    expect(tablet.get_by_label("Name", exact=True)).to_have_value("Odile")

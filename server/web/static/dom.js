@@ -136,4 +136,12 @@ export function patch(parent, built) {
   });
 }
 
+// Like `show`, but in place. An element with an id stays the same element while those round it come and go.
+export function showInPlace(parent, inputs, build) {
+  const key = JSON.stringify(inputs);
+  if (shownFor.get(parent) === key) return;
+  patch(parent, build());
+  shownFor.set(parent, key);
+}
+
 const fieldLabel = (field) => field.getAttribute("aria-label") ?? field.closest("label")?.firstChild.textContent;

@@ -1,6 +1,6 @@
 // The gallery of the collection's miniatures, and the form of each.
 
-import { button, byId, classes, html, icon, iconButton, link, show } from "../dom.js";
+import { button, byId, classes, html, icon, iconButton, link, show, showInPlace } from "../dom.js";
 import { openForm } from "../forms.js";
 import { openSheet } from "../sheet.js";
 import { drawMiniaturePicture, pickMiniaturePortrait } from "../portraits.js";
@@ -91,7 +91,7 @@ function drawMiniature(miniature) {
     : button("To the battle", () => addToBattle([miniature]), { "aria-label": `${name} to the battle` });
   return html(
     "div",
-    { class: classes("tile", is_blank ? "new" : side) },
+    { id: `miniature-${miniature.id}`, class: classes("tile", is_blank ? "new" : side) },
     button(face, () => edit(miniature), { class: "face" }),
     !is_blank && html("div", { class: "actions" }, toBattle, iconButton(`Portrait of ${name}`, "camera", photograph)),
   );
@@ -179,8 +179,8 @@ function draw(view) {
     named.map(({ portrait }) => portrait),
     () => drawHeading(named),
   );
-  show(newcomers, [seen, blanks.length, cameraState], () => drawNewcomers(seen, blanks.length > 0, view));
-  show(gallery, [found, wanted, edition], () => drawGallery(found, wanted));
+  showInPlace(newcomers, [seen, blanks.length, cameraState], () => drawNewcomers(seen, blanks.length > 0, view));
+  showInPlace(gallery, [found, wanted, edition], () => drawGallery(found, wanted));
   show(files, [view.earlier_kits, view.last_import, view.game], () => drawFiles(view));
 }
 
