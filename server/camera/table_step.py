@@ -8,10 +8,8 @@ import numpy as np
 import shapely
 
 from calibration.pose import Pose
-from engine.play.drawings import Drawing
+from engine.play.drawings import Drawing, Path
 from engine.play.figure_drawings import draw_miniature
-from engine.play.mark_drawings import draw_trail
-from engine.play.marks import Trail
 from engine.table.pieces import Figure
 from engine.table.records import Frozen, InputError
 from server.app import App
@@ -182,7 +180,8 @@ def _pair_to_measure(app: App) -> tuple[Figure, Figure] | None:
 
 def _draw_pair(pair: tuple[Figure, Figure]) -> list[Drawing]:
     gap = shapely.shortest_line(*(each.base.polygon(each.at) for each in pair))
-    return [draw_trail(Trail(path=tuple(gap.coords))), *(draw_miniature(each.id, each, each.label) for each in pair)]
+    tape = Path(part="gap", lines=(tuple(gap.coords),), stroke="text", width=3, has_halo=True)
+    return [Drawing(kind="trail", shapes=(tape,)), *(draw_miniature(each.id, each, each.label) for each in pair)]
 
 
 def _gap(one: Figure, other: Figure) -> float:

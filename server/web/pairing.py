@@ -13,8 +13,8 @@ from server.web.access import set_device_cookie, visitor
 
 LARGEST_FORM = 1000
 POLICY = (
-    "default-src 'none'; script-src 'nonce-{0}'; style-src 'nonce-{0}'; img-src data:; font-src data:;"
-    " base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    "default-src 'none'; script-src 'nonce-{0}'; style-src 'nonce-{0}'; img-src 'self' data:;"
+    " font-src data:; manifest-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
 DEVICES = {
     "iPad": "iPad",

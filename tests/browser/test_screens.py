@@ -1,5 +1,7 @@
 """Nothing is cut off, on any page or form, with long names. `--pictures FOLDER` saves every screen to look at."""
 
+from contextlib import closing
+
 import pytest
 from playwright.sync_api import expect
 
@@ -8,15 +10,22 @@ from engine.campaigns import CAMPAIGNS
 from engine.rulesets import RULE_SETS
 from server.web.pages import PAGES
 from tests.browser.fingers import base, follow, middle, tap, touch
+from tests.browser.layout import DISPLAYS, show_on
 from tests.browser.remote import Battle, Campaign
 from tests.browser.test_replays import pick
 from tests.browser.tour import LONG_NAME, Tour
+from tests.server.test_portraits import photo
+from tests.support.fresh_app import Phone, RealTable
 from tests.support.recordings import file_of, recorded
 from tests.support.servers import ForkedServer
+from vision.printing.stock import new_kit
 
 pytestmark = pytest.mark.slow
 
 PROMPT = "#prompt h2"
+SMALLEST_CAPTION = """Math.min(...[...document.querySelectorAll("#board text")].map(
+    (text) => parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a
+))"""
 
 
 @pytest.fixture
@@ -154,6 +163,63 @@ def test_pages(tour):
     tour.check("miniature")
     tap(page, "Delete")
     tour.check_open_sheet("confirmation")
+    assert tour.faults == []
+
+
+def test_small_sheets(tour):
+    page = tour.page
+    tour.visit("miniatures")
+    tour.check_sheet("Reprint one tag")
+    page.get_by_role("button", name="Portrait of").first.tap()
+    tour.check("portrait")
+    pick(page, "Take or choose a photo", "mine.jpg", photo())
+    expect(page.get_by_label("Zoom")).to_be_visible()
+    tour.check_open_sheet("framing")
+
+    tour.visit("health")
+    tour.check_sheet("Save a recording")
+
+    tour.server.post("/api/commands/library/rename", battle=1, name=LONG_NAME)
+    tour.visit("library")
+    tour.check_sheet("More")
+    tour.server.post("/api/commands/library/delete", battle=1)
+    for fold in ("Deleted battles", "Backups and storage"):
+        page.get_by_text(fold).tap()
+    tour.check("storage")
+    assert tour.faults == []
+
+
+def test_terrain_editor(tour):
+    page = tour.page
+    tour.visit("terrain")
+    page.locator(".entry").first.tap()
+    tap(page, "Building")
+    for view in ("Above", "Side", "Perspective"):
+        tap(page, view)
+        tour.check(view)
+    assert tour.faults == []
+
+
+def test_first_set_up(tablet, tmp_path, request):
+    picture = RealTable(new_kit((36, 36)), pixels_per_inch=25).frame().colour
+    with ForkedServer("serve", "--data", tmp_path) as server, closing(Phone(picture, 0.25)) as phone:
+        tour = tour_of(tablet, server, request)
+        for step in ("print", "camera"):
+            tour.visit(f"setup#{step}", ".drawing text")
+            tour.check(step)
+            show_on(tablet, DISPLAYS[0])
+            assert tablet.evaluate(SMALLEST_CAPTION) > 12.9
+        tablet.get_by_text("An old phone").tap()
+        tablet.get_by_label("The stream's address").fill(f"http://{phone.host}/video")
+        tap(tablet, "Connect")
+        follow(tablet, "Lens")
+        expect(tablet.get_by_text("Print the board")).to_be_visible()
+        tour.check("lens")
+        show_on(tablet, DISPLAYS[0])
+        assert tablet.evaluate(SMALLEST_CAPTION) > 12.9
+        tap(tablet, "Calibrate")
+        expect(tablet.locator(".cell").first).to_be_visible()
+        tour.check("calibrating")
     assert tour.faults == []
 
 

@@ -103,9 +103,10 @@ def test_a_stranger_gets_nothing_but_the_pairing_page_the_icons_and_healthz(app,
     assert answered == {"/pair", "/healthz", "/home-screen/battle"}
 
 
+@pytest.mark.parametrize("address", ["/battle", "/pair"])
 @with_a_camera
-def test_the_home_screens_files_come_without_a_cookie(app, paired):
-    stranger, page = Tablet(app), paired().open("/battle").text
+def test_the_home_screens_files_come_without_a_cookie(app, paired, address):
+    stranger, page = Tablet(app), paired().open(address).text
     links = dict(re.findall(r'<link rel="([\w-]+)" href="([^"]+)"', page))
     with stranger.open(links["manifest"]) as manifest:
         icons = {f"/home-screen/{each['src']}": each["sizes"] for each in manifest.json["icons"]}

@@ -153,6 +153,7 @@ def test_a_shrunken_print_is_named_and_can_be_kept_with_distances_right(fresh):
     assert any(f"look {share}% of their true size" in fresh.view("table")["misprint"] for share in (93, 94, 95))
     fresh.run("keep-print")
     assert (fresh.view("table")["misprint"], fresh.app.camera.state.trouble) == (None, None)
+    assert fresh.view("table")["pair_drawings"][0]["shapes"][0]["stroke"] == "text"
     fresh.run("check-tape", inches=DIAGONAL)
     assert fresh.app.camera.rig.tape_check.camera == pytest.approx(DIAGONAL, abs=0.05)
 

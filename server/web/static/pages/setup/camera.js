@@ -153,7 +153,9 @@ function showScene({ view, seen, units, scene }) {
   if (!seen) {
     const fitting = view.mountings.filter(({ is_suitable }) => is_suitable);
     const best = fitting.find(({ camera }) => camera.includes("Module 3")) ?? fitting[0] ?? view.mountings[2];
-    return scene.showDrawing(SHEET, [best, view.size, view.preferences], () => drawMounting(view, best, units));
+    return scene.showDrawing(SHEET, [best, view.size, view.preferences], (plan) =>
+      drawMounting(plan, view, best, units),
+    );
   }
   const half = seen.size.map((side) => MAGNIFIED / side / 2);
   const corners = rectangle(minus(magnified, half), plus(magnified, half));

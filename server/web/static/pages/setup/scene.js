@@ -3,6 +3,7 @@
 import { show, svg } from "../../dom.js";
 import { fileUrl } from "../../server.js";
 import { Stage, tablePicture } from "../../stage.js";
+import { legible } from "./drawings.js";
 
 /** @import { SetupView } from "views" */
 
@@ -38,8 +39,9 @@ export class Scene {
 
   /** @param {SetupView} view */
   showTable(view, inputs = [], draw = null) {
-    const plan = this.#frame(view.size, tablePicture(view.camera, { hasTags: true }), 1.5);
-    const edge = () => plan.text([view.size[0] / 2, view.size[1] + 0.75], "Your edge");
+    const margin = Math.max(...view.size) / 14;
+    const plan = this.#frame(view.size, tablePicture(view.camera, { hasTags: true }), margin);
+    const edge = () => plan.text([view.size[0] / 2, view.size[1] + margin / 2], "Your edge", legible(plan));
     this.#draw(plan, inputs, () => [edge(), draw?.(plan)]);
   }
 

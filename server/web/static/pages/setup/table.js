@@ -12,6 +12,7 @@ import { card, drawVerdict, mainButton, note, paragraph, row, verdict } from "..
 import { minus, plus, rectangle } from "../terrain/geometry.js";
 import { photoPicker } from "./camera.js";
 import { drawSize } from "./size.js";
+import { legible } from "./drawings.js";
 
 /** @import { AnchorStatus, SetupView, TableStatus } from "views" */
 /** @import { StepState } from "./page.js" */
@@ -111,7 +112,7 @@ function drawCornerMarks(plan, pointOf) {
         },
         svg("circle", { class: "target", r: FINGER_PIXELS * plan.pixel }),
         svg("path", { d: "M-9 0H9M0 -9V9", transform: `scale(${plan.pixel})` }),
-        plan.text([0, -34 * plan.pixel], CORNERS[index]),
+        plan.text([0, -34 * plan.pixel], CORNERS[index], legible(plan)),
       ),
     );
   return [svg("path", { class: "tape", d: plan.path(marks.map(pointOf), true) }), marks.map(mark)];
