@@ -20,6 +20,11 @@ def counted(number: int, thing: str, things: str = "") -> str:
     return f"{number} {thing if number == 1 else things or f'{thing}s'}"
 
 
+def shortened(text: str, most: int) -> str:
+    """Cut a text that has more than `most` characters, between words if it can be, and end it with an ellipsis."""
+    return text if len(text) <= most else f"{text[:most].rpartition(' ')[0].rstrip(' ,:') or text[: most - 1]}…"
+
+
 def faces(dice: Sequence[int]) -> str:
     """List the numbers that some dice show."""
     return listed([str(die) for die in dice])

@@ -5,6 +5,7 @@ from itertools import count
 
 from shapely import Polygon
 
+from engine.play.wording import shortened
 from engine.table.pieces import Table
 
 LONGEST = 74
@@ -21,7 +22,7 @@ def _names(title: str, table: Table) -> Iterator[str]:
     pieces = sorted(table.terrain, key=lambda piece: Polygon(piece.outline).area, reverse=True)
     places = [piece.name.removeprefix("The ").removeprefix("the ") for piece in pieces if piece.name]
     at_places = [f"{title or 'Battle'} at the {place}" for place in places]
-    names = [title[:LONGEST]] if title else []
+    names = [shortened(title, LONGEST)] if title else []
     names += [name for name in at_places if len(name) <= LONGEST]
     names = names or ["Skirmish"]
     yield from names

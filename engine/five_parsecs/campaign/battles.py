@@ -15,7 +15,7 @@ from engine.five_parsecs.turns.sequence import RESULTS
 from engine.play.facts import Fact, Note, Set
 from engine.play.forms import FormContext
 from engine.play.state import State
-from engine.play.wording import listed
+from engine.play.wording import listed, shortened
 from engine.table.pieces import Figure, Table
 from engine.table.records import InputError
 
@@ -53,7 +53,7 @@ def opening(context: FormContext) -> Iterator[Fact]:
         encounter.aim,
         phase="muster",
         muster=muster,
-        mission=f"{campaign.name[:50]}, turn {campaign.turn}",
+        mission=f"{shortened(campaign.name, 50)}, turn {campaign.turn}",
         feasts=len(campaign.goods_for("morale")),
         friend=campaign.friend and campaign.friend.sheet,
     )

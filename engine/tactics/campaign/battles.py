@@ -7,7 +7,7 @@ from engine.play.facts import Fact, Set
 from engine.play.forms import FormContext
 from engine.play.sides import RESULTS
 from engine.play.state import State
-from engine.play.wording import counted, listed
+from engine.play.wording import counted, listed, shortened
 from engine.table.pieces import Figure, Table
 from engine.table.records import InputError
 from engine.tactics.armies.designs import Enlisted
@@ -70,7 +70,8 @@ def opening(context: FormContext) -> Iterator[Fact]:
     yield Set(table=True, values={"options": war.settings})
     yield muster.begun
     yield Progress.set(
-        campaign=f"{war.name[:40]}, battle {war.fights + 1}: {place}"[:80], advantages=advantages_left(war)
+        campaign=shortened(f"{shortened(war.name, 40)}, battle {war.fights + 1}: {place}", 80),
+        advantages=advantages_left(war),
     )
 
 

@@ -69,3 +69,18 @@ def test_a_campaigns_battle_that_a_quick_battle_puts_aside_is_still_the_campaign
     no_camera.restart()
     campaign.act("go-to-battle")
     assert (no_camera.session.battle_id, no_camera.prompt) == (battle, prompt)
+
+
+@pytest.mark.parametrize(
+    ("rules", "start"),
+    [
+        ("five-parsecs", "Expeditionary Corps of the Outer…, turn 1"),
+        ("tactics", "Expeditionary Corps of the Outer…, battle 1"),
+    ],
+)
+def test_a_campaigns_long_name_is_cut_between_words_in_its_battles(no_camera, rules, start):
+    campaign = CampaignClient(
+        no_camera, rules=rules, name="Expeditionary Corps of the Outer Circumgalactic-Territories"
+    )
+    campaign.go_on_to("battle").act("go-to-battle")
+    assert home(no_camera)["on_the_table"]["name"].startswith(start)
