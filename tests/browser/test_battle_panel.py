@@ -121,3 +121,37 @@ def test_the_end_shows_the_result_and_its_hero_and_can_be_shared(tablet, tmp_pat
         expect(tablet.get_by_label("Heroes").locator("li")).to_have_text(["vexStill standing1felled1hit"])
         tap(tablet, "Share")
         expect(tablet.locator("#sheet")).to_contain_text("Web page")
+
+
+def test_a_phone_shows_every_button_of_a_shot_with_several_targets(tablet, tmp_path):
+    figures = [crew("vex", 12, 5, reactions=6), *(foe(f"thug{n}", 8 + 4 * n, 15) for n in range(3))]
+    with serve("five-parsecs", tmp_path, figures, options={}) as server:
+        view = next(each for each in prompts(server) if each["prompt"]["has_a_shot"])
+        tablet.set_viewport_size({"width": 390, "height": 844})
+        tablet.goto(f"http://table.test:{server.port}/battle")
+        expect(tablet.locator("body")).to_have_attribute("data-version", view["version"])
+        expect(tablet.locator("#look .enlarge")).to_be_enabled()
+        expect(tablet.locator("#prompt .options > .choices > button")).to_contain_text(["thug", "Hold", "Cancel"])
+        assert tablet.evaluate(OUT_OF_SIGHT, "#prompt .options > .choices > button, #prompt summary") == []
+
+
+def test_a_phone_shows_the_whole_of_a_defeat(tablet, tmp_path):
+    with serve("five-parsecs", tmp_path, FIGURES["five-parsecs"]) as server:
+        list(prompts(server))
+        tablet.set_viewport_size({"width": 390, "height": 844})
+        tablet.goto(f"http://table.test:{server.port}/battle")
+        expect(tablet.get_by_label("Heroes").locator("li")).to_have_count(1)
+        assert tablet.evaluate(OUT_OF_SIGHT, "#ending li, #chores > button, #prompt summary") == []
+
+
+def test_news_that_slides_in_is_not_shortened_when_there_is_room(tablet, tmp_path):
+    tablet.emulate_media(reduced_motion="no-preference")
+    with serve("five-parsecs", tmp_path, [crew("vex", 12, 5, reactions=6), foe("thug", 12, 12)]) as server:
+        tablet.goto(f"http://table.test:{server.port}/battle")
+        tablet.evaluate("document.styleSheets[0].insertRule('.item { animation-play-state: paused !important; }')")
+        for view in prompts(server):
+            expect(tablet.locator("body")).to_have_attribute("data-version", view["version"])
+            if view["prompt"]["key"] == "damage":
+                break
+        expect(tablet.locator("#news .hit")).to_have_count(1)
+        assert tablet.locator("#news").get_attribute("class") == "news"

@@ -87,3 +87,14 @@ def test_a_shot_plays_once_and_not_on_an_undo_or_a_reload(tablet, tmp_path):
         assert played_after("drag", figure="boss", to=[28, 30]) == []
         assert played_after("go-to", moment=shot) == []
         assert server.view()["events"]
+
+
+def test_nothing_moves_when_the_tablet_asks_for_reduced_motion(tablet, tmp_path):
+    tablet.add_init_script(COUNT_MOTION)
+    with opened(tablet, tmp_path, table_of(crew("vex", 9, 9), foe("thug", 9, 15), foe("boss", 30, 30))) as server:
+        for answer in "start", [1], "act:vex", "casualty":
+            server.post("/api/commands/battle/answer", version=server.view()["version"], answer=answer)
+            expect(tablet.locator("body")).to_have_attribute("data-version", server.view()["version"])
+        assert [each["kind"] for each in server.view()["events"]] == ["hit", "casualty"]
+        assert tablet.evaluate("played") == []
+        expect(tablet.locator("#news .casualty")).to_have_css("animation-name", "none")
