@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, JsonValue
 
 from engine.play.marks import Mark
-from engine.table.pieces import Figure, Objective, Table
+from engine.table.pieces import Figure, Objective, Side, Table
 from engine.table.records import Frozen, Position
 from engine.table.terrain import Terrain
 
@@ -104,6 +104,8 @@ class Note(BaseFact):
     strikes: tuple[Strike, ...] = ()
     shaken: Annotated[tuple[str, ...], Field(exclude_if=lambda ids: not ids)] = ()
     """The figures that have failed a morale test."""
+    side: Annotated[Side | None, Field(exclude_if=lambda side: side is None)] = None
+    """Whose roll it tells of, when a whole side rolled."""
 
 
 Fact = Annotated[Add | Remove | Move | Set | Rolled | Note, Field(discriminator="fact")]

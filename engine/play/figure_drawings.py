@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import shapely
 
-from engine.play.drawings import Caption, Drawing, Label, Path, Shape, vertex
+from engine.play.drawings import Caption, ColourName, Drawing, Label, Path, Shape, vertex
 from engine.table.arrays import Floats, left_of
 from engine.table.pieces import MAX_FIGURES, Figure, Side, truncated
 from engine.table.records import Point
@@ -94,11 +94,11 @@ def draw_miniature(miniature: str, figure: Figure, label: str = "") -> Drawing:
     return Drawing(kind="miniature", id=miniature, shapes=tuple(shapes), **_frame(figure))
 
 
-def draw_cross(at: Point, side: Side, label: str) -> Drawing:
+def draw_cross(at: Point, colour: ColourName, label: str) -> Drawing:
     """Draw the cross that marks a casualty."""
     strokes = ((-0.5, -0.5), (0.5, 0.5)), ((-0.5, 0.5), (0.5, -0.5))
-    cross = Path(part="cross", lines=strokes, stroke=side, width=5, has_halo=True)
-    shapes = (cross, Caption(text=label, clearance=0.5, colour=side)) if label else (cross,)
+    cross = Path(part="cross", lines=strokes, stroke=colour, width=5, has_halo=True)
+    shapes = (cross, Caption(text=label, clearance=0.5, colour=colour)) if label else (cross,)
     return Drawing(kind="cross", at=vertex(at), radius=0.5, shapes=shapes)
 
 

@@ -89,7 +89,7 @@ def _draw_mark(mark: Mark, table: Table) -> Iterator[Drawing]:
         case Trail() if mark.path:
             yield draw_trail(mark)
         case Ghost() if mark.role == "leaving" or not table.has(mark.figure):
-            yield draw_cross(mark.at, "enemy", mark.label)
+            yield draw_cross(mark.at, "warning", mark.label)
         case Ghost():
             figure = table.figure(mark.figure)
             pose = {"at": vertex(mark.at), "heading": figure.heading if mark.heading is None else mark.heading}

@@ -15,6 +15,11 @@ def listed(words: Sequence[str]) -> str:
     return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
 
 
+def mid_sentence(name: str) -> str:
+    """Write a name such as "The item" as it reads within a sentence."""
+    return f"the {name.removeprefix('The ')}" if name.startswith("The ") else name
+
+
 def counted(number: int, thing: str, things: str = "") -> str:
     """Put a number before a noun, in the plural if it needs that."""
     return f"{number} {thing if number == 1 else things or f'{thing}s'}"

@@ -120,9 +120,16 @@ def shortened(name: str) -> str:
 
 
 def truncated(name: str, longest: int = LONGEST_CAPTION) -> str:
-    """Cut a long name to fit on a map. A last letter or number is kept, as it tells one squad from another."""
+    """Cut a long name to fit on a map, after a word if that keeps over half of the room.
+
+    A last letter or number is kept, as it tells one squad from another.
+    """
+    if len(name) <= longest:
+        return name
     ending = "".join(re.findall(r" \w{1,2}$", name))
-    return name if len(name) <= longest else f"{name[: longest - 1 - len(ending)]}…{ending}"
+    room = longest - 1 - len(ending)
+    space = name.rfind(" ", 0, room + 1)
+    return f"{name[: space if 2 * space > room else room]}…{ending}"
 
 
 class Unit(Record):

@@ -22,7 +22,7 @@ BREAK_OFF_ROUND = 8
 
 
 def stand_in(state: State, ask: Ask[Any]) -> JsonValue:
-    keys = [option.key for option in ask.options]
+    keys = [option.key for option in ask.options if not option.barred]
     if ask.key == "phase":
         field, progress = Battlefield.on(state.table), Progress.of(state)
         units = [each for each in field.forces(progress.side) if f"unit:{each.id}" in keys]

@@ -97,7 +97,7 @@ class _Teller:
                 pass
             # An attack is declared after its dice are rolled, and they belong with the hits that follow.
             case _ if self._untold and self._untold[0].purpose != TO_HIT:
-                self._tell_dice(fact.text)
+                self._tell_dice(fact.text, fact.side if isinstance(fact, Note) else None)
             case Set() if side := self._figure_sides.get(fact.figure or "") or self._unit_sides.get(fact.unit or ""):
                 self._items.append(NewsItem(kind="effect", text=fact.text, side=side))
             case _:
@@ -115,13 +115,11 @@ class _Teller:
             self._tell_dice()
         self._untold += (Throw(purpose=purpose, dice=roll.dice, sides=roll.sides, needs=roll.needs, side=side),)
 
-    def _tell_dice(self, text: str = "") -> None:
+    def _tell_dice(self, text: str = "", side: Side | None = None) -> None:
         throws, self._untold = self._untold, ()
         if throws:
-            is_morale = throws[0].purpose == PURPOSES["morale"]
-            self._items.append(
-                NewsItem(kind="morale" if is_morale else "roll", text=text, side=throws[0].side, throws=throws)
-            )
+            is_morale, side = throws[0].purpose == PURPOSES["morale"], side or throws[0].side
+            self._items.append(NewsItem(kind="morale" if is_morale else "roll", text=text, side=side, throws=throws))
 
     def _attack(self, note: Note) -> None:
         text, strikes, throws, self._untold = note.text, note.strikes, self._untold, ()

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from engine.play.facts import Add, Remove
+from engine.play.facts import Add, Note, Remove, Rolled, Set, Strike
 from tests.support.app import RunningApp
 from tests.support.campaign_client import CampaignClient
 from tests.support.squad_battle import field_of, loner
@@ -61,6 +61,31 @@ def test_a_concealed_figures_portrait_is_not_sent_to_a_player(running):
         game.edit([Add(figure=hidden), Remove(figure="lurker"), Add(figure=seen)])
 
     assert list(view_on(player)["portraits"]) == ["scout"]
+
+
+def test_a_concealed_units_news_reaches_only_the_seat_and_no_event_gives_its_place(running):
+    master, player = running.client, running.client.application.test_client()
+    running.act("file", form="options", values={"opponent": "both sides"})
+    master.post("/api/seat/take", json={})
+    running.act("file", form="add-unit", values={"side": "enemy", "unit": "Storm squad", "deployment": "concealed"})
+    table = running.session.game.state.table
+    secret = next(each.id for each in table.units if each.extras.get("is_secret"))
+    lurker = table.figure("red").model_copy(update={"id": "lurker", "unit": secret, "at": (23, 23)})
+    with running.session.acting() as game:
+        game.edit([Add(figure=lurker), Remove(figure="lurker")])
+        game.edit(
+            [
+                Rolled(key="hiding", figure="lurker", sides=6, needs=4, dice=(5,)),
+                Set(unit=secret, values={"acted": True}, text="The storm squad lies low."),
+                Note(strikes=(Strike(by="lurker", at="blue", hits=1),), shaken=("lurker",)),
+            ]
+        )
+
+    assert "lies low" in json.dumps(view_on(master)["news"])
+    view = view_on(player)
+    assert "storm" not in json.dumps(view["news"])
+    assert [each for each in view["news"] if each["throws"]] == []
+    assert [(each["at"], each["fired_from"]) for each in view["events"]] == [([10, 2], None)]
 
 
 def test_a_game_with_nothing_to_hide_has_no_seat(running):

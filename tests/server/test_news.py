@@ -4,6 +4,7 @@ from engine.play.facts import Note, Remove, Rolled, Strike
 from engine.play.log import Entry
 from engine.play.state import State
 from server.battle.news import latest_news
+from tests.support.five_parsecs_battle import RULES, Battle
 from tests.support.tables import crew, foe, table_of
 
 STATE = State(table_of(crew("vex", 5, 5), foe("thug", 5, 15), foe("brute", 9, 15)))
@@ -57,3 +58,13 @@ def test_plans_tie_breaks_and_the_prompts_own_words_are_left_out():
 
 def test_an_attack_that_the_players_resolved_is_not_called_a_miss():
     assert [item.kind for item in news_of(shot("Vex fires.", None))] == ["line"]
+
+
+def test_a_crews_morale_dice_go_with_their_result_and_have_its_side():
+    battle = Battle(crew("vex", 5, 2, gear=["communicator"]), crew("cy", 9, 2), crew("di", 13, 2), foe("thug", 5, 35))
+    for each in "cy", "di":
+        battle.game.edit(list(RULES.as_casualty(battle.game.state, battle[each].figure)))
+    game = battle.play("End the phase", [2]).game
+    (morale,) = (each for each in latest_news(reversed(game.log), game.state, "") if each.kind == "morale")
+    assert (morale.text, morale.side) == ("Your crew rolls 2 for morale: 1 of 2 failures.", "player")
+    assert morale.throws[0].dice == (2,)

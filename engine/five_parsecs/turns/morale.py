@@ -64,17 +64,19 @@ def _test_morale(now: Now, side: Side, progress: Progress) -> Procedure[None]:
         )
         if not isinstance(dice, tuple):
             return
-        if is_spared:
-            yield Note(text=f"{NAMES[side]} rolls one morale die fewer, thanks to its communicator.")
         failed = sum(die <= FAILS_ON for die in dice)
-        if ignored := min(failed, feasts):
-            failed -= ignored
-            yield Progress.set(f"Well fed, your crew ignores {counted(ignored, 'failure')}.", feasts=feasts - ignored)
+        ignored = min(failed, feasts)
+        failed -= ignored
         shaken = tuple(each.id for each in field.side(side)) if failed else ()
         yield Note(
             text=f"{NAMES[side]} rolls {faces(dice)} for morale: {failures + failed} of {limit} failures.",
             shaken=shaken,
+            side=side,
         )
+        if is_spared:
+            yield Note(text=f"{NAMES[side]} rolls one morale die fewer, thanks to its communicator.")
+        if ignored:
+            yield Progress.set(f"Well fed, your crew ignores {counted(ignored, 'failure')}.", feasts=feasts - ignored)
         breaking = [*progress.breaking, side] if failed and failures + failed >= limit else [*progress.breaking]
         yield Progress.set(failures={**progress.failures, side: failures + failed}, breaking=breaking)
     elif is_spared:

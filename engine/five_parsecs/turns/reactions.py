@@ -51,7 +51,10 @@ def roll_reactions(now: Now) -> Procedure[Placement | None]:
         return None
     yield Note(text=f"Reaction dice: {faces(sorted(reply))}.")
     quick, put = yield from _assign(now, reply)
-    yield Progress.set(f"Acting before the enemy: {listed([one.label for one in quick]) or 'nobody'}.", phase="quick")
+    names = listed([one.label for one in quick])
+    yield Progress.set(
+        f"Acting before the enemy: {names}." if quick else "Nobody acts before the enemy.", phase="quick"
+    )
     for combatant in quick:
         yield combatant.set(quick=True)
     yield from shake_off_stun(Battlefield.of(now).combatant(combatant.id) for combatant in quick)

@@ -42,7 +42,7 @@ def _roll_off(now: Now, armies: Sequence[Colour], opening: str = "A tie.") -> Pr
     yield Note(text=opening)
     for army in armies:
         units = field.army(army)
-        (die,) = yield from roll(now, "initiative", f"{army}'s initiative.", units[0].lead)
+        (die,) = yield from roll(now, "initiative", f"{army} rolls for the initiative.", units[0].lead)
         are_marines = 2 * sum(each.is_of("Planetary Marines") for each in units) > len(units)
         scores[army] = die + (field.options.initiative_bonus if army == "Blue" else 0), are_marines
     yield Note(text=f"Initiative: {listed([f'{army} {score}' for army, (score, _) in scores.items()])}.")
@@ -151,7 +151,7 @@ def _pick(now: Now, army: Colour, units: Sequence[Unit]) -> Procedure[None]:
         menu,
         lambda put: _activate(now, field.combatant(put.figure).unit, first=put),
         key="pick",
-        prompt=f"{army} has the initiative: activate a unit.",
+        prompt=f"{army} to play: activate a unit.",
         hint="If its roll fails, the next army takes over.",
         marks=() if field.options.declare_first else tuple(cohesion_gaps(field, units)),
     )

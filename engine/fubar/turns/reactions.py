@@ -124,7 +124,7 @@ def _offer(now: Now, plan: FirePlan, phrase: str, trips: Sequence[Trip]) -> Proc
     )
     if not (yield from declared.asking(deciding, "no", hint)):
         return False
-    yield unit.set(f"{unit.label} is On Guard.", has_reacted=True)
+    yield unit.set(f"{unit.label} is On Guard, and reacts.", has_reacted=True)
     if not (fires := (yield from volley(now, declared.plan))):
         yield unit.set(has_reacted=False)
     return fires

@@ -29,7 +29,7 @@ from engine.tactics.terrain_fields import PlacedCharges
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns.actions import FOR_A_GOAL, SpecialAction, able_figures
-from engine.tactics.turns.skill_tests import take_a_test
+from engine.tactics.turns.skill_tests import take_a_test, why_hopeless
 
 INCHES_TO_A_CHARGE = 2
 DEFUSED_ON = 6
@@ -94,7 +94,9 @@ def demolition_actions(field: Battlefield, unit: Unit) -> Iterator[SpecialAction
             if placed.laid_by == unit.side:
                 yield SpecialAction(f"timer:{piece.id}", "Set the timer", partial(_set_the_timer, feature=feature))
             defuse = partial(_defuse, feature=feature)
-            yield SpecialAction(f"defuse:{piece.id}", "Defuse the charges", defuse, is_an_action=True)
+            reasons = [why_hopeless(field, each, DEFUSED_ON, "technical", f"defuse {piece.id}") for each in near]
+            barred = reasons[0] if all(reasons) else ""
+            yield SpecialAction(f"defuse:{piece.id}", "Defuse the charges", defuse, is_an_action=True, barred=barred)
 
 
 def _set_charges(now: Now, unit: Unit, feature: Feature) -> Procedure[None]:

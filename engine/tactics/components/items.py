@@ -11,6 +11,7 @@ from engine.play.forms import form_field
 from engine.play.game import Now
 from engine.play.secrecy import in_secret
 from engine.play.state import State
+from engine.play.wording import mid_sentence
 from engine.table.arrays import EPSILON
 from engine.table.pieces import MAX_OBJECTIVES, Objective, Side, Table
 from engine.table.records import Name, Point
@@ -86,13 +87,15 @@ def find_items(now: Now, unit_id: str) -> Procedure[None]:
     for item in Progress.of(now()).hidden_items if field.is_commanded(unit.side) else ():
         is_near = gap_to_point(unit.combatants, item.at) <= field.far(NOTICED_WITHIN)
         if is_near and not ItemFields.of(item).number and sees_point(field, unit.combatants, item.at):
-            yield from uncover(now, item, f"{unit.label} notices {item.label}.")
+            yield from uncover(now, item, f"{unit.label} notices {mid_sentence(item.label)}.")
     for item in (each for each in now().table.objectives if ItemFields.of(each).item and not each.carrier):
         gaps = {each: gap_to_point([each], item.at) for each in able_figures(unit)}
         near = (each for each, gap in gaps.items() if gap <= IN_CONTACT + EPSILON)
         if takers := [each for each in near if can_take(Battlefield.of(now), each, item)]:
             taker = min(takers, key=gaps.__getitem__)
-            yield Set.objective(now().table, _given_to(taker, item), f"{taker.label} picks up {item.label}.")
+            yield Set.objective(
+                now().table, _given_to(taker, item), f"{taker.label} picks up {mid_sentence(item.label)}."
+            )
 
 
 def _given_to(carrier: Combatant, item: Objective) -> Objective:
@@ -123,13 +126,13 @@ def carried_off(now: Now, item: Objective, side: Side, text: str) -> Iterator[Fa
 
 def item_actions(now: Now, field: Battlefield, unit: Unit) -> Iterator[SpecialAction]:
     for item in carried_by(field, unit):
-        carrier = field.combatant(str(item.carrier))
-        yield SpecialAction(f"drop:{item.id}", f"Put {item.label} down", partial(_put_down, item=item.id), is_rare=True)
-        yield task(f"hide:{item.id}", f"Hide {item.label}", carrier, partial(_hide_carried, item=item), is_rare=True)
+        carrier, name = field.combatant(str(item.carrier)), mid_sentence(item.label)
+        yield SpecialAction(f"drop:{item.id}", f"Put {name} down", partial(_put_down, item=item.id), is_rare=True)
+        yield task(f"hide:{item.id}", f"Hide {name}", carrier, partial(_hide_carried, item=item), is_rare=True)
         for each in field.combatants:
             is_beside = each is not carrier and field.ranges(carrier)[each.index] <= BESIDE
             if is_beside and each.side == unit.side and can_take(field, each, item):
-                label, hand_over = f"Hand {item.label} to {each.label}", partial(_hand_over, item=item, receiver=each)
+                label, hand_over = f"Hand {name} to {each.label}", partial(_hand_over, item=item, receiver=each)
                 yield SpecialAction(f"hand:{item.id}:{each.id}", label, hand_over, is_rare=True)
     is_still = not any(each.profile.moved for each in unit.combatants)
     if is_still and able_figures(unit):
@@ -147,14 +150,16 @@ def _hand_over(now: Now, unit: Unit, item: Objective, receiver: Combatant) -> Pr
     if Progress.of(now()).has_handed_over:
         yield Note(text=f"{item.label} has changed hands once in this phase already.")
     elif now().table.has(receiver.id):
-        yield Set.objective(now().table, _given_to(receiver, item), f"{receiver.label} takes {item.label}.")
+        yield Set.objective(
+            now().table, _given_to(receiver, item), f"{receiver.label} takes {mid_sentence(item.label)}."
+        )
         yield Progress.set(has_handed_over=True)
 
 
 def _hide_carried(now: Now, by: Combatant, item: Objective) -> Procedure[None]:
     hiding = d6(now, "hiding", "How well it is hidden", by)
     die = yield from in_secret(hiding) if by.side == "enemy" else hiding
-    yield taken_away(now().table, [item], f"{by.label} hides {item.label}.")
+    yield taken_away(now().table, [item], f"{by.label} hides {mid_sentence(item.label)}.")
     yield _hide(now(), item.model_copy(update={"at": by.figure.at}), max(die, 2))
 
 
@@ -170,4 +175,4 @@ def _search(now: Now, unit: Unit) -> Procedure[None]:
     found = [item for item in findable if any(gap_to_point([each], item.at) <= reaches[each] for each in searchers)]
     yield Note(text=f"{unit.label} searches, rolls {die} and scores {total}{'' if found else ', which finds nothing'}.")
     for item in found:
-        yield from uncover(now, item, f"It finds {item.label}.")
+        yield from uncover(now, item, f"It finds {mid_sentence(item.label)}.")

@@ -45,6 +45,7 @@ def set_up(now: Now) -> Procedure[None]:
     )
     if (yield from lay_out(field, "Set up the terrain, and pick the forces.", forms, can_start=can_start)):
         yield from begin_the_battle(now)
+        yield Progress.set(has_call_signs=True)
 
 
 def begin_the_battle(now: Now) -> Procedure[None]:

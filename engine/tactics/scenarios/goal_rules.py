@@ -21,7 +21,7 @@ from engine.tactics.scenarios.markers import centre_line, gap_to_marker, is_on, 
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns.actions import FOR_A_GOAL, SpecialAction, able_figures, task
-from engine.tactics.turns.skill_tests import take_a_test
+from engine.tactics.turns.skill_tests import bonus_for, take_a_test, why_hopeless
 
 T = TypeVar("T")
 Moment = Literal["move", "round", "end"]
@@ -58,11 +58,13 @@ class GoalRules:
         """Offer the tasks that a unit can try. `field` is the table as it will be after the unit's move."""
         for marker in (each for each in self.markers if MarkerFields.of(each).task):
             if is_on(field, unit, marker):
-                yield from self.offer_a_test(unit, marker.label)
+                yield from self.offer_a_test(field, unit, marker.label)
 
-    def offer_a_test(self, unit: Unit, purpose: str) -> Iterator[SpecialAction]:
+    def offer_a_test(self, field: Battlefield, unit: Unit, purpose: str) -> Iterator[SpecialAction]:
         if by := max(able_figures(unit), key=lambda each: each.profile.savvy, default=None):
-            yield task(f"{FOR_A_GOAL}{self.id}", f"{purpose}: Savvy test, {TASK_NUMBER}+", by, self._work)
+            label = f"{purpose}: Savvy test, {max(TASK_NUMBER - bonus_for(field, by, 'savvy', 'other'), 1)}+"
+            barred = why_hopeless(field, by, TASK_NUMBER, "other")
+            yield task(f"{FOR_A_GOAL}{self.id}", label, by, self._work, barred=barred)
 
     def _work(self, now: Now, by: Combatant) -> Procedure[None]:
         if (yield from take_a_test(now, by, "savvy", TASK_NUMBER, "other")):

@@ -153,7 +153,7 @@ class Locate(GoalRules):
 
     def actions(self, field: Battlefield, unit: Unit) -> Iterator[SpecialAction]:
         if not self.goal.figure:
-            yield from self.offer_a_test(unit, "Locate the objective")
+            yield from self.offer_a_test(field, unit, "Locate the objective")
 
     def after_passing(self, by: Combatant) -> Procedure[None]:
         yield self.mark("Reach", site := (yield from self.site()), figure=by.id, touch=True)

@@ -9,7 +9,7 @@ from engine.play.asks import Procedure
 from engine.play.facts import Add, Note
 from engine.play.game import Now
 from engine.play.sides import other
-from engine.play.wording import inches, that_hold
+from engine.play.wording import inches, mid_sentence, that_hold
 from engine.table.records import Point
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.concealment import concealed, reveal
@@ -132,7 +132,7 @@ class ScannerSweep(Aimed):
         yield from detect(now, swept.intersects, "The scanner shows a minefield.")
         for item in Progress.of(now()).hidden_items:
             if swept.covers(shapely.Point(item.at)):
-                yield from uncover(now, item, f"The scanner shows {item.label}.")
+                yield from uncover(now, item, f"The scanner shows {mid_sentence(item.label)}.")
         for unit in dict.fromkeys(map(field.unit_of, standing_in(field, swept))):
             if unit.side != request.side and (unit.markers.uncertain or unit.markers.hidden):
                 yield unit.set(f"The scanner shows {unit.label}.", uncertain=False, hidden=False)

@@ -10,7 +10,7 @@ from engine.play.asks import Procedure
 from engine.play.facts import Fact, Note, Remove, Set
 from engine.play.game import Now
 from engine.play.sides import SIDES
-from engine.play.wording import counted, faces
+from engine.play.wording import counted, faces, mid_sentence
 from engine.squads.deciding import choose
 from engine.squads.setting_down import relocate
 from engine.table.features import Feature
@@ -175,11 +175,12 @@ def _spread_the_loss(now: Now, unit: Unit) -> Iterator[Fact]:
 
 def _break(now: Now, unit: Unit) -> Procedure[None]:
     for item in carried_by(Battlefield.of(now), unit):
-        die = yield from d6(now, "item", f"On 4+ they run off with {item.label}.", unit.lead, 4)
+        name = mid_sentence(item.label)
+        die = yield from d6(now, "item", f"On 4+ they run off with {name}.", unit.lead, 4)
         if die >= 4:
-            yield from carried_off(now, item, unit.side, f"They roll {die}, and run off with {item.label}.")
+            yield from carried_off(now, item, unit.side, f"They roll {die}, and run off with {name}.")
         else:
-            yield Note(text=f"They roll {die}, and leave {item.label} behind.")
+            yield Note(text=f"They roll {die}, and leave {name} behind.")
     yield Note(text=f"{unit.label} breaks, and leaves the battle.")
     for each in unit.combatants:
         yield Remove(figure=each.id)

@@ -248,6 +248,12 @@ class TestDemolition:
     def test_only_those_who_laid_them_set_the_timer(self):
         assert ["Set the timer" in self.primed().offered(unit) for unit in ("blue", "red")] == [True, False]
 
+    def test_defusing_is_barred_for_a_figure_that_cannot_pass(self):
+        battle = self.primed()
+        battle.game.edit([battle["red"].lead.set(savvy=-1)])
+        with pytest.raises(InputError, match=r"red would need 7\+"):
+            battle.act("red", "Defuse")
+
     def test_one_charge_defused_saves_it(self):
         assert self.primed().act("red", "Defuse", test=6).end_the_round().end_the_round().terrain == ["hut"]
 

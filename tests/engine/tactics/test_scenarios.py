@@ -79,6 +79,16 @@ def work(die):
     return lambda battle: battle.act("blue", next(each for each in battle.offered("blue") if "Savvy" in each), test=die)
 
 
+@pytest.mark.parametrize(("savvy", "needs", "barred"), [(2, 4, ""), (-1, 7, "blue would need 7+ on one die")])
+def test_a_task_says_what_it_needs_and_is_barred_if_no_die_will_do(savvy, needs, barred):
+    battle = pursuing(next(kind for kind, rules in GOAL_RULES.items() if rules.__name__ == "Locate"))
+    battle.game.edit([battle["blue"].lead.set(savvy=savvy)])
+    task = next(each for each in battle.activate("blue").ask.options if "Savvy" in each.label)
+    assert (task.label, task.barred) == (f"Locate the objective: Savvy test, {needs}+", barred)
+    battle.game.answer(RULES.stand_in(battle.game.state, battle.ask))
+    assert (RULES.stand_in(battle.game.state, battle.ask) == task.key) == (not barred)
+
+
 def kill_red(battle):
     return kill(battle, "red")
 
