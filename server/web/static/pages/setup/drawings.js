@@ -4,6 +4,7 @@ import { svg } from "../../dom.js";
 import { MM_PER_INCH } from "../../plan.js";
 
 /** @import { MountingAdvice, SetupView } from "views" */
+/** @import { Plan } from "../../plan.js" */
 
 export const SHEET = [40, 32];
 
@@ -25,7 +26,7 @@ function words(plan, x, y, text, anchor = "middle") {
 const caption = (plan, y, ...lines) =>
   lines.map((line, row) => words(plan, 20.5, y + 1.3 * textSize(plan) * (row - (lines.length - 1) / 2), line, "start"));
 
-/** @param {SetupView} view @param {MountingAdvice} mounting */
+/** @param {Plan} plan @param {SetupView} view @param {MountingAdvice} mounting */
 export function drawMounting(plan, { size, preferences }, mounting, units) {
   const clearance = preferences.ceiling_mm - preferences.table_top_mm;
   const [side, height] = [Math.max(...size) * MM_PER_INCH, mounting.height_mm];
