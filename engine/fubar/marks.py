@@ -14,6 +14,6 @@ def fire_marks(plan: FirePlan) -> Iterator[Line]:
     for shots in grouped(plan.shots, lambda shot: shot.target.id):
         best = max(shots, key=lambda shot: shot.worth)
         victim = plan.field.nearest(best.target, plan.unit)
-        numbers = "/".join(f"{number}+" for number in sorted({max(shot.to_hit, 1) for shot in shots}))
+        numbers = " or ".join(f"{number}+" for number in sorted({max(shot.to_hit, 1) for shot in shots}))
         dice, is_chosen = counted(sum(shot.dice for shot in shots), "die", "dice"), best.target.id == plan.target.id
         yield line_of_fire(best.firer, victim, best.cover, label=numbers, detail=dice, chosen=is_chosen)

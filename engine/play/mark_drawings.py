@@ -32,6 +32,7 @@ LINE_PENS = {
     "open": Path(part="fire", stroke="open", width=3, has_halo=True),
     "cover": Path(part="fire", stroke="cover", width=3, has_halo=True),
     "melee": Path(part="fire", stroke="enemy", width=3, has_halo=True),
+    "hit": Path(part="fire", stroke="text", width=3, has_halo=True),
     "unresolved": Path(part="fire", stroke="quiet", width=2, has_halo=True),
     "no-shot": Path(part="fire", stroke="no-shot", dashes=(4, 6)),
 }

@@ -53,7 +53,7 @@ def _role(shot: Shot) -> str:
         return "melee"
     if shot.hits is None:
         return "unresolved"
-    return "open" if shot.hits else "no-shot"
+    return "hit" if shot.hits else "no-shot"
 
 
 def _hit_count(shot: Shot) -> str:

@@ -36,7 +36,7 @@ def fire_marks(plan: FirePlan) -> Iterator[Mark]:
         shot = max(firings, key=lambda firing: firing.worth).shot
         numbers = sorted({firing.shot.to_hit or 0 for firing in firings if not firing.shot.weapon.has("stream")})
         if not plan.unit.markers.away:
-            label = "/".join(f"{number}+" for number in numbers) or "hits"
+            label = " or ".join(f"{number}+" for number in numbers) or "hits"
             shots, is_chosen = (
                 counted(sum(each.shot.shots for each in firings), "shot"),
                 firings[0].unit == plan.target.id,

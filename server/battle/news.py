@@ -98,6 +98,8 @@ class _Teller:
             # An attack is declared after its dice are rolled, and they belong with the hits that follow.
             case _ if self._untold and self._untold[0].purpose != TO_HIT:
                 self._tell_dice(fact.text, fact.side if isinstance(fact, Note) else None)
+            case Set(values={"name": _}):
+                self._items.append(NewsItem(kind="line", text=fact.text))
             case Set() if side := self._figure_sides.get(fact.figure or "") or self._unit_sides.get(fact.unit or ""):
                 self._items.append(NewsItem(kind="effect", text=fact.text, side=side))
             case _:

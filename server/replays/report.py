@@ -20,7 +20,7 @@ from server.replays.recording import Progress, Recording
 
 MAP_SIZE = 1200, 1200
 SIDE_NAMES = {"player": "Our side", "enemy": "The enemy"}
-LEGEND = "Arrows are moves, green lines are hits, dashed lines are misses, and crosses are casualties."
+LEGEND = "Arrows are moves, solid white lines are hits, dashed lines are misses, and crosses are casualties."
 
 SavePicture = Callable[[str, bytes], None]
 """A callback that saves a picture under its name in the folder."""

@@ -132,7 +132,7 @@ def _hex(war: War, region: Region) -> Hex:
         column=region.column,
         row=region.row,
         side=region.holder,
-        lines=tuple(filter(None, [region.score if region.is_a_zone else "", special, first_that_holds(roles)])),
+        lines=tuple(filter(None, [region.score if region.is_a_zone else "", first_that_holds(roles), special]))[:2],
         is_contested=region.is_a_zone,
     )
 
