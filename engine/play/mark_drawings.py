@@ -40,6 +40,7 @@ TRAIL_PENS = {
     "order": Path(part="route", stroke="order", width=4, has_halo=True),
     "allowed": Path(part="route", stroke="player", width=4, has_halo=True),
     "too-far": Path(part="route", stroke="warning", width=4, has_halo=True),
+    "gap": Path(part="route", stroke="warning", width=4, has_halo=True),
     "arrow": Path(part="route", stroke="order", width=7, has_halo=True),
     "forced": Path(part="route", stroke="order", width=2.5, dashes=(2, 6)),
 }

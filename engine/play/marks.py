@@ -53,7 +53,7 @@ class Trail(Frozen):
     """The path of a move."""
 
     shape: Literal["trail"] = "trail"
-    role: Literal["order", "allowed", "too-far", "forced", "arrow"] = "order"
+    role: Literal["order", "allowed", "too-far", "gap", "forced", "arrow"] = "order"
     path: tuple[Point, ...]
     label: str = ""
 

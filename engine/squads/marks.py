@@ -25,7 +25,7 @@ def cohesion_gaps(field: Field, units: Sequence[Squad] | None = None) -> Iterato
         joined, *rest = field.clusters(unit) if len(unit) > 1 and not unit.markers.away else [[]]
         for cluster in rest:
             one, two = min(product(joined, cluster), key=lambda pair: field.ranges(pair[0])[pair[1].index])
-            yield Trail(role="too-far", path=(one.figure.at, two.figure.at), label="too far apart")
+            yield Trail(role="gap", path=(one.figure.at, two.figure.at), label="too far apart")
             joined += cluster
 
 

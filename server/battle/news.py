@@ -1,7 +1,7 @@
 """What has just happened, as items that the page draws large or small. They are made from the log's facts alone."""
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import Any, Literal
 
 from engine.play.facts import Fact, Note, Remove, Rolled, Set, Strike
 from engine.play.log import Entry
@@ -42,6 +42,8 @@ class Throw(Frozen):
 
 
 class NewsItem(Frozen):
+    entry: int
+    """The entry of the log that finished it, which tells a page whether it is new."""
     kind: Literal["line", "effect", "roll", "miss", "hit", "morale", "casualty"]
     text: str
     """The log's own words."""
@@ -55,17 +57,17 @@ class NewsItem(Frozen):
     throws: tuple[Throw, ...] = ()
 
 
-def latest_news(latest_first: Iterable[Entry], state: State, prompt: str) -> tuple[NewsItem, ...]:
+def latest_news(latest_first: Iterable[Entry], moment: int, state: State, prompt: str) -> tuple[NewsItem, ...]:
     """Tell what has happened since the last answer that had anything to say, without repeating the prompt."""
-    facts: list[Fact] = []
-    for entry in latest_first:
-        facts[:0] = [fact for fact in entry.facts if not (isinstance(fact, Note) and fact.is_a_plan)]
-        said = sum(bool(fact.text) for fact in facts)
+    facts: list[tuple[int, Fact]] = []
+    for back, entry in enumerate(latest_first, 1):
+        facts[:0] = [(moment - back, fact) for fact in entry.facts if not (isinstance(fact, Note) and fact.is_a_plan)]
+        said = sum(bool(fact.text) for _, fact in facts)
         if (said and entry.cause in ("answer", "interrupt")) or said > MAX_NEWS:
             break
     teller = _Teller(state)
-    for fact in facts:
-        teller.take(fact)
+    for number, fact in facts:
+        teller.take(number, fact)
     return tuple(item for item in teller.finish() if item.throws or item.text != prompt)[-MAX_NEWS:]
 
 
@@ -78,11 +80,13 @@ class _Teller:
         self._figure_sides = {each.id: each.side for each in figures}
         self._unit_sides = {each.unit: each.side for each in figures if each.unit}
         self._names = {each.id: unit_names.get(each.unit or "") or each.unit or each.label for each in figures}
+        self._entry = 0
         self._items: list[NewsItem] = []
         self._untold: tuple[Throw, ...] = ()
         self._strikes: tuple[Strike, ...] = ()
 
-    def take(self, fact: Fact) -> None:
+    def take(self, entry: int, fact: Fact) -> None:
+        self._entry = entry
         match fact:
             case Rolled():
                 self._roll(fact)
@@ -92,7 +96,7 @@ class _Teller:
                 self._casualty(fact)
             case Remove(text="") if [item.kind for item in self._items[-2:]] == ["morale", "line"]:
                 side = self._figure_sides.get(fact.figure)
-                self._items.append(NewsItem(kind="morale", text=self._items.pop().text, side=side))
+                self._tell(kind="morale", text=self._items.pop().text, side=side)
             case _ if not fact.text:
                 pass
             # An attack is declared after its dice are rolled, and they belong with the hits that follow.
@@ -101,9 +105,9 @@ class _Teller:
             case Set(values={"name": _}):
                 self._items.append(NewsItem(kind="line", text=fact.text))
             case Set() if side := self._figure_sides.get(fact.figure or "") or self._unit_sides.get(fact.unit or ""):
-                self._items.append(NewsItem(kind="effect", text=fact.text, side=side))
+                self._tell(kind="effect", text=fact.text, side=side)
             case _:
-                self._items.append(NewsItem(kind="line", text=fact.text))
+                self._tell(kind="line", text=fact.text)
 
     def finish(self) -> list[NewsItem]:
         self._tell_dice()
@@ -121,7 +125,7 @@ class _Teller:
         throws, self._untold = self._untold, ()
         if throws:
             is_morale, side = throws[0].purpose == PURPOSES["morale"], side or throws[0].side
-            self._items.append(NewsItem(kind="morale" if is_morale else "roll", text=text, side=side, throws=throws))
+            self._tell(kind="morale" if is_morale else "roll", text=text, side=side, throws=throws)
 
     def _attack(self, note: Note) -> None:
         text, strikes, throws, self._untold = note.text, note.strikes, self._untold, ()
@@ -133,15 +137,13 @@ class _Teller:
         self._strikes = strikes
         landed = [strike for strike in strikes if strike.hits]
         telling = (landed or strikes)[0]
-        self._items.append(
-            NewsItem(
-                kind="hit" if landed else "miss",
-                headline=_hits_in_words(landed),
-                text=text,
-                target=self._names.get(telling.at, ""),
-                side=self._figure_sides.get(telling.by),
-                throws=throws,
-            )
+        self._tell(
+            kind="hit" if landed else "miss",
+            headline=_hits_in_words(landed),
+            text=text,
+            target=self._names.get(telling.at, ""),
+            side=self._figure_sides.get(telling.by),
+            throws=throws,
         )
 
     def _casualty(self, removal: Remove) -> None:
@@ -154,7 +156,10 @@ class _Teller:
             last = self._items.pop()
             text, figures = f"{last.text} {text}".strip(), last.figures + figures
         headline = f"{len(figures)} casualties" if len(figures) > 1 else "" if removal.text else "1 casualty"
-        self._items.append(NewsItem(kind="casualty", headline=headline, text=text, side=side, figures=figures))
+        self._tell(kind="casualty", headline=headline, text=text, side=side, figures=figures)
+
+    def _tell(self, **fields: Any) -> None:
+        self._items.append(NewsItem(entry=self._entry, **fields))
 
     def _last_is(self, *kinds: str) -> bool:
         return bool(self._items) and self._items[-1].kind in kinds

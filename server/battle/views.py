@@ -77,7 +77,7 @@ def battle_view(session: BattleSession, audience: Audience) -> BattleView:
         display_list=display_list(public_table, states, rules.chemical_fields),
         drawings=draw_marks(marks, table),
         loose_miniatures=tuple(_loose_miniatures(session, public_table, {each.miniature for each in removed})),
-        news=latest_news(audience.latest_entries(game), audience.state(game.state), ask.prompt),
+        news=latest_news(audience.latest_entries(game), game.version, audience.state(game.state), ask.prompt),
         events=recent_events(game, audience),
         prompt=_prompt(session, ask),
         chores=to_do,

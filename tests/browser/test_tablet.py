@@ -109,7 +109,7 @@ def test_an_order_is_read_aloud(tablet, open_table):
     tablet.evaluate("() => { window.said = []; speechSynthesis.speak = ({ text }) => said.push(text); }")
     expect(tablet.locator("#prompt")).to_contain_text("Set up")
     tap(tablet, "Menu")
-    tablet.get_by_label("Read the enemy's orders aloud").check()
+    tablet.get_by_label("Read the battle aloud").check()
     tap(tablet, "Close")
     begin(tablet, "6")
     expect(tablet.locator("#prompt")).to_contain_text("thug moves")

@@ -11,7 +11,7 @@ STATE = State(table_of(crew("vex", 5, 5), foe("thug", 5, 15), foe("brute", 9, 15
 
 
 def news_of(*facts, prompt=""):
-    return latest_news([Entry(cause="answer", facts=facts)], STATE, prompt)
+    return latest_news([Entry(cause="answer", facts=facts)], 1, STATE, prompt)
 
 
 def roll(key, *dice, needs=None, figure="vex"):
@@ -65,6 +65,13 @@ def test_a_crews_morale_dice_go_with_their_result_and_have_its_side():
     for each in "cy", "di":
         battle.game.edit(list(RULES.as_casualty(battle.game.state, battle[each].figure)))
     game = battle.play("End the phase", [2]).game
-    (morale,) = (each for each in latest_news(reversed(game.log), game.state, "") if each.kind == "morale")
+    (morale,) = (
+        each for each in latest_news(reversed(game.log), game.version, game.state, "") if each.kind == "morale"
+    )
     assert (morale.text, morale.side) == ("Your crew rolls 2 for morale: 1 of 2 failures.", "player")
     assert morale.throws[0].dice == (2,)
+
+
+def test_each_item_names_its_entry_of_the_log():
+    log = [Entry(cause="answer", facts=(shot("A hit.", 1),)), Entry(cause="begin", facts=(Note(text="Round 2."),))]
+    assert [(item.entry, item.kind) for item in latest_news(reversed(log), 9, STATE, "")] == [(7, "hit"), (8, "line")]

@@ -180,12 +180,12 @@ export const revise = (name, draft) => post(`/api/forms/${name}/revise`, draft);
 
 export const printout = (name, draft) => urlOf(`forms/${name}/printout.pdf`, { draft: JSON.stringify(draft) });
 
-/** @param {(view: BattleView) => void} onView */
+/** @param {(view: BattleView, isFirstOfStream: boolean) => void} onView */
 export function listen(onView, onConnection, onThinking) {
   let latest = null;
   subscribe("/api/events", onConnection, {
-    view: (data) => onView((latest = JSON.parse(data))),
-    changes: (data) => onView((latest = withChange(latest, JSON.parse(data)))),
+    view: (data) => onView((latest = JSON.parse(data)), true),
+    changes: (data) => onView((latest = withChange(latest, JSON.parse(data))), false),
     thinking: onThinking,
   });
 }

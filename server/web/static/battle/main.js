@@ -1,5 +1,6 @@
 // Holds what the page shows, and connects the server, the board and the panel.
 
+import { announce } from "./announcer.js";
 import { Board } from "./board.js";
 import { confirmed } from "../confirmation.js";
 import { byId, CONNECTION_LOST, html, isSpectator, showAlert } from "../dom.js";
@@ -13,7 +14,6 @@ import * as server from "../server.js";
 import { openMenu } from "./menu.js";
 import { tablePicture } from "../stage.js";
 import { whileRunning } from "../taps.js";
-import { readOrder } from "./voice.js";
 
 /** @import { Backdrop, BattleView, DrawnOverlay, FigureInspection, Playback } from "views" */
 
@@ -216,7 +216,6 @@ function update(changes) {
   });
   const lookedUp = { inspection: inspection.value, overlay: overlay.value, playback: playback.value };
   drawPanel({ ...page, ...lookedUp, mover, look: lineLook.element }, on);
-  if (!live.pause) readOrder(live);
 }
 
 // Asks the server for whatever the page now wants worked out. Gives the figure that "What if" is about.
@@ -253,7 +252,10 @@ function drawAlert() {
 }
 
 server.listen(
-  (live) => update({ live, isThinking: false }),
+  (live, isFirstOfStream) => {
+    update({ live, isThinking: false });
+    announce(live, isFirstOfStream);
+  },
   (connected) => connected !== page.connected && update({ connected }),
   () => update({ isThinking: true }),
 );

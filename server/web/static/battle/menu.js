@@ -1,5 +1,6 @@
 // The battle's menu.
 
+import { mute } from "./announcer.js";
 import { confirmed } from "../confirmation.js";
 import { drawDisplayControls } from "../display.js";
 import { button, html, isSpectator, link } from "../dom.js";
@@ -42,14 +43,19 @@ export function openMenu(live, on) {
       pick: act("enlist", { miniature: id }),
     })),
   ];
-  const voice = { label: "Read the enemy's orders aloud", value: isReadingAloud() };
+  const voice = { label: "Read the battle aloud", value: isReadingAloud() };
   openSheet(live.game, [
     !isSpectator && drawGroups(entries, live),
     html("h3", {}, "This tablet"),
-    html("div", {}, drawDisplayControls(), canSpeak && drawControl(voice, setReadingAloud)),
+    html("div", {}, drawDisplayControls(), canSpeak && drawControl(voice, readAloud)),
     html("p", { class: "quiet" }, live.camera?.label ?? "No camera", ". ", live.camera?.accuracy),
     drawShutDown(),
   ]);
+}
+
+function readAloud(isOn) {
+  if (isOn) mute(false);
+  setReadingAloud(isOn);
 }
 
 // Shows the groups that matter now, and folds away the rest.

@@ -2,6 +2,7 @@
 
 import { svg } from "../dom.js";
 import { distance } from "../plan.js";
+import { follows, newIn } from "./recent.js";
 
 /** @import { BattleView, TableEvent } from "views" */
 
@@ -23,12 +24,8 @@ export class Motion {
   play(plan, live) {
     const last = this.#last;
     this.#last = live;
-    if (last?.battle !== live.battle || live.moment < last.moment || reducedMotion.matches)
-      return this.layer.replaceChildren();
-    // The log's last entry can grow, when the AI has finished thinking.
-    const isNew = ({ entry, number }) =>
-      entry >= last.moment - 1 && !last.events.some((each) => each.entry === entry && each.number === number);
-    const events = live.events.filter(isNew);
+    if (!follows(last, live) || reducedMotion.matches) return this.layer.replaceChildren();
+    const events = newIn("events", last, live);
     const gap = Math.min(GAP_MS, ALL_BEGUN_MS / events.length);
     events.forEach((event, turn) => this.#show(plan, event, turn * gap));
   }
