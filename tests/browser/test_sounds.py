@@ -38,11 +38,15 @@ window.listen = () => {
   return [notes.splice(0).sort(([one], [other]) => one - other).map(([, hertz]) => hertz), said.splice(0)];
 };
 """
+SLEEP = """(isAsleep) => {
+  Object.defineProperty(document, "hidden", { value: isAsleep, configurable: true });
+  document.dispatchEvent(new Event("visibilitychange"));
+}"""
 IN_PLACE, TOO_FAR, HIT, CASUALTY, YOUR_TURN = [880, 1319], [311, 311], [988], [494, 415, 330], [523, 659, 784]
 SILENCE = [[], []]
 
 
-def test_an_exchange_is_heard_once_and_not_when_muted_undone_or_reloaded(tablet, tmp_path):
+def test_an_exchange_is_heard_once_and_not_when_muted_undone_reconnected_or_reloaded(tablet, tmp_path):
     figures = [crew("Vex", 12, 3), foe("Thug", 12, 21, ai="psycho"), foe("Brute", 28, 22, ai="psycho")]
     with serve("five-parsecs", tmp_path, figures) as server:
 
@@ -94,6 +98,13 @@ def test_an_exchange_is_heard_once_and_not_when_muted_undone_or_reloaded(tablet,
         act("go-to", moment=server.view()["undo"])
         assert heard() == SILENCE
         assert heard([6]) == hit_on_vex
+
+        act("go-to", moment=server.view()["undo"])
+        tablet.evaluate(SLEEP, True)
+        server.post("/api/commands/battle/answer", version=server.view()["version"], answer=[6])
+        tablet.evaluate(SLEEP, False)
+        shown()
+        assert heard() == SILENCE
 
         for muted in ("true", "false"):
             act("go-to", moment=server.view()["undo"])

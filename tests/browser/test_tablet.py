@@ -106,14 +106,16 @@ def test_the_tools(tablet, open_table):
 
 
 def test_an_order_is_read_aloud(tablet, open_table):
-    tablet.evaluate("() => { window.said = []; speechSynthesis.speak = ({ text }) => said.push(text); }")
+    tablet.evaluate("() => { window.said = []; speechSynthesis.speak = (it) => (said.push(it.text), it.onend()); }")
     expect(tablet.locator("#prompt")).to_contain_text("Set up")
     tap(tablet, "Menu")
     tablet.get_by_label("Read the battle aloud").check()
     tap(tablet, "Close")
     begin(tablet, "6")
     expect(tablet.locator("#prompt")).to_contain_text("thug moves")
-    assert tablet.evaluate("said.at(-1)") == f"thug moves 4 inches and fires the rifle at {ZOE}, needing 5 or more."
+    (order,) = (text for text in tablet.evaluate("said") if text.startswith("thug"))
+    assert "four inches" in order
+    assert order.endswith(f"the rifle at {ZOE}, needing five or more.")
 
 
 def test_a_refused_form_keeps_what_was_typed(tablet, open_table):
