@@ -103,7 +103,7 @@ class _Teller:
             case _ if self._untold and self._untold[0].purpose != TO_HIT:
                 self._tell_dice(fact.text, fact.side if isinstance(fact, Note) else None)
             case Set(values={"name": _}):
-                self._items.append(NewsItem(kind="line", text=fact.text))
+                self._tell(kind="line", text=fact.text)
             case Set() if side := self._figure_sides.get(fact.figure or "") or self._unit_sides.get(fact.unit or ""):
                 self._tell(kind="effect", text=fact.text, side=side)
             case _:
