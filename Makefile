@@ -63,6 +63,7 @@ bench: $(VENV)/.has-test
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.refusals
 	$(BIN)/python -m benchmarks.replays
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.thinking_ahead
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.directions
 	$(BIN)/python -m benchmarks.tablets $(TABLE)
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.moves
 	$(BIN)/python -m benchmarks.saving

@@ -9,6 +9,7 @@ from engine.fubar.marks import fire_marks
 from engine.fubar.troops.units import Markers
 from engine.play.marks import Mark
 from engine.play.wording import inches, listed
+from engine.squads.directions import unit_directions
 from engine.squads.trips import Trip, facts_of, longest
 
 Action = Literal[
@@ -25,7 +26,6 @@ MOVE: tuple[Action, ...] = ("move",)
 MOVES: tuple[Action, ...] = "move", "charge", "sneak", "hide"
 ACTION_PHRASES: dict[Action, str] = {
     "charge": "charges {target}",
-    "sneak": "sneaks {distance}",
     "hide": "hides",
     "guard": "goes On Guard",
     "aim": "aims",
@@ -81,15 +81,25 @@ class Orders:
         return tuple(fire_marks(plan)) if (plan := self.fire_plan(field)) else ()
 
     def summary(self, field: Battlefield) -> str:
-        unit, *targets = field.still_in_play([self.unit, self.target or ""])
         distance = longest(self.trips)
         is_plain = self.trips and not {"sneak", "charge"} & {*self.actions}
-        plan = self.fire_plan(field)
-        targets += [shot.target for shot in plan.shots] if plan else []
-        words = {"target": listed(list(dict.fromkeys(each.label for each in targets))), "distance": inches(distance)}
         phrases = [f"moves {inches(distance)}" if distance else "turns"] if is_plain else []
-        known = (
-            ACTION_PHRASES | {"shoot": "holds its fire"} if self.rulings and plan and not plan.shots else ACTION_PHRASES
+        phrases += self._deeds(field, sneak=f"sneaks {inches(distance)}")
+        return f"{field.unit(self.unit).label} {listed(phrases) or 'holds its position'}."
+
+    def directions(self, field: Battlefield) -> str:
+        if not self.trips:
+            return self.summary(field)
+        return unit_directions(
+            field.table, field.unit(self.unit), self.trips, listed(self._deeds(field, sneak="sneaks"))
         )
-        phrases += [known[each].format(**words) for each in self.actions if each in known]
-        return f"{unit.label} {listed(phrases) or 'holds its position'}."
+
+    def _deeds(self, field: Battlefield, sneak: str) -> list[str]:
+        """Put each action but a plain move into words."""
+        plan = self.fire_plan(field)
+        targets = [*field.still_in_play([self.target or ""]), *(shot.target for shot in (plan.shots if plan else ()))]
+        target = listed(list(dict.fromkeys(each.label for each in targets)))
+        known = ACTION_PHRASES | {"sneak": sneak}
+        if self.rulings and plan and not plan.shots:
+            known["shoot"] = "holds its fire"
+        return [known[each].format(target=target) for each in self.actions if each in known]

@@ -108,6 +108,7 @@ class Fubar(RuleSet):
             weapon=max(plan.shots, key=lambda shot: shot.worth).weapon.name if plan and plan.shots else None,
             moves=as_ordered(unit, orders.trips),
             summary=orders.summary(field),
+            directions=orders.directions(field),
             reasons=orders.reasons,
         )
 

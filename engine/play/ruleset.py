@@ -64,6 +64,8 @@ class Order(Frozen):
     weapon: str | None
     moves: tuple[OrderedMove, ...]
     summary: str
+    directions: str
+    """The order as it is read aloud to someone who is looking at the table."""
     reasons: tuple[str, ...]
 
 

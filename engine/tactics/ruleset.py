@@ -146,4 +146,4 @@ def _next_order(now: Now, actor: str | None) -> Procedure[Order]:
     waiting = [each for each in field.units("enemy") if not (each.has_acted or each.markers.crewless)]
     unit = named_actor(field, actor, waiting) or next_unit(field, waiting, 0)
     yield from activation.begin(now, unit)
-    return (yield from plan_for(now, unit)).as_order()
+    return (yield from plan_for(now, unit)).as_order(field.table)

@@ -32,7 +32,7 @@ MAX_FILE_BYTES = 5_000_000
 SCAN_FIELDS = frozenset(
     {"at", "heading", "elevation", "uncertainty", "seen", "lifted", "accuracy", "tagged", "scan_ms", "options", "blank"}
 )
-COLLECTION_FIELDS = frozenset({PROFILES, PROFILE_FOR, "issued_offset_mm"})
+COLLECTION_FIELDS = frozenset({PROFILES, PROFILE_FOR, "issued_offset_mm", "colour"})
 GAMES_FIELDS = frozenset(field for rules in RULE_SETS.values() for field in rules.fields)
 
 

@@ -112,7 +112,7 @@ def test_an_order_is_read_aloud(tablet, open_table):
     tablet.get_by_label("Read the battle aloud").check()
     tap(tablet, "Close")
     begin(tablet, "6")
-    expect(tablet.locator("#prompt")).to_contain_text("thug moves")
+    expect(tablet.locator("#prompt")).to_contain_text("thug: four inches")
     (order,) = (text for text in tablet.evaluate("said") if text.startswith("thug"))
     assert "four inches" in order
     assert order.endswith(f"the rifle at {ZOE}, needing five or more.")

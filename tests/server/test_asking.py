@@ -61,6 +61,7 @@ def test_next_prints_the_fixed_fields(run, saved):
     (move,) = order["moves"]
     assert (move["figure"], move["cost"], move["path"][0]) == ("thug", 4, [11, 13.5])
     assert move["path"][-1] == pytest.approx([10.66, 10.27], abs=0.03)
+    assert order["directions"].startswith("thug: three inches, ending one inch this side of the wall. Fires the")
 
 
 def test_without_json_it_speaks_to_a_player(run, saved):

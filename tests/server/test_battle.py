@@ -45,7 +45,9 @@ def test_a_stun_marker_set_on_the_tablet_changes_the_order(no_camera):
 def test_the_preview_is_the_order_that_follows(no_camera):
     (line,) = looked_up(no_camera, "preview")["lines"]
     no_camera.begin(6)
-    assert no_camera.prompt["text"] == line
+    attack = f"the rifle at {VEX}, needing 5+."
+    assert line == f'{THUG} moves 4" and fires {attack}'
+    assert no_camera.prompt["text"] == f"{THUG}: four inches towards you. Fires {attack}"
 
 
 def test_the_threat_map_ends_at_the_enemys_range(no_camera):

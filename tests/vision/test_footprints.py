@@ -6,6 +6,7 @@ import shapely
 from tests.support.scenes import Studio, tower, trooper
 from tests.support.tables import box
 from vision.footprints import BareTable
+from vision.footprints.colours import colour_name
 from vision.footprints.covering import flattened
 from vision.frames import Frame
 
@@ -68,3 +69,27 @@ def test_bold_print_is_not_proposed_when_the_two_photos_are_out_of_line(studio):
     (found,) = BareTable(askew, studio.kit).proposals(frame, scan.pose, scan.observations)
     truth, proposal = shapely.Polygon(studio.table(places).terrain[0].outline), shapely.Polygon(found.piece.outline)
     assert (truth & proposal).area / (truth | proposal).area > 0.7
+
+
+@pytest.mark.parametrize(
+    ("pixels", "name"),
+    [
+        ([(30, 30, 180)] * 2 + [(40, 25, 170)] * 2 + [(90, 90, 90)], "red"),
+        ([(160, 80, 30)], "blue"),
+        ([(40, 110, 50)], "green"),
+        ([(70, 120, 160)], None),
+        ([(120, 110, 100)], None),
+        ([(30, 30, 180), (160, 80, 30)], None),
+    ],
+)
+def test_only_a_strong_and_even_colour_is_named(pixels, name):
+    assert colour_name(np.array(pixels, np.uint8)) == name
+
+
+def test_a_proposal_keeps_its_colour(studio):
+    bare, photo = (studio.photo(each).colour for each in ({}, {"shed": PLACES["shed"]}))
+    is_the_shed = cv2.absdiff(bare, photo).max(axis=2, keepdims=True) > 25
+    frame = Frame.of(np.where(is_the_shed, np.array([30, 30, 180], np.uint8), photo), "photo")
+    scan = studio.scanner.scan(frame)
+    mat = BareTable(flattened(Frame.of(bare, "bare"), scan.pose, studio.kit.size), studio.kit)
+    assert mat.proposals(frame, scan.pose, scan.observations)[0].as_terrain().as_json()["colour"] == "red"

@@ -11,6 +11,7 @@ from shapely.geometry.base import BaseGeometry
 from calibration.pose import Pose
 from engine.table.records import MM_PER_INCH, Point
 from engine.table.terrain import Terrain
+from vision.footprints.colours import colour_name
 from vision.footprints.covering import PER_INCH, Map, covered, disc, flattened
 from vision.footprints.loose_tags import LooseTag
 from vision.footprints.shaping import footprint_and_height, largest_part, projected, sides, silhouette_of, tidied
@@ -36,7 +37,8 @@ class BareTable:
 
         Their kinds are guesses, and so are their heights unless one of the `tags` lies on top.
         """
-        photo = Map.of(flattened(frame, pose, known.size), known.size[1])
+        flat = flattened(frame, pose, known.size)
+        photo = Map.of(flat, known.size[1])
         everything: Image = covered(self._mat, photo)
         unknown: Image = everything.copy()
         on_the_ground = (
@@ -55,7 +57,10 @@ class BareTable:
         silhouettes = sorted(map(tidied, filter(None, blobs)), key=lambda shape: -shape.area)[:MAX_PROPOSALS]
         taken = {piece.id for piece in self._kit.terrain}
         names = (name for number in count(1) if (name := f"untagged-{number}") not in taken)
-        return [_proposal(next(names), *_footprint_and_height(shape, tags, photo, pose)) for shape in silhouettes]
+        return [
+            _proposal(next(names), *_footprint_and_height(shape, tags, photo, pose), _colour(shape, flat, photo))
+            for shape in silhouettes
+        ]
 
     def _known_silhouettes(self, pose: Pose, known: Observations) -> Iterator[BaseGeometry]:
         for each in known.miniatures.values():
@@ -86,11 +91,21 @@ def _paper(tag: Tag, at: Point, heading: float, z: float, pose: Pose) -> BaseGeo
     return projected(square.buffer(tag.size_mm / MM_PER_INCH / 3, join_style="mitre"), corners[0, 2], pose)
 
 
-def _proposal(name: str, footprint: shapely.Polygon, height: float) -> TerrainObservation:
+def _colour(silhouette: shapely.Polygon, flat: Image, photo: Map) -> str | None:
+    mask = np.zeros(flat.shape[:2], np.uint8)
+    cv2.fillPoly(
+        mask, [np.rint(photo.map_from_table(shapely.get_coordinates(silhouette.exterior))).astype(np.int32)], 1
+    )
+    return colour_name(flat[mask > 0])
+
+
+def _proposal(name: str, footprint: shapely.Polygon, height: float, colour: str | None) -> TerrainObservation:
     width, length = sides(footprint)
     is_box = height or len(footprint.exterior.coords) == 5
     kind = "individual" if length < 1.3 else "linear" if width < 0.7 else "block" if is_box else "area"
     outline = shapely.get_coordinates(footprint)[:-1].round(4).tolist()
     at = np.round(footprint.centroid.coords[0], 3).tolist()
     fields = {"id": name, "kind": kind, "outline": outline, "height": round(height, 1) or None, "at": at, "heading": 0}
+    if colour:
+        fields["colour"] = colour
     return TerrainObservation(piece=Terrain.model_validate(fields), evidence=Evidence.PICTURE)

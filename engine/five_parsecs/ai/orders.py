@@ -7,7 +7,8 @@ from engine.five_parsecs.ai.behaviours import choose_move
 from engine.five_parsecs.battlefield import DASH, Battlefield
 from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.figures.profile import figure_fields
-from engine.placing.directions import directions
+from engine.placing.directions import directions, way_to
+from engine.placing.route_words import route_words
 from engine.play.asks import Procedure
 from engine.play.dice import break_tie
 from engine.play.facts import Fact, Move, Set
@@ -38,6 +39,15 @@ class Plan:
         return f"{self.actor.label} {self.move_phrase} and {self.attack.phrase}."
 
     @property
+    def directions(self) -> str:
+        if self.route is None:
+            return self.summary
+        way = way_to(self.table_after, [self.actor], [self.route.path[-1]])
+        return directions(
+            self.actor.label, way, self.attack.phrase if self.attack.attack or self.attack.holds_fire else ""
+        )
+
+    @property
     def reasons(self) -> tuple[str, ...]:
         return (*self.move_reasons, *self.attack.reasons)
 
@@ -62,6 +72,7 @@ class Plan:
             weapon=self.attack.weapon,
             moves=tuple(moves),
             summary=self.summary,
+            directions=self.directions,
             reasons=self.reasons,
         )
 
@@ -72,7 +83,7 @@ def plan_activation(table: Table, actor_id: str | None) -> Procedure[Plan]:
     choice = choose_move(field, actor)
     route, phrase, reasons = choice.route, "stays put", (*why, *choice.reasons)
     if route:
-        way = listed(directions(field.scene, route, actor.stance.base.reach))
+        way = listed(route_words(field.scene, route, actor.stance.base.reach))
         walked = float(length(route.at[1:] - route.at[:-1]).sum())
         phrase = f"moves {inches(walked)} {way}".strip()
         if route.total - walked >= 0.1:

@@ -92,7 +92,7 @@ def _move_ask(plan: Plan, route: Route, tried: Placement | None) -> Place:
         options.append(Option(key=ALLOW_SHOT, label="It has a shot from the ghost", rank="more"))
     return Place(
         key="order",
-        prompt=plan.summary,
+        prompt=plan.directions,
         figure=actor.id,
         reasons=plan.reasons,
         marks=replace(plan, route=route).marks,

@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.five_parsecs.battlefield import DASH, MOVE_COSTS, Battlefield
 from engine.five_parsecs.figures.combatant import Combatant
-from engine.placing.directions import directions
+from engine.placing.route_words import route_words
 from engine.play.asks import Placement
 from engine.play.facts import Move
 from engine.play.marks import Area, Trail
@@ -124,7 +124,7 @@ def _walked(field: Battlefield, mover: Combatant, stops: Sequence[Position], mod
     if route is None:
         path = (mover.figure.position, *stops)
         return Movement(mode, path, ground_length(path), speed, limit, obstacle="No way there was found.")
-    way = listed(directions(field.scene, route, mover.stance.base.reach))
+    way = listed(route_words(field.scene, route, mover.stance.base.reach))
     movement = Movement(mode, route.path, route.total, speed, limit, route, way)
     return next(_jumps(route, movement), movement) if mode == "by jumping down" else movement
 

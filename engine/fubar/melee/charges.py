@@ -18,6 +18,7 @@ from engine.play.facts import Note
 from engine.play.game import Now
 from engine.play.wording import that_hold
 from engine.squads.deciding import decide_yes_or_no
+from engine.squads.directions import unit_directions
 from engine.squads.guiding import guide
 from engine.squads.trips import Trip, facts_of
 
@@ -48,6 +49,8 @@ def resolve_charge(now: Now, orders: Orders) -> Procedure[None]:
             trips = _charge_moves(now, orders)[0]
         if trips:
             prompt = f"{unit.label} charges {target.label}."
+            if not (field := Battlefield.of(now)).is_commanded(unit.side):
+                prompt = unit_directions(field.table, left, trips, f"charges {target.label}")
             made = yield from guide(MOVEMENT, now, unit.id, trips, prompt, orders.reasons, is_a_charge=True)
             yield from facts_of(made)
         yield from place_halted_figures(now, halted)

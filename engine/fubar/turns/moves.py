@@ -65,12 +65,12 @@ def _show_the_order(now: Now, orders: Orders) -> Procedure[tuple[list[Trip], Ord
     field = Battlefield.of(now)
     plan = orders.fire_plan(field)
     marks = tuple(fire_marks(plan)) if plan else ()
-    guiding = guide(MOVEMENT, now, orders.unit, orders.trips, orders.summary(field), orders.reasons, marks)
+    guiding = guide(MOVEMENT, now, orders.unit, orders.trips, orders.directions(field), orders.reasons, marks)
     if not plan:
         return (yield from guiding), orders
     declared = DeclaredVolley(plan)
     trips = yield from declared.asking(
-        guiding, reworded=lambda ruled: {"prompt": orders.with_fire(ruled).summary(field)}
+        guiding, reworded=lambda ruled: {"prompt": orders.with_fire(ruled).directions(field)}
     )
     return trips, orders.with_fire(declared.plan)
 

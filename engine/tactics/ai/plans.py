@@ -7,7 +7,9 @@ from typing import Literal
 from engine.play.marks import Mark
 from engine.play.ruleset import Order
 from engine.play.wording import inches
+from engine.squads.directions import unit_directions
 from engine.squads.trips import Trip, as_ordered, longest
+from engine.table.pieces import Table
 from engine.tactics.firing.plans import FirePlan
 from engine.tactics.marks import fire_marks
 from engine.tactics.troops.units import Unit
@@ -39,7 +41,7 @@ class Plan:
         return replace(self, action="none", target=None, fire=None)
 
     @property
-    def summary(self) -> str:
+    def _deed(self) -> str:
         target = self.target.label if self.target else ""
         phrases = {
             "fire": f"fires at {target}",
@@ -47,18 +49,25 @@ class Plan:
             "regroup": "regroups",
             "overwatch": "goes on Overwatch",
         }
+        return phrases.get(self.action, "")
+
+    @property
+    def summary(self) -> str:
         haste = "moves out" if self.unit.is_a_vehicle else "dashes"
         move = "turns" if self.trips else ""
         if distance := longest(self.trips):
             move = f"{haste if self.is_a_dash else 'moves'} {inches(distance)}"
-        deeds = " and ".join(filter(None, [move, phrases.get(self.action)]))
+        deeds = " and ".join(filter(None, [move, self._deed]))
         return f"{self.unit.label} {deeds or 'holds its position'}."
+
+    def directions(self, table: Table) -> str:
+        return unit_directions(table, self.unit, self.trips, self._deed) if self.trips else self.summary
 
     @cached_property
     def fire_marks(self) -> tuple[Mark, ...]:
         return tuple(fire_marks(self.fire)) if self.fire else ()
 
-    def as_order(self) -> Order:
+    def as_order(self, table: Table) -> Order:
         return Order(
             actor=self.unit.id,
             action=self.action,
@@ -66,5 +75,6 @@ class Plan:
             weapon=self.fire.main_shot.arm.name if self.fire else None,
             moves=as_ordered(self.unit, self.trips),
             summary=self.summary,
+            directions=self.directions(table),
             reasons=self.reasons,
         )

@@ -52,7 +52,9 @@ def _show_with_its_fire(now: Now, plan: Plan) -> Procedure[tuple[Plan, list[Trip
         return plan, (yield from _show(now, plan))
     declared = DeclaredVolley(plan.fire)
     trips = yield from declared.asking(
-        _show(now, plan), None if plan.trips else FIRE, lambda fire: {"prompt": plan.with_fire(fire).summary}
+        _show(now, plan),
+        None if plan.trips else FIRE,
+        lambda fire: {"prompt": plan.with_fire(fire).directions(now().table)},
     )
     if not declared.has_shots:
         yield declared.held_fire()
@@ -61,7 +63,8 @@ def _show_with_its_fire(now: Now, plan: Plan) -> Procedure[tuple[Plan, list[Trip
 
 def _show(now: Now, plan: Plan) -> Procedure[list[Trip]]:
     if plan.trips:
-        return (yield from guide(MOVEMENT, now, plan.unit.id, plan.trips, plan.summary, plan.reasons, plan.fire_marks))
+        prompt = plan.directions(now().table)
+        return (yield from guide(MOVEMENT, now, plan.unit.id, plan.trips, prompt, plan.reasons, plan.fire_marks))
     if plan.action == "fire":
         yield from confirm_fire(plan.unit, plan.summary, plan.reasons, plan.fire_marks)
     return []

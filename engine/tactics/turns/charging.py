@@ -7,6 +7,7 @@ from engine.play.asks import Choose, Option, Procedure
 from engine.play.facts import Note
 from engine.play.game import Now
 from engine.play.marks import Line
+from engine.squads.directions import unit_directions
 from engine.squads.guiding import guide
 from engine.table.records import Point
 from engine.tactics.battlefield import Battlefield
@@ -51,6 +52,8 @@ def launch_an_assault(
     if trips:
         prompt = f"{unit.label} assaults {target.label}."
         yield Note(text=prompt, reasons=reasons, is_a_plan=True)
+        if not field.is_commanded(unit.side):
+            prompt = unit_directions(field.table, unit, trips, f"assaults {target.label}")
         victim = field.nearest(target, unit)
         line = Line(role="melee", start=trips[0].end[:2], end=victim.figure.at, target=victim.id, label="assault")
         made = yield from guide(MOVEMENT, now, unit_id, trips, prompt, reasons, (line,), is_a_charge=True)

@@ -146,7 +146,7 @@ class TestSquads:
     def test_an_overruled_move_is_not_told_as_made(self):
         things = loner("blue", 10, 2), loner("red", 10, 44)
         battle = activate(tactics_battle.Battle(*things, spares=False, opponent="solo"), "red")
-        assert battle.ask.prompt.startswith("red dashes")
+        assert battle.ask.prompt.startswith("red: ")
         assert told(battle.pick("Leave it")).strip() == "You overrule red's move."
 
 

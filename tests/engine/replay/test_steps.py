@@ -51,7 +51,7 @@ def test_a_small_adjustment_is_not_told_and_no_adjustment_counts_as_a_move(shift
 
 def test_an_order_that_has_not_been_carried_out_is_not_told():
     battle = duel(thug={"ai": "psycho"}, phase="enemy")
-    assert "thug moves" in battle.ask.prompt
+    assert battle.ask.prompt.startswith("thug: ")
     assert not any("thug moves" in step.caption for step in steps_of(battle.replay))
 
 

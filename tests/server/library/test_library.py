@@ -116,7 +116,7 @@ def test_a_branch_plays_on_from_that_moment_and_leaves_the_battle_as_it_was(no_c
     assert no_camera.chores == ["Put Vex and Thug on the table, where shown."]
     no_camera.act("carry-on")
     assert (no_camera.at("vex"), no_camera.chores) == ([10, 5], [])
-    assert no_camera.prompt["text"].startswith('Thug moves 4"')
+    assert no_camera.prompt["text"].startswith("Thug: four inches")
     assert library.names() == ["The ford, from round 1", "The ford"]
     assert library.get(f"battles/{battle}") == before
 
