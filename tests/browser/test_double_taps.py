@@ -291,4 +291,4 @@ def test_a_journal_entry_is_kept_once_when_its_answer_is_lost(tablet, server):
     expect(tablet.locator("#sheet")).to_contain_text("not answering")
     tap(tablet, "Keep")
     expect(tablet.locator("#sheet")).to_be_hidden()
-    assert tablet.locator(".line", has_text="We left at dawn").count() == 1
+    expect(tablet.locator(".journal-steps .line", has_text="We left at dawn")).to_have_count(1)
