@@ -2,7 +2,7 @@
 
 const KEY = "tablesight-muted";
 const GAP_SECONDS = 0.08;
-const MOST_WAIT_SECONDS = 1.5;
+const MOST_WAIT_SECONDS = 2;
 
 // Each note is [hertz, start, seconds]. A sound with a `bend` slides to that multiple of each note's pitch.
 // None starts under 300 Hz, as a tablet's speakers give little there.
