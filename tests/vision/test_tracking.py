@@ -307,3 +307,13 @@ def test_a_building_can_be_moved_to_where_a_smaller_piece_has_just_been():
     studio.scan({"house": (5, 6), "tower-50": (14, 14)})
     swapped = {"house": (14, 14), "tower-50": (5, 13)}
     assert error(studio.scan(swapped), swapped) < 0.05
+
+
+def test_tags_that_read_too_large_do_not_lift_a_piece_whose_spacing_is_right():
+    def wood(size_mm):
+        tags = [tag(60, size_mm, x=-70), tag(61, size_mm, x=70)]
+        return {"id": "wood", "kind": "area", "outline": box(-3.5, -1.5, 3.5, 1.5), "tags": tags}
+
+    places = {"wood": (5, 4)}
+    photo = Studio(terrain=[wood(20.8)]).photo(places)
+    assert error(Studio(terrain=[wood(20)]).scanner.scan(photo).observations, places) < 0.05

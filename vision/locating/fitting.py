@@ -22,6 +22,8 @@ TAG_PLACING_ERROR = 0.012
 """A tag may lie this many inches from where the kit says, relative to the piece's other tags."""
 SIZE_BIAS = 0.003
 """The share by which blur and the spread of ink make tags of one size read larger than those of another."""
+WIDE_SPACING = 2
+"""Tags this many inches apart measure a height at least as well as their sizes do."""
 SIZE_RANGE = 0.8, 1.25
 _SQUARE = SQUARE @ [1, 1j]
 
@@ -103,6 +105,14 @@ class Fit(NamedTuple):
     def rise(self) -> Measurement:
         """The inches by which the tags' sizes put it above `z`, and the standard error, more if they disagree."""
         return weighted_mean([(pair.rise, pair.drop * pair.sigma) for pair in self.pairs])
+
+    @property
+    def rise_by_spacing(self) -> float | None:
+        """The same by the distance between two tags, which spread ink does not change. It needs two far apart."""
+        first = self.pairs[0]
+        other = max(self.pairs, key=lambda pair: abs(pair.mount.root - first.mount.root))
+        true, seen = abs(other.mount.root - first.mount.root), abs(other.root - first.root)
+        return first.drop * (1 - true / seen) if true >= WIDE_SPACING and seen else None
 
 
 def weighted_mean(measurements: Sequence[Measurement]) -> Measurement:

@@ -39,9 +39,15 @@ class Location:
 
     @cached_property
     def off_level(self) -> float:
-        """The inches that it is above its level, or below, if its tags' size clearly says so, and otherwise 0."""
-        rise, sigma = self.fit.rise if self.fit else (0, 0)
-        return rise if abs(rise) > max(OFF_LEVEL, STANDARD_ERRORS * sigma) else 0
+        """The inches that it is above its level, or below, if its tags' size clearly says so, and otherwise 0.
+
+        Their spacing, where that is wide enough to tell, must show at least half as much.
+        """
+        if not self.fit:
+            return 0
+        (rise, sigma), by_spacing = self.fit.rise, self.fit.rise_by_spacing
+        is_clear = abs(rise) > max(OFF_LEVEL, STANDARD_ERRORS * sigma)
+        return rise if is_clear and (by_spacing is None or by_spacing / rise >= 0.5) else 0
 
     @property
     def height_above_level(self) -> float:
