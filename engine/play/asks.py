@@ -11,6 +11,7 @@ from typing import Any, Generic, Literal, Self, TypeAlias, TypeVar, cast
 
 from pydantic import JsonValue, ValidationError
 
+from engine.play.advice import Advice
 from engine.play.facts import Fact, Move, MoveKind
 from engine.play.looks import Look
 from engine.play.marks import Mark
@@ -92,6 +93,8 @@ class Ask(Generic[T]):
     """Works out the marks that are slow, and that are needed only if somebody is looking."""
     look: Callable[[], Look] | None = field(default=None, compare=False)
     """Shows the shot that is about to be made, from the firer's eye."""
+    advice: Callable[[], Advice | None] | None = field(default=None, compare=False)
+    """Works out what a small change to the move that is being tried would gain. It is never logged."""
     options: tuple[Option, ...] = ()
     trying: tuple[Fact, ...] = ()
     """Facts that are shown as if they had happened, though they may yet be taken back."""

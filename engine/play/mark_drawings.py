@@ -27,6 +27,7 @@ AREA_PENS = {
     "secret": Path(part="area", stroke="text", width=2.5, dashes=(2, 5), fill="quiet", opacity=0.2),
     "arc": Path(part="area", stroke="text", width=1, fill="quiet", opacity=0.13),
     "ghost": Path(part="area", stroke="order", width=2.5, dashes=(5, 5), fill="order", opacity=0.33),
+    "advice": Path(part="area", stroke="open", width=3, fill="open", opacity=0.4, has_halo=True),
 }
 LINE_PENS = {
     "open": Path(part="fire", stroke="open", width=3, has_halo=True),

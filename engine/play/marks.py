@@ -8,7 +8,9 @@ from pydantic import Field
 
 from engine.table.records import Frozen, Point, Position
 
-AreaRole = Literal["reach", "extra-reach", "range", "deployment", "enemy-deployment", "blast", "ghost", "arc", "secret"]
+AreaRole = Literal[
+    "reach", "extra-reach", "range", "deployment", "enemy-deployment", "blast", "ghost", "arc", "secret", "advice"
+]
 
 
 class Area(Frozen):

@@ -46,6 +46,8 @@ class BasePrompt(Frozen):
 
 class Prompt(BasePrompt):
     figure: str | None
+    advice: str
+    """What a small change to the player's move would gain, if anything."""
     has_a_shot: bool
     """Whether there is a shot to look at, which the page then fetches."""
     wants_a_point: bool

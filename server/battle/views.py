@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
+from engine.play.advice import Advice
 from engine.play.asks import Ask, Attempt, Moving, Roll, Rolling, Spot
 from engine.play.dice import are_entered
 from engine.play.display_list import display_list
@@ -55,9 +56,11 @@ def battle_view(session: BattleSession, audience: Audience) -> BattleView:
     )
     badges, to_do, seat = rules.badges(table), tuple(chores(session, audience)), _seat_status(session, audience)
     states = {each.id: _figure_state(session, each, badges.get(each.id, ()), tabs) for each in public_table.figures}
+    advice = ask.advice() if ask.advice and not session.pause else None
     marks = (
         *(seat.secrets.marks if seat and seat.secrets else ()),
         *(() if session.pause else ask.marks),
+        *(advice.marks if advice else ()),
         *(mark for chore in to_do for mark in chore.marks),
     )
     return BattleView(
@@ -79,7 +82,7 @@ def battle_view(session: BattleSession, audience: Audience) -> BattleView:
         loose_miniatures=tuple(_loose_miniatures(session, public_table, {each.miniature for each in removed})),
         news=latest_news(audience.latest_entries(game), game.version, audience.state(game.state), ask.prompt),
         events=recent_events(game, audience),
-        prompt=_prompt(session, ask),
+        prompt=_prompt(session, ask, advice),
         chores=to_do,
         offers=tuple(OfferButton(key=each.key, label=each.label) for each in rules.offers(audience.state(game.state))),
         figures={figure.id: _figure_status(session, table, figure) for figure in table.figures},
@@ -200,13 +203,14 @@ def _seat_status(session: BattleSession, audience: Audience) -> SeatStatus | Non
     return SeatStatus(is_taken=audience.role != "solo player", secrets=secrets)
 
 
-def _prompt(session: BattleSession, ask: Ask[Any]) -> Prompt:
+def _prompt(session: BattleSession, ask: Ask[Any], advice: Advice | None) -> Prompt:
     table = session.game.state.table
     awaited = [(table.figure(ghost.figure), ghost.at) for ghost in ask.ghosts]
     by_hand = isinstance(ask, Roll) or (isinstance(ask, Rolling) and are_entered(table, ask.side))
     return Prompt(
         **dict(base_prompt(ask, by_hand=by_hand)),
         figure=ask.figure,
+        advice=advice.text if advice else "",
         has_a_shot=ask.look is not None,
         wants_a_point=isinstance(ask, Spot),
         movers=ask.movers if isinstance(ask, Moving) else (),

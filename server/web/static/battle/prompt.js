@@ -38,7 +38,8 @@ export function drawPrompt(live, on) {
       html("h2", { class: classes(prompt.text.length > LONG_PROMPT && "long") }, prompt.text),
     ),
     prompt.warnings.map((warning) => html("p", { class: "warning" }, warning)),
-    hint && html("p", { class: dice ? "odds" : "hint" }, hint),
+    hint && (dice || !prompt.advice) && html("p", { class: dice ? "odds" : "hint" }, hint),
+    prompt.advice && html("p", { class: "advice" }, prompt.advice),
     html(
       "div",
       { class: "options" },
