@@ -66,6 +66,7 @@ bench: $(VENV)/.has-test
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.directions
 	$(BIN)/python -m benchmarks.tablets $(TABLE)
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.moves
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.advice
 	$(BIN)/python -m benchmarks.saving
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.uploads
 

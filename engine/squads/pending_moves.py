@@ -1,9 +1,10 @@
 """A unit's move while the player is still making it."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
-from typing import Generic, TypeVar
+from typing import Generic, Self, TypeVar
 
 import numpy as np
 
@@ -73,16 +74,22 @@ def followers_hint(unit: Squad) -> str:
 class PendingMove(Generic[F]):
     def __init__(self, movement: Movement[F], unit: str) -> None:
         self._movement, self._unit = movement, unit
-        self._puts: dict[str, Placement] = {}
+        self.puts: dict[str, Placement] = {}
         self._advice: Sequence[Trip] = ()
         self._table: Table | None = None
         self._judged: dict[Placement, Trip] = {}
 
     def put(self, put: Placement) -> None:
-        self._puts[put.figure] = put
+        self.puts[put.figure] = put
+
+    def changed_by(self, puts: Iterable[Placement]) -> Self:
+        """Return the move as it would be after more placings, and leave this one as it is."""
+        changed = copy(self)
+        changed.puts, changed._judged = self.puts | {put.figure: put for put in puts}, dict(self._judged)
+        return changed
 
     def take_advice(self, trips: Sequence[Trip]) -> None:
-        self._puts, self._advice = {}, trips
+        self.puts, self._advice = {}, trips
 
     def turn(self, field: F, degrees: float) -> None:
         shown = field.after(facts_of(self.trips(field)))
@@ -93,14 +100,14 @@ class PendingMove(Generic[F]):
         if field.table is not self._table:
             self._table, self._judged = field.table, {}
         combatants = {each.id: each for each in self._figures(field)}
-        for put in self._puts.values():
+        for put in self.puts.values():
             if put.figure in combatants and put not in self._judged and not is_a_nudge(field, put):
                 self._judged[put] = self._judge(field, put)
-        trips = [self._judged[put] for put in self._puts.values() if put in self._judged]
-        advice = [trip for trip in self._advice if trip.figure in combatants.keys() - self._puts]
+        trips = [self._judged[put] for put in self.puts.values() if put in self._judged]
+        advice = [trip for trip in self._advice if trip.figure in combatants.keys() - self.puts]
         advice = [trip for trip in advice if math.dist(trip.path[0], combatants[trip.figure].figure.position) < LEEWAY]
         guides = [trip for trip in trips if trip.goes_somewhere and leads(field, combatants[trip.figure])]
-        rest = [each for each in combatants.values() if not (each.figure.miniature or each.id in self._puts)]
+        rest = [each for each in combatants.values() if not (each.figure.miniature or each.id in self.puts)]
         if advice or not (guides and rest):
             return [*trips, *advice]
         shift = np.mean([np.subtract(trip.end[:2], trip.path[0][:2]) for trip in guides], axis=0)

@@ -15,7 +15,7 @@ from server.web import create_app
 from tests.browser.fingers import tap
 from tests.support.servers import Client
 from tests.support.squad_battle import squad
-from tests.support.tables import crew, foe, table_of
+from tests.support.tables import box, crew, foe, piece, table_of
 from vision.printing.stock import new_kit
 
 SIZES = (1180, 820), (820, 1180), (390, 844)
@@ -42,7 +42,7 @@ OUT_OF_SIGHT = """selector => [...document.querySelectorAll(selector)].filter((e
   const points = [[x, top + 2], [x, bottom - 2], [left + 2, y], [right - 2, y]];
   return !points.every((point) => element.contains(document.elementFromPoint(...point)));
 }).map((element) => element.outerHTML.slice(0, 120))"""
-ESSENTIALS = "#prompt > :is(.lead, .odds, .keypad, .main), #prompt > .outcomes > button, #look:not([hidden])"
+ESSENTIALS = "#prompt > :is(.lead, .odds, .advice, .keypad, .main), #prompt > .outcomes > button, #look:not([hidden])"
 
 
 @contextmanager
@@ -106,11 +106,29 @@ def test_a_throw_its_keys_and_the_shot_are_in_view_at_every_size(tablet, tmp_pat
                 expect(tablet.locator("#prompt [data-blocked]")).to_have_count(0)
                 assert tablet.evaluate(OUT_OF_SIGHT, ESSENTIALS) == [], (kind, width)
                 for main in tablet.locator("#prompt > .main:last-child").all():
-                    box = main.bounding_box()
-                    feet[width, height].add(round(box["y"] + box["height"]))
+                    bounds = main.bounding_box()
+                    feet[width, height].add(round(bounds["y"] + bounds["height"]))
     assert any(has_dice for _, has_dice, _ in seen)
     assert any(has_a_shot for *_, has_a_shot in seen)
     assert [len(each) for each in feet.values()] == [1, 1, 1]
+
+
+def test_advice_on_a_move_is_shown_and_marked_with_the_dice_in_view(tablet, tmp_path):
+    vex, *others = FIGURES["five-parsecs"]
+    things = [vex | {"reactions": 6}, *others, piece("area", box(5, 2, 9, 7))]
+    with serve("five-parsecs", tmp_path, things) as server:
+        next(each for each in prompts(server) if each["standing"]["round"] and "vex" in each["prompt"]["movers"])
+        tablet.goto(f"http://table.test:{server.port}/battle")
+        for at, gain, keypads in (([12, 10.4, 0], '1.4" back would let', 0), ([9.8, 5, 0], '1" left would give', 1)):
+            answer = {"figure": "vex", "at": at}
+            server.post("/api/commands/battle/answer", version=server.view()["version"], answer=answer)
+            expect(tablet.locator("#prompt .advice")).to_contain_text(gain)
+            expect(tablet.locator("#prompt > .keypad")).to_have_count(keypads)
+            expect(tablet.locator("main .advice")).to_have_count(1)
+            for width, height in SIZES:
+                tablet.set_viewport_size({"width": width, "height": height})
+                expect(tablet.locator("#prompt [data-blocked]")).to_have_count(0)
+                assert tablet.evaluate(OUT_OF_SIGHT, ESSENTIALS) == [], (gain, width)
 
 
 def test_the_end_shows_the_result_and_its_hero_and_can_be_shared(tablet, tmp_path):

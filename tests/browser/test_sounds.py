@@ -78,6 +78,8 @@ def test_an_exchange_is_heard_once_and_not_when_muted_undone_reconnected_or_relo
         notes, said = heard(put("Vex", 27, 2))
         assert notes == TOO_FAR
         assert "That is nine inches too far." in said
+        notes, said = heard(put("Vex", 12, 8.4))
+        assert said[:2] == ["Vex dashes 5.4 inches, and has no shot.", "1.4 inches back would let Vex fire at Thug."]
         notes, said = heard(put("Vex", 12, 4))
         assert notes == []
         assert said[0] == "Vex moves one inch and fires the rifle at Thug, needing five or more. Roll one die."

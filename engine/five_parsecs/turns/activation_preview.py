@@ -11,6 +11,7 @@ from engine.five_parsecs.combat.attack import Attack
 from engine.five_parsecs.combat.brawl import Brawl
 from engine.five_parsecs.combat.volley import Volley
 from engine.five_parsecs.figures.combatant import Combatant
+from engine.five_parsecs.figures.weapons import Weapon
 from engine.five_parsecs.firing.aim import numbers_to_hit
 from engine.five_parsecs.firing.shot import Shot
 from engine.five_parsecs.turns.movement import MOVE_TOLERANCE, Movement, MoveMode, infer_movement
@@ -96,15 +97,23 @@ class ActivationPreview:
         return self.field.in_contact(self.combatant) if is_free else []
 
     @cached_property
-    def shots(self) -> list[Shot]:
-        """The legal shots, deadliest first. Grenades are used only when asked for, or when there is no other gun."""
+    def guns(self) -> list[Weapon]:
+        """The guns to choose from. Grenades are used only when asked for, or when there is no other gun."""
         ready = self.combatant.ready_guns
         asked_for = [gun for gun in ready if gun.name == self.draft.weapon]
-        guns = asked_for or [gun for gun in ready if not gun.uses] or ready
-        if self.touched and not self.draft.weapon:
-            return []
-        numbers = {} if self.must_confirm else numbers_to_hit(self.field, self.combatant, guns)
-        shots = [Shot(self.field, self.combatant, target, best_gun(by_gun)) for target, by_gun in numbers.items()]
+        return asked_for or [gun for gun in ready if not gun.uses] or list(ready)
+
+    @cached_property
+    def numbers(self) -> dict[Combatant, dict[Weapon, int]]:
+        """The number to hit of each legal shot, by target and gun."""
+        if self.must_confirm or (self.touched and not self.draft.weapon):
+            return {}
+        return numbers_to_hit(self.field, self.combatant, self.guns)
+
+    @cached_property
+    def shots(self) -> list[Shot]:
+        """The legal shots, deadliest first."""
+        shots = [Shot(self.field, self.combatant, target, best_gun(by_gun)) for target, by_gun in self.numbers.items()]
         return sorted(shots, key=lambda shot: -round(shot.chances[1], 6))
 
     @cached_property

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache, partial
 from typing import Any, Literal
 
 import numpy as np
@@ -13,6 +14,7 @@ from engine.five_parsecs.turns.activation_preview import ActivationPreview, Draf
 from engine.five_parsecs.turns.activations import FigureAction
 from engine.five_parsecs.turns.attacks import rulings
 from engine.five_parsecs.turns.gadgets import activation_item_actions
+from engine.five_parsecs.turns.move_advice import advice_on
 from engine.five_parsecs.turns.movement import move_modes, reach_areas
 from engine.five_parsecs.turns.objectives import objective_actions
 from engine.five_parsecs.turns.problem_solving import problem_solving_actions
@@ -60,6 +62,7 @@ class ActivationPrompt:
             "marks": tuple(self._marks()),
             "backdrop": self._reach,
             "look": preview.attack.look if preview.attack else preview.shot.look if preview.shot else None,
+            "advice": cache(partial(advice_on, preview)),
             "options": self.menu.options,
             "trying": preview.move,
         }

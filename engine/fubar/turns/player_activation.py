@@ -1,6 +1,7 @@
 """The activation of a unit that a player commands. The player moves first, and is offered what the move allows."""
 
 from dataclasses import replace
+from functools import cache
 
 from engine.fubar.ai.planning import think_of_orders
 from engine.fubar.battlefield import Battlefield, Rulings
@@ -13,6 +14,7 @@ from engine.fubar.progress import Progress
 from engine.fubar.troops.units import Unit
 from engine.fubar.turns.acting import carry_out
 from engine.fubar.turns.choices import Choice, Choices
+from engine.fubar.turns.move_advice import MoveAdviser
 from engine.fubar.turns.move_preview import MovePreview
 from engine.fubar.turns.split_fire import split_fire, targets_in_words
 from engine.play.asks import Ask, Option, Placement, Procedure, unless_edited
@@ -105,11 +107,12 @@ class PlayerActivation:
             main,
             hint=" ".join([preview.hint, followers, *targets_in_words(preview, self._weapon_targets)]).strip(),
             warnings=tuple(preview.warnings()),
+            advice=cache(MoveAdviser(preview, self._pending, self._weapon_targets).advice),
             marks=(*preview.marks(), *_lines(list(choices.values()), main)),
         )
         if advice:
             marks = *zone(unit, advice.trips), *advice.marks(preview.field)
-            return replace(ask, reasons=advice.reasons, marks=marks)
+            return replace(ask, reasons=advice.reasons, marks=marks, advice=None)
         return ask
 
 

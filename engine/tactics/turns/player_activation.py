@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import chain, islice
 
 from engine.play.asks import Ask, Menu, Placement, Procedure, unless_edited
@@ -32,6 +32,7 @@ from engine.tactics.turns.actions import FOR_A_GOAL, ActionHandler, SpecialActio
 from engine.tactics.turns.activation import carry_out, fire_at, with_covering_fire
 from engine.tactics.turns.charging import can_arrive, launch_an_assault
 from engine.tactics.turns.figure_choices import pick_a_weapon, split_actions
+from engine.tactics.turns.move_advice import MoveAdviser
 from engine.tactics.turns.move_preview import MovePreview
 from engine.tactics.turns.observation import targets_to_spot
 from engine.tactics.turns.special_actions import special_actions
@@ -105,6 +106,7 @@ class PlayerActivation:
             hint=f"{preview.hint} {'' if preview.trips else followers_hint(unit)}".strip(),
             warnings=(*preview.warnings(), *self._strayed(preview)),
             reasons=self._reasons,
+            advice=cache(MoveAdviser(preview.field, preview, self._pending).advice),
             marks=(*preview.marks(), *(fire_marks(plan) if plan else ()), *others),
         )
         return declared.shown_on(ask) if declared else ask

@@ -68,7 +68,9 @@ function newlyWanted(live) {
   // A second roll can be asked for in the words of the first.
   const isAsked = now.asked !== before.asked || hasRolled;
   const chores = without(now.chores, before.chores);
-  return [...(isAsked ? [now.asked] : []), ...without(now.warnings, before.warnings), ...hints, ...chores];
+  const warnings = without(now.warnings, before.warnings);
+  const advice = isAsked ? now.advice : without(now.advice, before.advice);
+  return [...(isAsked ? [now.asked] : []), ...warnings, ...advice, ...hints, ...chores];
 }
 
 export function mute(isOn) {

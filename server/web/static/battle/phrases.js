@@ -42,6 +42,7 @@ export function wantedIn(live) {
   return {
     asked: [prompt.text, whoCanAct(live), diceToRoll(prompt)].filter(Boolean).join(" "),
     warnings: prompt.warnings,
+    advice: prompt.advice ? [prompt.advice] : [],
     hints: sentencesOf(prompt.hint).filter(isWorthSaying),
     chores: chores.map(({ text }) => text),
   };
