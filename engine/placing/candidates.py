@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from engine.placing.landmarks import is_at_a_landmark
 from engine.table.approach import approach
 from engine.table.arrays import EPSILON, Bools, Floats, Ints, length
 from engine.table.footing import GRID
@@ -17,6 +18,8 @@ STAY = 0
 MAX_TRIES = 30
 MIN_MOVE = 0.25
 """The shortest move that a hand could make with a miniature. Only a move into contact may be shorter."""
+DETOUR = 0.5
+"""How much further a figure goes for an equally good place that is easier to say."""
 
 
 class LazyValues:
@@ -58,7 +61,7 @@ class Candidates:
     """The places to choose from: staying put, each step of the cheapest route to a goal, and the grid in reach."""
 
     def __init__(self, walker: Walker, goal: Stances) -> None:
-        self.allowance = walker.allowance
+        self.allowance, self._scene = walker.allowance, walker.floor_finder.scene
         way = approach(walker, goal)
         mover, nav_grid = walker.floor_finder.mover, way.nav_grid
         self._reach = nav_grid.reach(walker.allowance)
@@ -101,16 +104,16 @@ class Candidates:
     def best(self, allowed: Bools, scores: Sequence[Score]) -> Choice | None:
         """Choose the allowed place with the highest first score.
 
-        Ties go to the next score, and at last to the nearest place.
+        Ties go to the next score, and at last to the nearest place, or to one at a landmark that is hardly further.
         """
         left = np.flatnonzero(allowed & ~self._is_too_short)
         for _ in range(min(len(left), MAX_TRIES)):
             rows = left
-            for values in (*(score.values for score in scores), -self.cost):
+            for values in (score.values for score in scores):
                 if len(rows) > 1:
                     tried = np.round(values[rows].astype(float), 4)
                     rows = rows[tried == tried.max()]
-            place = rows[:1]
+            place = self._handiest(rows)
             route = self._route(int(place[0]))
             if place[0] == STAY or (route and route.total <= self.allowance + EPSILON):
                 return Choice(
@@ -118,6 +121,14 @@ class Candidates:
                 )
             left = left[left != place]
         return None
+
+    def _handiest(self, rows: Ints) -> Ints:
+        """Pick one of some equally good places. Nobody moves just to be at a landmark."""
+        rows = rows[np.argsort(self.cost[rows].round(4), kind="stable")]
+        near = rows[self.cost[rows] <= self.cost[rows[0]] + DETOUR]
+        if len(near) == 1 or near[0] == STAY:
+            return np.asarray(near[:1])
+        return np.asarray(near[[np.argmax(is_at_a_landmark(self._scene, self.places[near]))]])
 
     def _worth_judging(self, walker: Walker) -> Bools:
         """Pick every other grid place each way, and all those beside a solid or at the end of the move."""

@@ -10,15 +10,18 @@ import shapely
 
 from engine.placing.compass import BEARINGS, VECTORS, bearing_of
 from engine.placing.spoken_names import objective_names, terrain_names
-from engine.table.arrays import Floats
+from engine.table.arrays import Bools, Floats, length
 from engine.table.pieces import Table
 from engine.table.scene import Scene
+from engine.table.stances import Stances
 from engine.table.terrain import Terrain
 
 SMALL = 1.3
 """A piece that is no longer than this has no parts worth naming, and one that is no wider has ends."""
 CORNER = np.cos(np.radians(55))
 """The cosine of the least turn in an outline that makes a corner."""
+AT = 0.25
+"""A base within this many inches of where it would touch a landmark is at it."""
 NO_WAY: Floats = np.zeros(2)
 
 
@@ -114,6 +117,18 @@ def named_pieces(scene: Scene) -> tuple[NamedPiece, ...]:
     """Return the scenery that can be named. What play has left there, such as smoke, may have no model."""
     scenery = [each.piece for each in scene.features if not each.piece.marker]
     return tuple(NamedPiece(piece, name) for piece, name in zip(scenery, terrain_names(scenery), strict=True) if name)
+
+
+def is_at_a_landmark(scene: Scene, places: Stances) -> Bools:
+    """Tell which places are said by a part of the terrain alone, such as "the left corner of the container"."""
+    spots = [
+        landmark.at + places.base.reach * step
+        for piece in named_pieces(scene)
+        for landmark in piece.landmarks
+        if landmark.part
+        for step in (landmark.outwards, landmark.inwards)
+    ]
+    return np.asarray((length(places.at[:, None] - np.reshape(spots, (-1, 2))) <= AT).any(axis=1))
 
 
 def standing_landmarks(table: Table, moving: Collection[str]) -> Iterator[Landmark]:

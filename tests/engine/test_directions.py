@@ -1,7 +1,10 @@
 """Orders as they are said to someone who is looking at the table."""
 
+import numpy as np
 import pytest
 
+from engine.five_parsecs.ai.candidates import MoveCandidates
+from engine.five_parsecs.battlefield import Battlefield as Skirmish
 from engine.placing.directions import way_to
 from engine.placing.spoken_names import terrain_names
 from engine.play.dice import run_with_seeded_dice
@@ -116,6 +119,16 @@ def test_a_squads_order_has_directions(game):
     order = run_with_seeded_dice(RULE_SETS[game].order(table, "red"), 0)
     assert order.directions.startswith("red: ")
     assert "inches towards you" in order.directions
+
+
+@pytest.mark.parametrize(("y", "end"), [(19.5, (16.5, 19.5)), (20, (16.5, 20)), (22, (16.5, 20))])
+def test_of_equal_places_the_ai_takes_one_at_a_landmark_if_it_is_hardly_further(y, end):
+    wall = piece("linear", box(17.1, y - 0.15, 23, y + 0.15))
+    field = Skirmish(table_of(wall, foe("raider", 13.5, 20), crew("Juno", 2, 2)))
+    candidates = MoveCandidates(field, field.combatant("raider"), field.combatant("Juno"))
+    in_line = np.isclose(candidates.places.at[:, 0], 16.5)
+    assert candidates.best(in_line, []).route.path[-1][:2] == pytest.approx(end)
+    assert candidates.best(in_line | ~candidates.moves, []).route is None
 
 
 def test_a_hand_that_only_listens_lands_within_an_inch():
