@@ -12,7 +12,7 @@ import shapely
 
 from engine.placing.compass import BEARINGS, VECTORS, bearing_of
 from engine.placing.landmarks import Landmark, NamedPiece, named_pieces, standing_landmarks
-from engine.play.wording import in_words
+from engine.placing.spoken_names import in_words
 from engine.table.arrays import Floats
 from engine.table.features import SAME_LEVEL
 from engine.table.pieces import Figure, Table

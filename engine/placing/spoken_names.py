@@ -15,7 +15,16 @@ from engine.table.terrain import DEFAULT_HEIGHTS, Terrain
 PLAINLY_APART = 2
 """The inches by which a piece must be further left than another, say, to be called the left one."""
 TALL = 2
+NUMBERS = (
+    "no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
+    "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty",
+)  # fmt: skip
 ORDINALS = ("first", "second", "third", "fourth", "fifth")
+
+
+def in_words(number: int) -> str:
+    """Spell out a number of up to twenty."""
+    return NUMBERS[number] if number < len(NUMBERS) else str(number)
 
 
 def terrain_names(terrain: Sequence[Terrain]) -> list[str | None]:

@@ -4,19 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 W = TypeVar("W", bound=str)
-NUMBERS = (
-    "no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
-    "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty",
-)  # fmt: skip
 
 
 def inches(distance: float, decimals: int = 1) -> str:
     return f'{round(distance, decimals):g}"'
-
-
-def in_words(number: int) -> str:
-    """Spell out a number of up to twenty."""
-    return NUMBERS[number] if number < len(NUMBERS) else str(number)
 
 
 def listed(words: Sequence[str]) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.placing.compass import bearing_of
 from engine.placing.directions import directions, way_to
-from engine.play.wording import in_words
+from engine.placing.spoken_names import in_words
 from engine.squads.trips import Trip
 from engine.squads.troops import Squad
 from engine.table.pieces import Table
