@@ -1,6 +1,6 @@
 """Giving each figure of a squad a place, so that they hold together and score as well as they can."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -16,6 +16,8 @@ FINGER_ROOM = 0.45
 CROWDING = 0.3
 BESIDE_A_LINE = 0.15
 """The gap kept between a base and a squadmate's line of fire."""
+WELL_BESIDE_A_LINE = 0.75
+"""The gap that is kept where there is room, so that a miniature put down a little way off blocks no shot."""
 SEEDS_APART = 1.5
 
 
@@ -25,6 +27,10 @@ class Formation(NamedTuple):
     strays: int
     """How many could not be linked to the rest."""
     value: float
+
+
+def best_of(formations: Iterable[Formation]) -> Formation | None:
+    return max(formations, key=lambda each: (-each.strays, each.value), default=None)
 
 
 class Facing(NamedTuple):
@@ -59,8 +65,11 @@ class FormationSearch:
     facing: Facing | None = None
 
     def best(self) -> Formation | None:
-        grown = (self._grow(figure, place) for figure, place in self._seeds())
-        return max(filter(None, grown), key=lambda each: (-each.strays, each.value), default=None)
+        return best_of(self.grown())
+
+    def grown(self) -> Iterator[Formation]:
+        """Yield the formation from each seed that has room for one."""
+        return filter(None, (self._grow(figure, place) for figure, place in self._seeds()))
 
     def _seeds(self) -> Iterator[tuple[int, int | None]]:
         """Yield good places for the first figure and for the worst off, and places that most can get to."""
@@ -125,8 +134,19 @@ class _Spacing:
         for other, gaps in self.gaps.items():
             np.minimum(gaps, between - _half_widths(other, offsets), out=gaps)
         if self._facing is not None:
-            is_in_line = np.abs(cross(offsets, direction(self._facing.point - at))) < base.inradius + BESIDE_A_LINE
-            self.obstruction[is_in_line] = self._facing.worth
+            beside = np.abs(cross(offsets, direction(self._facing.point - at))) - base.inradius
+            cost = np.select([beside < BESIDE_A_LINE, beside < WELL_BESIDE_A_LINE], [self._facing.worth, CROWDING])
+            np.maximum(self.obstruction, cost, out=self.obstruction)
+
+
+def gaps_between(figures: Stances, bases: Sequence[Base]) -> Floats:
+    """Return the least and the most that the gap can be between each two figures, with shape (2, figures, figures)."""
+    offsets = figures.at - figures.at[:, None]
+    widths = (_half_widths(base, row) for base, row in zip(bases, offsets, strict=True))
+    halves = np.stack([np.broadcast_to(each, (2, len(bases))) for each in widths], axis=1)
+    gaps = length(offsets) - halves - halves.swapaxes(1, 2)
+    gaps[1] += np.abs(figures.feet - figures.feet[:, None])
+    return np.asarray(gaps)
 
 
 def _half_widths(base: Base, offsets: Floats) -> Floats:

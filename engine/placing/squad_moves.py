@@ -3,13 +3,15 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from engine.placing.formations import Facing, FormationSearch
 from engine.placing.headway import grid_extent, way_left
 from engine.placing.margins import Margins, fringe_of
+from engine.placing.regrouping import regroup
+from engine.placing.shuffles import are_shuffles
 from engine.table.arrays import EPSILON, NOTHING, Bools, Floats, Ints, length
 from engine.table.footing import GRID, KERB
 from engine.table.nav_grid import NavGrid
@@ -112,17 +114,33 @@ class SquadReach:
         assert self._goal is not None
         return way_left(self._nav_grid, self._nodes, self.places, self._goal, near_enough=1)
 
+    @cached_property
+    def is_shuffle(self) -> Bools:
+        """Whether each figure would only shuffle to each place. A move into contact is no shuffle."""
+        return are_shuffles(self._own, self.places) & ~self.is_special
+
+    def gains(self, *measures: Floats | Ints | Bools) -> Bools:
+        """Tell, by figure and place, whether any of the measures is higher there than where the figure stands."""
+        tables = (np.broadcast_to(each, self.walking.shape).astype(float) for each in measures)
+        return np.asarray(np.any([table > table.diagonal()[:, None] for table in tables], axis=0))
+
     def form_up(
-        self, values: Floats, link: float, company: Sequence[Stances] = (), facing: Facing | None = None
+        self,
+        values: Floats,
+        link: float,
+        company: Sequence[Stances] = (),
+        facing: Facing | None = None,
+        needless: Bools | Literal[False] = False,
     ) -> Outcome:
         """Choose the best formation and its routes, from values by figure and place.
 
-        A squad that stands still need not hold together.
+        `needless` marks the shuffles to avoid. A squad that stands still need not hold together.
         """
         values, staying = values.copy(), np.arange(len(self._movers))
         bases = [mover.walker.floor_finder.mover.base for mover in self._movers]
         for _ in range(MAX_TRIES):
-            formation = FormationSearch(self.places, bases, values, link, self._own.at, company, facing).best()
+            search = FormationSearch(self.places, bases, values, link, self._own.at, company, facing)
+            formation = regroup(search, np.broadcast_to(needless, values.shape))
             if formation is None or (not company and formation.value <= values[staying, staying].sum()):
                 break
             places = np.array(formation.places)

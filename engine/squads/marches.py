@@ -1,24 +1,31 @@
 """The planning of a move for a whole unit of infantry."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Literal
 
 import numpy as np
 
 from engine.placing.formations import Facing
+from engine.placing.shuffles import without_reward_for_shuffles
 from engine.placing.squad_moves import Mover, SquadReach
 from engine.squads.field import Field, T
 from engine.squads.trips import Trip
 from engine.squads.troops import SquadCombatant
-from engine.table.arrays import Bools, Floats, length
+from engine.table.arrays import EPSILON, Bools, Floats, length
 from engine.table.contact import CONTACT_STEP, spots_touching
 from engine.table.features import Feature
 from engine.table.footing import FloorFinder
 from engine.table.records import Point
+from engine.table.routes import Route
 from engine.table.stances import Stances
 
 UNIT_SPACING = 1.3
 """Two units that stand nearer than this are hard to tell apart."""
 CONTACT_SCORE = 100
+SLOW = 2
+"""A figure that can go no further than this may always shuffle, or it would get nowhere."""
+HANDLING = 0.5
+"""What a move must be worth, in inches of progress, if it changes nothing by the rules."""
 
 
 class March(SquadReach):
@@ -45,23 +52,39 @@ class March(SquadReach):
         return np.asarray(self.places.at[np.isfinite(costs.min(axis=0))])
 
     def best(
-        self, values: Floats, *, may_run: bool = True, facing: Facing | None = None
+        self,
+        values: Floats,
+        *,
+        may_run: bool = True,
+        facing: Facing | None = None,
+        useful: Bools | Literal[False] = False,
     ) -> tuple[tuple[Trip, ...], list[int]]:
         """Choose the best formation, and return its trips and the index of each figure's place.
 
-        The shape of `values` is (places,) or (figures, places).
+        The shape of `values` is (places,) or (figures, places). `useful` marks in the same way the places that are
+        worth even a shuffle. A figure makes any other shuffle only to keep the formation, and if most would, and no
+        move is useful, the squad holds still.
         """
-        costs = self.running if may_run else self.walking
-        penalty = np.nan_to_num(costs, posinf=0) / 20 + (costs > 0) * self._is_among_others / 2
-        values = np.where(np.isfinite(costs), values - penalty, -np.inf)
-        places, routes, _ = self.form_up(values, self._link, self._stationary, facing)
-        trips = (Trip.along(each.id, route) for each, route in zip(self._figures, routes, strict=True) if route)
-        return tuple(trips), places.tolist()
+        costs, figures = self.running if may_run else self.walking, np.arange(len(self._figures))
+        is_slow = costs.max(axis=1, where=np.isfinite(costs), initial=0, keepdims=True) <= SLOW + EPSILON
+        is_useful = (costs > 0) & (useful | self.is_special | is_slow)
+        values = without_reward_for_shuffles(np.where(np.isfinite(costs), values, -np.inf), self.is_shuffle, is_useful)
+        values = self._less_costs(values - np.where((costs > 0) & ~is_useful, HANDLING, 0), costs)
+        places, routes, _ = self.form_up(values, self._link, self._stationary, facing, self.is_shuffle & ~is_useful)
+        mostly_shuffles = 2 * self.is_shuffle[figures, places].sum() > (places != figures).sum()
+        if mostly_shuffles and not (self._stationary or is_useful[figures, places].any()):
+            return (), figures.tolist()
+        return self._trips(routes), places.tolist()
+
+    def exactly(self, values: Floats, *, may_run: bool = True) -> tuple[Trip, ...]:
+        """Return the best formation's trips, however short, for a move that a player or a die has decided."""
+        values = self._less_costs(values, self.running if may_run else self.walking)
+        return self._trips(self.form_up(values, self._link, self._stationary).routes)
 
     def towards(self, destinations: Mapping[str, Point], *, may_run: bool = True) -> tuple[Trip, ...]:
         """Return trips that bring each figure as near its destination as it can get."""
         values = -np.array([length(self.places.at - destinations[each.id]) for each in self._figures])
-        return self.best(values, may_run=may_run)[0]
+        return self.exactly(values, may_run=may_run)
 
     def close_in(
         self,
@@ -86,6 +109,13 @@ class March(SquadReach):
                 values[figure] -= length(self.places.at - destinations[combatant.id])
         trips, places = self.best(values)
         return trips, bool(self.is_special[places].any())
+
+    def _less_costs(self, values: Floats, costs: Floats) -> Floats:
+        penalty = np.nan_to_num(costs, posinf=0) / 20 + np.where((costs > 0) & self._is_among_others, 0.5, 0)
+        return np.where(np.isfinite(costs), values - penalty, -np.inf)
+
+    def _trips(self, routes: Sequence[Route | None]) -> tuple[Trip, ...]:
+        return tuple(Trip.along(each.id, route) for each, route in zip(self._figures, routes, strict=True) if route)
 
 
 def places_around(floor_finder: FloorFinder, victims: SquadCombatant, gaps: Sequence[float] = (0,)) -> Stances:

@@ -138,7 +138,7 @@ def _advance_through_cover(candidates: MoveCandidates) -> Choice:
 
 
 def _advances_enough(candidates: MoveCandidates) -> Bools:
-    """Mark the places that gain enough ground. A figure may take one short step to its cover's edge, but not two."""
+    """Mark the places that gain enough ground. A figure that moved last time must gain more."""
     least = max(candidates.speed * MIN_ADVANCE_SHARE, MIN_MOVE) if candidates.actor.profile.on_the_move else MIN_MOVE
     return candidates.advance >= least
 
@@ -178,7 +178,7 @@ def _stay(reason: str) -> Choice:
 
 def _with_reason(rule: str, choice: Choice | None) -> Choice:
     if choice is None:
-        return Choice(None, (rule, "It finds no way to get any closer, so it holds."))
+        return Choice(None, (rule, "It finds no way to get much closer, so it holds."))
     return Choice(choice.route, (rule, *choice.reasons))
 
 

@@ -1,5 +1,6 @@
 """Measures each place that an AI figure could move to."""
 
+from collections.abc import Sequence
 from functools import cached_property, partial
 
 import numpy as np
@@ -7,8 +8,9 @@ import numpy as np
 from engine.five_parsecs.battlefield import DASH, FRIEND_DISTANCE, Battlefield
 from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.firing.aim import Aim, Firer
-from engine.placing.candidates import STAY, Candidates, LazyValues, Score
+from engine.placing.candidates import STAY, Candidates, Choice, LazyValues, Score
 from engine.placing.margins import Margins, balanced
+from engine.placing.shuffles import SHORTEST_PROPER_MOVE, are_shuffles
 from engine.table.arrays import EPSILON, NOTHING, Bools, Floats, Ints
 from engine.table.stances import Stances
 
@@ -29,6 +31,33 @@ class MoveCandidates(Candidates):
         others = [other for other in field.opponents(actor) if other is not target]
         self._opponents = [target, *others[: MAX_OPPONENTS_SCORED - 1]]
         self._margins = Margins(field.scene, self.places, standing=1)
+
+    def best(self, allowed: Bools, scores: Sequence[Score]) -> Choice | None:
+        """Choose as `Candidates` does, but never a shuffle that is of no use.
+
+        Only a move that makes real headway takes its place, so that the figure does not go further just to move.
+        """
+        choice, here = super().best(allowed, scores), self.places[:1]
+        route = choice.route if choice else None
+        if route is None or not are_shuffles(here, here.elsewhere(route.at[-1:], route.z[-1:])).any():
+            return choice
+        is_proper = ~self.moves | (~are_shuffles(here, self.places)[0] & (self.headway >= SHORTEST_PROPER_MOVE))
+        return super().best((allowed & is_proper) | self._is_useful.among(allowed & ~is_proper), scores)
+
+    @cached_property
+    def _is_useful(self) -> LazyValues:
+        """Whether each place gives contact, an easier shot or better cover, or is as far as the route allows.
+
+        A figure may have to stop at the foot of a climb in order to make it next time.
+        """
+        is_last_stop = (self.on_course > 0) & (self.on_course == self.on_course.max()) & self.can_arrive
+
+        def gains(rows: Ints) -> Bools:
+            here = np.array([STAY])
+            is_better = (self.to_hit[rows] < self.to_hit[here]) | (self.cover[rows] > self.cover[here])
+            return np.asarray(is_better | ~self.out_of_contact[rows] | is_last_stop[rows])
+
+        return LazyValues(len(self.places), gains)
 
     @cached_property
     def ranges(self) -> Floats:

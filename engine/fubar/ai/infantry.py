@@ -17,7 +17,7 @@ from engine.fubar.troops.units import ACTIONS, Unit
 from engine.placing.margins import balanced
 from engine.squads.marches import March
 from engine.squads.trips import Trip
-from engine.table.arrays import Floats, length
+from engine.table.arrays import Bools, Floats, length
 from engine.table.stances import Stances, spot_at
 
 FIRE_WEIGHT, DANGER_WEIGHT = 30, 20
@@ -99,12 +99,21 @@ class InfantryPlanner:
         return Survey(march, ratings, march.margins.of(ratings.is_sheltered))
 
     def _best_move(
-        self, survey: Survey, *, danger: float, fire: float = 0, headway: float = 0, bonus: Floats | float = 0
+        self, survey: Survey, *, danger: float, fire: float = 0, headway: float = 0, shelter: Bools | None = None
     ) -> tuple[Trip, ...]:
-        """Score every place for every figure by those weights, and return the best formation's trips."""
+        """Score every place for every figure by those weights, and return the best formation's trips.
+
+        `shelter` marks the places where the unit could Hide, if it means to.
+        """
         march, ratings, cover_margins = survey
         nothing = np.zeros(len(march.places))
         values: Floats = np.array([fire * ratings.fire_of(each) if fire else nothing for each in self._movers])
+        useful = march.gains(values > 0, ratings.is_sheltered)
+        if shelter is not None:
+            values += DANGER_WEIGHT / 2 * shelter
+            useful |= march.gains(shelter)
+        if self._goal and gap_to(self._unit, self._goal.objective) > HOLDS_WITHIN:
+            useful |= march.places.gap_to(spot_at(self._goal.objective.at)) <= HOLDS_WITHIN
         risk = danger * ratings.danger / len(self._unit)
         values -= np.minimum(risk, MAX_GIVEN_UP) if headway == 1 else risk
         margins = balanced(cover_margins, ratings.sight_margins(march.margins)) if fire > danger else cover_margins
@@ -114,7 +123,7 @@ class InfantryPlanner:
             values -= STRAYING_PENALTY * np.maximum(slack, 0)
         elif self._destination and headway:
             values -= headway * march.way_left
-        return march.best(values + bonus)[0]
+        return march.best(values, useful=useful)[0]
 
     @staticmethod
     def _exposure(field: Battlefield, unit: Unit) -> tuple[float, bool]:
@@ -154,7 +163,7 @@ class InfantryPlanner:
     def _without_a_good_shot(self, aimed: Fire | None) -> Orders:
         field, unit = self._field, self._unit
         if not self._is_holding:
-            stuck = aimed.orders if aimed else self._order("aim", "guard", why="It can get no further.")
+            stuck = aimed.orders if aimed else self._order("aim", "guard", why="It can make no real progress.")
             return self._advance() or stuck
         if not self._is_in_cover:
             trips = self._best_move(self._step, danger=DANGER_WEIGHT)
@@ -168,9 +177,10 @@ class InfantryPlanner:
         aim = "It looks for a squad. " if self._unit.is_a_character else "It closes with the enemy. "
         why = "" if self._goal else aim
         best_move = partial(self._best_move, fire=FIRE_WEIGHT / 6, danger=DANGER_WEIGHT / 2, headway=1)
-        trips = best_move(self._run)
+        if not (trips := best_move(self._run)):
+            return None
         danger, is_sheltered = self._exposure(*self._field.after_moving(self._unit, trips))
-        if trips and (is_sheltered or danger <= SAFE_ENOUGH):
+        if is_sheltered or danger <= SAFE_ENOUGH:
             where = "in cover or out of sight" if is_sheltered else "at little risk"
             return self._order("move", "move", trips=trips, why=f"{why}Two moves end {where}.")
         trips = best_move(self._step)
@@ -187,11 +197,11 @@ class InfantryPlanner:
         if has_arrived:
             return self._order("move", "guard", trips=trips, why="One move gets it there.")
         trips = self._best_move(self._run, danger=DANGER_WEIGHT / 10, headway=1)
-        return self._order("move", "move", trips=trips, why="It runs.")
+        return self._order("move", "move", trips=trips, why="It runs." if trips else "It can make no real progress.")
 
     def _take_cover(self) -> Orders:
         shelter = at_cover(self._field, self._step.march.places)
-        trips = self._best_move(self._step, danger=DANGER_WEIGHT, bonus=DANGER_WEIGHT / 2 * shelter)
+        trips = self._best_move(self._step, danger=DANGER_WEIGHT, shelter=shelter)
         if is_by_cover(*self._field.after_moving(self._unit, trips)) and self._keeps_its_goal(trips):
             return self._order("hide", trips=trips, why="It is shaken, and cover is in reach.")
         if self._is_holding:

@@ -28,7 +28,7 @@ def retreat_of(field: Battlefield, unit: Unit) -> Orders | None:
     distances = length(march.places.at[:, None] - enemies).min(axis=1, initial=1000)
     is_safe = (distances >= distances[: len(movers)].min()) & at_cover(field, march.places)
     is_safe &= PlaceRatings(field, unit, march.places).is_sheltered
-    trips, places = march.best(SAFE * is_safe - np.nan_to_num(march.running, posinf=0) / 2)
+    trips, places = march.best(SAFE * is_safe - np.nan_to_num(march.running, posinf=0) / 2, useful=march.gains(is_safe))
     if 2 * is_safe[places].sum() >= len(unit):
         return Orders(unit.id, ("move", "move"), trips, reasons=("It retreats to the nearest cover.",))
     if all(edge.depth_of(each.stance.at)[0] <= pace(field, each, ACTIONS).clear for each in movers):

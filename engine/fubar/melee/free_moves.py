@@ -84,6 +84,6 @@ def flee(now: Now, unit: Unit, threats: Sequence[Unit]) -> Procedure[None]:
             return ()
         march = march_of(field, movers, 1, targets=field.still_in_play(each.id for each in threats))
         enemies = [each.figure.at for other in threats for each in other.combatants]
-        return march.best(length(march.places.at[:, None] - enemies).min(axis=1))[0]
+        return march.exactly(length(march.places.at[:, None] - enemies).min(axis=1))
 
     yield from _free_move(now, unit.id, die, plot, f"falls back {inches(die)}", closes=False)

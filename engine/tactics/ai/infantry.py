@@ -14,7 +14,7 @@ from engine.play.asks import Procedure
 from engine.play.game import Now
 from engine.squads.marches import March
 from engine.squads.trips import Trip
-from engine.table.arrays import EPSILON, Floats
+from engine.table.arrays import EPSILON, Bools, Floats
 from engine.table.records import Point
 from engine.table.stances import Stances, spot_at
 from engine.tactics.ai.assessment import CLOSE, ai_roll, best_fire, by_priority, danger, focus_of, has_no_handler
@@ -26,7 +26,7 @@ from engine.tactics.firing.targeting import target_group
 from engine.tactics.ground.contact import contacts, gap_to_point
 from engine.tactics.moving.paces import Gait, pace
 from engine.tactics.moving.squads import charge, march_of, may_reach
-from engine.tactics.scenarios.markers import is_on
+from engine.tactics.scenarios.markers import are_on, is_on
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns.blows import blows_of
 
@@ -121,14 +121,19 @@ class InfantryPlanner:
         march = march_of(field, self._figures, spot_at(goal))
         cover, margin = self._cover_from(march, focus.target)
         values = COVER_ON_THE_WAY * cover * margin - march.way_left
+        useful = march.gains(cover)
+        if focus.objective and focus.objective.at == goal and not focus.is_holding:
+            arrives, nearest = are_on(field, march.places, focus.objective), march.way_left[: len(values)].argmin()
+            values[nearest] += PRIMARY_WEIGHT * arrives
+            useful[nearest] |= arrives
         if focus.target and not _is_for_melee(self._unit):
-            trips, _ = march.best(values, may_run=False, facing=Facing(focus.target.centre, CLEAR_LINE))
+            trips, _ = march.best(values, may_run=False, facing=Facing(focus.target.centre, CLEAR_LINE), useful=useful)
             after, moved = self._field.after_moving(self._unit, trips)
             if fire := self._fire_after(trips):
                 holds_it = focus.objective is not None and is_on(after, fire.target, focus.objective)
                 if holds_it or after.apart(moved, fire.target) <= field.far(ENGAGES_WITHIN) + EPSILON:
                     return Plan.firing(self._unit, fire, (reason, "It has a shot on the way."), trips)
-        return self._move_at_full_speed(march, values, reason, "It has nothing to fire at on the way.")
+        return self._move_at_full_speed(march, values, useful, reason, "It has nothing to fire at on the way.")
 
     def _attack(self, target: Unit) -> Procedure[Plan]:
         field, unit, reason = self._field, self._unit, self._focus.reason
@@ -140,7 +145,8 @@ class InfantryPlanner:
         is_in_reach = bool(shots[np.isfinite(march.walking)].any())
         if is_in_reach:
             facing = Facing(target.centre, 2 * SECONDARY_WEIGHT)
-            margin = balanced(margin, march.margins.of(shots.max(axis=0) > 0))
+            kinds, kind_of = np.unique(shots > 0, axis=0, return_inverse=True)
+            margin = balanced(margin, np.array([march.margins.of(each) for each in kinds])[kind_of])
             best, rolls = yield from self._firing_position(march, shots, cover, MARGIN_WEIGHT * margin, facing)
         else:
             best, rolls = _position(march, approach, cover, facing=Facing(target.centre, CLEAR_LINE)), []
@@ -151,7 +157,7 @@ class InfantryPlanner:
             covered = count_in_cover(fire.field, fire.unit, fire.field.unit(target.id))
             outcome = f"{len(fire.at_the_target)} of {len(unit)} will have a shot, and {covered} will be in cover."
             return Plan.firing(unit, fire, (reason, *rolls, outcome), best.trips)
-        return self._move_at_full_speed(march, approach, reason, "It cannot get a shot by walking.")
+        return self._move_at_full_speed(march, approach, march.gains(cover), reason, "It cannot get a shot by walking.")
 
     def _firing_position(
         self, march: March, shots: Floats, cover: Floats, bonus: Floats, facing: Facing
@@ -171,8 +177,8 @@ class InfantryPlanner:
         is_bold, roll = yield from ai_roll(self._now, "Does it leave cover for more shots?")
         return bold if is_bold else safe, [roll]
 
-    def _move_at_full_speed(self, march: March, values: Floats, reason: str, why_no_fire: str) -> Plan:
-        trips, _ = march.best(values, may_run=True)
+    def _move_at_full_speed(self, march: March, values: Floats, useful: Bools, reason: str, why_no_fire: str) -> Plan:
+        trips, _ = march.best(values, may_run=True, useful=useful)
         plan = self._moving(trips, (reason, why_no_fire))
         may_fire = self._unit.has("guerillas") or not plan.is_a_dash
         fire = self._fire_after(trips, FireOptions(is_dashing=plan.is_a_dash)) if may_fire else None
@@ -217,7 +223,8 @@ def _position(
     may_dash: bool = False,
     facing: Facing | None = None,
 ) -> Position:
-    trips, places = march.best(values, may_run=may_dash, facing=facing)
+    useful = march.gains(cover) if shots is None else march.gains(cover, shots)
+    trips, places = march.best(values, may_run=may_dash, facing=facing, useful=useful)
     taken = np.arange(len(places)), places
     fired = shots[taken][~facing.masked(march.places[np.array(places)])].sum() if facing and shots is not None else 0
     return Position(trips, int(fired), int(np.count_nonzero(cover[taken])))

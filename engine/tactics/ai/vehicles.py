@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
+from engine.placing.shuffles import SHORTEST_PROPER_MOVE
 from engine.play.wording import inches
 from engine.squads.drives import STAY
 from engine.squads.hulls import bearings
@@ -24,7 +25,6 @@ TERRAIN_CLEARANCE = 6
 ESCORT = 6
 DROP_OFF = 15
 BEHIND = 4
-MOVE_PENALTY = 1
 FACING_IT = 60
 MAX_TRIES = 4
 
@@ -83,7 +83,8 @@ class VehiclePlanner:
         has_a_shot = PlaceRatings(self._field, unit, self._drives.places[poses], target).shots(unit.lead) > 0
         bases = shapely.union_all([each.outline() for each in target.combatants])
         ranges = shapely.distance(drives.hulls[poses], bases)
-        penalty = MOVE_PENALTY + drives.cost[poses] / 10 + np.abs(bearing) / 30 + 100 * (np.abs(bearing) > FACING_IT)
+        penalty = SHORTEST_PROPER_MOVE + drives.cost[poses] / 10 + np.abs(bearing) / 30
+        penalty[np.abs(bearing) > FACING_IT] += 100
         scores = ranges - penalty * (poses != STAY)
         is_good = has_a_shot & (bearing >= right) & (bearing <= left) & (may_close | (scores > scores[STAY]))
         return [int(pose) for pose in poses[is_good][np.argsort(-scores[is_good], kind="stable")][:MAX_TRIES]]

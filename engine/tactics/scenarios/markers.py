@@ -8,12 +8,13 @@ from shapely.geometry.base import BaseGeometry
 
 from engine.play.facts import Set
 from engine.play.sides import whose
-from engine.table.arrays import EPSILON
+from engine.table.arrays import EPSILON, Bools
 from engine.table.features import Feature
 from engine.table.pieces import Objective, Side, Table
 from engine.table.records import Point
+from engine.table.stances import Stances, spot_at
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.ground.contact import BESIDE, gap_to_point, occupies
+from engine.tactics.ground.contact import BESIDE, gap_to_point, is_in
 from engine.tactics.ground.spots import distance_to, feature_named, gap_to_feature
 from engine.tactics.objective_fields import MarkerFields
 from engine.tactics.troops.combatant import Combatant
@@ -64,12 +65,18 @@ def gap_to_marker(field: Battlefield, combatants: Sequence[Combatant], objective
 
 
 def is_on(field: Battlefield, unit: Unit, objective: Objective) -> bool:
-    feature = feature_of(field, objective)
-    if feature or objective.carrier:
-        return occupies(unit, feature) if feature else objective in carried_by(field, unit)
+    if objective.carrier and not feature_of(field, objective):
+        return objective in carried_by(field, unit)
+    return any(are_on(field, each.stance, objective)[0] for each in unit.combatants)
+
+
+def are_on(field: Battlefield, places: Stances, objective: Objective) -> Bools:
+    """Return whether a figure at each place would be on a marker."""
+    if feature := feature_of(field, objective):
+        return is_in(feature, places)
     fields = MarkerFields.of(objective)
     reach = IN_CONTACT if fields.item or fields.touch else field.far(HOLDING_RANGE)
-    return gap_to_point(unit.combatants, objective.at) <= reach + EPSILON
+    return places.gap_to(spot_at(objective.at)) <= reach + EPSILON
 
 
 def goals_of(field: Battlefield, unit: Unit) -> list[Objective]:

@@ -322,7 +322,16 @@ def test_cautious_takes_cover_from_the_one_it_shoots_at():
     assert Turn(table).is_sheltered_from("vex")
 
 
-def test_a_tactical_enemy_shuffles_up_to_its_cover_only_once():
+def test_a_tactical_enemy_edges_along_its_cover_only_once():
     rock = piece("block", box(14, 28.5, 22, 30.7), height=6)
     first, again = (turn(26, rock, ai="tactical", on_the_move=has_moved) for has_moved in (False, True))
-    assert first.moved < 2 < again.moved
+    assert 1.5 <= first.moved < 2 < again.moved
+
+
+def test_a_cautious_enemy_that_could_only_shuffle_closer_stays_put():
+    assert turn(13, piece("block", box(0, 24, 36, 25), height=6), ai="cautious").path == []
+
+
+def test_a_short_step_is_taken_into_a_brawl():
+    charge = turn(0.8, ai="psycho")
+    assert (charge.moved, charge.attack) == (near(0.8), ("melee", "vex"))

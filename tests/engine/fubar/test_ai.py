@@ -155,3 +155,8 @@ def test_the_preview_and_what_if_change_nothing_and_give_the_odds():
         "red could fire at it with Infantry rifle. "
         "Roll 4 dice for 4+. 94% chance that a hit gets through, 6% of a casualty.",
     )
+
+
+def test_a_squad_that_could_only_shuffle_closer_holds_still():
+    given = order(BLUE, squad("red", 10, 22.3, 4), piece("block", box(0, 20, 48, 21), height=6))
+    assert (given.moves, given.reasons[-1]) == ((), "It can make no real progress.")

@@ -184,3 +184,17 @@ def test_a_road_does_not_stop_a_dash(is_difficult, inches):
     road = piece("field", box(8, 20, 12, 48), difficult=is_difficult)
     (move,) = order(loner("blue", 10, 2), loner("red", 10, 45), road).moves
     assert math.dist(move.path[0], move.path[-1]) == pytest.approx(inches, abs=0.25)
+
+
+def test_a_squad_that_could_only_shuffle_closer_holds_still():
+    decision = order(BLUE, squad("red", 8, 22.5, 3), piece("block", box(0, 20, 48, 21), height=6))
+    assert (decision.moves, decision.summary) == ((), "red holds its position.")
+
+
+def test_cover_that_is_a_step_away_is_taken():
+    mire = piece("field", box(0, 21.7, 48, 30), impassable=True)
+    things = loner("blue", 10, 5), loner("red", 10, 20), piece("area", box(9, 20.7, 11, 21.7)), mire
+    decision = order(*things)
+    field = after(field_of(*things), decision)
+    assert field.sighting(field.combatant("blue"), field.combatant("red")).cover
+    assert decision.moves[0].cost < 1.5
