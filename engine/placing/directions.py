@@ -18,6 +18,7 @@ from engine.table.features import SAME_LEVEL
 from engine.table.pieces import Figure, Table
 from engine.table.records import Position
 from engine.table.scene import scene_of
+from engine.table.shapes import CONTACT
 
 WIDEST_GAP = 3
 """The most inches between a base and the landmark that it is placed by."""
@@ -27,7 +28,6 @@ BESIDE_COST, INCH_COST, DIAGONAL_COST = 0.2, 0.15, 0.15
 """What "left of", each inch of a gap and a diagonal cost a listener, as shares of that miss."""
 CONTACT_COST = -1
 """A figure that ends in contact with another is told by that one."""
-CONTACT = 0.05
 ACROSS = -0.4
 """A bearing whose cosine with the way out of a piece is less than this leads back across the piece."""
 
