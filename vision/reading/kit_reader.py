@@ -27,7 +27,7 @@ from vision.reading.appearances import (
 from vision.reading.blur import anchor_edges, edge_blur
 from vision.reading.candidates import candidate_points_in_strips, centred, squared_up
 from vision.reading.matching import Matcher, Matches
-from vision.reading.patches import cell_pixels, corners_of, fit_image_from_tag
+from vision.reading.patches import adjusted, cell_pixels, corners_of, fit_image_from_tag
 from vision.reading.scale import LocalScale, local_scale
 from vision.reading.verdicts import Verdicts
 
@@ -36,6 +36,8 @@ T = TypeVar("T")
 SCALE_STEP = 1.1
 TRACED_SCALES = 1.0, 1.07, 1.14
 """An outline that was traced in a small copy of the picture comes out too small."""
+INSIDE_PAPER = 0.88
+"""On a dark mat OpenCV 4 may trace the edge of a narrow margin. The tag is about this share of that outline."""
 SIMILAR_SIZE = 1.12
 MIN_RING = 0.45
 """A candidate is read only if it correlates this well with a dark ring inside a light one."""
@@ -112,8 +114,10 @@ class KitReader:
         cells, codes = self._matcher.cells, np.array([seen.tag for seen in expected])
         rough = fit_image_from_tag(np.array([seen.corners for seen in expected]), cells)
         image_from_tag, _ = centred(grey, rough, cells, TRACED_SCALES, radius=2)
-        every_way = dict.fromkeys(SHARP_APPEARANCES, np.ones(len(codes), dtype=bool))
-        return self._read(grey, image_from_tag, self._matcher.codes == codes[:, None], every_way)
+        allowed, is_any = self._matcher.codes == codes[:, None], np.ones(len(codes), dtype=bool)
+        found = self._read(grey, image_from_tag, allowed, dict.fromkeys(SHARP_APPEARANCES, is_any))
+        is_missing = ~np.isin(codes, [seen.tag for seen in found])
+        return found + self._read(grey, adjusted(rough, INSIDE_PAPER * np.eye(2)), allowed, {NARROW_MARGIN: is_missing})
 
     def _read(
         self, grey: Image, image_from_tag: Floats, allowed: Bools, likely: Mapping[Appearance, Bools]
