@@ -48,7 +48,8 @@ def battle_view(session: BattleSession, audience: Audience) -> BattleView:
     """Build the view of the battle as that audience may know it."""
     game, rules, tabs = session.game, session.rules, session.tabs
     ask, shown = audience.ask(game.ask), game.shown
-    public_table = rules.public_state(shown).table
+    public, known = rules.public_state(shown), audience.state(game.state)
+    public_table = public.table
     table = shown.table if audience.sees_secrets else public_table
     removed = audience.handled_state(game.state).removed
     undo, redo = (
@@ -80,14 +81,14 @@ def battle_view(session: BattleSession, audience: Audience) -> BattleView:
         display_list=display_list(public_table, states, rules.chemical_fields),
         drawings=draw_marks(marks, table),
         loose_miniatures=tuple(_loose_miniatures(session, public_table, {each.miniature for each in removed})),
-        news=latest_news(audience.latest_entries(game), game.version, audience.state(game.state), ask.prompt),
+        news=latest_news(audience.latest_entries(game), game.version, known, ask.prompt),
         events=recent_events(game, audience),
         prompt=_prompt(session, ask, advice),
         chores=to_do,
-        offers=tuple(OfferButton(key=each.key, label=each.label) for each in rules.offers(audience.state(game.state))),
+        offers=tuple(OfferButton(key=each.key, label=each.label) for each in rules.offers(known)),
         figures={figure.id: _figure_status(session, table, figure) for figure in table.figures},
         tabs={each.id: tabs[str(each.miniature)] for each in (*table.figures, *removed) if each.miniature in tabs},
-        portraits=session.portraits.of_figures(session.battle_id, rules.name, rules.public_state(shown)),
+        portraits=session.portraits.of_figures(session.battle_id, rules.name, public),
         spares=tuple(Spare(id=each.id, tab=tabs.get(each.id)) for each in spares(session)),
         removed=tuple(
             RemovedFigure(
