@@ -6,14 +6,15 @@ from engine.table.arrays import Bools, Floats, length
 from engine.table.stances import Stances
 
 SHORTEST_PROPER_MOVE = 1.5
-SAME_LEVEL = 0.25
+LEAST_CLIMB = 0.25
+"""A short move that changes height by this much is no shuffle."""
 ABOUT_AS_GOOD = 0.25
 
 
 def are_shuffles(figures: Stances, places: Stances) -> Bools:
     """Tell, by figure and place, whether going there is a short move on one level. Staying put is not."""
     apart = length(places.at - figures.at[:, None])
-    is_level = np.abs(places.feet - figures.feet[:, None]) < SAME_LEVEL
+    is_level = np.abs(places.feet - figures.feet[:, None]) < LEAST_CLIMB
     return np.asarray((apart > 0) & (apart < SHORTEST_PROPER_MOVE) & is_level)
 
 

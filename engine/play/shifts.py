@@ -37,9 +37,9 @@ DIAGONAL_PENALTY = 1.25
 """A diagonal is harder to say and to follow, so it ranks as this many times its length."""
 ROUNDING = 0.05
 """A move that is this much over its allowance still reads as equal to it."""
-MOST_TRIED = 3
+MAX_TRIED = 3
 """The number of shifts that are put to the full rules, for each kind of gain."""
-MOST_ENEMIES = 3
+MAX_ENEMIES = 3
 
 
 class Shift(NamedTuple):
@@ -92,10 +92,9 @@ def shifts_for(moves: Sequence[TriedMove]) -> list[Shift]:
 
     In each direction these are the round distances, and the least that brings every move within its allowance.
     """
-    shifts = []
+    shifts, is_over = [], any(move.cost > move.allowance + ROUNDING for move in moves)
     for way, step in UNIT_STEPS.items():
         fitting = DISTANCES[np.all([move.may_reach(DISTANCES[:, None] * step) for move in moves], axis=0)].tolist()
-        is_over = any(move.cost > move.allowance + ROUNDING for move in moves)
         wanted = {*ROUND_DISTANCES, *(fitting[:1] if is_over else ())}
         shifts += [Shift(way, distance) for distance in fitting if distance in wanted]
     for move in moves:
@@ -112,7 +111,7 @@ def places_after(stance: Stances, shifts: Sequence[Shift]) -> Stances:
 
 
 def first_few(shifts: Sequence[Shift], is_promising: Bools) -> list[Shift]:
-    return [shifts[row] for row in np.flatnonzero(is_promising)[:MOST_TRIED]]
+    return [shifts[row] for row in np.flatnonzero(is_promising)[:MAX_TRIED]]
 
 
 def into_cover(shifts: Sequence[Shift], is_open_to: Sequence[Bools]) -> tuple[int, list[Shift]]:

@@ -10,8 +10,8 @@ import numpy as np
 
 from engine.play.advice import Advice
 from engine.play.shifts import (
-    MOST_ENEMIES,
-    MOST_TRIED,
+    MAX_ENEMIES,
+    MAX_TRIED,
     ROUNDING,
     Shift,
     TriedMove,
@@ -29,7 +29,7 @@ from engine.table.arrays import EPSILON, Bools
 from engine.table.footing import FloorFinder
 from engine.table.stances import Stances
 
-MOST_NAMED = 3
+MAX_NAMED = 3
 
 P = TypeVar("P", bound=MovePreviewOf[Any, Squad])
 U = TypeVar("U", bound=Squad)
@@ -96,7 +96,7 @@ class MoveAdviserOf(ABC, Generic[F, U, P]):
         allowances = {trip: self.allowances(trip)[0] for trip in trips}
         shifts = self._shifts(allowances)
         for shift in (
-            self._into_sight(shifts, is_hasty=bool(hasty)) if self._is_alone and shifts else shifts[:MOST_TRIED]
+            self._into_sight(shifts, is_hasty=bool(hasty)) if self._is_alone and shifts else shifts[:MAX_TRIED]
         ):
             if there := self._tried(shift, allowances):
                 volleys = self.volleys(there)
@@ -111,7 +111,7 @@ class MoveAdviserOf(ABC, Generic[F, U, P]):
         """Pick a few shifts that bring an enemy into sight and range, or keep one there as they end the haste."""
         places = places_after(self.preview.moved.lead.stance, shifts)
         gains = np.zeros(len(shifts), dtype=bool)
-        for enemy in self._enemies[:MOST_ENEMIES]:
+        for enemy in self._enemies[:MAX_ENEMIES]:
             ranges = [self.field.range_between(places, each.stance) for each in enemy.combatants]
             if (is_a_target := np.min(ranges, axis=0) <= self.reach()).any():
                 is_a_target &= self.exposure(enemy, places)[0]
@@ -120,7 +120,7 @@ class MoveAdviserOf(ABC, Generic[F, U, P]):
 
     def _for_cover(self) -> Advice | None:
         """Advise a shift into cover that takes no more haste, and does not weaken the unit's fire."""
-        threats = [each for each in self._enemies if self.is_armed(each)][:MOST_ENEMIES]
+        threats = [each for each in self._enemies if self.is_armed(each)][:MAX_ENEMIES]
         if not (self._is_alone and threats):
             return None
         (trip,) = self._placed
@@ -183,7 +183,7 @@ class MoveAdviserOf(ABC, Generic[F, U, P]):
     def _advice(self, shift: Shift, trips: Sequence[Trip], gain: str) -> Advice:
         movers = [self.preview.after.combatant(trip.figure) for trip in trips]
         names = [each.label for each in movers]
-        if len(names) > MOST_NAMED:
-            names[MOST_NAMED - 1 :] = [f"the other {len(names) - MOST_NAMED + 1} marked"]
+        if len(names) > MAX_NAMED:
+            names[MAX_NAMED - 1 :] = [f"the other {len(names) - MAX_NAMED + 1} marked"]
         whom = "" if len(movers) == len(self.preview.unit) else f"for {listed(names)} "
         return shift.advice(whom + gain, [each.outline() for each in movers])

@@ -13,7 +13,7 @@ from engine.play.advice import Advice
 from engine.play.asks import Placement
 from engine.play.shifts import (
     DISTANCES,
-    MOST_ENEMIES,
+    MAX_ENEMIES,
     ROUNDING,
     Shift,
     TriedMove,
@@ -27,7 +27,7 @@ from engine.table.grouping import grouped
 from engine.table.stances import Stances
 
 HIGHEST_FACE = 6
-MOST_TARGETS = 6
+MAX_TARGETS = 6
 
 
 def advice_on(preview: ActivationPreview) -> Advice | None:
@@ -58,7 +58,7 @@ class _Adviser:
     def for_cover(self) -> Advice | None:
         """Advise a shift into cover that neither starts a Dash nor makes the figure's shot harder."""
         allowance = self._movement.limit if self._movement.is_dash else self._movement.speed
-        threats = [each for each in self._opponents if each.profile.guns][:MOST_ENEMIES]
+        threats = [each for each in self._opponents if each.profile.guns][:MAX_ENEMIES]
         if not (threats and (shifts := self._shifts(allowance))):
             return None
         places = places_after(self._preview.combatant.stance, shifts)
@@ -75,7 +75,7 @@ class _Adviser:
     def _has_a_shot(self, places: Stances) -> Bools:
         guns, found = self._preview.guns, np.zeros(len(places), dtype=bool)
         reach = max(gun.range for gun in guns) + DISTANCES[-1]
-        near = [each for each in self._opponents[:MOST_TARGETS] if self._preview.combatant.range_to(each) <= reach]
+        near = [each for each in self._opponents[:MAX_TARGETS] if self._preview.combatant.range_to(each) <= reach]
         for indices, targets in self._field.batches_by_shape(near):
             rows, columns = np.indices((len(places), len(indices))).reshape(2, -1)
             firer = Firer(self._field, self._mover, places[rows], np.ones(len(rows), dtype=bool))

@@ -7,7 +7,7 @@ import { drawFigurePicture } from "../portraits.js";
 /** @import { BattleView } from "views" */
 
 const LONG_PROMPT = 48;
-const MOST_WORDED_OUTCOMES = 4;
+const MAX_WORDED_OUTCOMES = 4;
 
 // The main button or the keypad comes last, so that it stays in one place from prompt to prompt.
 /** @param {BattleView} live */
@@ -66,7 +66,7 @@ function orderHint({ camera }, isWatched) {
 /** @param {import("views").Option[]} outcomes */
 function drawOutcomes(outcomes, on) {
   if (outcomes.length === 0) return null;
-  const areCounts = outcomes.length > MOST_WORDED_OUTCOMES && outcomes.every(({ key }) => /^\d+$/.test(key));
+  const areCounts = outcomes.length > MAX_WORDED_OUTCOMES && outcomes.every(({ key }) => /^\d+$/.test(key));
   const count = ({ key, label }) => button(key, () => on.answer(key), { "aria-label": label });
   return [
     areCounts && html("p", { class: "quiet" }, "Or tap how many succeeded"),

@@ -2,7 +2,7 @@
 
 const KEY = "tablesight-muted";
 const GAP_SECONDS = 0.08;
-const MOST_WAIT_SECONDS = 2;
+const MAX_WAIT_SECONDS = 2;
 
 // Each note is [hertz, start, seconds]. A sound with a `bend` slides to that multiple of each note's pitch.
 // None starts under 300 Hz, as a tablet's speakers give little there.
@@ -33,7 +33,7 @@ export function play(names) {
   if (isMuted() || context?.state !== "running") return;
   for (const name of names) {
     const start = Math.max(context.currentTime, busyUntil);
-    if (start > context.currentTime + MOST_WAIT_SECONDS) return;
+    if (start > context.currentTime + MAX_WAIT_SECONDS) return;
     const sound = SOUNDS[name];
     const ends = sound.notes.map(([hertz, after, seconds]) => playNote(sound, hertz, start + after, seconds));
     busyUntil = Math.max(...ends) + GAP_SECONDS;

@@ -3,7 +3,7 @@
 import { isMuted } from "./sounds.js";
 
 const KEY = "tablesight-read-aloud";
-const MOST_OLD_RESULTS = 4;
+const MAX_OLD_RESULTS = 4;
 const NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split(" ");
 
 let results = [];
@@ -26,7 +26,7 @@ export function setReadingAloud(isOn) {
 export function say(newResults, newlyWanted) {
   if (!isReadingAloud() || isMuted()) return;
   // When play outruns the voice, the oldest results are stale.
-  if (newResults.length > 0) results = [...results.slice(-MOST_OLD_RESULTS), ...newResults];
+  if (newResults.length > 0) results = [...results.slice(-MAX_OLD_RESULTS), ...newResults];
   wanted = [...new Set([...wanted, ...newlyWanted])];
   // Before the first tap, Safari ignores an utterance and never says that it has ended.
   if (!current || !(speechSynthesis.speaking || speechSynthesis.pending)) sayNext();
